@@ -1,0 +1,105 @@
+export const RESULT_KEYS = ['context', 'message', 'deny', 'ask', 'allow', 'input', 'halt', 'terminal'] as const;
+export type ResultKey = (typeof RESULT_KEYS)[number];
+
+/** gate: the first deny ends the run. gate_all: every hook runs and any deny holds. observe: nothing blocks. */
+export type Mode = 'gate' | 'gate_all' | 'observe';
+
+export interface EventInfo {
+  mode: Mode;
+  /** What a result can carry. Each host's spec says how much of this it delivers. */
+  results: readonly ResultKey[];
+  /** The input key that a matcher is tried against. Without one, the event takes no matcher. */
+  subject?: string;
+  /** Every value of the subject, where the set is closed. */
+  values?: readonly string[];
+}
+
+const NOTICE = ['message', 'terminal'] as const;
+const CONTEXT = ['context', ...NOTICE] as const;
+const TRIGGERS = ['manual', 'auto'] as const;
+
+/** Claude Code's events, which are the vocabulary on every host. */
+export const EVENTS = {
+  SessionStart: {
+    mode: 'observe',
+    results: CONTEXT,
+    subject: 'source',
+    values: ['startup', 'resume', 'fork', 'clear', 'compact'],
+  },
+  Setup: { mode: 'observe', results: CONTEXT, subject: 'trigger', values: ['init', 'maintenance'] },
+  InstructionsLoaded: {
+    mode: 'observe',
+    results: [],
+    subject: 'load_reason',
+    values: ['session_start', 'nested_traversal', 'path_glob_match', 'include', 'compact'],
+  },
+  UserPromptSubmit: { mode: 'gate_all', results: [...CONTEXT, 'deny', 'halt'] },
+  UserPromptExpansion: { mode: 'observe', results: CONTEXT, subject: 'command_name' },
+  PreToolUse: { mode: 'gate', results: RESULT_KEYS, subject: 'tool_name' },
+  PermissionRequest: {
+    mode: 'gate',
+    results: [...NOTICE, 'deny', 'ask', 'allow', 'input', 'halt'],
+    subject: 'tool_name',
+  },
+  PermissionDenied: { mode: 'observe', results: NOTICE, subject: 'tool_name' },
+  PostToolUse: { mode: 'observe', results: [...CONTEXT, 'deny', 'halt'], subject: 'tool_name' },
+  PostToolUseFailure: { mode: 'observe', results: [...CONTEXT, 'deny'], subject: 'tool_name' },
+  PostToolBatch: { mode: 'observe', results: [...CONTEXT, 'halt'] },
+  PreSkillShellCommand: { mode: 'observe', results: NOTICE },
+  Notification: {
+    mode: 'observe',
+    results: NOTICE,
+    subject: 'notification_type',
+    values: [
+      'permission_prompt',
+      'idle_prompt',
+      'auth_success',
+      'agent_needs_input',
+      'agent_completed',
+      'elicitation_dialog',
+      'elicitation_url_dialog',
+      'elicitation_complete',
+      'elicitation_response',
+    ],
+  },
+  SubagentStart: { mode: 'observe', results: CONTEXT, subject: 'agent_type' },
+  SubagentStop: { mode: 'gate_all', results: [...NOTICE, 'deny'], subject: 'agent_type' },
+  MessageDisplay: { mode: 'observe', results: [] },
+  Stop: { mode: 'gate_all', results: [...NOTICE, 'deny', 'halt'] },
+  StopFailure: { mode: 'observe', results: [], subject: 'error' },
+  Interrupt: { mode: 'observe', results: [] },
+  // Whatever a compaction hook prints, even valid JSON, ends up in front of the model.
+  PreCompact: { mode: 'observe', results: [], subject: 'trigger', values: TRIGGERS },
+  PostCompact: { mode: 'observe', results: [], subject: 'trigger', values: TRIGGERS },
+  PreModelSwitch: { mode: 'observe', results: NOTICE, subject: 'to_model' },
+  PostModelSwitch: { mode: 'observe', results: NOTICE, subject: 'to_model' },
+  TeammateIdle: { mode: 'observe', results: NOTICE },
+  TaskCreated: { mode: 'observe', results: NOTICE },
+  TaskCompleted: { mode: 'observe', results: NOTICE },
+  Elicitation: { mode: 'observe', results: [], subject: 'mcp_server_name' },
+  ElicitationResult: { mode: 'observe', results: [], subject: 'mcp_server_name' },
+  ConfigChange: {
+    mode: 'observe',
+    results: NOTICE,
+    subject: 'source',
+    values: ['user_settings', 'project_settings', 'local_settings', 'policy_settings', 'skills'],
+  },
+  WorktreeCreate: { mode: 'observe', results: [] },
+  WorktreeRemove: { mode: 'observe', results: [] },
+  CwdChanged: { mode: 'observe', results: NOTICE },
+  FileChanged: { mode: 'observe', results: NOTICE, subject: 'file_path' },
+  DirectoryAdded: { mode: 'observe', results: NOTICE },
+  SessionEnd: {
+    mode: 'observe',
+    results: [],
+    subject: 'reason',
+    values: ['clear', 'resume', 'logout', 'prompt_input_exit', 'bypass_permissions_disabled', 'other'],
+  },
+} as const satisfies Record<string, EventInfo>;
+
+export type EventName = keyof typeof EVENTS;
+export const EVENT_NAMES = Object.keys(EVENTS) as EventName[];
+
+export const eventInfo = (event: EventName): EventInfo => EVENTS[event];
+export const isToolEvent = (event: EventName): boolean => eventInfo(event).subject === 'tool_name';
+export const isStopEvent = (event: EventName): boolean => event === 'Stop' || event === 'SubagentStop';

@@ -1,0 +1,112 @@
+import type { EVENTS, EventName } from './events.ts';
+import type { ToolCall } from './tools.ts';
+
+export type JsonObject = Record<string, unknown>;
+
+export interface CommonInput<Event extends EventName = EventName> {
+  hook_event_name: Event;
+  /** Inside a subagent this is still the main session's id. */
+  session_id: string;
+  cwd: string;
+  /** Each host has its own transcript format, and some give no path. */
+  transcript_path?: string;
+  permission_mode?: string;
+  agent_id?: string;
+  agent_type?: string;
+}
+
+type Call = ToolCall & { tool_use_id?: string };
+type Stopping = { stop_hook_active: boolean; last_assistant_message?: string };
+type Value<Event extends EventName> = (typeof EVENTS)[Event] extends { values: readonly (infer V)[] } ? V : string;
+
+interface EventFields {
+  SessionStart: { source: Value<'SessionStart'> };
+  Setup: { trigger: Value<'Setup'> };
+  UserPromptSubmit: { prompt: string };
+  UserPromptExpansion: { prompt: string; command_name: string; command_args: string };
+  PreToolUse: Call;
+  PermissionRequest: ToolCall;
+  PermissionDenied: Call;
+  PostToolUse: Call & { tool_response: unknown };
+  PostToolUseFailure: Call & { error: string };
+  PostToolBatch: { tool_calls: (Call & { tool_response: unknown })[] };
+  Notification: { notification_type: Value<'Notification'>; message: string; title?: string };
+  SubagentStart: { agent_id: string; agent_type: string };
+  SubagentStop: Stopping & { agent_id: string; agent_type: string };
+  Stop: Stopping;
+  StopFailure: { error: string; last_assistant_message?: string };
+  PreCompact: { trigger: Value<'PreCompact'>; custom_instructions?: string | null };
+  PostCompact: { trigger: Value<'PostCompact'>; compact_summary?: string };
+  SessionEnd: { reason: Value<'SessionEnd'> };
+}
+
+/** What a hook is given: Claude's payload for the event, on every host. */
+export type HookInput<Event extends EventName = EventName> = Event extends EventName
+  ? CommonInput<Event> & (Event extends keyof EventFields ? EventFields[Event] : JsonObject)
+  : never;
+
+export interface AnyResult {
+  /** Text for the model. */
+  context?: string;
+  /** Text for the user. */
+  message?: string;
+  /** Refuses the tool call, prompt or stop, with this reason. After a tool has run, it is feedback to the model. */
+  deny?: string;
+  /** Asks the user. Where a host cannot, it denies with this reason. */
+  ask?: string;
+  /** `true` skips the permission prompt. */
+  allow?: boolean;
+  /** Fields merged into the tool's input. */
+  input?: JsonObject;
+  /** Ends the turn with this reason, and refuses a pending tool call. */
+  halt?: string;
+  /** A terminal notification: OSC 0, 1, 2, 9, 99 or 777, or BEL. */
+  terminal?: string;
+}
+
+/** Keys that the event cannot carry are `never`, so they are refused even beside valid ones. */
+export type HookResult<Event extends EventName = EventName> = {
+  [Key in keyof AnyResult]?: Key extends (typeof EVENTS)[Event]['results'][number] ? AnyResult[Key] : never;
+};
+
+/** JSON values, kept per plugin and session for 30 days. */
+export interface HookState {
+  get<T = unknown>(key: string): T | undefined;
+  /** Stores what the synchronous `change` returns, atomically across processes. `undefined` removes the key. */
+  update<T>(key: string, change: (current: T | undefined) => T): T;
+}
+
+export interface HookContext<Config = JsonObject> {
+  /** `claude`, `copilot`, `codex`, `gemini` or `pi`. */
+  host: string;
+  /** The host's own payload. */
+  raw: JsonObject;
+  /** The git root, else the folder that the session was launched in. */
+  projectDir: string;
+  /** The installed plugin. Never write there: some hosts then disable it. */
+  pluginRoot: string;
+  /** A private folder that survives updates. It exists once this property is read. */
+  dataDir: string;
+  /** The registry's `config`, overridden by the user's `$XDG_CONFIG_HOME/<plugin>/config.json`. */
+  config: Config;
+  state: HookState;
+  log(text: string): void;
+  /** Aborted at the hook's timeout. */
+  signal: AbortSignal;
+}
+
+// biome-ignore lint/suspicious/noConfusingVoidType: a hook that only observes has no return statement
+type Returned<Event extends EventName> = HookResult<Event> | undefined | void;
+
+/**
+ * The default export of a handler module.
+ *
+ * @example
+ * const guard: Hook<'PreToolUse'> = (input) => {
+ *   if (input.tool_name === 'Bash' && input.tool_input.command.includes('--force')) return { deny: 'No force.' };
+ * };
+ */
+export type Hook<Event extends EventName = EventName, Config = JsonObject> = (
+  input: HookInput<Event>,
+  ctx: HookContext<Config>,
+) => Returned<Event> | Promise<Returned<Event>>;
