@@ -1,0 +1,12 @@
+name: hookwright
+version: 0.1.0
+description: Session and memory plugins for coding agents, built with hookwright
+license: MIT
+author: { name: hookwright }
+hosts: [claude, copilot]
+plugins: [session]
+# Every plugin gets a copy of each lib, so a lib holds only what they all use.
+libs:
+  process: lib/process
+  settings: lib/settings
+  text: lib/text
