@@ -1,15 +1,28 @@
 name: session
-description: Starts each session with a working policy and the checkout's freshness, and notifies you when it needs you
+description: Gives each session a working policy, the project's notes and the checkout's state, and notifies you when it needs you
+
+# No tool call waits for this plugin.
+maxToolHooks: 0
 
 # Users override these in $XDG_CONFIG_HOME/session/config.json.
 config:
   fetchSeconds: 3
+  notes: []
+  notesFolder: .notes
+  notesChars: 6000
+  programs: { git: "2.29" }
 
 hooks:
   policy:
     event: SessionStart
     matcher: startup|clear|compact
     contextFile: policy.md
+
+  diagnosis:
+    event: SessionStart
+    matcher: startup
+    handler: hooks/diagnosis.ts
+    timeout: 10s
 
   freshness:
     event: SessionStart
@@ -18,8 +31,34 @@ hooks:
     timeout: 20s
     statusMessage: Comparing the checkout with its remote
 
+  notes:
+    event: SessionStart
+    matcher: startup|clear|compact
+    handler: hooks/notes.ts
+    timeout: 5s
+
+  # PreCompact cannot reach the model, so one hook saves and another gives back.
+  save-checkpoint:
+    event: PreCompact
+    handler: hooks/save-checkpoint.ts
+    timeout: 15s
+
+  restore-checkpoint:
+    event: SessionStart
+    matcher: compact
+    handler: hooks/restore-checkpoint.ts
+    timeout: 5s
+
   notify:
     event: Notification
     matcher: agent_completed|agent_needs_input|permission_prompt
     handler: hooks/notify.ts
     timeout: 5s
+
+  # remote-bootstrap:
+  #   event: SessionStart
+  #   matcher: startup|resume
+  #   script: hooks/remote-bootstrap.sh
+  #   scope: project
+  #   timeout: 5m
+  #   skip: { copilot: Only Claude Code sets CLAUDE_CODE_REMOTE. }

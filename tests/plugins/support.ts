@@ -77,3 +77,11 @@ export function openSession(plugin, projectDir, config = {}) {
   };
   return { ctx, fire: async (hook, input = {}) => hook({ session_id: id, cwd: projectDir, ...input }, ctx) };
 }
+
+export function transcript(...entries) {
+  const lines = entries.map((entry) => JSON.stringify(entry));
+  return `${folder('transcripts', { 'session.jsonl': `${lines.join('\n')}\n{"task": "half a li` })}/session.jsonl`;
+}
+
+/** Where the memory plugin keeps its vault by default. */
+export const VAULT = 'home/.local/share/memory/vault';

@@ -1,4 +1,4 @@
-import type { EventName, Hook } from 'hookwright';
+import type { Hook } from 'hookwright';
 
 type Config = Record<string, unknown>;
 
@@ -21,17 +21,14 @@ export function textSetting(config: Config, key: string): string {
 }
 
 /** Tells the user about a bad setting, which would otherwise show only in the log. */
-export function reportingSettings<Event extends EventName & ('SessionStart' | 'UserPromptSubmit')>(
-  plugin: string,
-  hook: Hook<Event>,
-): Hook<Event> {
+export function reportingSettings(plugin: string, hook: Hook<'SessionStart'>): Hook<'SessionStart'> {
   return async (input, ctx) => {
     try {
       return await hook(input, ctx);
     } catch (error) {
       if (!(error instanceof SettingError)) throw error;
       const file = `${process.env.XDG_CONFIG_HOME || '~/.config'}/${plugin}/config.json`;
-      return { message: `${plugin}: ${error.message} Correct it in ${file}.` } as Awaited<ReturnType<Hook<Event>>>;
+      return { message: `${plugin}: ${error.message} Correct it in ${file}.` };
     }
   };
 }

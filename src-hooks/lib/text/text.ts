@@ -15,3 +15,23 @@ export function clip(text: string, max: number): string {
 export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 }
+
+/** A Markdown list of the first `max` items, which says how many it left out. */
+export function bullets(items: string[], max: number): string {
+  const lines = items.slice(0, max).map((item) => `- ${clip(oneLine(item), 200)}`);
+  if (items.length > max) lines.push(`- and ${items.length - max} more`);
+  return lines.join('\n');
+}
+
+/** Joins texts within `max` units in all. Short ones stay whole, and the long ones share what is left. */
+export function fit(texts: string[], max: number): string {
+  const fitted = [...texts];
+  let room = max - 2 * (texts.length - 1);
+  const shortestFirst = [...texts.entries()].sort(([, a], [, b]) => a.length - b.length);
+  for (const [done, [position, text]] of shortestFirst.entries()) {
+    const kept = clip(text, Math.floor(room / (texts.length - done)));
+    fitted[position] = kept;
+    room -= kept.length;
+  }
+  return fitted.filter(Boolean).join('\n\n');
+}

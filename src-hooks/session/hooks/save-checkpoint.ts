@@ -1,0 +1,8 @@
+import type { Hook } from 'hookwright';
+import { takeCheckpoint } from '../src/checkpoint.ts';
+
+const saveCheckpoint: Hook<'PreCompact'> = async (input, ctx) => {
+  const checkpoint = await takeCheckpoint(ctx.projectDir, input.transcript_path);
+  ctx.state.update('checkpoint', () => checkpoint);
+};
+export default saveCheckpoint;

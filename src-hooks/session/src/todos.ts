@@ -1,0 +1,46 @@
+import { transcriptLines } from 'lib/text/files.ts';
+
+type Todos = Map<unknown, { text: string; status: string }>;
+// biome-ignore lint/suspicious/noExplicitAny: no host documents its transcript, so any field may be missing
+type Entry = any;
+
+const MAY_HOLD_TODOS = /"(TodoWrite|write_todos|update_plan|task|taskId)"/;
+const CLOSED = ['completed', 'cancelled', 'deleted'];
+
+/** Replays the to-do tools' calls from the transcript, which spares a hook on every tool call. */
+export async function openTodos(transcript: string | undefined): Promise<string[]> {
+  const todos: Todos = new Map();
+  for await (const line of transcriptLines(transcript)) {
+    if (!MAY_HOLD_TODOS.test(line)) continue;
+    try {
+      replay(JSON.parse(line), todos);
+    } catch {
+      // A line that is still being written, or a call that the model malformed.
+    }
+  }
+  return [...todos.values()]
+    .filter(({ text, status }) => text && !CLOSED.includes(status))
+    .map(({ text, status }) => `[${status}] ${text}`);
+}
+
+function replay(entry: Entry, todos: Todos): void {
+  if (entry.isSidechain) return;
+  // Claude's TaskCreate gives the task its id only in the result.
+  const created = entry.toolUseResult?.task;
+  if (created?.subject && !todos.has(created.id)) todos.set(created.id, { text: created.subject, status: 'pending' });
+
+  // Where Claude, Gemini and Codex, in this order, keep a line's tool calls.
+  for (const call of [entry.message?.content, entry.toolCalls, entry.payload].flat()) {
+    if (call?.name === 'TodoWrite') replaceAll(todos, call.input.todos, 'content');
+    if (call?.name === 'write_todos') replaceAll(todos, call.args.todos, 'description');
+    if (call?.name === 'update_plan') replaceAll(todos, JSON.parse(call.arguments).plan, 'step');
+    const task = call?.name === 'TaskUpdate' && todos.get(String(call.input.taskId));
+    if (task) Object.assign(task, { text: call.input.subject ?? task.text, status: call.input.status ?? task.status });
+  }
+}
+
+function replaceAll(todos: Todos, items: Entry[], textKey: string): void {
+  const next = items.map((item) => ({ text: item[textKey], status: item.status }));
+  todos.clear();
+  for (const [position, todo] of next.entries()) todos.set(position, todo);
+}
