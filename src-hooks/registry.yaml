@@ -4,7 +4,7 @@ description: Session and memory plugins for coding agents, built with hookwright
 license: MIT
 author: { name: hookwright }
 hosts: [claude, copilot]
-plugins: [session]
+plugins: [session, memory]
 # Every plugin gets a copy of each lib, so a lib holds only what they all use.
 libs:
   process: lib/process

@@ -1,0 +1,25 @@
+import type { Hook } from 'hookwright';
+import { currentProject } from '../src/project.ts';
+import { presentRecall, recallSettings } from '../src/recall.ts';
+import { openIndex } from '../src/search/cache.ts';
+import { search } from '../src/search/search.ts';
+import { queryTerms } from '../src/search/terms.ts';
+import { remember } from '../src/state.ts';
+import { vaultPath } from '../src/vault.ts';
+
+const recall: Hook<'UserPromptSubmit'> = async (input, ctx) => {
+  const { maxNotes, maxChars } = recallSettings(ctx.config);
+  const query = queryTerms(input.prompt);
+  if (query.length === 0 || maxNotes === 0 || maxChars === 0) return;
+  const vault = vaultPath(ctx.config);
+  const [project, index] = await Promise.all([currentProject(ctx), openIndex(vault, ctx)]);
+  const hits = (await search(vault, index, project, query)).slice(0, maxNotes);
+  if (hits.length === 0) return;
+
+  const context = presentRecall(vault, hits, { query, maxChars, shown: ctx.state.get<string[]>('shown') ?? [] });
+  const paths = hits.map((hit) => hit.path);
+  remember(ctx.state, 'shown', paths);
+  remember(ctx.state, 'recalled', paths);
+  return { context };
+};
+export default recall;

@@ -1,0 +1,13 @@
+import type { Hook } from 'hookwright';
+import { syncVault } from '../src/sync.ts';
+import { saveSyncProblem, syncTarget } from '../src/sync-status.ts';
+import { createVault, vaultPath } from '../src/vault.ts';
+
+const sync: Hook<'SessionEnd'> = async (_input, ctx) => {
+  const target = syncTarget(ctx.config);
+  if (!target) return;
+  const vault = createVault(vaultPath(ctx.config));
+  const problem = await syncVault(vault, target).catch((error: Error) => error.message);
+  saveSyncProblem(vault, problem);
+};
+export default sync;

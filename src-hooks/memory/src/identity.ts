@@ -1,0 +1,36 @@
+import { basename, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { askGit, describeHead } from 'lib/process/git.ts';
+import { digest } from './digest.ts';
+import { real, slug } from './names.ts';
+import type { Project } from './project.ts';
+
+export async function identify(dir: string): Promise<Project> {
+  const [address, firstBranch] = await Promise.all([findAddress(dir), describeHead(dir)]);
+  const name = slug(basename(address)) || 'project';
+  return { dir, name, id: `${name}-${digest(address)}`, firstBranch };
+}
+
+/**
+ * The same for every clone and worktree: the remote, or else the main checkout's folder.
+ * Never the first commit, which unrelated projects share when they start from one template.
+ */
+async function findAddress(dir: string): Promise<string> {
+  const [remotes = '', commonDir] = await Promise.all([
+    askGit(dir, 'remote', '-v'),
+    askGit(dir, 'rev-parse', '--git-common-dir'),
+  ]);
+  const home = commonDir ? localAddress(resolve(dir, commonDir)) : real(dir);
+  const url = (/^origin\t(.+) \(fetch\)/m.exec(remotes) ?? /\t(.+) \(fetch\)/.exec(remotes))?.[1];
+  if (!url) return home;
+  if (url.startsWith('file:///')) return localAddress(fileURLToPath(url));
+  // https://user:token@host:443/a/b.git and git@host:a/b are both host/a/b.
+  const hosted =
+    /^[\w+]+:\/\/(?:.*@)?([^/]+?)(?::\d+)?\/([^?#]*)/.exec(url) ?? /^(?:.*@)?([^/:]{2,}):\/?(.*)/.exec(url);
+  if (!hosted) return localAddress(resolve(home, url));
+  return `${hosted[1]}/${hosted[2]}`.replace(/(\.git)?\/*$/, '').toLowerCase();
+}
+
+function localAddress(path: string): string {
+  return real(path).replace(/[\\/]\.git$/, '');
+}

@@ -1,0 +1,56 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { readStart } from 'lib/text/files.ts';
+import { clip, oneLine } from 'lib/text/text.ts';
+import type { Project } from './project.ts';
+import { JOURNAL, writeRecord } from './vault.ts';
+
+export interface Entry {
+  branch?: string;
+  host: string;
+  files: string[];
+}
+
+const ENTRY_NAME = /^(\d{4}-\d\d-\d\d)T(\d\d)(\d\d).*\.md$/;
+const SHOWN = 5;
+const SEARCHED = 50;
+
+/** Each entry is a file of its own, so neither two sessions nor two machines ever write the same one. */
+export function appendEntry(vault: string, project: Project, { branch, host, files }: Entry): void {
+  const ended = new Date().toISOString();
+  const fields = Object.entries({ ended, project: project.id, branch, host }).filter(([, value]) => value);
+  const lines = [
+    '---',
+    ...fields.map(([key, value]) => `${key}: ${JSON.stringify(value)}`),
+    '---',
+    ...(files.length > 0 ? ['Files touched:', ...files.map((file) => `- ${code(file)}`)] : ['No files touched.']),
+  ];
+  const name = `${ended.replace(/[:.]/g, '')}-${randomBytes(4).toString('hex')}.md`;
+  writeRecord(vault, `${JOURNAL}/${project.id}/${name}`, `${lines.join('\n')}\n`);
+}
+
+/** The last session, and before it those that touched files, one to a line. Empty when there are none. */
+export function latestEntries(vault: string, project: Project): string {
+  const folder = join(vault, JOURNAL, project.id);
+  if (!existsSync(folder)) return '';
+  const lines = readdirSync(folder, { withFileTypes: true })
+    .flatMap((file) => (file.isFile() && ENTRY_NAME.test(file.name) ? file.name : []))
+    .sort()
+    .slice(-SEARCHED)
+    .reverse()
+    .map((name) => ({ name, text: readStart(join(folder, name), 4000) }))
+    .filter(({ text }, age) => age === 0 || !text.trimEnd().endsWith('No files touched.'))
+    .slice(0, SHOWN)
+    .map(({ name, text }) => {
+      const branch = /^branch: "?(.*?)"?$/m.exec(text)?.[1];
+      const body = oneLine(text.replace(/^---\n.*?\n---\n/s, '').replaceAll('\n- ', ' '));
+      return clip(`- ${name.replace(ENTRY_NAME, '$1 $2:$3 UTC')}${branch ? `, ${branch}` : ''}. ${body}`, 400);
+    });
+  return lines.length > 0 ? `Latest sessions in this project:\n${lines.join('\n')}` : '';
+}
+
+/** As a code span, a path such as `[[id]].tsx` is no link. */
+function code(path: string): string {
+  return `\`${oneLine(path).replaceAll('`', "'")}\``;
+}

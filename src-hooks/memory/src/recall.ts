@@ -1,0 +1,39 @@
+import { numberSetting } from 'lib/settings/settings.ts';
+import { fit } from 'lib/text/text.ts';
+import { presentNote } from './note.ts';
+import type { Hit } from './search/search.ts';
+import { terms } from './search/terms.ts';
+
+/** Also how reflection tells these lines of a transcript from the model's own. */
+export const RECALL_MARK = 'Recalled from the memory vault';
+const HEADING = `${RECALL_MARK}. These notes may be out of date. If you rely on one, cite its [[link]] in your answer.`;
+
+export function recallSettings(config: Record<string, unknown>) {
+  return { maxNotes: numberSetting(config, 'recallNotes', 10), maxChars: numberSetting(config, 'recallChars', 10_000) };
+}
+
+export function presentRecall(
+  vault: string,
+  hits: Hit[],
+  { query, maxChars, shown }: { query: string[]; maxChars: number; shown: string[] },
+): string {
+  const share = maxChars / hits.length - HEADING.length;
+  const sections = hits.map(({ path, body }) =>
+    presentNote(vault, path, shown.includes(path) ? '(given earlier in this session)' : excerpt(body, query, share)),
+  );
+  return fit([HEADING, ...sections], maxChars);
+}
+
+/** A note that will be cut starts just before its best line, so that the cut takes what matters least. */
+function excerpt(body: string, query: string[], room: number): string {
+  if (body.length <= room) return body;
+  const wanted = new Set(query);
+  let best = { matches: 0, offset: 0 };
+  for (const line of body.matchAll(/.{1,400}/g)) {
+    const matches = new Set(terms(line[0]).filter((term) => wanted.has(term))).size;
+    if (matches > best.matches) best = { matches, offset: line.index };
+  }
+  if (best.offset < room / 2) return body;
+  const paragraph = body.lastIndexOf('\n\n', best.offset);
+  return `…${body.slice(best.offset - paragraph < room / 2 ? paragraph + 1 : best.offset)}`;
+}

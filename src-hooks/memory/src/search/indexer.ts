@@ -1,0 +1,48 @@
+import { basename } from 'node:path';
+import { property } from '../front-matter.ts';
+import { readNote } from '../note.ts';
+import type { Index } from './cache.ts';
+import { terms } from './terms.ts';
+
+/** A vault too large for one call is finished by the next ones. */
+const BUDGET_MS = 4000;
+
+/** Appends these notes to the index. A term can have several lines, so the old ones stay as they are. */
+export function addNotes(index: Index, vault: string, stamps: Map<string, number>, log: (text: string) => void): void {
+  const deadline = Date.now() + BUDGET_MS;
+  const postings = new Map<string, number[]>();
+  for (const [path, stamp] of stamps) {
+    if (Date.now() > deadline) {
+      log('The vault is not fully indexed yet. The next prompt carries on.');
+      break;
+    }
+    try {
+      const { title, body, ...facts } = describe(vault, path);
+      const code = 2 * (index.notes.push({ path, stamp, ...facts }) - 1);
+      const add = (term: string, flag: number) => {
+        const codes = postings.get(term);
+        if (!codes) postings.set(term, [code + flag]);
+        else if ((codes[codes.length - 1] ?? 0) < code) codes.push(code + flag);
+      };
+      for (const term of terms(title)) add(term, 1);
+      for (const term of terms(body)) add(term, 0);
+    } catch (error) {
+      index.notes.push({ path, stamp, problem: (error as Error).message });
+    }
+  }
+  const lines = Array.from(postings, ([term, codes]) => `\n${term} ${codes}`);
+  index.postings = Buffer.concat([index.postings, Buffer.from(lines.join(''))]);
+}
+
+function describe(vault: string, path: string) {
+  const { frontMatter, body } = readNote(vault, path);
+  const values = (...names: string[]) => (frontMatter ? names.flatMap((name) => property(frontMatter, name)) : []);
+  const projects = values('project', 'projects');
+  const heading = /^# (.*)/.exec(body)?.[1] ?? '';
+  return {
+    title: [basename(path).slice(0, -3), heading, ...values('title', 'aliases', 'tags')].join(' '),
+    body,
+    pinned: /^(true|yes)$/i.test(values('pinned').join()) || undefined,
+    projects: projects.length > 0 ? projects : undefined,
+  };
+}

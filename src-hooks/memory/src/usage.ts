@@ -1,0 +1,39 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { transcriptLines } from 'lib/text/files.ts';
+import { digest } from './digest.ts';
+import { link } from './note.ts';
+import { RECALL_MARK } from './recall.ts';
+import { RECORDS, writeRecord } from './vault.ts';
+
+/**
+ * The notes that the session cited by their link, or gave to a tool by their path.
+ * Every host's transcript is lines of JSON, so a text search needs no knowledge of its shape.
+ */
+export async function findUsed(vault: string, paths: string[], transcript: string | undefined): Promise<Set<string>> {
+  const signs = paths.map((path) => ({
+    path,
+    cited: JSON.stringify(link(path)).slice(1, -1),
+    opened: JSON.stringify(join(vault, path)),
+  }));
+  const used = new Set<string>();
+  for await (const line of transcriptLines(transcript)) {
+    if (line.includes(RECALL_MARK) || line.includes('Pinned note [[')) continue;
+    for (const { path, cited, opened } of signs) if (line.includes(cited) || line.includes(opened)) used.add(path);
+  }
+  return used;
+}
+
+/** A file for each note and session: no lock, no merge conflict, and a session counts once. */
+export function recordUse(vault: string, path: string, session: string): void {
+  writeRecord(vault, `${usesOf(path)}/${digest(session)}`, `${path}\n`);
+}
+
+export function timesUsed(vault: string, path: string): number {
+  const folder = join(vault, usesOf(path));
+  return existsSync(folder) ? readdirSync(folder).length : 0;
+}
+
+function usesOf(path: string): string {
+  return `${RECORDS}/used/${digest(path.normalize())}`;
+}

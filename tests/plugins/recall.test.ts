@@ -1,0 +1,141 @@
+import { readFileSync, renameSync, rmSync, symlinkSync, truncateSync, utimesSync } from 'node:fs';
+import fc from 'fast-check';
+import { expect, test, vi } from 'vitest';
+import { stringify } from 'yaml';
+import briefing from '../../src-hooks/memory/hooks/briefing.ts';
+import recall from '../../src-hooks/memory/hooks/recall.ts';
+import reflect from '../../src-hooks/memory/hooks/reflect.ts';
+import { property } from '../../src-hooks/memory/src/front-matter.ts';
+import { grade, readSet, recalledIn } from './grading.ts';
+import { at, folder, openSession, transcript, VAULT, write } from './support.ts';
+
+const open = (project = 'shop', config = {}) => openSession('memory', folder(project), config);
+const ask = async (prompt, project?) => recalledIn(await open(project).fire(recall, { prompt }));
+
+test.each([
+  ['tuning', 1],
+  ['held-out', 3],
+])('on the %s set, recalls no wrong note and misses at most %i prompts', async (name, misses) => {
+  const { files, prompts } = readSet(name);
+  folder(VAULT, files);
+  const session = open();
+  const { missed, noisy } = await grade(prompts, (prompt) => session.fire(recall, { prompt }));
+  expect(noisy).toEqual([]);
+  expect(missed.length).toBeLessThanOrEqual(misses);
+});
+
+test('says nothing with no vault', async () => {
+  expect(await open().fire(recall, { prompt: 'kafka lag' })).toBeUndefined();
+});
+
+test('picks up a new, edited, renamed and deleted note', async () => {
+  const vault = folder(VAULT, { 'a.md': 'kafka consumer offsets' });
+  utimesSync(`${vault}/a.md`, 1, 1);
+  expect(await ask('kafka consumer offsets')).toEqual(['a']);
+  write(vault, { 'a.md': 'redis eviction quirks!', 'sub/b.md': 'kafka consumer offsets' });
+  utimesSync(`${vault}/a.md`, 1, 1);
+  expect(await ask('kafka consumer offsets')).toEqual(['sub/b']);
+  renameSync(`${vault}/a.md`, `${vault}/c.md`);
+  expect(await ask('redis eviction quirks')).toEqual(['c']);
+  rmSync(`${vault}/c.md`);
+  expect(await ask('redis eviction quirks')).toEqual([]);
+});
+
+test('finds a note by two rare words of its text, when they are the whole prompt', async () => {
+  folder(VAULT, { 'a.md': 'The kafka consumers are slow.' });
+  expect(await ask('what about the kafka consumer?')).toEqual(['a']);
+});
+
+test.each([0, 30, -3])('rebuilds a cache that was cut at byte %i', async (length) => {
+  folder(VAULT, { 'Kafka lag.md': 'x' });
+  await ask('kafka lag');
+  const cache = at('data/memory/index-v1');
+  truncateSync(cache, length < 0 ? readFileSync(cache).length + length : length);
+  expect(await ask('kafka lag')).toEqual(['Kafka lag']);
+});
+
+test('a vault too large for one prompt is finished by the next', async () => {
+  folder(VAULT, { 'Kafka lag.md': 'x', 'Redis eviction.md': 'x' });
+  let now = Date.now();
+  const clock = vi.spyOn(Date, 'now').mockImplementation(() => (now += 3000));
+  const first = await ask('kafka lag, redis eviction');
+  const second = await ask('kafka lag, redis eviction');
+  clock.mockRestore();
+  expect([first.length, second.length]).toEqual([1, 2]);
+});
+
+test.each([
+  '---\nproject: shop\npinned: true\n---\nBody',
+  '\ufeff---\r\nproject: shop\r\npinned: true\r\n---\r\nBody\r\n',
+  '\n--- \nProject: "[[Shop]]" # mine\ntitle: not: yaml\npinned: yes\n---\nBody',
+  '---\nprojects:\n  - other\n\n  # comment\n  - shop\npinned: "true"\n---\nBody',
+])('keeps a note to its project: %j', async (text) => {
+  folder(VAULT, { 'Kafka lag.md': text });
+  expect((await open().fire(briefing)).context).toMatch(/Pinned note \[\[Kafka lag\]\].*:\nBody$/);
+  expect(await ask('kafka lag')).toEqual(['Kafka lag']);
+  expect((await open('blog').fire(briefing)).context).not.toContain('Kafka');
+  expect(await ask('kafka lag', 'blog')).toEqual([]);
+});
+
+test('reads properties as a YAML library writes them', () => {
+  const text = fc.stringMatching(/^[a-cé1#:,'"[\]\\-]([a-c1 #:,'"[\]-]{0,8}[a-c1#:'"\]])?$/);
+  const styles = fc.record({
+    collectionStyle: fc.constantFrom('block', 'flow'),
+    defaultStringType: fc.constantFrom('PLAIN', 'QUOTE_SINGLE', 'QUOTE_DOUBLE'),
+    indentSeq: fc.boolean(),
+  });
+  const agrees = (value, { collectionStyle, ...style }) => {
+    const project =
+      collectionStyle === 'flow' && Array.isArray(value)
+        ? `project: ${stringify(value, { ...style, collectionStyle })}`
+        : stringify({ project: value }, style);
+    expect(property(`a:\n  project: x\n${project}z: 1\n`, 'project')).toEqual([value].flat());
+  };
+  fc.assert(fc.property(fc.oneof(text, fc.array(text)), styles, agrees), { seed: 1, numRuns: 1000 });
+});
+
+test('matches aliases, accents and text with no spaces', async () => {
+  folder(VAULT, {
+    'a.md': '---\naliases: [k8s ingress]\n---\nx',
+    'Déploiement échoué.md': 'x',
+    '数据库迁移.md': 'x',
+  });
+  expect(await ask('the k8s ingress')).toEqual(['a']);
+  expect(await ask('deploiement echoue')).toEqual(['Déploiement échoué']);
+  expect(await ask('如何做数据库迁移')).toEqual(['数据库迁移']);
+});
+
+test('ignores links, hidden folders and the journal', async () => {
+  const vault = folder(VAULT, { '.trash/Kafka lag.md': 'x', 'agent-journal/other/Kafka lag.md': 'x' });
+  symlinkSync(`${folder('private', { 'Kafka lag.md': 'x' })}/Kafka lag.md`, `${vault}/Kafka lag.md`);
+  symlinkSync(at('private'), `${vault}/linked`);
+  expect(await ask('kafka lag')).toEqual([]);
+});
+
+test('shows the relevant part of a long note, then only points to it until the context is reset', async () => {
+  folder(VAULT, {
+    'Ops.md': `${'Filler paragraph.\n\n'.repeat(900)}Kafka lag means rebalancing.${'\nx'.repeat(9000)}`,
+  });
+  const session = open();
+  const told = async () => (await session.fire(recall, { prompt: 'kafka lag rebalancing' })).context;
+  const first = await told();
+  expect(first).toContain('Kafka lag means');
+  expect(first.length).toBeLessThanOrEqual(4000);
+  expect(await told()).toMatch(/\[\[Ops\]\].*\n\(given earlier/);
+  await session.fire(briefing, { source: 'compact' });
+  expect(await told()).toBe(first);
+});
+
+test.each([
+  ['cited', (name) => ({ text: `As [[${name}]] says` })],
+  ['opened', (name) => ({ input: { file_path: at(VAULT, `${name}.md`) } })],
+])('a note that was %s ranks higher; one that was only recalled does not', async (_, use) => {
+  folder(VAULT, { 'a/Kafka lag.md': 'same', 'b/Kafka lag.md': 'same' });
+  const session = open();
+  const result = await session.fire(recall, { prompt: 'kafka lag' });
+  const [first, second] = recalledIn(result);
+  await session.fire(reflect, { transcript_path: transcript(result, use(second)) });
+  expect(await ask('kafka lag')).toEqual([second, first]);
+  expect(await ask('redis eviction')).toEqual([]);
+  expect(readFileSync(at(VAULT, `${second}.md`), 'utf8')).toBe('same');
+});
