@@ -68,6 +68,12 @@ test('never calls a checkout current while offline', async () => {
   expect(await told(work)).toMatch(/^Could not tell .* unreachable/);
 });
 
+test('still reports new commits when they cannot be fetched', async () => {
+  const { work } = checkout(1);
+  folder('home', { '.gitconfig': '[uploadpack]\npackObjectsHook = false\n' });
+  expect(await told(work)).toContain('it has new commits, but the fetch did not finish');
+});
+
 async function behindServer(respond) {
   const server = createServer(respond);
   await new Promise((ready) => server.listen(0, '127.0.0.1', ready));

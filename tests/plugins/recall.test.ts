@@ -77,6 +77,28 @@ test.each([
   expect(await ask('kafka lag', 'blog')).toEqual([]);
 });
 
+test("a project's id is matched exactly, and never as another project's name", async () => {
+  const id = /project: (.*?)`/.exec((await open().fire(briefing)).context)[1];
+  folder(VAULT, { 'Kafka lag.md': `---\nproject: ${id}\n---\nx` });
+  expect(await ask('kafka lag')).toEqual(['Kafka lag']);
+  expect(await ask('kafka lag', 'other/shop')).toEqual([]);
+  expect(await ask('kafka lag', id)).toEqual([]);
+});
+
+test('after many saved edits, the cache finds only what the notes now say, and does not grow without end', async () => {
+  const revise = (round) => Array.from({ length: 60 }, (_, i) => [`${i}.md`, `# round${round} note${i}\n${filler}`]);
+  const filler = Array.from({ length: 40 }, (_, i) => `filler${i}`).join(' ');
+  const sizes = [];
+  for (let round = 0; round < 6; round++) {
+    folder(VAULT, { ...Object.fromEntries(revise(round)), 'Kafka lag.md': 'x' });
+    expect(await ask(`round${round} note7`)).toEqual(['7']);
+    expect(await ask(`round${round + 1} round${round - 1} note7`)).toEqual([]);
+    sizes.push(readFileSync(at('data/memory/index-v1')).length);
+  }
+  expect(sizes[1]).toBeGreaterThan(sizes[0]);
+  expect(Math.max(...sizes)).toBeLessThan(4 * sizes[0]);
+});
+
 test('reads properties as a YAML library writes them', () => {
   const text = fc.stringMatching(/^[a-cé1#:,'"[\]\\-]([a-c1 #:,'"[\]-]{0,8}[a-c1#:'"\]])?$/);
   const styles = fc.record({

@@ -23,7 +23,9 @@ export async function currentProject({ projectDir, state }: HookContext): Promis
 
 /** A note that names no project belongs to all of them. */
 export function isVisibleIn(project: Project, { projects }: { projects?: string[] }): boolean {
-  return !projects || projects.some((name) => name === project.id || slug(name) === project.name);
+  // An id never counts as a name, or a repository could be named after another project's id.
+  const matches = (key: string) => (/-[0-9a-f]{12}\W*$/.test(key) ? key === project.id : slug(key) === project.name);
+  return !projects || projects.some(matches);
 }
 
 /** The file's path within the project, also when one of the two was reached through a link. */

@@ -29,16 +29,18 @@ export async function describeFreshness(dir: string, limitMs: number): Promise<s
   const tip = /^([0-9a-f]+)\tHEAD$/m.exec(listing.stdout)?.[1];
   if (!branch || !tip) return unknown('it has no default branch');
 
+  const target = `${remote}/${branch}`;
   const countBehind = () => askGit(dir, 'rev-list', '--count', `${head}..${tip}`, '--');
   let behind = await countBehind();
   if (!behind) {
     const fetched = await contact(FETCH_OBJECTS, `refs/heads/${branch}`);
-    if (fetched.status !== 'ok') return unknown(explain(fetched));
+    if (fetched.status !== 'ok') {
+      return `Could not tell how far this checkout is behind ${target}: it has new commits, but the fetch did not finish.`;
+    }
     behind = await countBehind();
   }
   if (!behind) return unknown('its commits could not be counted');
 
-  const target = `${remote}/${branch}`;
   if (behind === '0') return `This checkout is current with ${target}.`;
   const [shallow, tracked] = await Promise.all([
     askGit(dir, 'rev-parse', '--is-shallow-repository'),

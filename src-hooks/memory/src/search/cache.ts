@@ -27,22 +27,25 @@ export interface Index {
 
 /** Part of the file's name, so two releases never read each other's cache. */
 const VERSION = 1;
+/** Reading a few edited notes again on each prompt is quicker than rewriting the cache. */
+const UNSAVED_BYTES = 4000;
 
-/** The index of the vault as it is now. Only notes that changed since the last call are read. */
+/** The index of the vault as it is now. Only notes that differ from the cache are read. */
 export async function openIndex(vault: string, ctx: Pick<HookContext, 'dataDir' | 'log'>): Promise<Index> {
   const file = join(ctx.dataDir, `index-v${VERSION}`);
   const stamps = scanVault(vault);
   let index = load(file, vault);
   if (index.notes.length > 2 * stamps.size + 100) index = empty();
 
-  let changed = false;
   index.notes.forEach((note, number) => {
-    if (!note || (stamps.get(note.path) === note.stamp && stamps.delete(note.path))) return;
-    index.notes[number] = null;
-    changed = true;
+    if (note && stamps.get(note.path) === note.stamp) stamps.delete(note.path);
+    else index.notes[number] = null;
   });
-  if (stamps.size > 0) addNotes(index, vault, stamps, ctx.log);
-  if (changed || stamps.size > 0) {
+  if (stamps.size === 0) return index;
+
+  const saved = index.postings.length;
+  addNotes(index, vault, stamps, ctx.log);
+  if (saved === 0 || index.postings.length - saved > UNSAVED_BYTES) {
     const header = JSON.stringify({ vault, bytes: index.postings.length, notes: index.notes });
     writeWhole(file, Buffer.concat([Buffer.from(`${header}\n`), index.postings]));
   }

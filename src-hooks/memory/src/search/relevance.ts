@@ -9,14 +9,6 @@ export interface Candidate {
   title: string;
 }
 
-interface Match {
-  /** About 1 for each rare word in the title. */
-  evidence: number;
-  /** The summed rarity of the query's terms that the note holds. */
-  covered: number;
-  title: string[];
-}
-
 const MAX_CANDIDATES = 10;
 /** A word in a note's text is weaker evidence than one in its title. */
 const BODY_WEIGHT = 0.55;
@@ -32,41 +24,48 @@ const EVERYDAY = `app build call class create data error fail function issue lin
  * for much of the prompt, and those that the prompt names.
  */
 export function findRelevant(index: Index, project: Project, query: string[]) {
-  const { matches, rarity } = weigh(index, query);
+  const { evidence, covered, titles, rarity } = weigh(index, query);
   const total = [...rarity.values()].reduce((sum, weight) => sum + weight, 0);
-  const candidates: (Candidate & { evidence: number })[] = [];
-  matches.forEach(({ evidence, covered, title }, number) => {
-    const note = index.notes[number];
-    if (!note || evidence < MIN_EVIDENCE / 2 || !isVisibleIn(project, note)) return;
-    const coverage = covered / total;
-    const named = () => title.length >= 2 && terms(basename(note.path, '.md')).every((term) => rarity.has(term));
-    const relevant =
-      evidence < MIN_EVIDENCE
-        ? coverage > 0.99 && title.length > 0
-        : coverage >= MIN_COVERAGE / Math.min(evidence / MIN_EVIDENCE, 2) || named();
-    if (relevant) candidates.push({ path: note.path, title: title.join(' '), evidence });
+
+  const isRelevant = (number: number, path: string) => {
+    const strength = (evidence[number] ?? 0) / MIN_EVIDENCE;
+    const coverage = (covered[number] ?? 0) / total;
+    const inTitle = titles.get(number)?.length ?? 0;
+    // A prompt of a word or two cannot give more evidence than to match in full.
+    if (strength < 1) return coverage > 0.99 && strength >= (inTitle > 0 ? 0.5 : 0.8);
+    if (coverage >= MIN_COVERAGE / Math.min(strength, 2)) return true;
+    return inTitle >= 2 && terms(basename(path, '.md')).every((term) => rarity.has(term));
+  };
+
+  const found: (Candidate & { evidence: number })[] = [];
+  evidence.forEach((amount, number) => {
+    const note = amount >= MIN_EVIDENCE / 2 && index.notes[number];
+    if (!note || !isRelevant(number, note.path) || !isVisibleIn(project, note)) return;
+    found.push({ path: note.path, title: titles.get(number)?.join(' ') ?? '', evidence: amount });
   });
-  return { candidates: candidates.sort((a, b) => b.evidence - a.evidence).slice(0, MAX_CANDIDATES), rarity };
+  return { candidates: found.sort((a, b) => b.evidence - a.evidence).slice(0, MAX_CANDIDATES), rarity };
 }
 
+/** By note number: `evidence` gains about 1 for a rare word in the title, and `covered` sums the terms' rarity. */
 function weigh(index: Index, query: string[]) {
   // The 20 keeps a word from looking common in a vault of three notes.
   const scale = Math.log(index.notes.filter(Boolean).length + 20);
   const everyday = new Set(terms(EVERYDAY));
   const rarity = new Map<string, number>();
-  const matches = new Map<number, Match>();
+  const evidence = new Float64Array(index.notes.length);
+  const covered = new Float64Array(index.notes.length);
+  const titles = new Map<number, string[]>();
   for (const [term, codes] of lookUp(index, query)) {
     const rarityAmong = (holders: number) => (everyday.has(term) ? 0.5 : 1) * (1 - Math.log(holders || 1) / scale);
     const anywhere = rarityAmong(codes.length);
     const inTitles = rarityAmong(codes.filter((code) => code & 1).length);
     rarity.set(term, anywhere);
-    for (const code of codes) {
-      const match = matches.get(code >> 1) ?? { evidence: 0, covered: 0, title: [] };
-      matches.set(code >> 1, match);
-      match.covered += anywhere;
-      match.evidence += code & 1 ? inTitles : anywhere * BODY_WEIGHT;
-      if (code & 1) match.title.push(term);
-    }
+    codes.forEach((code) => {
+      const number = code >> 1;
+      covered[number] = (covered[number] ?? 0) + anywhere;
+      evidence[number] = (evidence[number] ?? 0) + (code & 1 ? inTitles : anywhere * BODY_WEIGHT);
+      if (code & 1) titles.set(number, (titles.get(number) ?? []).concat(term));
+    });
   }
-  return { matches, rarity };
+  return { evidence, covered, titles, rarity };
 }
