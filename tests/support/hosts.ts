@@ -1,0 +1,43 @@
+import { describe, onTestFinished } from 'vitest';
+import { driver as claude } from '../../build/hosts/claude/driver.ts';
+import { driver as codex } from '../../build/hosts/codex/driver.ts';
+import { driver as copilot } from '../../build/hosts/copilot/driver.ts';
+import type { Session } from '../../build/hosts/driving/types.ts';
+import { driver as gemini } from '../../build/hosts/gemini/driver.ts';
+import { driver as pi } from '../../build/hosts/pi/driver.ts';
+import { installHost } from '../../build/testing/real/install.ts';
+import { isolationProblem, type SandboxOptions } from '../../build/testing/real/sandbox.ts';
+import { openWorkspace } from '../../build/testing/real/workspace.ts';
+
+export const drivers = { claude, copilot, codex, gemini, pi };
+export type HostName = keyof typeof drivers;
+export const HOST_NAMES = Object.keys(drivers) as HostName[];
+
+const problem = await isolationProblem();
+if (problem && process.env.CI === 'true') throw new Error(problem);
+if (problem) process.stderr.write(`\nSKIPPING EVERY REAL-HOST TEST. ${problem}\n\n`);
+
+/** `describe`, skipped where hosts cannot be isolated. */
+export const describeIsolated = describe.skipIf(problem);
+
+/** One suite per host; `-t claude` picks one. */
+export function describeHosts(names: readonly HostName[], title: string, suite: (host: HostName) => void) {
+  for (const name of names) describeIsolated(`${name}: ${title}`, () => suite(name));
+}
+
+export const pinnedHost = (name: HostName) =>
+  installHost(drivers[name], (folder) => process.stderr.write(`Installing ${name} into ${folder}\n`));
+
+/** A workspace on the pinned host, closed when the test ends. Every path in it has a space, a quote and `$`. */
+export async function openHost(name: HostName, options: SandboxOptions = {}) {
+  const workspace = await openWorkspace(await pinnedHost(name), { name: "App Support o'x $y", ...options });
+  onTestFinished(workspace.close);
+  return workspace;
+}
+
+/** One session. The result also has the workspace's `project`, `home` and `session`, to look at or go on with. */
+export async function runOnHost(name: HostName, session: Session, options: SandboxOptions = {}) {
+  const readable = [...(session.plugins ?? []), ...(options.readable ?? [])];
+  const workspace = await openHost(name, { ...options, readable });
+  return { ...workspace, ...(await workspace.session(session)) };
+}
