@@ -12,7 +12,7 @@ fs.appendFileSync(process.env.HOME + '/events', [event, input.source].filter(Boo
 const say = (reply) => console.log(JSON.stringify(reply));
 const context = (additionalContext) =>
   host === 'copilot' ? { additionalContext } : { hookSpecificOutput: { hookEventName: event, additionalContext } };
-if (event === 'SessionStart') say(context('START-CONTEXT'));
+if (event === 'SessionStart') say({ ...context('START-CONTEXT'), systemMessage: 'START-NOTICE' });
 if (event === 'UserPromptSubmit' && input.prompt.includes('refuse me')) say({ decision: 'block', reason: 'No.' });
 else if (event === 'UserPromptSubmit') {
   if (host === 'copilot') say({ type: 'progress', message: 'USER-NOTICE' });

@@ -1,3 +1,4 @@
+import { jsonLines } from '../driving/process.ts';
 import { everyStep, nativeCall } from '../driving/steps.ts';
 import type { Driver, Json, Report, Run } from '../driving/types.ts';
 import { wire } from './model.ts';
@@ -71,5 +72,8 @@ function note(event: Json, report: Report): void {
     report.agents.push(...event.agents);
     const problems = [...(event.plugin_errors ?? []), ...(event.plugin_warnings ?? [])];
     report.problems.push(...problems.map((problem) => `${problem.plugin}: ${problem.message}`));
+  } else if (event.subtype === 'hook_response' && event.hook_event === 'SessionStart') {
+    // A headless run shows a start-up message nowhere else.
+    report.notices.push(...jsonLines(event.stdout).flatMap((reply) => reply.systemMessage ?? []));
   } else if (typeof (event.content ?? event.text) === 'string') report.notices.push(event.content ?? event.text);
 }

@@ -3,14 +3,15 @@ import { join } from 'node:path';
 import glob from 'fast-glob';
 import { chatWire } from '../driving/chat-wire.ts';
 import { captures, textsOf } from '../driving/content.ts';
+import { lonePrompt, oneShot } from '../driving/one-shot.ts';
 import { jsonLines } from '../driving/process.ts';
 import { everyStep } from '../driving/steps.ts';
-import type { Driver, Json, Run } from '../driving/types.ts';
+import type { Driver, Json, Run, Step } from '../driving/types.ts';
 import { connectAcp } from './driver-acp.ts';
 
 const ABOUT_PLUGINS = /plugin|hook|skill|agent|mcp|matcher/i;
 /** What a clean run logs too, and what a hook decided. */
-const ROUTINE = /reload managed hooks|no configured processor|blocked by hook/;
+const ROUTINE = /reload managed hooks|no configured processor|blocked by hook|Loading repo hooks/;
 
 export const driver: Driver = {
   name: 'copilot',
@@ -36,6 +37,11 @@ export const driver: Driver = {
     patch: (input) => ({ name: 'apply_patch', input }),
   },
 
+  conflict(steps) {
+    const replaced = steps.some((step) => 'tool' in step && ['Write', 'Edit', 'Grep'].includes(step.tool));
+    return replaced && steps.some(isPatch) ? 'no Copilot model has a patch tool beside Write, Edit or Grep' : undefined;
+  },
+
   configure: async ({ modelUrl, cache }) => ({
     COPILOT_OFFLINE: 'true',
     COPILOT_AUTO_UPDATE: 'false',
@@ -53,35 +59,37 @@ export const driver: Driver = {
     ];
     const env = {
       // The model's name picks the tools: this one has apply_patch in place of create and edit.
-      ...(everyStep(run.steps).some((step) => 'patch' in step) && { COPILOT_MODEL: 'gpt-5.4' }),
+      ...(everyStep(run.steps).some(isPatch) && { COPILOT_MODEL: 'gpt-5.4' }),
       ...(run.trustProject && { GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS: 'true' }),
     };
-    const [only, ...more] = actions;
-    if (!only || more.length || !('prompt' in only)) {
-      return connectAcp(run.start(['--acp', ...args], env), run, resume);
-    }
-    return {
-      async act() {
-        const once = [`--prompt=${only.prompt}`, ...args, ...(resume ? ['--continue'] : [])];
-        const { stdout } = await run.start(once, env).finish();
-        run.report.notices.push(...captures(stdout, /^[●!] (.*)/gm));
-      },
-      async close() {},
-    };
+    const prompt = lonePrompt(actions);
+    if (prompt === undefined) return connectAcp(run.start(['--acp', ...args], env), run, resume);
+    return oneShot(async () => {
+      const { stdout } = await run
+        .start([`--prompt=${prompt}`, ...args, ...(resume ? ['--continue'] : [])], env)
+        .finish();
+      run.report.notices.push(...captures(stdout, /^[●!] (.*)/gm));
+    });
   },
 
   async inspect(run, body) {
     const { report } = run;
-    const logged = captures(await readAll(run, 'logs/*.log'), /^\S+ \[(?:ERROR|WARNING)\] (.*)/gm);
-    report.problems.push(...logged.filter((line) => ABOUT_PLUGINS.test(line) && !ROUTINE.test(line)));
-    for (const { type, data } of jsonLines(await readAll(run, 'session-state/*/events.jsonl'))) {
-      if (/^session\.(info|warning|error)$/.test(type)) report.notices.push(data.message);
+    // Earlier sessions of this HOME are in the same files.
+    const isOurs = (time = '') => Date.parse(time) >= run.began;
+    const log = await readAll(run, 'logs/*.log');
+    for (const [, time, line = ''] of log.matchAll(/^(\S+) \[(?:ERROR|WARNING)\] (.*)/gm)) {
+      if (isOurs(time) && ABOUT_PLUGINS.test(line) && !ROUTINE.test(line)) report.problems.push(line);
+    }
+    for (const { type, data, timestamp } of jsonLines(await readAll(run, 'session-state/*/events.jsonl'))) {
+      if (isOurs(timestamp) && /^session\.(info|warning|error)$/.test(type)) report.notices.push(data.message);
     }
     const task = body?.tools.find((tool: Json) => tool.function?.name === 'task');
     report.agents.push(...(task?.function.parameters.properties.agent_type.enum ?? []));
     report.skills.push(...captures(textsOf(body?.messages).join('\n'), /<skill>\s*<name>(.*?)<\/name>/g));
   },
 };
+
+const isPatch = (step: Step) => 'patch' in step || ('native' in step && step.native === 'apply_patch');
 
 async function readAll({ home }: Run, pattern: string): Promise<string> {
   const files = await glob(pattern, { cwd: join(home, '.copilot'), absolute: true });

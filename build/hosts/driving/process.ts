@@ -1,10 +1,12 @@
 import { spawn } from 'node:child_process';
 import { EventEmitter } from 'node:events';
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { HostProcess, Json, Outcome } from './types.ts';
 
 /** How long output may still arrive after the exit: a background child can hold the pipes open for ever. */
 const DRAIN_MS = 200;
+const POLL_MS = 10;
 
 /** Starts a command in a process group of its own, which is killed at `deadline` (epoch milliseconds). */
 export function startProcess([command, ...args]: [string, ...string[]], deadline: number): HostProcess {
@@ -42,6 +44,7 @@ export function startProcess([command, ...args]: [string, ...string[]], deadline
   });
   const ended = new Promise<Outcome>((resolve) => {
     child.on('close', (exitCode) => {
+      running = false;
       clearTimeout(timer);
       resolve({ ...seen, exitCode, ms: Date.now() - started });
     });
@@ -50,6 +53,12 @@ export function startProcess([command, ...args]: [string, ...string[]], deadline
   return {
     kill,
     send: (message) => void child.stdin.write(`${JSON.stringify(message)}\n`),
+    type: (text) => void child.stdin.write(text),
+    output: () => seen.stdout,
+    async waitFor(test) {
+      while (running && !test()) await sleep(POLL_MS);
+      return running;
+    },
     listen: (listener) => void messages.on('message', listener),
     until: (test) =>
       new Promise((resolve) => {

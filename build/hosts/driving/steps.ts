@@ -16,6 +16,7 @@ export function obstacles(driver: Driver, session: Pick<Session, 'steps' | 'perm
     const tool = 'tool' in step ? step.tool : (['mcp', 'patch'] as const).find((key) => key in step);
     return tool && !driver.tools[tool] ? `${driver.name} has no ${tool} tool` : undefined;
   });
+  reasons.push(driver.conflict?.(everyStep(session.steps)));
   if (session.permissions === 'ask') reasons.push(driver.lacks?.ask);
   return [...new Set(reasons.filter((reason) => reason !== undefined))];
 }

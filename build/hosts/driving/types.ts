@@ -1,5 +1,5 @@
 import type { ToolInputs } from '../../model/tools.ts';
-import type { CommonTool, McpTool, Outcome, Report, Session, UserStep } from './session.ts';
+import type { CommonTool, McpTool, Outcome, Report, Session, Step, UserStep } from './session.ts';
 
 export type * from './session.ts';
 
@@ -20,6 +20,8 @@ export interface Driver {
   tools: NativeTools;
   /** What cannot be done headless on this host, with the reason. */
   lacks?: Partial<Record<'compact' | 'clear' | 'ask', string>>;
+  /** Why these steps cannot share a session, although each would work alone. */
+  conflict?(steps: Step[]): string | undefined;
   /** Writes first-run settings into a fresh HOME, and returns the variables that every command needs. */
   configure(place: Place): Promise<Record<string, string>>;
   install?(run: Run): Promise<void>;
@@ -46,14 +48,22 @@ export interface Place {
 }
 
 export interface Run extends Place, Required<Omit<Session, 'env' | 'timeoutMs'>> {
+  /** When the session began, in epoch milliseconds. */
+  began: number;
   report: Report;
   /** Starts the host's executable, isolated. */
-  start(args: string[], env?: Record<string, string>): HostProcess;
+  start(args: string[], env?: Record<string, string>, options?: { terminal?: boolean }): HostProcess;
 }
 
 export interface HostProcess {
   /** Writes one line of JSON to stdin. */
   send(message: unknown): void;
+  /** Writes text to stdin as it is: keys, for a terminal. */
+  type(text: string): void;
+  /** Stdout so far. */
+  output(): string;
+  /** Polls until the test passes. False if the process ends first. */
+  waitFor(test: () => boolean): Promise<boolean>;
   /** Calls back with each line of stdout that is a JSON object. */
   listen(listener: (message: Json) => void): void;
   /** The first message from now on that passes the test, or undefined if the process ends first. */

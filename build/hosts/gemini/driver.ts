@@ -1,7 +1,9 @@
 import { basename, join } from 'node:path';
 import fs from 'fs-extra';
-import { captures } from '../driving/content.ts';
-import type { Driver, Json } from '../driving/types.ts';
+import { captures, textsOf } from '../driving/content.ts';
+import { lonePrompt, oneShot } from '../driving/one-shot.ts';
+import type { Driver } from '../driving/types.ts';
+import { connectTerminal } from './driver-terminal.ts';
 import { declarations, wire } from './model.ts';
 
 const SETTINGS = {
@@ -9,7 +11,10 @@ const SETTINGS = {
   general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
   privacy: { usageStatisticsEnabled: false },
   telemetry: { enabled: false },
+  // The "Executing Hook" line would keep the screen busy for seconds.
+  hooksConfig: { notifications: false },
 };
+const LOAD_PROBLEM = /\[(?:WARN|ERROR)\] (.*(?:Failed to load|Invalid|Skipping extension|Discarding).*)/g;
 
 export const driver: Driver = {
   name: 'gemini',
@@ -58,29 +63,42 @@ export const driver: Driver = {
     }
   },
 
-  lacks: { compact: 'only its terminal UI can', clear: 'only its terminal UI can', ask: 'only its terminal UI asks' },
-
-  async connect(run, _actions, resume) {
-    const args = ['-m', 'gemini-2.5-flash', '--yolo', ...(run.trustProject ? [] : ['--skip-trust'])];
-    const env = run.trustProject ? undefined : { GEMINI_CLI_TRUST_WORKSPACE: '' };
-    let again = resume;
+  async connect(run, actions, resume) {
+    const args = [
+      ...['-m', 'gemini-2.5-flash'],
+      ...(run.permissions === 'granted' ? ['--yolo'] : []),
+      ...(run.trustProject ? [] : ['--skip-trust']),
+      ...(resume ? ['--resume', 'latest'] : []),
+    ];
+    const logFile = join(run.home, '.gemini/debug.log');
+    await fs.outputFile(logFile, '');
+    const log = () => fs.readFileSync(logFile, 'utf8');
+    const env = { GEMINI_DEBUG_LOG_FILE: logFile, GEMINI_CLI_TRUST_WORKSPACE: run.trustProject ? 'true' : '' };
+    const prompt = run.permissions === 'granted' ? lonePrompt(actions) : undefined;
+    const connection =
+      prompt === undefined
+        ? await connectTerminal(
+            run.start(args, { ...env, TERM: 'xterm-256color', COLORTERM: 'truecolor' }, { terminal: true }),
+            run,
+            log,
+          )
+        : oneShot(async () => {
+            const { stderr } = await run.start([`--prompt=${prompt}`, ...args], env).finish();
+            run.report.notices.push(...captures(stderr, /^(?:Hook system message|.*Agent execution \w+): (.*)/gm));
+          });
     return {
-      async act(action) {
-        if (!('prompt' in action)) return;
-        const once = [`--prompt=${action.prompt}`, ...args, ...(again ? ['--resume', 'latest'] : [])];
-        again = true;
-        const { stderr } = await run.start(once, env).finish();
-        run.report.notices.push(...captures(stderr, /^Hook system message: (.*)/gm));
-        run.report.problems.push(...captures(stderr, /^(.*(?:Failed to load|Invalid hook|Skipping extension).*)/gm));
+      act: connection.act,
+      async close() {
+        await connection.close();
+        run.report.problems.push(...captures(log(), LOAD_PROBLEM));
       },
-      async close() {},
     };
   },
 
   async inspect({ report }, body) {
-    const choices = (name: string, key: string) =>
-      declarations(body).find((tool: Json) => tool.name === name)?.parametersJsonSchema.properties[key].enum ?? [];
-    report.skills.push(...choices('activate_skill', 'name'));
-    report.agents.push(...choices('invoke_agent', 'agent_name'));
+    const activate = declarations(body).find((tool) => tool.name === 'activate_skill');
+    report.skills.push(...(activate?.parametersJsonSchema.properties.name.enum ?? []));
+    const system = textsOf(body?.systemInstruction.parts).join('\n');
+    report.agents.push(...captures(system, /^- (\S+) -> /gm));
   },
 };

@@ -22,9 +22,11 @@ export const wire: Wire = {
       'call' in reply
         ? { functionCall: { id: reply.id, name: reply.call.name, args: reply.call.input } }
         : { text: body.generationConfig?.responseMimeType === 'application/json' ? '{}' : reply.text };
+    // Gemini drops a summary that is not smaller than the usage it was told of.
+    const tokens = Math.max(reply.tokens, Math.ceil(JSON.stringify(body).length / 4));
     const json = {
       candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }],
-      usageMetadata: { promptTokenCount: reply.tokens, candidatesTokenCount: 1, totalTokenCount: reply.tokens + 1 },
+      usageMetadata: { promptTokenCount: tokens, candidatesTokenCount: 1, totalTokenCount: tokens + 1 },
     };
     return streams(path) ? { events: [json] } : { json };
   },

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import fs from 'fs-extra';
 import { chatWire } from '../driving/chat-wire.ts';
 import { captures } from '../driving/content.ts';
@@ -47,9 +46,13 @@ export const driver: Driver = {
     await fs.writeJson(file, { ...settings, packages: [...new Set([...(settings.packages ?? []), ...plugins])] });
   },
 
+  // pi has no project trust: a project's extensions always load.
   async connect(run, _actions, resume) {
+    const searches = run.steps.some((step) => 'tool' in step && ['Glob', 'Grep'].includes(step.tool));
     const host = run.start([
       ...['--mode', 'rpc', '--provider', 'scripted', '--model', 'scripted'],
+      // The search tools are off by default.
+      ...(searches ? ['--tools', 'read,bash,edit,write,grep,find'] : []),
       ...(resume ? ['--continue'] : []),
     ]);
     host.listen((event) => note(event, host, run.report));
@@ -78,23 +81,15 @@ export const driver: Driver = {
 };
 
 /** Returns a wait for pi to be idle and silent, or gone. */
-function watchActivity(host: HostProcess): () => Promise<void> {
+function watchActivity(host: HostProcess): () => Promise<unknown> {
   const busy = new Set<string>();
   let last = 0;
-  let running = true;
   host.listen(({ type }) => {
     last = Date.now();
     const [, work, edge] = /^(agent|compaction)_(start|end)$/.exec(type) ?? [];
     if (work) busy[edge === 'start' ? 'add' : 'delete'](work);
   });
-  void host
-    .until(() => false)
-    .then(() => {
-      running = false;
-    });
-  return async () => {
-    while (running && (busy.size || Date.now() - last < QUIET_MS)) await sleep(20);
-  };
+  return () => host.waitFor(() => !busy.size && Date.now() - last >= QUIET_MS);
 }
 
 function note(event: Json, host: HostProcess, report: Report): void {

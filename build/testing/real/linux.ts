@@ -81,10 +81,13 @@ export async function isolateLinux(access: Access, mountPoint: string): Promise<
       // One more user namespace takes away the right to change the mounts, from root too.
       ...[unshare, '--user', `--map-user=${uid}`, `--map-group=${gid}`],
     ],
-    close() {
+    async close() {
       listener.close();
       holder.stdin?.destroy();
-      return ended;
+      // After a timeout the holder lingers until the machine's init reaps the killed host; in a container, for ever.
+      const timer = setTimeout(() => holder.kill('SIGKILL'), 200);
+      await ended;
+      clearTimeout(timer);
     },
   };
 }

@@ -20,14 +20,15 @@ export async function playSession(driver: Driver, sandbox: Sandbox, place: Place
   const processes: HostProcess[] = [];
   const run: Run = {
     ...place,
+    began,
     plugins,
     steps: session.steps,
     trustProject: session.trustProject ?? false,
     permissions: session.permissions ?? 'granted',
     cwd: resolve(sandbox.project, session.cwd ?? '.'),
     report: { skills: [], agents: [], notices: [], problems: [] },
-    start(args, env) {
-      const options = { cwd: run.cwd, env: { ...env, ...session.env }, timeoutMs: deadline - Date.now() };
+    start(args, env, more) {
+      const options = { ...more, cwd: run.cwd, env: { ...env, ...session.env }, timeoutMs: deadline - Date.now() };
       const child = sandbox.start(args, options);
       processes.push(child);
       return child;

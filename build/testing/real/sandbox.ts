@@ -23,6 +23,8 @@ export interface CommandOptions {
   env?: Record<string, string>;
   /** Default: 60 s. */
   timeoutMs?: number;
+  /** Runs the command on a pseudo-terminal. */
+  terminal?: boolean;
 }
 
 export interface Sandbox {
@@ -73,12 +75,19 @@ export async function openSandbox(options: SandboxOptions = {}): Promise<Sandbox
     listener: isolation.listener,
     url: `http://127.0.0.1:${(isolation.listener.address() as AddressInfo).port}`,
     sees: (file) => [...readable, ...writable].some((folder) => isWithin(folder, file)),
-    start(command, { cwd = '.', env, timeoutMs = DEFAULT_TIMEOUT_MS } = {}) {
+    start(command, { cwd = '.', env, terminal, timeoutMs = DEFAULT_TIMEOUT_MS } = {}) {
       // Variables are set inside, so that none of them can steer the programs that isolate.
       const variables = Object.entries({ ...common, ...env }).map(([name, value]) => `${name}=${value}`);
       const enter = ['/bin/sh', '-c', 'cd "$0" && exec "$@"', resolve(project, cwd)];
       const child = startProcess(
-        [...isolation.prefix, '/usr/bin/env', '-i', ...variables, ...enter, ...command],
+        [
+          ...isolation.prefix,
+          '/usr/bin/env',
+          '-i',
+          ...variables,
+          ...enter,
+          ...(terminal ? onTerminal(command) : command),
+        ],
         Date.now() + timeoutMs,
       );
       started.push(child);
@@ -101,6 +110,15 @@ export async function isolationProblem(): Promise<string | undefined> {
     if (error instanceof IsolationError) return error.message;
     throw error;
   }
+}
+
+function onTerminal(command: string[]): string[] {
+  const words = command.map((word) => `'${word.replaceAll("'", "'\\''")}'`);
+  // Wide enough that no notice is wrapped.
+  const line = `/bin/stty cols 500 rows 100; exec ${words.join(' ')}`;
+  return process.platform === 'darwin'
+    ? ['/usr/bin/script', '-q', '/dev/null', '/bin/sh', '-c', line]
+    : ['/usr/bin/script', '-qefc', line, '/dev/null'];
 }
 
 async function isolate(access: Access, mountPoint: string): Promise<Isolation> {
