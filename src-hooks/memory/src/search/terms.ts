@@ -13,7 +13,7 @@ const STOP_WORDS = new Set(
 );
 
 const MAX_QUERY_CHARS = 4000;
-const MAX_QUERY_TERMS = 120;
+const MAX_QUERY_TERMS = 60;
 const UNSPACED = /[\u3040-\u30ff\u3400-\u9fff]+/g;
 const stems = new Map<string, string>();
 
