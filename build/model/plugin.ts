@@ -1,0 +1,102 @@
+import type { Position } from './diagnostic.ts';
+import type { EventName } from './events.ts';
+import type { JsonObject } from './hook.ts';
+
+/** The folder, inside each built plugin, that holds what the generator adds. */
+export const RUNTIME_DIR = 'hookwright';
+
+export type Action =
+  | { kind: 'handler'; file: string }
+  /** `interpreters` are tried in order; each is a program and its own arguments. */
+  | { kind: 'script'; file: string; args: string[]; interpreters: string[][] }
+  | { kind: 'command'; posix?: string; windows?: string }
+  | { kind: 'context'; text: string }
+  | { kind: 'native' };
+
+/** Where a key stands in the registry. A key that is absent gives its nearest parent. */
+export type Locate = (...path: (string | number)[]) => Position;
+
+export interface HookDef {
+  id: string;
+  event: EventName;
+  action: Action;
+  /** The file that a context hook's text was read from. */
+  contextFile?: string;
+  /** Undefined matches everything. */
+  matcher?: string;
+  contains?: string[];
+  timeoutMs: number;
+  /** False when `timeoutMs` is the default. */
+  hasTimeout: boolean;
+  onError: 'continue' | 'deny';
+  background: boolean;
+  skip: Record<string, string>;
+  needs: string[];
+  scope: 'plugin' | 'project' | 'both';
+  native: Record<string, JsonObject>;
+  statusMessage?: string;
+  at: Locate;
+}
+
+/** Manifest fields that every host understands or ignores. */
+export interface Metadata {
+  name: string;
+  version: string;
+  description?: string;
+  author?: { name: string; email?: string; url?: string };
+  homepage?: string;
+  repository?: string;
+  license?: string;
+  keywords?: string[];
+}
+
+export type ComponentKind = 'skills' | 'agents' | 'commands' | 'mcp';
+
+export function componentKind(path: string): ComponentKind | undefined {
+  return path === '.mcp.json' ? 'mcp' : (/^(skills|agents|commands)\//.exec(path)?.[1] as ComponentKind | undefined);
+}
+
+export interface SourceFile {
+  /** Relative to the plugin root, with forward slashes. */
+  path: string;
+  /** The file on disk. */
+  source: string;
+  /** With line endings as they ship. */
+  content: Buffer;
+  executable: boolean;
+  /** The hosts whose plugin holds it. */
+  hosts: readonly string[];
+}
+
+export interface Plugin {
+  meta: Metadata;
+  /** Absolute paths. */
+  registryFile: string;
+  root: string;
+  libs: Record<string, string>;
+  hosts: string[];
+  hooks: HookDef[];
+  files: SourceFile[];
+  config: JsonObject;
+  manifest: Record<string, JsonObject>;
+  at: Locate;
+}
+
+export interface Project {
+  /** The absolute folder that holds the marketplaces, and that all other paths are relative to. */
+  dir: string;
+  /** Absolute. */
+  registryFile: string;
+  out: string;
+  /** The root registry's own metadata, which names the marketplace. */
+  meta: Metadata;
+  /** By host: a settings file for project-scope hooks, in place of the usual one. */
+  projectSettings: Record<string, string>;
+  plugins: Plugin[];
+}
+
+/** A hook's shipped copy, or the one that is wired into the repository's own settings. */
+export type Copy = 'plugin' | 'project';
+
+export const pluginDir = (out: string, host: string, plugin: string, copy: Copy = 'plugin'): string =>
+  `${out}/${copy === 'project' ? 'project/' : ''}${host}/${plugin}`;

@@ -1,0 +1,88 @@
+import type { EventName, ResultKey } from './events.ts';
+import type { AnyResult, CommonInput, JsonObject } from './hook.ts';
+import type { Action, Copy } from './plugin.ts';
+
+export type AnyInput = CommonInput & JsonObject;
+
+/** One call as hooks see it. A patch has one part for each file. */
+export interface Part {
+  input: AnyInput;
+  /** Other tool names that this call may go by. A hook sees the first that its matcher accepts. */
+  aliases?: string[];
+}
+
+/** One Claude event that a native event stands for. */
+export interface Firing {
+  event: EventName;
+  parts: Part[];
+  /** Why the call could not be read. It becomes the error of each hook that matches a part. */
+  error?: string;
+  /** The host's own arguments for these tool inputs, one a part. Throws if they cannot be mapped back. */
+  toNative?(toolInputs: JsonObject[]): unknown;
+}
+
+/** The merged result, holding only keys that the host can deliver. `input` is already in the host's own shape. */
+export type Reply = Omit<AnyResult, 'input'> & { input?: unknown };
+
+/** The part of a host's adapter that ships. It imports only model/ and Node's own modules. */
+export interface Protocol {
+  /** The variables that hold the folder the session was launched in, and the host's data folder for the plugin. */
+  variables: { launchDir?: string; dataDir?: string };
+  /** Nothing, for an event that Claude would not have fired. */
+  decode(native: string, raw: JsonObject, table: Pick<Table, 'plugin' | 'mcpServers'>): Firing[];
+  /** The exact text for the host, or '' for none. The build calls it too, with no payload, for fixed replies. */
+  encode(native: string, reply: Reply, raw?: JsonObject): string;
+  /** Restates in Claude's shape a script's answer that uses this host's own keys. */
+  fromDialect?(answer: JsonObject, input: AnyInput): JsonObject;
+}
+
+/** How a result key is delivered: as itself, as another key, or straight to the terminal. */
+export type Delivery = Partial<Record<ResultKey, ResultKey | 'tty'>>;
+
+export interface HookRow {
+  id: string;
+  event: EventName;
+  action: Exclude<Action, { kind: 'native' }>;
+  timeoutMs: number;
+  onError: 'continue' | 'deny';
+  matcher?: string;
+  contains?: string[];
+  background?: true;
+  /** Set on a hook that both the plugin and the project wire: only the copy that claims it runs it. */
+  claim?: true;
+}
+
+/** What one manifest entry runs. */
+export interface EntryRow {
+  native: string;
+  /** The time for all hooks together. The manifest's timeout is a little longer. */
+  budgetMs: number;
+  contextCap?: number;
+  /** For a host that starts no session after a compaction: `arm` notes one, and `fire` makes up for it. */
+  relay?: 'arm' | 'fire';
+  hooks: HookRow[];
+}
+
+/** The data in a built plugin's dispatcher. */
+export interface Table {
+  plugin: string;
+  host: string;
+  copy: Copy;
+  config: JsonObject;
+  mcpServers: string[];
+  delivery: Partial<Record<EventName, Delivery>>;
+  entries: Record<string, EntryRow>;
+}
+
+/**
+ * Starts the reason of a refused stop on a host that sends it back as a prompt,
+ * so that every plugin can tell it from the user's own.
+ */
+export const STOP_FEEDBACK = '[Stop hook feedback] ';
+
+/** Starts the reply's lines where the launcher has no spare descriptor and must pick them out of stdout. */
+export const REPLY_MARK = 'hookwright-reply:';
+
+export const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
+export const MAX_PAYLOAD_DEPTH = 200;
+export const MAX_OUTPUT_BYTES = 8 * 1024 * 1024;

@@ -1,0 +1,21 @@
+// An import would load these on every run, and each costs a good part of a tool call's budget.
+export const childProcess = (): typeof import('node:child_process') => require('node:child_process');
+export const workerThreads = (): typeof import('node:worker_threads') => require('node:worker_threads');
+export const homeDir = (): string => (require('node:os') as typeof import('node:os')).homedir();
+
+export function sleep(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+}
+
+export const codeOf = (cause: unknown): string | undefined => (cause as NodeJS.ErrnoException | undefined)?.code;
+
+export function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (cause) {
+    return codeOf(cause) === 'EPERM';
+  }
+}
+
+/** Milliseconds since the process began. Unlike `performance`, it loads nothing. */
+export const now = (): number => process.uptime() * 1000;

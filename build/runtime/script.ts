@@ -1,0 +1,96 @@
+import type { ChildProcess } from 'node:child_process';
+import { MAX_OUTPUT_BYTES } from '../model/protocol.ts';
+import { childProcess } from './builtins.ts';
+import { type Call, describe, type Outcome, timedOut } from './outcome.ts';
+import { readAnswer } from './script-answer.ts';
+import { commandLine } from './script-launch.ts';
+import type { Session } from './session.ts';
+
+// After the script has exited, a child that it left holding the pipes is not waited for.
+const LINGER_MS = 50;
+const running = new Set<ChildProcess>();
+let watchingSignals = false;
+
+/** Runs a script or shell line as Claude would: its payload on stdin, its variables, and the session's folder. */
+export function runScript(session: Session, call: Call, limitMs: number): Promise<Outcome> {
+  return new Promise((resolve) => {
+    let child: ChildProcess;
+    try {
+      const variables = {
+        CLAUDE_PLUGIN_ROOT: session.pluginRoot,
+        CLAUDE_PLUGIN_DATA: session.dataDir(),
+        CLAUDE_PROJECT_DIR: session.launchDir,
+      };
+      const [program = '', ...args] = commandLine(call.hook.action, variables);
+      // Its own process group, so that a timeout can end its children too.
+      const options = {
+        env: { ...process.env, ...variables },
+        detached: process.platform !== 'win32',
+        windowsHide: true,
+      };
+      child = childProcess().spawn(program, args, options);
+    } catch (cause) {
+      return resolve({ broken: describe(cause) });
+    }
+    track(child);
+
+    const output: [Buffer[], Buffer[]] = [[], []];
+    let size = 0;
+    const finish = (outcome: () => Outcome) => {
+      if (!running.delete(child)) return;
+      clearTimeout(timer);
+      resolve(outcome());
+    };
+    const abandon = (outcome: Outcome) =>
+      finish(() => {
+        killTree(child);
+        return outcome;
+      });
+    const read = () =>
+      finish(() => {
+        const [stdout = '', stderr = ''] = output.map((chunks) => Buffer.concat(chunks).toString());
+        return readAnswer({ code: child.exitCode, stdout, stderr }, call, session.protocol);
+      });
+    let timer = setTimeout(() => abandon(timedOut(limitMs)), limitMs);
+
+    for (const [index, stream] of [child.stdout, child.stderr].entries()) {
+      stream?.on('data', (chunk: Buffer) => {
+        size += chunk.length;
+        if (size > MAX_OUTPUT_BYTES) abandon({ error: `printed more than ${MAX_OUTPUT_BYTES >> 20} MB` });
+        else output[index]?.push(chunk);
+      });
+    }
+    child.on('error', (cause) => finish(() => ({ broken: describe(cause) })));
+    child.on('close', read);
+    child.on('exit', () => {
+      clearTimeout(timer);
+      // The immediate lets the loop poll the pipes once more, however late the timer is.
+      if (running.has(child)) timer = setTimeout(() => setImmediate(read), LINGER_MS);
+    });
+    // A script need not read its input.
+    child.stdin?.on('error', () => {}).end(`${JSON.stringify(call.input)}\n`);
+  });
+}
+
+/** A script has left our process group, so the host's signal has to be passed on. */
+function track(child: ChildProcess): void {
+  running.add(child);
+  if (watchingSignals) return;
+  watchingSignals = true;
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'] as const) {
+    process.once(signal, () => {
+      for (const each of running) killTree(each);
+      process.kill(process.pid, signal);
+    });
+  }
+}
+
+function killTree({ pid }: ChildProcess): void {
+  if (!pid) return;
+  try {
+    if (process.platform === 'win32') childProcess().spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
+    else process.kill(-pid, 'SIGKILL');
+  } catch {
+    // It ended meanwhile.
+  }
+}
