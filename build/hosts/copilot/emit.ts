@@ -1,0 +1,60 @@
+import type { JsonObject } from '../../model/hook.ts';
+import { mergeDeep } from '../../model/json.ts';
+import { matcherNames, matches } from '../../model/matcher.ts';
+import type { HookDef } from '../../model/plugin.ts';
+import { byEvent, HOOKS_PATH, jsonFile, marketplaceEntry, marketplaceHeader, variable } from '../manifest.ts';
+import type { Emitter, Wire } from '../types.ts';
+import { PATCH_TOOL, TOOLS } from './tools.ts';
+
+const MATCHED_EVENTS = ['preToolUse', 'postToolUse', 'permissionRequest'];
+
+export const emit: Emitter = {
+  root: variable('COPILOT_PLUGIN_ROOT'),
+  matcher(native, hooks) {
+    if (!MATCHED_EVENTS.includes(native) || hooks.some((hook) => hook.matcher === undefined)) return undefined;
+    const choices = new Set(hooks.flatMap((hook) => nativeTools(native, hook)));
+    return choices.size ? [...choices].join('|') : undefined;
+  },
+  manifests: (plugin, wires, extra) => [
+    jsonFile(HOOKS_PATH, { version: 1, hooks: byEvent(wires, entry) }),
+    jsonFile('plugin.json', mergeDeep({ ...plugin.meta, hooks: HOOKS_PATH }, extra)),
+  ],
+  marketplace: { path: '.github/plugin/marketplace.json', header: marketplaceHeader, entry: marketplaceEntry },
+  project: {
+    path: '.github/hooks/hookwright.json',
+    dir: variable('COPILOT_PROJECT_DIR'),
+    header: { version: 1 },
+    settings: (wires) => ({ hooks: byEvent(wires, entry) }),
+  },
+};
+
+function entry({ matcher, command, timeoutMs, fields }: Wire): JsonObject {
+  // The default folder is the plugin's own, and once that is removed Copilot would deny every call.
+  const line = typeof command === 'object' && {
+    type: 'command',
+    bash: command.posix,
+    powershell: command.windows,
+    cwd: '.',
+  };
+  return { ...line, matcher, timeoutSec: timeoutMs && Math.ceil(timeoutMs / 1000), ...fields };
+}
+
+/** Copilot tries a JavaScript regex against the whole of its own tool name. */
+function nativeTools(native: string, { event, matcher = '' }: HookDef): string[] {
+  const known = Object.entries(TOOLS).filter(([, { name }]) => matches(matcher, name));
+  // postToolUse brings a failure only for the shell.
+  if (event === 'PostToolUseFailure') return known.filter(([, { name }]) => name === 'Bash').map(([tool]) => tool);
+  const tools = known.map(([tool]) => tool);
+  if (matches(matcher, 'Write') || matches(matcher, 'Edit'))
+    tools.push(native === 'permissionRequest' ? 'edit' : PATCH_TOOL);
+
+  const names = matcherNames(matcher);
+  for (const name of names ?? []) {
+    const tool = /^mcp__.+?__(.+)$/.exec(name)?.[1];
+    if (tool) tools.push(`.+[-/]${tool}`);
+    else if (/^[a-z]/.test(name)) tools.push(name);
+  }
+  if (names || /^\^\(?(\?:)?[A-Z]\w*(\|[A-Z]\w*)*\)?\$$/.test(matcher)) return tools;
+  // A pattern may match any tool that we do not know by name, so the dispatcher has to look.
+  return [...tools, `(?!(?:${[...Object.keys(TOOLS), PATCH_TOOL].join('|')})$).+`];
+}

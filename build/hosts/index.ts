@@ -1,0 +1,13 @@
+import { claude } from './claude/index.ts';
+import { copilot } from './copilot/index.ts';
+import type { Host } from './types.ts';
+
+/** Every host, in the order that each step of a build visits them. */
+export const hosts: Record<string, Host> = { claude, copilot };
+
+export const HOST_NAMES = Object.keys(hosts);
+export const DEFAULT_HOSTS = [claude.name, copilot.name];
+
+/** The named hosts, in the fixed order. */
+export const hostsNamed = (names: readonly string[]): Host[] =>
+  Object.values(hosts).filter((host) => names.includes(host.name));
