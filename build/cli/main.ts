@@ -1,0 +1,66 @@
+import { parseArgs } from 'node:util';
+import { cac } from 'cac';
+import { version } from '../../package.json';
+import { type Diagnostic, error, HookwrightError } from '../model/diagnostic.ts';
+import { prettyJson } from '../model/json.ts';
+import type { Outcome } from './command.ts';
+import { formatDiagnostics } from './print.ts';
+import { COMMANDS } from './usage.ts';
+
+/** Runs one command and returns its exit code: 0 fine, 1 a check or test failed, 2 bad usage or source, or a refusal. */
+export async function main(argv: string[]): Promise<number> {
+  const cli = cac('hookwright').version(version).help();
+  cli.option('-C, --dir <dir>', 'Run in this folder').option('--json', 'Print the result as JSON');
+  for (const { usage, about, options = {} } of COMMANDS) {
+    const command = cli.command(usage, about);
+    for (const [flag, description] of Object.entries(options)) command.option(flag, description);
+    command.action(async (...args: unknown[]) => {
+      // A command's code loads only when it runs.
+      const { run } = await import(`./commands/${command.name}.ts`);
+      const given = { ...(args.pop() as object), ...writtenValues(argv, Object.keys(options)) };
+      return run({ dir: '.', json: false, ...given }, ...args);
+    });
+  }
+
+  const json = argv.includes('--json');
+  try {
+    const { options, args } = cli.parse(argv, { run: false });
+    if (options.help || options.version) return 0;
+    if (!cli.matchedCommand) {
+      if (args[0]) throw usageError(`There is no command "${args[0]}"`);
+      cli.outputHelp();
+      return 2;
+    }
+    const { data, text, diagnostics = [], ok = true }: Outcome = await cli.runMatchedCommand();
+    if (diagnostics.length && !json) process.stderr.write(formatDiagnostics(diagnostics));
+    process.stdout.write(json ? prettyJson({ ok, ...data }) : `${text()}\n`);
+    return ok ? 0 : 1;
+  } catch (cause) {
+    const diagnostics = diagnose(cause);
+    if (json) process.stdout.write(prettyJson({ ok: false, diagnostics }));
+    else process.stderr.write(formatDiagnostics(diagnostics));
+    return 2;
+  }
+}
+
+/** cac turns a value that looks like a number into one, which would spoil a folder `007` or a commit `12e4567`. */
+function writtenValues(argv: string[], flags: string[]): Record<string, string> {
+  const names = flags.flatMap((flag) => /^--([a-z]+) </.exec(flag)?.[1] ?? []);
+  const options = Object.fromEntries(names.map((name) => [name, { type: 'string', multiple: true } as const]));
+  const dir = { type: 'string', short: 'C', multiple: true } as const;
+  const { values } = parseArgs({ args: argv.slice(2), options: { ...options, dir }, strict: false });
+  return Object.fromEntries(
+    [...names, 'dir'].flatMap((name) => (Array.isArray(values[name]) ? [[name, values[name].join(',')]] : [])),
+  );
+}
+
+const usageError = (message: string) =>
+  new HookwrightError([error('usage', `${message}.`, 'See `hookwright --help`.')]);
+
+function diagnose(cause: unknown): Diagnostic[] {
+  if (cause instanceof HookwrightError) return cause.diagnostics;
+  const { name, message, syscall, stack } = cause as NodeJS.ErrnoException;
+  if (name === 'CACError') return usageError(message).diagnostics;
+  if (syscall) return [error('system', `${message}.`, 'Correct that and run the command again; nothing is lost.')];
+  return [error('internal', stack ?? String(cause), 'This is a fault in hookwright; please report it.')];
+}

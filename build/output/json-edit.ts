@@ -1,0 +1,64 @@
+import { isDeepStrictEqual } from 'node:util';
+import { diffArrays } from 'diff';
+import { applyEdits, type JSONPath, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { error, HookwrightError } from '../model/diagnostic.ts';
+import type { JsonObject } from '../model/hook.ts';
+import { isObject } from '../model/json.ts';
+
+// Each edit parses the text again, so past this many a list is replaced whole.
+const MAX_ITEM_EDITS = 40;
+
+/** Parses a JSON object as people save it, comments and trailing commas included. */
+export function parseJsonObject(text: string, file: string): JsonObject {
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
+  const [first] = errors;
+  if (!first && isObject(value)) return value;
+  const lines = text.slice(0, first?.offset ?? 0).split('\n');
+  const at = { file, line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+  const why = first
+    ? printParseErrorCode(first.error)
+        .replace(/\B[A-Z]/g, ' $&')
+        .toLowerCase()
+    : 'it does not hold an object';
+  throw new HookwrightError([error('bad-json', `This is not valid JSON: ${why}.`, 'Correct the file there.', at)]);
+}
+
+/** Changes only what differs, so that the user's comments, order and indentation stay. */
+export function editJson(text: string, before: JsonObject, after: JsonObject): string {
+  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
+  const formattingOptions = { insertSpaces: indent[0] === ' ', tabSize: indent.length };
+  let result = text;
+  const set = (path: JSONPath, value: unknown, isArrayInsertion = false) => {
+    result = applyEdits(result, modify(result, path, value, { formattingOptions, isArrayInsertion }));
+  };
+  const visit = (path: JSONPath, was: unknown, now: unknown): void => {
+    if (isDeepStrictEqual(was, now)) return;
+    if (isObject(was) && isObject(now)) {
+      for (const key of Object.keys({ ...was, ...now })) visit([...path, key], was[key], now[key]);
+    } else if (Array.isArray(was) && Array.isArray(now)) visitList(path, was, now);
+    else set(path, now);
+  };
+  const visitList = (path: JSONPath, was: unknown[], now: unknown[]) => {
+    const [wasTexts, nowTexts] = [was, now].map((list) => list.map((item) => JSON.stringify(item))) as [
+      string[],
+      string[],
+    ];
+    const changes = diffArrays(wasTexts, nowTexts, { maxEditLength: MAX_ITEM_EDITS });
+    if (!changes) return set(path, now);
+    let index = 0;
+    for (const [at, { added, removed, value }] of changes.entries()) {
+      // An item that is replaced is edited in place.
+      const partner = removed ? changes[at + 1] : changes[at - 1];
+      const paired = partner && (removed ? partner.added : partner.removed) ? partner.count : 0;
+      for (const [offset, item] of value.entries()) {
+        if (removed && offset < paired) visit([...path, index], JSON.parse(item), now[index++]);
+        else if (removed) set([...path, index], undefined);
+        else if (added && offset >= paired) set([...path, index], now[index++], true);
+        else if (!added) index++;
+      }
+    }
+  };
+  visit([], before, after);
+  return result;
+}

@@ -1,0 +1,97 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type * as Esbuild from 'esbuild';
+import type { Plugin } from '../model/plugin.ts';
+import { locateFile } from '../source/action.ts';
+import { isInside, relativePath } from '../source/paths.ts';
+
+export const LOCATION_MARK = 'hookwrightOwn';
+export const locationDefines = {
+  'import.meta.url': `${LOCATION_MARK}.url`,
+  'import.meta.filename': `${LOCATION_MARK}.filename`,
+  'import.meta.dirname': `${LOCATION_MARK}.dirname`,
+  __filename: `${LOCATION_MARK}.filename`,
+  __dirname: `${LOCATION_MARK}.dirname`,
+};
+
+/** Entry points that exist only in memory. `hookwright` itself has only types for a handler, so it is empty. */
+export function entryPoints(sources: string[], resolveDir: string): Esbuild.Plugin {
+  return {
+    name: 'entry-points',
+    setup(build) {
+      build.onResolve({ filter: /^(handlers:\d+|hookwright)$/ }, (args) => ({
+        path: args.path.replace('handlers:', ''),
+        namespace: 'handlers',
+      }));
+      build.onLoad({ filter: /./, namespace: 'handlers' }, (args) => ({
+        contents: sources[Number(args.path)] ?? 'export {}',
+        resolveDir,
+      }));
+    },
+  };
+}
+
+/** `lib/<name>`, bare or as a path in the plugin, leads to that shared lib's source, so one run is always enough. */
+export function resolveLibs(plugin: Plugin): Esbuild.Plugin {
+  const names = Object.keys(plugin.libs).map((name) => name.replaceAll('.', '\\.'));
+  const resolved = new Map<string, Promise<Esbuild.OnResolveResult | undefined>>();
+  const roots = Object.entries(plugin.libs);
+  return {
+    name: 'libs',
+    setup(build) {
+      if (!names.length) return;
+      const filter = new RegExp(`^(\\.{1,2}/(.*/)?|lib/)(${names.join('|')})(/|$)`);
+      build.onResolve({ filter }, ({ path: wanted, resolveDir, kind, pluginData }) => {
+        if (pluginData || resolveDir.includes('node_modules')) return undefined;
+        // A lib's own imports are read as if it stood in the plugin.
+        const [name, dir] = roots.find(([, each]) => isInside(each, resolveDir)) ?? [];
+        const from = dir
+          ? path.join('lib', name ?? '', path.relative(dir, resolveDir))
+          : path.relative(plugin.root, resolveDir);
+        const file = path.posix.join(wanted.startsWith('.') ? from.replaceAll(path.sep, '/') : '', wanted);
+        const { base, absolute } = locateFile(plugin, file);
+        if (base === plugin.root) return undefined;
+        if (!resolved.has(file)) {
+          const result = build.resolve(`./${relativePath(base, absolute)}`, {
+            resolveDir: base,
+            kind,
+            pluginData: true,
+          });
+          resolved.set(
+            file,
+            result.then(({ path: found }) => (found ? { path: found } : undefined)),
+          );
+        }
+        return resolved.get(file);
+      });
+    },
+  };
+}
+
+/** Gives each module the `import.meta.url` and `__dirname` of its place in the installed plugin. */
+export function ownLocations(esbuild: typeof Esbuild, plugin: Plugin): Esbuild.Plugin {
+  return {
+    name: 'own-locations',
+    setup(build) {
+      // The bundle's real location has to stay readable.
+      build.initialOptions.define = {};
+      build.onLoad({ filter: /\.[cm]?[jt]sx?$/ }, async ({ path: file }) => {
+        const text = fs.readFileSync(file, 'utf8');
+        if (!/import\.meta|__dirname|__filename/.test(text)) return undefined;
+        const loader = path.extname(file).replace(/^\.[cm]?/, '') as Esbuild.Loader;
+        const { code } = await esbuild.transform(text.replace(/^#!.*/, ''), { loader, define: locationDefines });
+        const own = `((filename) => ({ filename, dirname: require("node:path").dirname(filename), url: require("node:url").pathToFileURL(filename).href }))`;
+        const filename = `require("node:path").join(__dirname, "../..", ${JSON.stringify(placeInPlugin(plugin, file))})`;
+        return { contents: `const ${LOCATION_MARK} = ${own}(${filename});\n${code}`, loader: 'js' };
+      });
+    },
+  };
+}
+
+function placeInPlugin({ root, libs }: Plugin, file: string): string {
+  const [name, dir] = Object.entries(libs).find(([, each]) => isInside(each, file)) ?? [];
+  if (dir) return `lib/${name}/${relativePath(dir, file)}`;
+  return isInside(root, file)
+    ? relativePath(root, file).replace(/^.*node_modules\//, 'node_modules/')
+    : path.basename(file);
+}

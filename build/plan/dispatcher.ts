@@ -1,0 +1,50 @@
+import { deliveryOf } from '../hosts/support.ts';
+import type { HostFile } from '../hosts/types.ts';
+import { asObject, prettyJson } from '../model/json.ts';
+import { type HookDef, type Plugin, RUNTIME_DIR } from '../model/plugin.ts';
+import type { HookRow, Table } from '../model/protocol.ts';
+import { budgetOf, type Entry } from './entries.ts';
+import type { Target } from './launchers.ts';
+import { packageText, render } from './templates.ts';
+
+/** The plugin's table of hooks, followed by the runtime as it was bundled for this host. */
+export function dispatcherFile(plugin: Plugin, entries: Entry[], { host, copy }: Target): HostFile {
+  const table: Table = {
+    plugin: plugin.meta.name,
+    host: host.name,
+    copy,
+    config: plugin.config,
+    mcpServers: mcpServersOf(plugin),
+    delivery: {},
+    entries: {},
+  };
+  for (const entry of entries) {
+    const { key, native, relay, hooks } = entry;
+    const { contextCap } = host.spec.natives?.[native] ?? {};
+    table.entries[key] = { native, budgetMs: budgetOf(entry), contextCap, relay, hooks: hooks.map(rowOf) };
+    for (const { event } of hooks) {
+      const support = host.spec.events[event];
+      if (support) table.delivery[event] ??= deliveryOf(support);
+    }
+  }
+  const content = render('dispatch.cjs', {
+    table: prettyJson(table).trimEnd(),
+    runtime: packageText(`bin/runtime/${host.name}.js`),
+  });
+  return { path: `${RUNTIME_DIR}/dispatch.cjs`, content };
+}
+
+function rowOf({ id, event, action, timeoutMs, onError, matcher, contains, background, scope }: HookDef): HookRow {
+  const flags = { background: background || undefined, claim: scope === 'both' || undefined };
+  return { id, event, action: action as HookRow['action'], timeoutMs, onError, matcher, contains, ...flags };
+}
+
+/** Claude puts the plugin's name in the names of its own servers' tools, and other hosts do not. */
+function mcpServersOf({ files }: Plugin): string[] {
+  try {
+    const config = asObject(JSON.parse(files.find((file) => file.path === '.mcp.json')?.content.toString() ?? '{}'));
+    return Object.keys(asObject(config.mcpServers ?? config));
+  } catch {
+    return [];
+  }
+}

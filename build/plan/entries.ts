@@ -1,0 +1,61 @@
+import { carriersOf } from '../hosts/support.ts';
+import type { Host } from '../hosts/types.ts';
+import { eventInfo } from '../model/events.ts';
+import type { Copy, HookDef, Plugin } from '../model/plugin.ts';
+
+/** The hooks behind one manifest entry. */
+export interface Entry {
+  key: string;
+  native: string;
+  /** dispatch: Node runs them. fixed: the launcher prints a file. direct: the launcher or the host starts it. */
+  kind: 'dispatch' | 'fixed' | 'direct' | 'native';
+  hooks: HookDef[];
+  relay?: 'arm' | 'fire';
+  /** Set when the hook has this entry to itself. */
+  own?: HookDef;
+}
+
+// Node's start counts against the budget, and the host's timeout must leave room for the reply.
+const START_MS = 1000;
+export const REPLY_MS = 2000;
+const MAX_BUDGET_MS = 7 * 24 * 60 * 60_000;
+
+/** Groups the hooks that this copy of the plugin runs on a host. Those of one event share a process where they can. */
+export function entriesFor(plugin: Plugin, host: Host, copy: Copy): Entry[] {
+  const entries = new Map<string, Entry>();
+  for (const hook of plugin.hooks) {
+    if (hook.scope !== copy && hook.scope !== 'both') continue;
+    for (const { native, relay } of carriersOf(hook, host)) {
+      const kind = relay ? 'dispatch' : kindOf(hook, host);
+      const separate = host.spec.natives?.[native]?.separate && !hook.background;
+      const alone = !relay && (hook.native[host.name] || separate || (host.spec.direct && kind !== 'dispatch'));
+      const key = alone
+        ? `${native}.${hook.id}`
+        : relay
+          ? `${native}-compact`
+          : kind === 'fixed'
+            ? `${native}-context`
+            : native;
+      if (!entries.has(key)) entries.set(key, { key, native, kind, hooks: [], relay, own: alone ? hook : undefined });
+      if (relay !== 'arm') entries.get(key)?.hooks.push(hook);
+    }
+  }
+  return [...entries.values()];
+}
+
+function kindOf({ action, contains, background, scope, onError }: HookDef, { spec }: Host): Entry['kind'] {
+  if (action.kind === 'native') return 'native';
+  if (action.kind === 'handler' || contains || background || scope === 'both') return 'dispatch';
+  if (action.kind === 'context') return 'fixed';
+  return spec.direct && onError !== 'deny' ? 'direct' : 'dispatch';
+}
+
+/** The time that the dispatcher has for an entry. In gate mode a rewrite runs the earlier hooks again. */
+export function budgetOf({ hooks }: Entry): number {
+  const times = hooks.filter((hook) => !hook.background).map((hook) => hook.timeoutMs);
+  const again = hooks.some((hook) => eventInfo(hook.event).mode === 'gate') ? times.slice(0, -1) : [];
+  return Math.min(
+    MAX_BUDGET_MS,
+    [...times, ...again].reduce((sum, ms) => sum + ms, START_MS),
+  );
+}

@@ -1,0 +1,12 @@
+import { createHash } from 'node:crypto';
+
+const known = new WeakMap<Buffer, string>();
+
+/** The first half of a SHA-256. Hosts share a mirrored file's buffer, so each is hashed once. */
+export function hashOf(content: Buffer | string): string {
+  const hash =
+    (typeof content !== 'string' && known.get(content)) ||
+    createHash('sha256').update(content).digest('hex').slice(0, 32);
+  if (typeof content !== 'string') known.set(content, hash);
+  return hash;
+}

@@ -1,0 +1,53 @@
+import type { Emitter } from '../hosts/types.ts';
+import { warning } from '../model/diagnostic.ts';
+import type { JsonObject } from '../model/hook.ts';
+import { asObject, asText, mergeDeep } from '../model/json.ts';
+import type { Project } from '../model/plugin.ts';
+import { cleanPath } from '../source/paths.ts';
+import type { Built } from './plugin.ts';
+import type { SharedFile } from './types.ts';
+
+/** An entry is ours if it points at a folder that we build. Its other fields, and all other entries, are the user's. */
+export function marketplaceFile(
+  format: NonNullable<Emitter['marketplace']>,
+  project: Project,
+  built: Built[],
+): SharedFile {
+  const { path } = format;
+  return {
+    path,
+    wanted: built.length > 0,
+    update(current, { force, owns, diagnostics }) {
+      const wanted = new Map(built.map(({ source, dir }) => [source.meta.name, format.entry(source.meta, `./${dir}`)]));
+      const isOurs = ({ source }: JsonObject) => owns(cleanPath(asText(source) ?? asText(asObject(source).path) ?? ''));
+      const before: unknown[] = Array.isArray(current?.plugins) ? current.plugins : [];
+      const plugins = before.flatMap((item): unknown[] => {
+        const entry = asObject(item);
+        const update = wanted.get(String(entry.name));
+        wanted.delete(String(entry.name));
+        if (isOurs(entry) || (update && force)) return update ? [{ ...entry, ...update }] : [];
+        if (update) {
+          const message = `The entry "${entry.name}" is not hookwright's, so it stays, and the built plugin is not listed.`;
+          diagnostics.push(
+            warning('foreign-entry', message, 'Run `hookwright generate --force` to point it at the built plugin.', {
+              file: path,
+            }),
+          );
+        }
+        return [item];
+      });
+      plugins.push(...wanted.values());
+
+      const header = format.header(project.meta);
+      const allOurs = before.every((item) => isOurs(asObject(item)));
+      if (!built.length) {
+        const onlyOurs =
+          allOurs && before.length > 0 && Object.keys(current ?? {}).every((key) => key === 'plugins' || key in header);
+        return onlyOurs ? undefined : plugins.length === before.length ? current : { ...current, plugins };
+      }
+      // Installs are recorded under a marketplace's name, so one that lists other plugins keeps it.
+      if (!allOurs) return { name: header.name, ...current, plugins };
+      return { ...mergeDeep(current ?? {}, JSON.parse(JSON.stringify(header))), plugins };
+    },
+  };
+}

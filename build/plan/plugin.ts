@@ -1,0 +1,129 @@
+import { hostsNamed } from '../hosts/index.ts';
+import { jsonFile } from '../hosts/manifest.ts';
+import type { HostFile, Lines, Wire } from '../hosts/types.ts';
+import type { Diagnostic } from '../model/diagnostic.ts';
+import { HOOK_LIST_PATH } from '../model/hook-list.ts';
+import {
+  type Copy,
+  componentKind,
+  type HookDef,
+  type Plugin,
+  type Project,
+  pluginDir,
+  RUNTIME_DIR,
+  type SourceFile,
+} from '../model/plugin.ts';
+import { type BundleOptions, type Bundles, bundleHandlers, bundleKey, handlerFile } from './bundle.ts';
+import { dispatcherFile } from './dispatcher.ts';
+import { type Entry, entriesFor } from './entries.ts';
+import { hookHashes, hookList, modulesOf } from './hook-list.ts';
+import { launcherFiles, type Target } from './launchers.ts';
+import { psQuote, shQuote } from './quote.ts';
+import type { PlannedFile, Step } from './types.ts';
+import { verbatimCommand, wireOf } from './wires.ts';
+
+/** One plugin's folder for one host. */
+export interface Built extends Target {
+  source: Plugin;
+  dir: string;
+  entries: Entry[];
+  wires: Wire[];
+  files: PlannedFile[];
+}
+
+/** Plans a plugin for each of its hosts, and a second copy where it has hooks for the repository itself. */
+export async function planPlugin(
+  plugin: Plugin,
+  project: Project,
+  diagnostics: Diagnostic[],
+  options: BundleOptions,
+): Promise<Built[]> {
+  const targets = hostsNamed(plugin.hosts).flatMap((host) =>
+    (['plugin', 'project'] as Copy[])
+      .map((copy) => ({ plugin: plugin.meta.name, host, copy, entries: entriesFor(plugin, host, copy) }))
+      .filter(({ copy, entries }) => copy === 'plugin' || (entries.length && host.emit.project)),
+  );
+  const groups = targets.map(({ entries }) => handlerGroups(plugin, entries));
+  const bundles = await bundleHandlers(plugin, groups.flat(), project.dir, diagnostics, options);
+  const hashes = hookHashes(plugin, bundles, diagnostics);
+  const mirrored = {
+    plugin: mirroredFiles(plugin, bundles, 'plugin'),
+    project: mirroredFiles(plugin, bundles, 'project'),
+  };
+
+  return targets.map((target, index) => {
+    const { host, copy, entries } = target;
+    const dir = pluginDir(project.out, host.name, plugin.meta.name, copy);
+    const files: PlannedFile[] = [];
+    const add = (step: Step, list: (HostFile & { source?: string })[]) => {
+      for (const { path, content, executable = false, source } of list) {
+        files.push({
+          path: `${dir}/${path}`,
+          content: typeof content === 'string' ? Buffer.from(content) : content,
+          executable,
+          step,
+          source,
+        });
+      }
+    };
+    const own = mirrored[copy].filter((file) => file.hosts.includes(host.name));
+    const components = own.filter((file) => componentKind(file.path));
+    const launched = entries.filter((entry) => entry.kind !== 'native' && !verbatimCommand(entry, target));
+    const wires = entries.map((entry) => wireOf(entry, rootOf(target, dir), target));
+
+    add(
+      'libs',
+      own.filter((file) => file.path.startsWith('lib/')),
+    );
+    add(
+      'hooks',
+      own.filter((file) => !file.path.startsWith('lib/') && !componentKind(file.path)),
+    );
+    for (const hooks of groups[index] ?? []) {
+      add('hooks', [
+        { path: `${RUNTIME_DIR}/handlers/${hooks[0]?.event}.cjs`, content: bundles.code.get(bundleKey(hooks)) ?? '' },
+      ]);
+    }
+    if (launched.length) add('hooks', [dispatcherFile(plugin, launched, target), ...launcherFiles(launched, target)]);
+    add('hooks', [jsonFile(HOOK_LIST_PATH, { ...hookList(plugin, host.name, entries, hashes) })]);
+    if (copy === 'plugin') {
+      add('components', host.emit.components?.(components, plugin) ?? components);
+      add('manifests', host.emit.manifests(plugin, wires, plugin.manifest[host.name] ?? {}));
+    } else add('components', components);
+    return { ...target, source: plugin, dir, wires, files };
+  });
+}
+
+/** One bundle for each event, so that a tool call never loads the code of a session's start. */
+function handlerGroups(plugin: Plugin, entries: Entry[]): HookDef[][] {
+  const wired = new Set(entries.flatMap((entry) => entry.hooks));
+  const handlers = plugin.hooks.filter((hook) => hook.action.kind === 'handler' && wired.has(hook));
+  return [...new Set(handlers.map((hook) => hook.event))].map((event) =>
+    handlers.filter((hook) => hook.event === event),
+  );
+}
+
+/** Handlers are bundled instead of mirrored, and what only a project hook uses never ships. */
+function mirroredFiles(plugin: Plugin, bundles: Bundles, copy: Copy): SourceFile[] {
+  const dropped = new Set<string>();
+  const withFiles = plugin.hooks.filter((hook) => 'file' in hook.action);
+  const unshipped = copy === 'plugin' ? withFiles.filter((hook) => hook.scope === 'project') : [];
+  for (const hook of unshipped) for (const module of modulesOf(plugin, hook, bundles)) dropped.add(module);
+  for (const hook of unshipped.length ? withFiles.filter((each) => each.scope !== 'project') : []) {
+    for (const module of modulesOf(plugin, hook, bundles)) dropped.delete(module);
+  }
+  for (const hook of withFiles) if (hook.action.kind === 'handler') dropped.add(handlerFile(plugin, hook));
+  for (const hook of withFiles)
+    if (hook.action.kind === 'script' && !unshipped.includes(hook)) dropped.delete(handlerFile(plugin, hook));
+  const privateText = new Set(
+    copy === 'plugin' ? plugin.hooks.filter((hook) => hook.scope === 'project').map((hook) => hook.contextFile) : [],
+  );
+  for (const hook of plugin.hooks) if (hook.scope !== 'project') privateText.delete(hook.contextFile);
+  return plugin.files.filter((file) => !dropped.has(file.source) && !privateText.has(file.path));
+}
+
+function rootOf({ host, copy }: Target, dir: string): Lines {
+  const base = host.emit.project?.dir;
+  if (copy === 'plugin' || !base) return host.emit.root;
+  return { posix: `${base.posix}${shQuote(`/${dir}`)}`, windows: `${base.windows} + ${psQuote(`/${dir}`)}` };
+}

@@ -1,0 +1,66 @@
+import type { Host } from '../hosts/types.ts';
+import type { JsonObject } from '../model/hook.ts';
+import { asObject, isObject, someString } from '../model/json.ts';
+import { type Project, pluginDir } from '../model/plugin.ts';
+import type { Built } from './plugin.ts';
+import { psQuote, shQuote } from './quote.ts';
+import type { SharedFile } from './types.ts';
+
+/** The host's settings file for the repository's own hooks. Its usual file is cleaned too when another one is named. */
+export function projectWiring(host: Host, project: Project, built: Built[]): SharedFile[] {
+  const format = host.emit.project;
+  if (!format) return [];
+  const dir = `/${pluginDir(project.out, host.name, '', 'project')}`;
+  const spellings = [dir, shQuote(dir).slice(1, -1), psQuote(dir).slice(1, -1)];
+  const isOurs = (item: unknown) => someString(item, (text) => spellings.some((spelling) => text.includes(spelling)));
+  const chosen = project.projectSettings[host.name] ?? format.path;
+
+  return [...new Set([chosen, format.path])].map((path) => {
+    const parts = path === chosen ? built.map(({ wires, dir }) => format.settings(wires, dir)) : [];
+    return {
+      path,
+      wanted: parts.length > 0,
+      update(current) {
+        if (!parts.length && !isOurs(current)) return current;
+        const next = replaceOurs(current ?? {}, parts, isOurs);
+        if (parts.length) return { ...format.header, ...next };
+        return Object.keys(next).every((key) => key in (format.header ?? {})) ? undefined : next;
+      },
+    };
+  });
+}
+
+/** Puts `parts`' list items where ours were, or else last. A list or object that held only ours goes with them. */
+function replaceOurs(current: JsonObject, parts: JsonObject[], isOurs: (item: unknown) => boolean): JsonObject {
+  const keys = new Set([...Object.keys(current), ...parts.flatMap(Object.keys)]);
+  const entries = [...keys].flatMap((key): [string, unknown][] => {
+    const value = current[key];
+    const wanted = parts.flatMap((part) => (part[key] === undefined ? [] : [part[key]]));
+    // A permission rule may name our folder too, and is the user's.
+    if (!wanted.length && (!isOurs(value) || key === 'permissions')) return [[key, value]];
+    const shape = wanted[0] ?? value;
+    if (isObject(shape)) {
+      const next = replaceOurs(asObject(value), wanted.map(asObject), isOurs);
+      return Object.keys(next).length ? [[key, next]] : [];
+    }
+    if (!Array.isArray(shape)) return [[key, shape]];
+    const items: unknown[] = Array.isArray(value) ? value : [];
+    const first = items.findIndex(isOurs);
+    const at = first < 0 ? items.length : first;
+    const next = [
+      ...items.slice(0, at),
+      ...wanted.flat(),
+      ...items.slice(at).flatMap((item) => usersPart(item, isOurs)),
+    ];
+    return next.length ? [[key, next]] : [];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** A user may have added a hook of their own to one of our groups. */
+function usersPart(item: unknown, isOurs: (item: unknown) => boolean): unknown[] {
+  if (!isOurs(item)) return [item];
+  const group = asObject(item);
+  const hooks = Array.isArray(group.hooks) ? group.hooks.filter((hook) => !isOurs(hook)) : [];
+  return hooks.length ? [{ ...group, hooks }] : [];
+}

@@ -1,0 +1,42 @@
+import type { Diagnostic } from '../model/diagnostic.ts';
+import type { JsonObject } from '../model/hook.ts';
+
+/** The fixed order. Hosts run a local plugin in place, so nothing is named before it exists. Removals come last. */
+export const STEPS = ['libs', 'hooks', 'components', 'manifests', 'marketplaces'] as const;
+export type Step = (typeof STEPS)[number];
+
+export interface PlannedFile {
+  /** Relative to the project, with forward slashes. */
+  path: string;
+  content: Buffer;
+  executable: boolean;
+  step: Step;
+  /** The absolute path of the file that it mirrors. */
+  source?: string;
+}
+
+export interface SharedContext {
+  force: boolean;
+  /** Whether this folder holds a plugin that we build, or built before. */
+  owns(dir: string): boolean;
+  diagnostics: Diagnostic[];
+}
+
+/** A JSON file that the user edits too. */
+export interface SharedFile {
+  path: string;
+  /** Whether the plan has entries for it. If not, a file that cannot be read is none of our business. */
+  wanted: boolean;
+  /** The file with our entries up to date, and all else as it is. Undefined for no file. */
+  update(current: JsonObject | undefined, context: SharedContext): JsonObject | undefined;
+}
+
+/** A pure function of the source. */
+export interface Plan {
+  out: string;
+  /** In the order to write them. */
+  files: PlannedFile[];
+  shared: SharedFile[];
+  /** The folder of each built plugin. Everything in one is ours. */
+  roots: string[];
+}

@@ -1,0 +1,31 @@
+import { type Diagnostic, HookwrightError, hasErrors } from '../model/diagnostic.ts';
+import type { Project } from '../model/plugin.ts';
+import type { BundleOptions } from '../plan/bundle.ts';
+import { planProject } from '../plan/plan.ts';
+import { type LoadOptions, loadProject } from '../source/load.ts';
+
+export interface Build {
+  project: Project;
+  plan: Awaited<ReturnType<typeof planProject>>;
+  /** Warnings only. */
+  diagnostics: Diagnostic[];
+}
+
+/** Loads, validates and plans the project that `dir` is in. Throws every error at once, and writes nothing. */
+export async function buildInMemory(dir: string, options: LoadOptions & BundleOptions = {}): Promise<Build> {
+  const found: Diagnostic[] = [];
+  const project = await loadProject(dir, found, options);
+  const plan = await planProject(project, found, options);
+  const diagnostics = tidy(found);
+  if (hasErrors(diagnostics)) throw new HookwrightError(diagnostics);
+  return { project, plan, diagnostics };
+}
+
+/** Each host, and each plugin that shares a lib, finds the same fault again, and in no fixed order. */
+export function tidy(diagnostics: Diagnostic[]): Diagnostic[] {
+  const pad = (number = 0) => String(number).padStart(8);
+  const keyed = new Map(
+    diagnostics.map((each) => [`${each.file ?? ''}\0${pad(each.line)}${pad(each.column)}${each.message}`, each]),
+  );
+  return [...keyed.keys()].sort().map((key) => keyed.get(key) as Diagnostic);
+}

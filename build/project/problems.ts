@@ -1,0 +1,113 @@
+import { isUtf8 } from 'node:buffer';
+import { structuredPatch } from 'diff';
+import { type Diagnostic, HookwrightError, hasErrors } from '../model/diagnostic.ts';
+import { type Change, diffPlan } from '../output/diff.ts';
+import { lockPath } from '../output/lock.ts';
+import { shQuote } from '../plan/quote.ts';
+import { git } from '../source/git.ts';
+import { type Build, tidy } from './build.ts';
+
+const DIFF_LINES = 10;
+const DIFF_WIDTH = 120;
+// A diff costs time, and nobody reads more than these.
+const MAX_DIFFS = 20;
+const GENERATE = 'hookwright generate';
+
+export interface Problem {
+  /** Relative to the project. */
+  path: string;
+  state: 'stale' | 'edited' | 'missing' | 'stray' | 'ignored';
+  detail: string;
+  /** From what is on disk to what should be, cut short. */
+  diff?: string;
+  /** The command that sets it right. */
+  fix: string;
+}
+
+/** How the output on disk differs from the plan. */
+export function findProblems({ project, plan, diagnostics: warnings }: Build): {
+  problems: Problem[];
+  diagnostics: Diagnostic[];
+} {
+  const { changes, lock, nextLock, diagnostics: found } = diffPlan(project.dir, plan);
+  const diagnostics = tidy([...warnings, ...found]);
+  if (hasErrors(diagnostics)) throw new HookwrightError(diagnostics);
+  const problems = changes.map((change, index) => problemOf(change, index < MAX_DIFFS));
+  if (lock.text !== nextLock) {
+    problems.push({
+      path: lockPath(plan.out),
+      state: lock.text ? 'stale' : 'missing',
+      detail: 'does not list the output',
+      fix: GENERATE,
+    });
+  }
+  return { problems, diagnostics };
+}
+
+/** Output that git would leave out of a commit, so users would never get it. */
+export async function findIgnored({ project, plan }: Build): Promise<Problem[]> {
+  const files = [...plan.files, ...plan.shared.filter((file) => file.wanted)].map((file) => file.path);
+  const candidates = new Set([...files, lockPath(plan.out)]);
+  const folders = [plan.out, ...plan.shared.filter((file) => file.wanted).map((file) => file.path)];
+  const listed = await git(project.dir, [
+    '--literal-pathspecs',
+    'ls-files',
+    '-z',
+    '--others',
+    '--ignored',
+    '--exclude-standard',
+    '--',
+    ...folders,
+  ]);
+  return (listed?.split('\0') ?? [])
+    .filter((file) => candidates.has(file))
+    .map((path) => ({
+      path,
+      state: 'ignored',
+      detail: 'is ignored by git, so it would not be committed',
+      fix: `git add --force -- ${shellWord(path)}`,
+    }));
+}
+
+const shellWord = (path: string) => (/^[\w./-]+$/.test(path) ? path : shQuote(path));
+
+function problemOf({ path, state, before, after }: Change, withDiff: boolean): Problem {
+  const diff = withDiff && before && after ? shortDiff(before, after) : undefined;
+  const forced = `${GENERATE} --force`;
+  switch (state) {
+    case 'missing':
+      return { path, state, detail: 'has not been built', fix: GENERATE };
+    case 'stale':
+      return {
+        path,
+        state,
+        detail: after && before?.equals(after) ? 'has the wrong exec bit' : 'is out of date',
+        diff,
+        fix: GENERATE,
+      };
+    case 'edited':
+      return { path, state, detail: 'was edited by hand; move the edit to the source first', diff, fix: forced };
+    case 'foreign':
+      return { path, state: 'edited', detail: 'was not written by hookwright, and is in the way', diff, fix: forced };
+    case 'obsolete':
+      return { path, state: 'stray', detail: 'is no longer built', fix: GENERATE };
+    case 'stray':
+      return { path, state, detail: 'was not written by hookwright; move it to the source to keep it', fix: forced };
+  }
+}
+
+function shortDiff(before: Buffer, after: Buffer): string | undefined {
+  if (!isUtf8(before) || !isUtf8(after)) return undefined;
+  const patch = structuredPatch('', '', before.toString(), after.toString(), '', '', {
+    context: 0,
+    maxEditLength: 500,
+  });
+  const lines = patch?.hunks.flatMap((hunk) => [`@@ line ${hunk.oldStart}`, ...hunk.lines]) ?? [];
+  const shown = lines
+    .slice(0, DIFF_LINES)
+    .map((line) => (line.length > DIFF_WIDTH ? `${line.slice(0, DIFF_WIDTH)}…` : line));
+  return (
+    [...shown, ...(lines.length > DIFF_LINES ? [`… ${lines.length - DIFF_LINES} more lines`] : [])].join('\n') ||
+    undefined
+  );
+}

@@ -1,0 +1,81 @@
+import path from 'node:path';
+import { DEFAULT_HOSTS, hostsNamed } from '../hosts/index.ts';
+import { type Diagnostic, error } from '../model/diagnostic.ts';
+import { isToolEvent } from '../model/events.ts';
+import type { Plugin } from '../model/plugin.ts';
+import { readHooks } from './hooks.ts';
+import { mirrorFiles } from './mirror.ts';
+import { isInside } from './paths.ts';
+import { folderAt, type Registry } from './registry.ts';
+import type { ScanContext } from './scan.ts';
+
+/** A plugin's registry, checked. Its files are added by `addFiles`, which has to wait for git. */
+export function readPlugin(
+  { file, fields, meta, libs, at }: Registry,
+  projectDir: string,
+  diagnostics: Diagnostic[],
+): Plugin | undefined {
+  const root = folderAt(file, fields.root ?? '.', () => at('root'), diagnostics);
+  if (!root) return undefined;
+  if (!isInside(projectDir, root)) {
+    return void diagnostics.push(
+      error('outside-plugin', `The root "${fields.root}" is outside the project.`, 'Copy the files in.', at('root')),
+    );
+  }
+  const hosts = hostsNamed(fields.hosts ?? DEFAULT_HOSTS).map((host) => host.name);
+  const hooks = readHooks(fields.hooks ?? {}, hosts, { projectDir, root, libs }, at, diagnostics);
+
+  const perCall = hooks.filter(
+    (hook) => hook.scope !== 'project' && (isToolEvent(hook.event) || hook.event === 'PostToolBatch'),
+  );
+  if (fields.maxToolHooks !== undefined && perCall.length > fields.maxToolHooks) {
+    const message = `maxToolHooks is ${fields.maxToolHooks}, but these run on tool calls: ${perCall.map((hook) => hook.id).join(', ')}.`;
+    diagnostics.push(
+      error('too-many-tool-hooks', message, 'Remove one, or raise the limit on purpose.', at('maxToolHooks')),
+    );
+  }
+  for (const { title, spec } of hostsNamed(hosts)) {
+    if (spec.reservedNames?.test(meta.name)) {
+      diagnostics.push(error('bad-value', `${title} reserves the name "${meta.name}".`, 'Choose another.', at('name')));
+    }
+  }
+  const manifest = (fields.manifest ?? {}) as Plugin['manifest'];
+  for (const [host, extra] of Object.entries(manifest)) {
+    for (const key of ['name', 'version', 'hooks'].filter((each) => each in extra)) {
+      diagnostics.push(
+        error(
+          'bad-value',
+          `The manifest's "${key}" is generated.`,
+          `Set it with the registry's own \`${key}\`.`,
+          at('manifest', host, key),
+        ),
+      );
+    }
+  }
+  return {
+    meta,
+    registryFile: path.resolve(file),
+    root,
+    libs,
+    hosts,
+    hooks,
+    files: [],
+    config: fields.config ?? {},
+    manifest,
+    at,
+  };
+}
+
+export function addFiles(plugin: Plugin, { fields: { include, exclude } }: Registry, context: ScanContext): void {
+  plugin.files = mirrorFiles({ ...plugin, include, exclude }, context);
+  const hostsOf = new Map(plugin.files.map((file) => [file.path, file.hosts]));
+  for (const { action, skip, at } of plugin.hooks) {
+    if (action.kind !== 'script') continue;
+    if (plugin.hosts.some((host) => skip[host] === undefined && !hostsOf.get(action.file)?.includes(host))) {
+      const message = `"${action.file}" is left out of the plugin, as ignored, excluded or a test.`;
+      context.diagnostics.push(
+        error('not-shipped', message, 'Name it in `include`, and not in `exclude`.', at('script')),
+      );
+    }
+  }
+}

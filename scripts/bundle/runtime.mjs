@@ -1,0 +1,38 @@
+import fs from 'node:fs';
+import * as esbuild from 'esbuild';
+
+/** esbuild's interop copies every property of a module, for each file that imports it, on each hook run. */
+const plainBuiltins = /** @type {esbuild.Plugin} */ ({
+  name: 'plain-builtins',
+  setup(build) {
+    build.onResolve({ filter: /^node:/ }, ({ path, kind }) =>
+      kind === 'import-statement' ? { path: path.slice(5), namespace: 'node' } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: 'node' }, ({ path }) => ({
+      contents: `const ${path} = require('node:${path}'); export default ${path};`,
+    }));
+  },
+});
+
+/** The dispatcher's code for each host. A built plugin puts its `table` in front. It stays readable: users must trust it. */
+export async function bundleRuntimes() {
+  const hosts = fs.readdirSync('build/hosts').filter((name) => fs.existsSync(`build/hosts/${name}/protocol.ts`));
+  await Promise.all(
+    hosts.map((host) =>
+      esbuild.build({
+        stdin: {
+          contents: `import { dispatch } from './runtime/main.ts'; import { protocol } from './hosts/${host}/protocol.ts'; dispatch(table, protocol);`,
+          resolveDir: 'build',
+          sourcefile: 'start',
+        },
+        outfile: `bin/runtime/${host}.js`,
+        bundle: true,
+        format: 'cjs',
+        platform: 'node',
+        target: 'node18',
+        tsconfigRaw: {},
+        plugins: [plainBuiltins],
+      }),
+    ),
+  );
+}
