@@ -1,6 +1,9 @@
 name: memory
 description: Recalls your Markdown notes when they are relevant, and keeps a journal of each project's sessions
 
+# The handlers' bundles already hold these modules.
+exclude: [src]
+
 maxToolHooks: 1
 
 # Users override these in $XDG_CONFIG_HOME/memory/config.json.

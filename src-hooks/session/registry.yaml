@@ -1,6 +1,9 @@
 name: session
 description: Gives each session a working policy, the project's notes and the checkout's state, and notifies you when it needs you
 
+# The handlers' bundles already hold these modules.
+exclude: [src]
+
 # No tool call waits for this plugin.
 maxToolHooks: 0
 
@@ -55,10 +58,10 @@ hooks:
     handler: hooks/notify.ts
     timeout: 5s
 
-  # remote-bootstrap:
-  #   event: SessionStart
-  #   matcher: startup|resume
-  #   script: hooks/remote-bootstrap.sh
-  #   scope: project
-  #   timeout: 5m
-  #   skip: { copilot: Only Claude Code sets CLAUDE_CODE_REMOTE. }
+  remote-bootstrap:
+    event: SessionStart
+    matcher: startup|resume
+    script: hooks/remote-bootstrap.sh
+    scope: project
+    timeout: 5m
+    skip: { copilot: Only Claude Code sets CLAUDE_CODE_REMOTE. }

@@ -1,0 +1,109 @@
+import path from 'node:path';
+import fs from 'fs-extra';
+import { expect, test } from 'vitest';
+import { describeHosts, openHost } from '../support/hosts.ts';
+import { buildPlugin } from '../support/project.ts';
+
+const bash = (command) => ({ tool: 'Bash', input: { command } });
+const write = (file_path) => ({ tool: 'Write', input: { file_path, content: 'text\n' } });
+
+const HOOKS = {
+  start: { event: 'SessionStart', matcher: 'startup', context: 'FIXED-START' },
+  resume: { event: 'SessionStart', matcher: 'resume', context: 'FIXED-RESUME' },
+  greet: { event: 'SessionStart', code: `(input) => ({ context: 'START-' + input.source })` },
+  remind: { event: 'UserPromptSubmit', context: 'FIXED-PROMPT' },
+  prompt: { event: 'UserPromptSubmit', code: `(input) => ({ context: 'PROMPT-' + input.prompt })` },
+  shell: { event: 'PreToolUse', matcher: 'Bash', contains: ['forbidden'], code: `() => ({ deny: 'NO-COMMAND' })` },
+  secret: {
+    event: 'PreToolUse',
+    matcher: 'Write',
+    code: `(i) => i.tool_input.file_path.endsWith('secret.txt') ? { deny: 'NO-WRITE' } : undefined`,
+  },
+  rewrite: {
+    event: 'PreToolUse',
+    matcher: 'Bash',
+    code: `(i) => ({ input: { command: i.tool_input.command.replace('before', 'after') } })`,
+  },
+  wrote: { event: 'PostToolUse', matcher: 'Write', code: `(i) => ({ context: 'WROTE ' + i.tool_input.file_path })` },
+  failed: {
+    event: 'PostToolUseFailure',
+    matcher: 'Bash',
+    code: `(i) => ({ context: 'FAILED ' + i.error.split('\\n')[0] })`,
+  },
+  stop: { event: 'Stop', code: `(input) => input.stop_hook_active ? undefined : { deny: 'KEEP-GOING' }` },
+};
+
+const troubled = Object.fromEntries(
+  ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Stop'].flatMap((event) => [
+    [`crash-${event}`, { event, onError: 'continue', code: `() => { throw new Error('boom'); }` }],
+    [
+      `print-${event}`,
+      {
+        event,
+        code: `() => { console.log('{'); require('node:child_process').execSync('echo x', { stdio: 'inherit' }); }`,
+      },
+    ],
+  ]),
+);
+
+const steps = [
+  { prompt: 'go' },
+  bash('touch forbidden'),
+  write('secret.txt'),
+  bash('touch before'),
+  write('notes.txt'),
+  bash('exit 3'),
+];
+
+describeHosts(['claude', 'copilot'], 'a built plugin', (host) => {
+  async function session(plugins, more = {}) {
+    const workspace = await openHost(host);
+    const copies = plugins.map(([hooks, name = 'acme']) => {
+      const copy = path.join(workspace.root, name);
+      fs.copySync(buildPlugin(hooks, { name }).path(`dist/${host}/${name}`), copy);
+      return copy;
+    });
+    return { ...workspace, ...(await workspace.session({ steps, plugins: copies, ...more })) };
+  }
+
+  test.each([
+    ['alone', HOOKS],
+    ['beside hooks that crash and print', { ...troubled, ...HOOKS }],
+  ])('its hooks take effect %s', async (_, hooks) => {
+    const seen = await session([[hooks]]);
+    expect(seen).toMatchObject({ exitCode: 0, problems: [] });
+    for (const text of ['FIXED-START', 'START-startup', 'FIXED-PROMPT', 'PROMPT-go'])
+      expect(seen.requests[0].text).toContain(text);
+    expect(seen.calls[0].result).toContain('NO-COMMAND');
+    expect(seen.calls[1].result).toContain('NO-WRITE');
+    expect(fs.readdirSync(seen.project)).toEqual(['after', 'notes.txt']);
+    const last = seen.requests.at(-1);
+    expect(last.text).toContain(`WROTE ${path.join(seen.project, 'notes.txt')}`);
+    expect(last.text).toContain('FAILED Exit code 3');
+    expect(last.added).toContain('KEEP-GOING');
+    // A refused stop is not a prompt.
+    expect(last.added).not.toMatch(/PROMPT/);
+    expect(last.text).not.toContain('FIXED-RESUME');
+  });
+
+  test('none of that happens with a plugin that has no hooks', async () => {
+    const seen = await session([[{}]]);
+    expect(seen).toMatchObject({ exitCode: 0, problems: [] });
+    expect(fs.readdirSync(seen.project)).toEqual(['before', 'forbidden', 'notes.txt', 'secret.txt']);
+    expect(seen.requests.at(-1).text).not.toMatch(/FIXED-|KEEP-GOING|WROTE/);
+  });
+
+  test('prompt context from several plugins all arrives, once for each prompt', async () => {
+    const plugins = [
+      [{ remind: HOOKS.remind }, 'one'],
+      [{ prompt: HOOKS.prompt }, 'two'],
+      [{ last: { event: 'UserPromptSubmit', context: 'THIRD "text"' } }, 'three'],
+    ];
+    const seen = await session(plugins, { steps: [{ prompt: 'first' }, { prompt: 'second' }] });
+    const [first, second] = seen.requests
+      .filter(({ from }) => from === 'main')
+      .map(({ added }) => added.match(/FIXED-PROMPT|PROMPT-\w+|THIRD "text"/g).sort());
+    expect(first).toEqual(['FIXED-PROMPT', 'PROMPT-first', 'THIRD "text"']);
+    expect(second).toEqual(['FIXED-PROMPT', 'PROMPT-second', 'THIRD "text"']);
+  });
+});
