@@ -2,6 +2,7 @@ import type { JsonObject } from '../../model/hook.ts';
 import { mergeDeep } from '../../model/json.ts';
 import { matcherNames, matches } from '../../model/matcher.ts';
 import type { HookDef } from '../../model/plugin.ts';
+import { manifestForScripts, mcpServersOf, plainComponents } from '../components.ts';
 import { byEvent, HOOKS_PATH, jsonFile, marketplaceEntry, marketplaceHeader, variable } from '../manifest.ts';
 import type { Emitter, Wire } from '../types.ts';
 import { PATCH_TOOL, TOOLS } from './tools.ts';
@@ -18,7 +19,16 @@ export const emit: Emitter = {
   manifests: (plugin, wires, extra) => [
     jsonFile(HOOKS_PATH, { version: 1, hooks: byEvent(wires, entry) }),
     jsonFile('plugin.json', mergeDeep({ ...plugin.meta, hooks: HOOKS_PATH }, extra)),
+    // After plugin.json, which Copilot prefers to it.
+    ...manifestForScripts(plugin),
   ],
+  components(files, plugin) {
+    const pages = plainComponents(files, plugin, 'copilot');
+    if (!plugin.manifest.claude?.mcpServers) return pages;
+    // Beside .mcp.json, Copilot would ignore servers in the manifest.
+    const servers = jsonFile('.mcp.json', { mcpServers: mcpServersOf(plugin, 'copilot') });
+    return [...pages.filter(({ path }) => path !== servers.path), servers];
+  },
   marketplace: { path: '.github/plugin/marketplace.json', header: marketplaceHeader, entry: marketplaceEntry },
   project: {
     path: '.github/hooks/hookwright.json',

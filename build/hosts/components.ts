@@ -1,0 +1,134 @@
+import path from 'node:path';
+import type { JsonObject } from '../model/hook.ts';
+import { asObject, asText, isObject, mergeDeep } from '../model/json.ts';
+import type { ComponentKind, Plugin, SourceFile } from '../model/plugin.ts';
+import { type Page, readPage, writePage } from './front-matter.ts';
+import { jsonFile } from './manifest.ts';
+import type { HostFile } from './types.ts';
+
+/** A skill, agent or command, wherever Claude would find it. */
+export interface Component {
+  kind: Exclude<ComponentKind, 'mcp'>;
+  /** Without folders: `commands/git/sync.md` is `git-sync`. */
+  name: string;
+  file: SourceFile;
+}
+
+const ROOT = /\$\{?CLAUDE_PLUGIN_ROOT\b/;
+const INLINE_SHELL = /(^|\s)!`[^`\n]+`|^```!/m;
+const CLAUDE_MANIFEST = '.claude-plugin/plugin.json';
+
+/** The components that ship to a host: those in the usual folders, and at paths that `manifest.claude` names. */
+export function componentsOf(plugin: Plugin, host: string): Component[] {
+  const pages = plugin.files.filter((file) => file.path.endsWith('.md') && file.hosts.includes(host));
+  const found = new Map<SourceFile, Component>();
+  for (const kind of ['skills', 'agents', 'commands'] as const) {
+    const named = namedPaths(plugin, kind);
+    // Named skills add to the usual folder, while agents and commands replace it.
+    for (const base of kind === 'skills' || !named.length ? [kind, ...named] : named) {
+      for (const file of pages) {
+        const name = nameUnder(base, file.path, kind);
+        if (name !== undefined && !found.has(file)) found.set(file, { kind, name: name || plugin.meta.name, file });
+      }
+    }
+  }
+  return [...found.values()];
+}
+
+/** The servers of `.mcp.json` and of `manifest.claude.mcpServers`, which is inline or names files. */
+export function mcpServersOf(plugin: Plugin, host?: string): JsonObject {
+  const read = (wanted: string): unknown => {
+    const file = plugin.files.find((each) => each.path === wanted && (!host || each.hosts.includes(host)));
+    try {
+      return JSON.parse(file?.content.toString() ?? '{}');
+    } catch {
+      // Lint reports it.
+      return {};
+    }
+  };
+  const inline = [plugin.manifest.claude?.mcpServers].flat().filter(isObject);
+  const configs = [...['.mcp.json', ...namedPaths(plugin, 'mcpServers')].map(read), ...inline].map(asObject);
+  return Object.assign({}, ...configs.map((config) => asObject(config.mcpServers ?? config)));
+}
+
+/**
+ * `files` for a host that reads only `skills/<name>/SKILL.md`, `agents/<name>.md` and `commands/<name>.md`, with
+ * strict front matter, and that fills in nothing. A page that needs no change keeps its bytes.
+ */
+export function plainComponents(files: SourceFile[], plugin: Plugin, host: string): HostFile[] {
+  const output = new Map<string, HostFile>(files.map((file) => [file.path, file]));
+  for (const component of componentsOf(plugin, host)) {
+    const { kind, name, file } = component;
+    let target = kind === 'skills' ? `skills/${name}/SKILL.md` : `${kind}/${name}.md`;
+    while (target !== file.path && output.has(target)) target = target.replace(/(\/SKILL)?\.md$/, '-2$&');
+    const from = file.path.slice(0, -'SKILL.md'.length);
+    for (const other of kind === 'skills' && target !== file.path && from ? plugin.files : []) {
+      if (!other.path.startsWith(from) || !other.hosts.includes(host)) continue;
+      const copy = `${path.posix.dirname(target)}/${other.path.slice(from.length)}`;
+      output.set(copy, { ...other, path: copy });
+    }
+    output.set(target, { ...file, path: target, content: plainPage(component) });
+  }
+  return [...output.values()];
+}
+
+/** What a page leaves to Claude, which no other host does for it. */
+export function claudeOnlyParts(body: string): string[] {
+  return [
+    ...(ROOT.test(body) ? ['fills in CLAUDE_PLUGIN_ROOT'] : []),
+    ...(INLINE_SHELL.test(body) ? ['runs its inline `!` commands'] : []),
+  ];
+}
+
+/** Claude's manifest, for a plugin whose scripts read their version from it. Else nothing. */
+export function manifestForScripts(plugin: Plugin): HostFile[] {
+  const runsScripts = plugin.hooks.some(({ action }) => action.kind === 'script' || action.kind === 'command');
+  const isRead =
+    runsScripts && plugin.files.some((file) => !file.path.endsWith('.md') && file.content.includes('.claude-plugin'));
+  return isRead ? [jsonFile(CLAUDE_MANIFEST, mergeDeep({ ...plugin.meta }, plugin.manifest.claude ?? {}))] : [];
+}
+
+function plainPage({ kind, name, file }: Component): Buffer | string {
+  const { fields, body, strict } = readPage(file.content.toString());
+  const fixed: Page['fields'] = {};
+  // `[file]` is a list to YAML, and a host that wants text then drops the whole page.
+  const hint = fields['argument-hint'];
+  if (Array.isArray(hint)) fixed['argument-hint'] = `[${hint.join(', ')}]`;
+  if (kind !== 'commands' && !asText(fields.description))
+    fixed.description = /^[#\s]*(\S.{0,199})/.exec(body)?.[1] ?? name;
+  const notes = notesFor(kind, body);
+  if (strict && !notes && !Object.keys(fixed).length) return file.content;
+  return writePage({ fields: { ...(kind !== 'commands' && { name }), ...fields, ...fixed }, body: notes + body });
+}
+
+/** A host tells the model a skill's folder, and no more. The install path is unknown here, so the model works it out. */
+function notesFor(kind: Component['kind'], body: string): string {
+  const above = kind === 'skills' ? 'two levels' : 'one level';
+  const notes = [
+    kind !== 'agents' &&
+      ROOT.test(body) &&
+      `CLAUDE_PLUGIN_ROOT is not set. Wherever it appears, write the path of the folder ${above} above this skill's base directory.`,
+    body.includes('CLAUDE_SKILL_DIR') &&
+      "CLAUDE_SKILL_DIR is not set. Wherever it appears, write this skill's base directory.",
+    body.includes('$ARGUMENTS') &&
+      'The ARGUMENTS placeholder stands for the text that the user gave with this request.',
+    kind !== 'agents' &&
+      INLINE_SHELL.test(body) &&
+      'Commands marked with `!` have not been run. Run them first, and read their output in their place.',
+  ].filter(Boolean);
+  return notes.length ? `\n${notes.map((note) => `> ${note}\n`).join('')}\n` : '';
+}
+
+function namedPaths({ manifest }: Plugin, key: string): string[] {
+  const named = [manifest.claude?.[key]].flat().filter((each) => typeof each === 'string');
+  return named.map((each) => path.posix.normalize(each).replace(/\/$/, ''));
+}
+
+function nameUnder(base: string, file: string, kind: Component['kind']): string | undefined {
+  const prefix = base === '.' ? '' : `${base}/`;
+  if (file === base) return path.posix.basename(file, '.md');
+  if (!file.startsWith(prefix)) return undefined;
+  const rest = file.slice(prefix.length);
+  if (kind !== 'skills') return rest.slice(0, -'.md'.length).replaceAll('/', '-');
+  return rest === 'SKILL.md' ? path.posix.basename(prefix) : /^([^/]+)\/SKILL\.md$/.exec(rest)?.[1];
+}
