@@ -1,0 +1,49 @@
+import { type Diagnostic, error, HookwrightError } from '../model/diagnostic.ts';
+import { locateProject } from '../source/locate.ts';
+import { type GenerateOptions, type GenerateResult, generate } from './generate.ts';
+import { nextChange } from './watch-changes.ts';
+import { findInputs } from './watch-inputs.ts';
+
+export type Attempt = ({ ok: true } & GenerateResult) | { ok: false; diagnostics: Diagnostic[] };
+
+export interface WatchOptions extends GenerateOptions {
+  signal: AbortSignal;
+  onBuild(attempt: Attempt): void;
+}
+
+/** Builds now and after each change, until `signal` aborts. Throws only if `dir` is in no project. */
+export async function watch({ dir: start = '.', force, signal, onBuild }: WatchOptions): Promise<void> {
+  const { dir } = locateProject(start);
+  let edited = true;
+  let reported = '';
+  while (!signal.aborted) {
+    const began = Date.now();
+    const attempt = await build(dir, force);
+    // Ctrl-C also reaches the bundler's process, which fails a build that is under way.
+    if (signal.aborted && !attempt.ok) return;
+    // Consent to discard edits covers those that exist now, not ones made hours later.
+    if (attempt.ok) force = false;
+    const state = JSON.stringify([attempt.ok, attempt.diagnostics]);
+    if (edited || state !== reported || (attempt.ok && attempt.written.length + attempt.removed.length))
+      onBuild(attempt);
+    reported = state;
+
+    const inputs = await findInputs(dir);
+    // What mends a failed build can be anywhere: a missing import, a package, an edit in the output.
+    const retryMs = attempt.ok && inputs.complete ? undefined : Math.max(500, 5 * (Date.now() - began));
+    edited = await nextChange(inputs, { since: began, retryMs, signal });
+  }
+}
+
+async function build(dir: string, force?: boolean): Promise<Attempt> {
+  try {
+    // With the registry gone, the search would go on to a project further up.
+    if (locateProject(dir).dir !== dir)
+      return { ok: false, diagnostics: [error('no-registry', `${dir} has no registry any more.`, 'Restore it.')] };
+    return { ok: true, ...(await generate({ dir, force })) };
+  } catch (cause) {
+    if (cause instanceof HookwrightError) return { ok: false, diagnostics: cause.diagnostics };
+    const fix = 'Correct that; the build is tried again.';
+    return { ok: false, diagnostics: [error('system', `${(cause as Error).message}.`, fix)] };
+  }
+}
