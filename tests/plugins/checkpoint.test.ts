@@ -5,9 +5,9 @@ import { at, folder, openSession, repository, transcript, write } from './suppor
 
 async function compact(dir, transcript_path?) {
   const session = openSession('session', dir);
-  expect(await session.fire(save, { transcript_path })).toBeUndefined();
-  const result = await session.fire(restore);
-  expect(await session.fire(restore)).toBeUndefined();
+  expect(await session.call('PreCompact', save, { transcript_path })).toBeUndefined();
+  const result = await session.call('SessionStart', restore);
+  expect(await session.call('SessionStart', restore)).toBeUndefined();
   return result?.context;
 }
 

@@ -5,7 +5,8 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import freshness from '../../src-hooks/session/hooks/freshness.ts';
 import { at, clone, commit, folder, git, openSession, repository, write } from './support.ts';
 
-const start = (dir, config = { fetchSeconds: 15 }) => openSession('session', dir, config).fire(freshness);
+const start = (dir, config = { fetchSeconds: 15 }) =>
+  openSession('session', dir, config).call('SessionStart', freshness);
 const told = async (dir, config?) => (await start(dir, config))?.context;
 const marker = '#!/bin/sh\ntouch "$HOME/ran"\n';
 

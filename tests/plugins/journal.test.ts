@@ -11,13 +11,14 @@ import touch from '../../src-hooks/memory/hooks/touch.ts';
 import { identify } from '../../src-hooks/memory/src/identity.ts';
 import { at, clone, folder, git, openSession, repository, SOURCE, VAULT } from './support.ts';
 
-const edit = (session, file_path) => session.fire(touch, { tool_name: 'Edit', tool_input: { file_path } });
-const start = (dir, config = {}) => openSession('memory', dir, config).fire(briefing);
+const edit = (session, file_path) =>
+  session.call('PostToolUse', touch, { tool_name: 'Edit', tool_input: { file_path } });
+const start = (dir, config = {}) => openSession('memory', dir, config).call('SessionStart', briefing);
 
 async function work(dir, ...files) {
   const session = openSession('memory', dir);
   for (const file of files) await edit(session, `${dir}/${file}`);
-  await session.fire(journal);
+  await session.call('SessionEnd', journal);
   return session;
 }
 
@@ -30,10 +31,10 @@ test('records when, project, branch and files, with no prompt and nothing in the
   const dir = repository('shop');
   symlinkSync(dir, at('alias'));
   const session = openSession('memory', dir);
-  await session.fire(recall, { prompt: 'confidential merger' });
+  await session.call('UserPromptSubmit', recall, { prompt: 'confidential merger' });
   for (const file of ['shop/a.ts', 'shop/a.ts', 'alias/b.ts', 'elsewhere/c.ts']) await edit(session, at(file));
   git(dir, 'switch', '-c', 'fix/"x"');
-  await session.fire(journal);
+  await session.call('SessionEnd', journal);
   const [, fields, body] = entries()[0].split('---\n');
   expect(parse(fields)).toEqual({
     ended: expect.stringMatching(/^\d{4}-.*Z$/),
@@ -44,7 +45,7 @@ test('records when, project, branch and files, with no prompt and nothing in the
   expect(body).toBe('Files touched:\n- `a.ts`\n- `b.ts`\n');
   expect(git(dir, 'status', '--porcelain', '--ignored')).toBe('');
 
-  await session.fire(journal);
+  await session.call('SessionEnd', journal);
   expect(entries()[1]).toContain('No files touched.');
 });
 
@@ -70,11 +71,13 @@ test('clones and worktrees share a journal; a folder of the same name does not',
   const session = openSession('memory', at('linked'));
   await edit(session, at('linked/cart.ts'));
   rmSync(at('linked'), { recursive: true });
-  await session.fire(journal);
+  await session.call('SessionEnd', journal);
   for (const same of [dir, clone(dir, 'copy')]) expect((await start(same)).context).toMatch(/linked.*cart\.ts/);
   for (const other of [repository('two/shop'), folder('three/shop')]) {
     expect((await start(other)).context).not.toContain('cart.ts');
-    expect(await openSession('memory', other).fire(recall, { prompt: 'files touched cart.ts' })).toBeUndefined();
+    expect(
+      await openSession('memory', other).call('UserPromptSubmit', recall, { prompt: 'files touched cart.ts' }),
+    ).toBeUndefined();
   }
 });
 

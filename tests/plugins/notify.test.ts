@@ -25,6 +25,9 @@ test('no text can end the sequence or add a field', () => {
 });
 
 test('names the host and the project, and has words for an empty message', async () => {
-  const result = await openSession('session', folder('shop')).fire(notify, { notification_type: 'agent_completed' });
+  const result = await openSession('session', folder('shop')).call('Notification', notify, {
+    notification_type: 'agent_completed',
+    message: '',
+  });
   expect(result.terminal).toMatch(/claude in shop.*Finished/);
 });

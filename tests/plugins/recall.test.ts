@@ -10,7 +10,7 @@ import { grade, readSet, recalledIn } from './grading.ts';
 import { at, folder, openSession, transcript, VAULT, write } from './support.ts';
 
 const open = (project = 'shop', config = {}) => openSession('memory', folder(project), config);
-const ask = async (prompt, project?) => recalledIn(await open(project).fire(recall, { prompt }));
+const ask = async (prompt, project?) => recalledIn(await open(project).call('UserPromptSubmit', recall, { prompt }));
 
 test.each([
   ['tuning', 1],
@@ -19,13 +19,13 @@ test.each([
   const { files, prompts } = readSet(name);
   folder(VAULT, files);
   const session = open();
-  const { missed, noisy } = await grade(prompts, (prompt) => session.fire(recall, { prompt }));
+  const { missed, noisy } = await grade(prompts, (prompt) => session.call('UserPromptSubmit', recall, { prompt }));
   expect(noisy).toEqual([]);
   expect(missed.length).toBeLessThanOrEqual(misses);
 });
 
 test('says nothing with no vault', async () => {
-  expect(await open().fire(recall, { prompt: 'kafka lag' })).toBeUndefined();
+  expect(await open().call('UserPromptSubmit', recall, { prompt: 'kafka lag' })).toBeUndefined();
 });
 
 test('picks up a new, edited, renamed and deleted note', async () => {
@@ -71,14 +71,14 @@ test.each([
   '---\nprojects:\n  - other\n\n  # comment\n  - shop\npinned: "true"\n---\nBody',
 ])('keeps a note to its project: %j', async (text) => {
   folder(VAULT, { 'Kafka lag.md': text });
-  expect((await open().fire(briefing)).context).toMatch(/Pinned note \[\[Kafka lag\]\].*:\nBody$/);
+  expect((await open().call('SessionStart', briefing)).context).toMatch(/Pinned note \[\[Kafka lag\]\].*:\nBody$/);
   expect(await ask('kafka lag')).toEqual(['Kafka lag']);
-  expect((await open('blog').fire(briefing)).context).not.toContain('Kafka');
+  expect((await open('blog').call('SessionStart', briefing)).context).not.toContain('Kafka');
   expect(await ask('kafka lag', 'blog')).toEqual([]);
 });
 
 test("a project's id is matched exactly, and never as another project's name", async () => {
-  const id = /project: (.*?)`/.exec((await open().fire(briefing)).context)[1];
+  const id = /project: (.*?)`/.exec((await open().call('SessionStart', briefing)).context)[1];
   folder(VAULT, { 'Kafka lag.md': `---\nproject: ${id}\n---\nx` });
   expect(await ask('kafka lag')).toEqual(['Kafka lag']);
   expect(await ask('kafka lag', 'other/shop')).toEqual([]);
@@ -139,12 +139,13 @@ test('shows the relevant part of a long note, then only points to it until the c
     'Ops.md': `${'Filler paragraph.\n\n'.repeat(900)}Kafka lag means rebalancing.${'\nx'.repeat(9000)}`,
   });
   const session = open();
-  const told = async () => (await session.fire(recall, { prompt: 'kafka lag rebalancing' })).context;
+  const told = async () =>
+    (await session.call('UserPromptSubmit', recall, { prompt: 'kafka lag rebalancing' })).context;
   const first = await told();
   expect(first).toContain('Kafka lag means');
   expect(first.length).toBeLessThanOrEqual(4000);
   expect(await told()).toMatch(/\[\[Ops\]\].*\n\(given earlier/);
-  await session.fire(briefing, { source: 'compact' });
+  await session.call('SessionStart', briefing, { source: 'compact' });
   expect(await told()).toBe(first);
 });
 
@@ -154,9 +155,9 @@ test.each([
 ])('a note that was %s ranks higher; one that was only recalled does not', async (_, use) => {
   folder(VAULT, { 'a/Kafka lag.md': 'same', 'b/Kafka lag.md': 'same' });
   const session = open();
-  const result = await session.fire(recall, { prompt: 'kafka lag' });
+  const result = await session.call('UserPromptSubmit', recall, { prompt: 'kafka lag' });
   const [first, second] = recalledIn(result);
-  await session.fire(reflect, { transcript_path: transcript(result, use(second)) });
+  await session.call('SessionEnd', reflect, { transcript_path: transcript(result, use(second)) });
   expect(await ask('kafka lag')).toEqual([second, first]);
   expect(await ask('redis eviction')).toEqual([]);
   expect(readFileSync(at(VAULT, `${second}.md`), 'utf8')).toBe('same');

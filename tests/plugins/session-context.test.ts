@@ -7,7 +7,7 @@ import notes from '../../src-hooks/session/hooks/notes.ts';
 import { at, folder, openSession, repository, SOURCE } from './support.ts';
 
 describe('notes', () => {
-  const load = (dir, config = {}) => openSession('session', dir, config).fire(notes);
+  const load = (dir, config = {}) => openSession('session', dir, config).call('SessionStart', notes);
 
   test('loads the newest note, and says nothing without one', async () => {
     const dir = folder('p', { '.notes/a.md': '\ufeffnew\r\nline\r\n', '.notes/b.md': 'old', '.notes/c.png': 'x' });
@@ -46,7 +46,7 @@ describe('notes', () => {
 describe('diagnosis', () => {
   function check(programs, script = 'echo "tool3 v3.9.1 (build 12)"') {
     vi.stubEnv('PATH', [folder('bin', { tool: `#!/bin/sh\n${script}\n` }), '.', process.env.PATH].join(delimiter));
-    return openSession('session', folder('p'), programs && { programs }).fire(diagnosis);
+    return openSession('session', folder('p'), programs && { programs }).call('SessionStart', diagnosis);
   }
 
   test('health says nothing', async () => {

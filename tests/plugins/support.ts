@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, vi } from 'vitest';
-import { parse } from 'yaml';
+import { openTestSession } from '../../build/index.ts';
 
 export const SOURCE = join(import.meta.dirname, '../../src-hooks');
 
@@ -59,24 +59,9 @@ export function clone(from, name, ...flags) {
   return at(name);
 }
 
-/** One session of a plugin, with its registry's config: `session.fire(hook, input)`. */
-export function openSession(plugin, projectDir, config = {}) {
-  const registry = parse(readFileSync(join(SOURCE, plugin, 'registry.yaml'), 'utf8'));
-  const values = new Map();
-  const id = crypto.randomUUID();
-  const ctx = {
-    host: 'claude',
-    projectDir,
-    dataDir: folder(`data/${plugin}`),
-    config: { ...registry.config, ...config },
-    log: vi.fn(),
-    state: {
-      get: (key) => structuredClone(values.get(key)),
-      update: (key, change) => values.set(key, change(structuredClone(values.get(key)))).get(key),
-    },
-  };
-  return { ctx, fire: async (hook, input = {}) => hook({ session_id: id, cwd: projectDir, ...input }, ctx) };
-}
+/** One session of a plugin, with its registry's config. Sessions of a test share the plugin's data folder. */
+export const openSession = (plugin, projectDir, config = {}) =>
+  openTestSession({ registry: join(SOURCE, plugin, 'registry.yaml'), projectDir, dataDir: at('data', plugin), config });
 
 export function transcript(...entries) {
   const lines = entries.map((entry) => JSON.stringify(entry));

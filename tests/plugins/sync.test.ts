@@ -10,8 +10,8 @@ beforeEach(() => void git(folder('remote'), 'init', '--bare'));
 /** Saves files in a machine's vault and ends a session there. Returns what the next start reports. */
 async function end(vault, files = {}, config = {}) {
   const settings = { vault: folder(vault, files), syncRemote: at('remote'), ...config };
-  await openSession('memory', folder('p'), settings).fire(sync);
-  return (await openSession('memory', folder('p'), settings).fire(report))?.message;
+  await openSession('memory', folder('p'), settings).call('SessionEnd', sync);
+  return (await openSession('memory', folder('p'), settings).call('SessionStart', report))?.message;
 }
 const read = (path) => readFileSync(at(path), 'utf8');
 const pushed = () => git(at('remote'), 'ls-tree', '-r', '--name-only', 'main').split('\n');
@@ -73,5 +73,5 @@ test('leaves alone a repository that contains the vault, and one on another bran
 
 test('names a bad branch', async () => {
   const session = openSession('memory', folder('p'), { syncRemote: at('remote'), syncBranch: '+main' });
-  expect((await session.fire(report)).message).toContain('"syncBranch" is "+main"');
+  expect((await session.call('SessionStart', report)).message).toContain('"syncBranch" is "+main"');
 });
