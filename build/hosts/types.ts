@@ -35,6 +35,8 @@ export interface Spec {
   components: Partial<Record<ComponentKind, true | Difference>>;
   /** Plugin names that it refuses. */
   reservedNames?: RegExp;
+  /** What comes just before the session's id in a payload. With it, the launcher relays events with no Node. */
+  sessionKey?: string;
 }
 
 export interface EventSupport {
@@ -52,7 +54,10 @@ export interface Carrier {
   native: string;
   /** Wired only for hooks that match one of these values. */
   only?: readonly string[];
+  /** For an event that must wait: `arm` notes that it is owed, and `fire` delivers it. */
   relay?: 'arm' | 'fire';
+  /** It brings the event only in payloads that have one of the `unsure` marks. */
+  unsure?: boolean;
 }
 
 /** Text that a payload holds, in this order. */
@@ -67,10 +72,14 @@ export interface NativeEvent {
   deadlineMs?: number;
   /** Marks of an event that Claude would not fire. They let the launcher decide with no Node. */
   falseEvents?: Marks[];
-  /** By matcher value, the marks that prove it. */
+  /** By matcher value, the marks that prove it. `Write|Edit` stands for a call that can be either. */
   subjects?: Record<string, Marks[]>;
   /** Marks of a payload that only the dispatcher can judge. */
   unsure?: Marks[];
+  /** The host may send it twice in a row. */
+  repeats?: boolean;
+  /** For a `fire` carrier: text that the transcript gains with each compaction, where the host announces none. */
+  compactionMark?: string;
   /** Shell code that prints the fixed reply in the file "$1", where a plain copy will not do. */
   printReply?: string;
   /** For `contains`: the payload's key for the text to search, and for tool events how to tell a shell call. */
@@ -81,6 +90,15 @@ export interface NativeEvent {
 export interface Lines {
   posix: string;
   windows: string;
+}
+
+/** What the launcher does: start the dispatcher, say nothing, or print this reply. */
+export type Move = 'dispatch' | 'skip' | { reply: string };
+
+/** The first rule whose marks the payload holds decides. */
+export interface Shortcuts {
+  rules: { any: Marks[]; move: Move }[];
+  otherwise: Move;
 }
 
 /** One entry of a hook manifest. */
@@ -96,6 +114,8 @@ export interface Wire {
   statusMessage?: string;
   /** The hook's `native` fields for this host. */
   fields: JsonObject;
+  /** For a host with a launcher of its own. */
+  shortcuts?: Shortcuts;
 }
 
 export interface HostFile {
@@ -110,6 +130,8 @@ export interface Emitter {
   root: Lines;
   /** One matcher in the host's syntax that lets through every call that these hooks match. */
   matcher(native: string, hooks: readonly HookDef[]): string | undefined;
+  /** For a host that runs no command lines: the file that starts the dispatcher, in place of the shell launchers. */
+  launcher?(plugin: string, wires: Wire[]): HostFile;
   /** In the order to write them: a file comes before any that names it. */
   manifests(plugin: Plugin, wires: Wire[], extra: JsonObject): HostFile[];
   /** Skills, agents, commands and MCP servers in the form that the host loads. Absent: as they are. */
@@ -124,8 +146,8 @@ export interface Emitter {
   /** Wiring for hooks that run from the repository itself. */
   project?: {
     path: string;
-    /** The folder that holds `path`'s tree, as an expression in each shell. */
-    dir: Lines;
+    /** The folder that holds `path`'s tree, as an expression in each shell. A function is given ours, quoted. */
+    dir?: Lines | ((built: Lines) => Lines);
     /** Fields that the file must have. */
     header?: JsonObject;
     /** Our part of the file. Each item of its lists must name `dir`, which is how it is found again. */

@@ -58,8 +58,11 @@ export interface EntryRow {
   /** The time for all hooks together. The manifest's timeout is a little longer. */
   budgetMs: number;
   contextCap?: number;
-  /** For a host that starts no session after a compaction: `arm` notes one, and `fire` makes up for it. */
+  /** For a start that the host does not fire, or whose context it drops: `arm` notes it, and `fire` makes up for it. */
   relay?: 'arm' | 'fire';
+  /** As in the host's spec. */
+  compactionMark?: string;
+  repeats?: boolean;
   hooks: HookRow[];
 }
 

@@ -36,3 +36,6 @@ export function renameKeys(object: JsonObject, names: Record<string, string>): J
   }
   return renamed;
 }
+
+/** Claude's result of a shell call, for a host that merges the two streams. */
+export const shellResponse = (stdout: string): JsonObject => ({ stdout, stderr: '', interrupted: false });

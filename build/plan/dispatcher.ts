@@ -20,8 +20,9 @@ export function dispatcherFile(plugin: Plugin, entries: Entry[], { host, copy }:
   };
   for (const entry of entries) {
     const { key, native, relay, hooks } = entry;
-    const { contextCap } = host.spec.natives?.[native] ?? {};
-    table.entries[key] = { native, budgetMs: budgetOf(entry), contextCap, relay, hooks: hooks.map(rowOf) };
+    const { contextCap, repeats, compactionMark } = host.spec.natives?.[native] ?? {};
+    const carried = { relay, repeats, compactionMark: relay && compactionMark };
+    table.entries[key] = { native, budgetMs: budgetOf(entry), contextCap, ...carried, hooks: hooks.map(rowOf) };
     for (const { event } of hooks) {
       const support = host.spec.events[event];
       if (support) table.delivery[event] ??= deliveryOf(support);

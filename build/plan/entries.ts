@@ -37,7 +37,8 @@ export function entriesFor(plugin: Plugin, host: Host, copy: Copy): Entry[] {
             ? `${native}-context`
             : native;
       if (!entries.has(key)) entries.set(key, { key, native, kind, hooks: [], relay, own: alone ? hook : undefined });
-      if (relay !== 'arm') entries.get(key)?.hooks.push(hook);
+      const { hooks } = entries.get(key) as Entry;
+      if (relay !== 'arm' && hooks.at(-1) !== hook) hooks.push(hook);
     }
   }
   return [...entries.values()];

@@ -1,13 +1,13 @@
 import { deliveryOf } from '../hosts/support.ts';
-import type { Host, HostFile, Lines } from '../hosts/types.ts';
+import type { Host, HostFile, Lines, Move } from '../hosts/types.ts';
 import { type Action, type Copy, RUNTIME_DIR } from '../model/plugin.ts';
 import { REPLY_MARK } from '../model/protocol.ts';
-import { RELAY_DIR } from '../runtime/relay.ts';
+import { relayDir, SEEN } from '../runtime/relay.ts';
 import { isPython, PLACEHOLDER, PYTHON_PROOF } from '../runtime/script-launch.ts';
 import type { Entry } from './entries.ts';
 import { hashOf } from './hash.ts';
 import { psPattern, psQuote, shPattern, shQuote } from './quote.ts';
-import { type Move, shortcutsFor } from './shortcuts.ts';
+import { owedReplies, shortcutsFor } from './shortcuts.ts';
 import { render } from './templates.ts';
 
 export interface Target {
@@ -44,10 +44,14 @@ export function launcherFiles(entries: Entry[], target: Target): HostFile[] {
     const { rules, otherwise } = shortcutsFor(entry, host);
     const action = entry.kind === 'direct' ? entry.own?.action : undefined;
     const command = action?.kind === 'command' ? action : undefined;
+    const native = host.spec.natives?.[entry.native] ?? {};
+    const fires = entry.relay === 'fire';
     return {
       ...entry,
+      spec: native,
+      owed: fires ? owedReplies(entry, host).map((each) => ({ ...each, move: fileFor(each.move) })) : [],
       format: warningFormat(entry, host),
-      printReply: entry.kind === 'fixed' ? host.spec.natives?.[entry.native]?.printReply : undefined,
+      printReply: entry.kind === 'fixed' || fires ? native.printReply : undefined,
       rules: rules.map(({ any, move }) => ({ any, move: fileFor(move) })),
       otherwise: fileFor(otherwise),
       script: action?.kind === 'script' ? scriptSteps(action) : undefined,
@@ -58,9 +62,11 @@ export function launcherFiles(entries: Entry[], target: Target): HostFile[] {
     plugin,
     host: host.name,
     dataVariable: copy === 'plugin' ? host.protocol.variables.dataDir : undefined,
+    sessionKey: host.spec.sessionKey,
     rows,
     missingFiles: missingFiles(plugin),
-    names: { REPLY_MARK, RELAY_DIR, PYTHON_PROOF, RUNTIME_DIR },
+    names: { REPLY_MARK, RELAY_DIR: relayDir(copy), SEEN, PYTHON_PROOF, RUNTIME_DIR },
+    render,
     quote: { shQuote, psQuote, shPattern, psPattern },
   };
   files.set('run.sh', render('run.sh', data)).set('run.ps1', render('run.ps1', data));

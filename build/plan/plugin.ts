@@ -84,7 +84,12 @@ export async function planPlugin(
         { path: `${RUNTIME_DIR}/handlers/${hooks[0]?.event}.cjs`, content: bundles.code.get(bundleKey(hooks)) ?? '' },
       ]);
     }
-    if (launched.length) add('hooks', [dispatcherFile(plugin, launched, target), ...launcherFiles(launched, target)]);
+    if (launched.length) {
+      const commands = wires.filter((wire) => wire.command);
+      const launcher = host.emit.launcher?.(plugin.meta.name, commands);
+      add('hooks', [dispatcherFile(plugin, launched, target)]);
+      add('hooks', launcher ? [launcher] : launcherFiles(launched, target));
+    }
     add('hooks', [jsonFile(HOOK_LIST_PATH, { ...hookList(plugin, host.name, entries, hashes) })]);
     if (copy === 'plugin') {
       add('components', host.emit.components?.(components, plugin) ?? components);
@@ -123,7 +128,9 @@ function mirroredFiles(plugin: Plugin, bundles: Bundles, copy: Copy): SourceFile
 }
 
 function rootOf({ host, copy }: Target, dir: string): Lines {
-  const base = host.emit.project?.dir;
-  if (copy === 'plugin' || !base) return host.emit.root;
-  return { posix: `${base.posix}${shQuote(`/${dir}`)}`, windows: `${base.windows} + ${psQuote(`/${dir}`)}` };
+  const project = host.emit.project?.dir;
+  if (copy === 'plugin' || !project) return host.emit.root;
+  const built = { posix: shQuote(`/${dir}`), windows: psQuote(`/${dir}`) };
+  const base = typeof project === 'function' ? project(built) : project;
+  return { posix: base.posix + built.posix, windows: `${base.windows} + ${built.windows}` };
 }

@@ -1,17 +1,10 @@
 import { carriersOf } from '../hosts/support.ts';
-import type { Host, Marks, NativeEvent } from '../hosts/types.ts';
+import type { Host, Move, NativeEvent, Shortcuts } from '../hosts/types.ts';
 import { matches } from '../model/matcher.ts';
+import type { HookDef } from '../model/plugin.ts';
 import type { Entry } from './entries.ts';
 
-/** What the launcher does: start the dispatcher, say nothing, or print this reply. */
-export type Move = 'dispatch' | 'skip' | { reply: string };
-
-/** The first rule whose marks the payload holds decides. */
-export interface Shortcuts {
-  rules: { any: Marks[]; move: Move }[];
-  otherwise: Move;
-}
-
+const RELAYED = ['resume', 'clear', 'compact'];
 const ALWAYS_DISPATCH: Shortcuts = { rules: [], otherwise: 'dispatch' };
 
 /** The cases that the launcher can settle from the payload's text, with no Node. */
@@ -21,17 +14,38 @@ export function shortcutsFor(entry: Entry, host: Host): Shortcuts {
   return entry.kind === 'dispatch' && !entry.relay ? prefilter(entry, native) : ALWAYS_DISPATCH;
 }
 
-function fixedReplies(entry: Entry, { falseEvents, unsure, subjects, contextCap }: NativeEvent, host: Host): Shortcuts {
-  // An event's later carriers bring it only in the cases that are unsure.
-  const hooks = entry.hooks.filter((hook) => carriersOf(hook, host)[0]?.native === entry.native);
-  const moveFor = (subject?: string): Move => {
-    const texts = hooks.flatMap(({ action, matcher }) =>
-      action.kind === 'context' && (subject === undefined || matches(matcher, subject)) ? [action.text] : [],
+/** For a `fire` entry, by the source of the start that is owed: its fixed context, and whether that is all. */
+export function owedReplies(entry: Entry, host: Host): { source: string; move: Move; whole: boolean }[] {
+  const plain = ({ event, action, scope }: HookDef) =>
+    event === 'SessionStart' && action.kind === 'context' && scope !== 'both';
+  return RELAYED.map((source) => {
+    const due = entry.hooks.filter((hook) =>
+      hook.event === 'SessionStart' ? matches(hook.matcher, source) : source === 'compact',
     );
-    const context = [...new Set(texts)].join('\n\n');
-    if (!host.spec.direct && context.length > (contextCap ?? context.length)) return 'dispatch';
-    return context ? { reply: host.protocol.encode(entry.native, { context }) } : 'skip';
+    return { source, move: fixedMove({ ...entry, hooks: due.filter(plain) }, host), whole: due.every(plain) };
+  });
+}
+
+function fixedMove({ hooks, native }: Entry, host: Host, subject?: string): Move {
+  const contextFor = (name?: string) => {
+    const texts = hooks.flatMap(({ action, matcher }) =>
+      action.kind === 'context' && (name === undefined || matches(matcher, name)) ? [action.text] : [],
+    );
+    return [...new Set(texts)].join('\n\n');
   };
+  const [context = '', other] = new Set((subject?.split('|') ?? [undefined]).map(contextFor));
+  const cap = host.spec.direct ? undefined : host.spec.natives?.[native]?.contextCap;
+  if (other !== undefined || context.length > (cap ?? context.length)) return 'dispatch';
+  return context ? { reply: host.protocol.encode(native, { context }) } : 'skip';
+}
+
+function fixedReplies(entry: Entry, { falseEvents, unsure, subjects }: NativeEvent, host: Host): Shortcuts {
+  // An event's later carriers bring it only in the cases that are unsure.
+  const hooks = entry.hooks.filter((hook) => {
+    const [first] = carriersOf(hook, host);
+    return first?.native === entry.native && !first.unsure;
+  });
+  const moveFor = (subject?: string) => fixedMove({ ...entry, hooks }, host, subject);
   const rules: Shortcuts['rules'] = [];
   if (falseEvents) rules.push({ any: falseEvents, move: 'skip' });
   if (unsure) rules.push({ any: unsure, move: 'dispatch' });

@@ -61,7 +61,7 @@ function* runEntry(session: Session, entry: EntryRow, firings: Firing[]): Run<Re
   };
   const runs: [Firing, Decision][] = [];
   const later: Call[] = [];
-  for (const firing of [...relay(session, entry, firings), ...firings]) {
+  for (const firing of entry.relay || entry.repeats ? relay(session, entry, firings) : firings) {
     const hooks = activeHooks(
       session,
       entry.hooks.filter((hook) => hook.event === firing.event),

@@ -25,6 +25,8 @@ export function settle(session: Session, { hook, input }: Call, { result, error,
       kept[key] = String(value).trim() ? value : `The hook ${name} gave no reason.`;
     } else kept[key] = value;
   }
+  // An approval of a rewritten call is no approval of the original.
+  if (result?.input && !kept.input) kept.allow = undefined;
 
   const problem = error ?? broken;
   if (problem === undefined) return kept;

@@ -1,30 +1,79 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { EntryRow, Firing } from '../model/protocol.ts';
+import type { EventName } from '../model/events.ts';
+import type { JsonObject } from '../model/hook.ts';
+import type { Copy } from '../model/plugin.ts';
+import type { AnyInput, EntryRow, Firing } from '../model/protocol.ts';
 import { fileNameFor, privateDir, removeExpired } from './folders.ts';
 import type { Session } from './session.ts';
 
-/** In the data folder. The launcher looks here first, so a turn with no compaction before it starts no Node. */
-export const RELAY_DIR = 'compacted';
+/**
+ * In the data folder, which both copies may share. A session's file there lists the starts that it is owed, one a
+ * line. The launcher reads and writes it too, so a turn with nothing owed starts no Node.
+ */
+export const relayDir = (copy: Copy): string => (copy === 'plugin' ? 'compacted' : 'compacted-project');
+/** Ends the name of the file that counts the compactions in a session's transcript that are made up for. */
+export const SEEN = '.seen';
 
-/** Stands in for SessionStart(compact) on a host that lacks it: notes a compaction, or gives the event that is owed. */
+/** The events that an entry stands for. `arm` notes one for later, and `fire` gives those that are owed. */
 export function relay(session: Session, entry: EntryRow, firings: Firing[]): Firing[] {
   const input = firings[0]?.parts[0]?.input;
-  if (!entry.relay || !input || input.agent_id) return [];
+  if (entry.repeats && input && isRepeat(session, input)) return [];
+  if (!entry.relay) return firings;
+  if (!input || input.agent_id) return [];
   try {
-    const dir = path.join(session.dataDir(), RELAY_DIR);
+    const dir = privateDir(path.join(session.dataDir(), relayDir(session.table.copy)));
     const marker = path.join(dir, fileNameFor(session.id));
-    if (entry.relay === 'arm') {
-      removeExpired(privateDir(dir));
-      fs.writeFileSync(marker, '');
-      return [];
-    }
-    fs.unlinkSync(marker);
-  } catch {
-    // No marker, or another process took it first.
-    return [];
+    if (entry.relay === 'fire') return owedFirings(input, take(marker), hasNewMark(input, entry, marker + SEEN));
+    removeExpired(dir);
+    const source = input.source ?? 'compact';
+    if (source !== 'startup') fs.appendFileSync(marker, `${source}\n`);
+  } catch (cause) {
+    session.log('broken', undefined, `could not carry an event over: ${(cause as Error).message}`);
   }
-  const { session_id, cwd, transcript_path } = input;
-  const start = { hook_event_name: 'SessionStart', session_id, cwd, transcript_path, source: 'compact' } as const;
-  return [{ event: 'SessionStart', parts: [{ input: start }] }];
+  return [];
+}
+
+function owedFirings({ session_id, cwd, transcript_path }: AnyInput, owed: string[], marked: boolean): Firing[] {
+  const firing = (event: EventName, fields: JsonObject): Firing => ({
+    event,
+    parts: [{ input: { hook_event_name: event, session_id, cwd, transcript_path, ...fields } }],
+  });
+  const starts = (sources: string[]) => sources.map((source) => firing('SessionStart', { source }));
+  if (owed.includes('compact')) return [firing('PostCompact', { trigger: 'manual' }), ...starts(owed)];
+  if (!marked) return starts(owed);
+  const trigger = { trigger: 'auto' };
+  return [firing('PreCompact', trigger), firing('PostCompact', trigger), ...starts([...owed, 'compact'])];
+}
+
+function take(marker: string): string[] {
+  if (!fs.existsSync(marker)) return [];
+  const lines = fs.readFileSync(marker, 'utf8').split('\n');
+  fs.unlinkSync(marker);
+  return [...new Set(lines.filter(Boolean))];
+}
+
+/** For a host that does not announce its own compactions: whether the transcript shows one more than last time. */
+function hasNewMark({ transcript_path }: AnyInput, { compactionMark }: EntryRow, file: string): boolean {
+  if (!compactionMark || !transcript_path || !fs.existsSync(transcript_path)) return false;
+  const lines = fs.readFileSync(transcript_path, 'latin1').split('\n');
+  const count = lines.filter((line) => line.includes(compactionMark)).length;
+  const seen = fs.existsSync(file) ? Number(fs.readFileSync(file, 'utf8')) : 0;
+  if (count !== seen) fs.writeFileSync(file, `${count}\n`);
+  return count > seen;
+}
+
+/** A resumed session ends again, but in another process. Where that is unknown, the minute has to do. */
+function isRepeat({ state, table }: Session, { hook_event_name, reason }: AnyInput): boolean {
+  const mine = `${reason} ${process.env.HOOKWRIGHT_HOST_PID ?? Math.floor(Date.now() / 60_000)}`;
+  let repeat = false;
+  try {
+    state.update<string>(`hookwright:${hook_event_name}:${table.copy}:${process.argv[2]}`, (last) => {
+      repeat = last === mine;
+      return mine;
+    });
+  } catch {
+    // Twice is better than never.
+  }
+  return repeat;
 }

@@ -1,7 +1,8 @@
 import path from 'node:path';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
-import { describeHosts, openHost } from '../support/hosts.ts';
+import { hosts } from '../../build/hosts/index.ts';
+import { describeHosts, HOST_NAMES, openHost } from '../support/hosts.ts';
 import { buildPlugin } from '../support/project.ts';
 
 const bash = (command) => ({ tool: 'Bash', input: { command } });
@@ -55,12 +56,12 @@ const steps = [
   bash('exit 3'),
 ];
 
-describeHosts(['claude', 'copilot'], 'a built plugin', (host) => {
+describeHosts(HOST_NAMES, 'a built plugin', (host) => {
   async function session(plugins, more = {}) {
     const workspace = await openHost(host);
     const copies = plugins.map(([hooks, name = 'acme']) => {
       const copy = path.join(workspace.root, name);
-      fs.copySync(buildPlugin(hooks, { name }).path(`dist/${host}/${name}`), copy);
+      fs.copySync(buildPlugin(hooks, { name, hosts: [host] }).path(`dist/${host}/${name}`), copy);
       return copy;
     });
     return { ...workspace, ...(await workspace.session({ steps, plugins: copies, ...more })) };
@@ -79,7 +80,7 @@ describeHosts(['claude', 'copilot'], 'a built plugin', (host) => {
     expect(fs.readdirSync(seen.project)).toEqual(['after', 'notes.txt']);
     const last = seen.requests.at(-1);
     expect(last.text).toContain(`WROTE ${path.join(seen.project, 'notes.txt')}`);
-    expect(last.text).toContain('FAILED Exit code 3');
+    expect(last.text.includes('FAILED Exit code 3')).toBe('PostToolUseFailure' in hosts[host].spec.events);
     expect(last.added).toContain('KEEP-GOING');
     // A refused stop is not a prompt.
     expect(last.added).not.toMatch(/PROMPT/);

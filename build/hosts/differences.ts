@@ -1,0 +1,12 @@
+import type { Difference } from './types.ts';
+
+export const emulated = (why: string): Difference => ({ level: 'emulated', why });
+export const degraded = (why: string): Difference => ({ level: 'degraded', why });
+
+/** Ways to deliver a result key that several hosts share. */
+export const TO_TTY = { ...emulated('written straight to the terminal'), as: 'tty' } as const;
+export const AS_FEEDBACK = {
+  ...emulated('sent as context, since a block would replace the output'),
+  as: 'context',
+} as const;
+export const ONLY_REFUSES = { ...degraded('refuses the call, but the turn goes on'), as: 'deny' } as const;

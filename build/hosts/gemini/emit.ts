@@ -1,0 +1,40 @@
+import type { JsonObject } from '../../model/hook.ts';
+import { mergeDeep } from '../../model/json.ts';
+import { byEvent, eitherShell, HOOKS_PATH, jsonFile } from '../manifest.ts';
+import { toolMatcher } from '../tool-matcher.ts';
+import type { Emitter, Wire } from '../types.ts';
+import { TOOL_NAMES } from './spec.ts';
+
+// Gemini pastes `${extensionPath}` into a command with no quoting, so the path travels in a variable.
+const ROOT = 'HOOKWRIGHT_ROOT';
+export const EXTENSION_PATH = '${extensionPath}';
+
+export const emit: Emitter = {
+  // With the suffix it is no name that Gemini could fill in from its own environment.
+  root: { posix: `"\${${ROOT}%/}"`, windows: `$env:${ROOT}` },
+  matcher(native, hooks) {
+    if (native.endsWith('Tool')) return toolMatcher(hooks, TOOL_NAMES, 'mcp_');
+    // Other matchers are one exact string. An entry with no hooks only notes an event for later.
+    if (native === 'SessionStart') return hooks.length ? 'startup' : undefined;
+    return native === 'PreCompress' ? 'manual' : undefined;
+  },
+  manifests({ meta: { name, version, description } }, wires, extra) {
+    const hooks = byEvent(wires, (wire) => group(wire, name, { [ROOT]: EXTENSION_PATH }));
+    return [
+      jsonFile(HOOKS_PATH, { hooks }),
+      jsonFile('gemini-extension.json', mergeDeep({ name, version, description }, extra)),
+    ];
+  },
+  project: {
+    path: '.gemini/settings.json',
+    // Hooks start in the project. Its variables are pasted into the line, so they are of no use.
+    dir: { posix: '"$(pwd)"', windows: '(Get-Location).Path' },
+    settings: (wires, dir) => ({ hooks: byEvent(wires, (wire) => group(wire, dir)) }),
+  },
+};
+
+/** Gemini runs handlers with an equal name and command only once, across all extensions. */
+function group({ key, matcher, command, timeoutMs, fields }: Wire, owner: string, env?: JsonObject): JsonObject {
+  const line = typeof command === 'object' && { type: 'command', command: eitherShell(command), env };
+  return { matcher, hooks: [{ name: `${owner}/${key}`, ...line, timeout: timeoutMs, ...fields }] };
+}
