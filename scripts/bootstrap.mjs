@@ -1,5 +1,6 @@
 // Installs the dependencies and bundles the CLI, each only if it is out of date. It must run on a bare clone,
-// so it is plain JavaScript that imports only Node's own modules. With --types it also writes the declarations.
+// so it is plain JavaScript that imports only Node's own modules. With --types it also writes what only the
+// npm package needs: the declarations and the notices.
 import { execFileSync, execSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
@@ -27,14 +28,18 @@ if (process.argv.includes('--types')) {
     execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'scripts/bundle/tsconfig.types.json'], {
       stdio: ['ignore', 2, 2],
     });
+    await (await import('./bundle/notices.mjs')).writeNotices();
   });
 }
 
 /** @param {string} file @param {() => Promise<void>} work */
 async function once(file, work) {
-  if (fs.existsSync(file) && fs.readFileSync(file, 'utf8') === stamp) return;
-  await work();
-  fs.writeFileSync(file, stamp);
+  if (!fs.existsSync(file) || fs.readFileSync(file, 'utf8') !== stamp) {
+    await work();
+    fs.writeFileSync(file, stamp);
+  }
+  // The pre-push hook goes by this date.
+  else fs.utimesSync(file, new Date(), new Date());
 }
 
 function isInstalled() {

@@ -5,10 +5,13 @@ import type { HookDef, Plugin } from '../model/plugin.ts';
 import { locateFile } from '../source/action.ts';
 import { relativePath } from '../source/paths.ts';
 import { entryPoints, LOCATION_MARK, locationDefines, ownLocations, resolveLibs } from './bundle-plugins.ts';
+import { type BundledPackage, bundledPackages } from './bundled-packages.ts';
 
 export interface BundleOptions {
   /** More folders to look for packages in, for a tree that has no node_modules of its own. */
   nodePaths?: string[];
+  /** Collects the npm packages that end up in a bundle. */
+  bundled?: BundledPackage[];
 }
 
 export interface Bundles {
@@ -16,6 +19,8 @@ export interface Bundles {
   code: Map<string, Buffer>;
   /** The absolute paths that each bundled module imports. */
   imports: Map<string, string[]>;
+  /** By `bundleKey`, the npm packages that have code in the bundle. */
+  packages: Map<string, BundledPackage[]>;
 }
 
 export const bundleKey = (hooks: HookDef[]): string => hooks.map((hook) => hook.id).join(' ');
@@ -31,9 +36,9 @@ export async function bundleHandlers(
   groups: HookDef[][],
   projectDir: string,
   diagnostics: Diagnostic[],
-  { nodePaths }: BundleOptions,
+  { nodePaths, bundled }: BundleOptions,
 ): Promise<Bundles> {
-  const bundles: Bundles = { code: new Map(), imports: new Map() };
+  const bundles: Bundles = { code: new Map(), imports: new Map(), packages: new Map() };
   const unique = [...new Map(groups.map((hooks) => [bundleKey(hooks), hooks]))];
   if (!unique.length) return bundles;
   const esbuild: typeof Esbuild = await import('esbuild');
@@ -75,6 +80,11 @@ export async function bundleHandlers(
       const key = unique[Number(path.basename(file, '.js'))]?.[0];
       if (key !== undefined) bundles.code.set(key, Buffer.from(BANNER + portable(text, Object.keys(inputs))));
     }
+    for (const [file, output] of Object.entries(result.metafile.outputs)) {
+      const key = unique[Number(path.basename(file, '.js'))]?.[0];
+      if (key !== undefined) bundles.packages.set(key, bundledPackages(plugin.root, output));
+    }
+    bundled?.push(...[...bundles.packages.values()].flat());
   } catch (cause) {
     const { errors } = cause as Partial<Esbuild.BuildFailure>;
     if (!errors) throw cause;

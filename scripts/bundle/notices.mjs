@@ -1,0 +1,29 @@
+import fs from 'node:fs';
+import * as esbuild from 'esbuild';
+
+/** Writes the licences of the npm packages that have code in the CLI or the library. */
+export async function writeNotices() {
+  const [{ metafile }, { code }] = await Promise.all([
+    esbuild.build({
+      entryPoints: ['build/cli/bin.ts', 'build/index.ts'],
+      bundle: true,
+      platform: 'node',
+      format: 'esm',
+      mainFields: ['module', 'main'],
+      external: ['esbuild'],
+      outdir: 'bin',
+      write: false,
+      metafile: true,
+      logLevel: 'error',
+    }),
+    // The plugins' notices are made by the same code, which is TypeScript.
+    esbuild.transform(fs.readFileSync('build/plan/bundled-packages.ts'), { loader: 'ts' }),
+  ]);
+  /** @type {typeof import('../../build/plan/bundled-packages.ts')} */
+  const { bundledPackages, joinNotices } = await import(`data:text/javascript,${encodeURIComponent(code)}`);
+  const packages = Object.values(metafile.outputs).flatMap((output) => bundledPackages('.', output));
+  fs.writeFileSync(
+    'bin/NOTICES.txt',
+    `hookwright holds code by others, under the licences below.\n\n${joinNotices(packages)}`,
+  );
+}
