@@ -47,6 +47,10 @@ export const COMMANDS: Usage[] = [
   },
   { usage: 'doctor', about: 'Examine runtimes, installed copies, trust and recent hook failures', options: host },
   { usage: 'version <bump>', about: 'Set the version everywhere: patch, minor, major or X.Y.Z', options: plugin },
-  { usage: 'pack', about: 'Write the release archives' },
-  { usage: 'pre-push [...remote]', about: "Check the commits that git is pushing; for git's pre-push hook" },
+  { usage: 'pack', about: 'Write the release archives', options: plugin },
+  {
+    usage: 'pre-push [...remote]',
+    about: "Check the commits that git is pushing; for git's pre-push hook",
+    options: { '--install': 'Install that hook' },
+  },
 ];

@@ -1,8 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import { structuredPatch } from 'diff';
 import { type Diagnostic, HookwrightError, hasErrors } from '../model/diagnostic.ts';
+import type { Problem } from '../model/problem.ts';
 import { type Change, diffPlan } from '../output/diff.ts';
-import { lockPath } from '../output/lock.ts';
+import { formatLock, lockPath } from '../output/lock.ts';
+import { hashOf } from '../plan/hash.ts';
 import { shQuote } from '../plan/quote.ts';
 import { git } from '../source/git.ts';
 import { type Build, tidy } from './build.ts';
@@ -13,27 +15,22 @@ const DIFF_WIDTH = 120;
 const MAX_DIFFS = 20;
 const GENERATE = 'hookwright generate';
 
-export interface Problem {
-  /** Relative to the project. */
-  path: string;
-  state: 'stale' | 'edited' | 'missing' | 'stray' | 'ignored';
-  detail: string;
-  /** From what is on disk to what should be, cut short. */
-  diff?: string;
-  /** The command that sets it right. */
-  fix: string;
-}
+export type { Problem };
 
-/** How the output on disk differs from the plan. */
-export function findProblems({ project, plan, diagnostics: warnings }: Build): {
+/** How the output on disk differs from the plan. The paths in `right` are known to match, and are not on disk. */
+export function findProblems(
+  { project, plan, diagnostics: warnings }: Build,
+  right?: Set<string>,
+): {
   problems: Problem[];
   diagnostics: Diagnostic[];
 } {
-  const { changes, lock, nextLock, diagnostics: found } = diffPlan(project.dir, plan);
+  const files = plan.files.filter((file) => !right?.has(file.path));
+  const { changes, lock, nextLock, diagnostics: found } = diffPlan(project.dir, { ...plan, files });
   const diagnostics = tidy([...warnings, ...found]);
   if (hasErrors(diagnostics)) throw new HookwrightError(diagnostics);
   const problems = changes.map((change, index) => problemOf(change, index < MAX_DIFFS));
-  if (lock.text !== nextLock) {
+  if (lock.text !== (right ? formatLock(plan.files.map((file) => [file.path, hashOf(file.content)])) : nextLock)) {
     problems.push({
       path: lockPath(plan.out),
       state: lock.text ? 'stale' : 'missing',

@@ -1,0 +1,33 @@
+import { text as readAll } from 'node:stream/consumers';
+import { isatty } from 'node:tty';
+import { error, HookwrightError } from '../../model/diagnostic.ts';
+import { checkPush, type PushedCommit } from '../../release/pre-push.ts';
+import { locateProject } from '../../source/locate.ts';
+import type { Options, Outcome } from '../command.ts';
+import { count, formatDiagnostics, plain } from '../print.ts';
+import { formatCommitProblems } from '../print-problems.ts';
+
+export async function run({ dir, install }: Options<{ install?: boolean }>): Promise<Outcome> {
+  if (install) {
+    const result = await (await import('../../release/install-hook.ts')).installPrePush(locateProject(dir).dir);
+    return { data: result, ok: !['manual', 'no-repository'].includes(result.state), text: () => plain(result.message) };
+  }
+  if (isatty(0)) {
+    const fix = 'Install the hook with `hookwright pre-push --install`, or run `hookwright check --rev HEAD`.';
+    throw new HookwrightError([error('usage', 'This command reads the pushed refs from git.', fix)]);
+  }
+  const commits = await checkPush(dir, await readAll(process.stdin));
+  const failed = commits.filter(({ problems, errors }) => problems.length || errors.length);
+  const text = () =>
+    failed.length
+      ? `${failed.map(report).join('\n\n')}\n\nhookwright refused the push. \`git push --no-verify\` skips this check.`
+      : `hookwright: ${commits.length ? `the output is up to date in ${count(commits.length, 'commit')}` : 'nothing to check'}.`;
+  return { data: { commits }, ok: !failed.length, text };
+}
+
+function report({ commit, refs, folder, problems, errors }: PushedCommit): string {
+  const name = plain(`${commit.slice(0, 10)} (${refs.map((ref) => ref.replace(/^refs\/\w+\//, '')).join(', ')})`);
+  return errors.length
+    ? `Commit ${name} does not build:\n${formatDiagnostics(errors).trimEnd()}`
+    : `Commit ${name} has output that is not what its source builds:\n${formatCommitProblems(problems, folder)}`;
+}

@@ -1,0 +1,3 @@
+import type { Packaging } from '../packaging.ts';
+
+export const packaging: Packaging = {};

@@ -1,0 +1,99 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { type Diagnostic, HookwrightError } from '../model/diagnostic.ts';
+import type { Problem } from '../model/problem.ts';
+import { rootOf } from '../output/disk.ts';
+import { lockPath, readLock } from '../output/lock.ts';
+import type { BundledPackage } from '../plan/bundled-packages.ts';
+import { type Build, buildInMemory, tidy } from '../project/build.ts';
+import { findProblems } from '../project/problems.ts';
+import { locateProject, SOURCE_DIR } from '../source/locate.ts';
+import { cleanPath, relativePath } from '../source/paths.ts';
+import { type Commit, holds } from './commit.ts';
+import { findUnlocked } from './locked-packages.ts';
+import { registryFields, writeNeeded } from './needed-files.ts';
+import { lendPackages } from './packages.ts';
+import { type ScratchTree, upFrom, withScratchTree } from './scratch-tree.ts';
+
+const { join } = path.posix;
+
+export interface CheckedCommit {
+  /** The project's folder in the commit. */
+  folder: string;
+  /** Its absolute paths no longer exist. */
+  build: Build;
+  problems: Problem[];
+  diagnostics: Diagnostic[];
+}
+
+/** Checks the project that `folder` is in, as a clone of the commit would. Undefined if the commit has none there. */
+export function checkCommit(top: string, commit: Commit, folder: string): Promise<CheckedCommit | undefined> {
+  return withScratchTree(commit, async (tree) => {
+    const found = await findProject(tree, folder);
+    if (!found) return undefined;
+    const inCommit = (absolute: string) => relativePath(tree.dir, absolute) || '.';
+    const [project, registry] = [inCommit(found.dir), inCommit(found.registryFile)];
+    const out = join(project, cleanPath(String(registryFields(tree, registry).out ?? 'dist')));
+    const packages = lendPackages(top, tree);
+    const bundled: BundledPackage[] = [];
+    const attempt = () => {
+      const prefix = project === '.' ? '' : `${project}/`;
+      const files = [...tree.written.values()].filter((entry) => entry.path.startsWith(prefix));
+      const tracked = new Map(files.map((entry) => [entry.path.slice(prefix.length), entry.kind === 'executable']));
+      return buildInMemory(found.dir, { tracked, bundled, nodePaths: packages.nodePaths });
+    };
+
+    await writeNeeded(tree, registry, out, packages);
+    const build = await attempt().catch(async (cause) => {
+      if (!(cause instanceof HookwrightError && cause.diagnostics.some(mayLackFiles))) throw cause;
+      await tree.add(await commit.below('.', (each) => each === out));
+      await Promise.all([...tree.folders].map(packages.link));
+      return attempt();
+    });
+    const roots = build.project.plugins.map(({ root }) => inCommit(root));
+    const [unlocked, right] = await Promise.all([
+      findUnlocked(commit, roots, bundled),
+      writeOutput(tree, project, build),
+    ]);
+    if (unlocked.length) throw new HookwrightError(tidy(unlocked));
+    return { folder: project, build, ...findProblems(build, right) };
+  });
+}
+
+const mayLackFiles = ({ code, message }: Diagnostic) => code === 'missing-file' || /^Could not resolve/.test(message);
+
+async function findProject(tree: ScratchTree, folder: string): Promise<ReturnType<typeof locateProject> | undefined> {
+  const places = upFrom(folder).flatMap((each) => [each, join(each, SOURCE_DIR)]);
+  const candidates = places.flatMap((each) => [each, join(each, 'registry.yaml'), join(each, 'registry.yml')]);
+  const added = await tree.add(await Promise.all(candidates.map(tree.commit.at)));
+  if (added.some(([entry]) => entry.kind === 'link')) await tree.add(await tree.commit.below('.'));
+  const start = upFrom(folder).find((each) => fs.existsSync(path.join(tree.dir, each))) ?? '.';
+  try {
+    return locateProject(path.join(tree.dir, start));
+  } catch (cause) {
+    if (cause instanceof HookwrightError && cause.diagnostics[0]?.code === 'no-registry') return undefined;
+    throw cause;
+  }
+}
+
+/** Writes only the output that needs a closer look, and returns the planned paths that are right as committed. */
+async function writeOutput(tree: ScratchTree, folder: string, { project, plan }: Build): Promise<Set<string>> {
+  const { commit } = tree;
+  const shared = [lockPath(plan.out), ...plan.shared.map((file) => file.path)];
+  const [committed] = await Promise.all([
+    commit.below(join(folder, plan.out)),
+    Promise.all(shared.map((file) => commit.at(join(folder, file)))).then(tree.add),
+  ]);
+  const owned = [...readLock(project.dir, plan.out).hashes.keys()];
+  const ours = new Set([...plan.roots, ...owned.map((file) => rootOf(plan.out, file) ?? file)]);
+  const planned = new Map(plan.files.map((file) => [file.path, file]));
+  const right = new Set<string>();
+  const doubtful = committed.filter((entry) => {
+    const file = folder === '.' ? entry.path : entry.path.slice(folder.length + 1);
+    const wanted = planned.get(file);
+    if (wanted && holds(entry, wanted) && !tree.written.has(entry.path)) return !right.add(file);
+    return wanted !== undefined || ours.has(rootOf(plan.out, file) ?? file);
+  });
+  await tree.add(doubtful);
+  return right;
+}

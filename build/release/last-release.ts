@@ -1,0 +1,79 @@
+import compare from 'semver/functions/compare-loose.js';
+import type { HookList } from '../model/hook-list.ts';
+import { HOOK_LIST_PATH } from '../model/hook-list.ts';
+import type { Plugin } from '../model/plugin.ts';
+import type { Problem } from '../model/problem.ts';
+import type { Build } from '../project/build.ts';
+import type { Commit } from './commit.ts';
+import { type Released, releasedIn, shippedCopies, unbumped } from './released.ts';
+import type { Repository } from './repository.ts';
+
+const RELEASE_TAG = /^(?:v?|([a-z0-9-]+?)(?:--v|-v|@v?|\/v))\d+\.\d+\.\d+(?:[-+][\w.+-]+)?$/;
+
+export interface Tag {
+  name: string;
+  /** Absent for a tag of the whole project. */
+  plugin?: string;
+  commit: Commit;
+  isHead: boolean;
+}
+
+export interface SinceRelease {
+  /** The tag of the release before this one. Absent for a first release. */
+  since?: string;
+  /** Whether any byte differs from that release. */
+  isUpdate: boolean;
+  /** Hook ids. */
+  hooks: Record<'added' | 'changed' | 'removed', string[]>;
+  problems: Problem[];
+}
+
+/** Oldest first. */
+export async function releaseTags({ git, find }: Repository): Promise<Tag[]> {
+  const head = await find('HEAD');
+  const names = await git('for-each-ref', '--sort=creatordate', '--format=%(refname:strip=2)', 'refs/tags');
+  const tags = names.split('\n').map(async (name) => {
+    const match = RELEASE_TAG.exec(name);
+    const commit = match && (await find(`refs/tags/${name}`));
+    return commit ? [{ name, plugin: match[1], commit, isHead: commit.id === head?.id }] : [];
+  });
+  return (await Promise.all(tags)).flat();
+}
+
+/** A tag's name only marks a release. The version that counts is the one in its output, as hosts see that one. */
+export async function sinceRelease(tags: Tag[], folder: string, build: Build, plugin: Plugin): Promise<SinceRelease> {
+  const { name, version } = plugin.meta;
+  const found = tags
+    .filter((tag) => (tag.plugin ?? name) === name)
+    .map(async (tag) => {
+      const copies = await releasedIn(tag.commit, folder, build, plugin);
+      return copies[0] ? [{ tag, copies, version: copies[0].hookList.version }] : [];
+    });
+  const releases = (await Promise.all(found)).flat();
+  const same = releases.filter((release) => release.version === version);
+  const problems = await Promise.all(same.map(({ tag, copies }) => unbumped(copies, tag.name, build.project)));
+  // In CI the release is packed from its own tag.
+  const last = releases
+    .filter((release) => compare(release.version, version) <= 0 && !(release.tag.isHead && same.includes(release)))
+    .sort((a, b) => compare(a.version, b.version))
+    .at(-1);
+  return {
+    since: last?.tag.name,
+    isUpdate: last !== undefined && last.version !== version,
+    hooks: hookChanges(last?.copies ?? [], build, plugin),
+    problems: problems.flat().slice(-1),
+  };
+}
+
+function hookChanges(released: Released[], build: Build, plugin: Plugin): SinceRelease['hooks'] {
+  const hashes = (lists: HookList[]) => new Map(lists.flatMap(({ hooks }) => hooks.map(({ id, hash }) => [id, hash])));
+  const lists = shippedCopies(build, plugin).flatMap(({ dir, files }) =>
+    files.filter((file) => file.path === `${dir}/${HOOK_LIST_PATH}`).map((file) => JSON.parse(file.content.toString())),
+  );
+  const [before, now] = [hashes(released.map(({ hookList }) => hookList)), hashes(lists)];
+  return {
+    added: [...now.keys()].filter((id) => !before.has(id)),
+    changed: [...now.keys()].filter((id) => before.has(id) && before.get(id) !== now.get(id)),
+    removed: [...before.keys()].filter((id) => !now.has(id)),
+  };
+}
