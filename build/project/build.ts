@@ -1,7 +1,9 @@
 import { type Diagnostic, HookwrightError, hasErrors } from '../model/diagnostic.ts';
-import type { Project } from '../model/plugin.ts';
+import type { HookDef, Project } from '../model/plugin.ts';
 import type { BundleOptions } from '../plan/bundle.ts';
 import { planProject } from '../plan/plan.ts';
+import { lintPlugin } from '../source/lint/index.ts';
+import { type Reach, reachOfHooks } from '../source/lint/reach.ts';
 import { type LoadOptions, loadProject } from '../source/load.ts';
 
 export interface Build {
@@ -15,10 +17,22 @@ export interface Build {
 export async function buildInMemory(dir: string, options: LoadOptions & BundleOptions = {}): Promise<Build> {
   const found: Diagnostic[] = [];
   const project = await loadProject(dir, found, options);
+  for (const plugin of project.plugins) {
+    const reaches = reachOfHooks(plugin);
+    found.push(...lintPlugin(plugin, reaches, project.dir));
+    markTerminalUsers(reaches);
+  }
   const plan = await planProject(project, found, options);
   const diagnostics = tidy(found);
   if (hasErrors(diagnostics)) throw new HookwrightError(diagnostics);
   return { project, plan, diagnostics };
+}
+
+/** The dispatcher would start these in a session of their own, which has no terminal. */
+function markTerminalUsers(reaches: Map<HookDef, Reach>): void {
+  for (const [{ action }, { code }] of reaches) {
+    if (code.some(({ text }) => text.includes('/dev/tty'))) Object.assign(action, { terminal: true });
+  }
 }
 
 /** Each host, and each plugin that shares a lib, finds the same fault again, and in no fixed order. */

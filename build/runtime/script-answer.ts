@@ -1,8 +1,9 @@
 import { type EventName, isStopEvent } from '../model/events.ts';
 import type { AnyResult, JsonObject } from '../model/hook.ts';
 import { asObject, isObject } from '../model/json.ts';
-import type { AnyInput, Protocol } from '../model/protocol.ts';
+import type { AnyInput, HookRow, Protocol } from '../model/protocol.ts';
 import { type Call, failed, type Outcome } from './outcome.ts';
+import type { Session } from './session.ts';
 
 export interface Exit {
   /** Null when a signal ended it. */
@@ -14,21 +15,29 @@ export interface Exit {
 const PLAIN_TEXT_IS_CONTEXT: EventName[] = ['SessionStart', 'UserPromptSubmit', 'UserPromptExpansion'];
 const LOOKS_LIKE_ANSWER = /[{,]\s*["']?(hookSpecificOutput|permissionDecision|decision|continue|behavior)["']?\s*:/;
 // These exit 2 as well, which would read as a deny.
-const LAUNCH_FAILURE =
-  /^(\S*(python[\d.]*|sh)(\.exe)?: (\d+: |-c: )?(line \d+: )?(can't open|cannot open|syntax error)|Can't open perl script|error: (Failed to (spawn|download|fetch)|No interpreter found))/i;
+const CANNOT_OPEN =
+  /^((.*[\\/])?(python[\d.]*|(ba|da|z|k)?sh)(\.exe)?: (\d+: )?(can't open|cannot open)|Can't open perl script)/i;
+const UV_FAILURE = /^error: (Failed to|Request failed|No interpreter found|No download found)/m;
+const SYNTAX_ERROR = /^(.*?): (-c: )?(line )?\d+: (syntax error|unexpected EOF)/im;
+// Nothing but Claude's own wiring can deliver these, and a lost redaction must not pass for a success.
+const UNDELIVERED = ['updatedToolOutput', 'updatedMCPToolOutput', 'modifiedResult', 'modifiedPrompt'];
 
 /** Reads a script's exit code and output as Claude would for the event, but never lets a bad answer pass silently. */
-export function readAnswer({ code, stdout, stderr }: Exit, { hook, input }: Call, protocol: Protocol): Outcome {
+export function readAnswer(
+  { code, stdout, stderr }: Exit,
+  { hook, input }: Call,
+  { protocol, pluginRoot }: Pick<Session, 'protocol' | 'pluginRoot'>,
+): Outcome {
   const text = stdout.trim().replace(/^\{\s*"async"\s*:\s*true[^{}]*\}\s*/, '');
   const complaint = stderr.trim();
-  if (!text && (code === 126 || code === 127 || (code === 2 && LAUNCH_FAILURE.test(complaint)))) {
-    return { broken: complaint || 'its program was not found' };
-  }
+  if (!text && failedToLaunch(code, complaint, hook)) return { broken: complaint || 'its program was not found' };
   const outcome = readOutput(text, input, protocol);
   if (code === 2) {
-    const own = hook.action.kind === 'script' && complaint.split(': ', 1)[0]?.endsWith(`/${hook.action.file}`);
-    if (own && /^[^\n]*: (line )?\d+: (syntax error|unexpected EOF)/i.test(complaint)) return { error: complaint };
-    return { result: { deny: outcome?.result?.deny || complaint } };
+    // A hook may well refuse a file of the project for its syntax.
+    const culprit = SYNTAX_ERROR.exec(complaint.slice(-2000))?.[1];
+    if (culprit?.startsWith(pluginRoot) || culprit === '/bin/sh') return failed(complaint, outcome?.result);
+    const { context, message, deny } = outcome?.result ?? {};
+    return { result: { context, message, deny: deny || complaint } };
   }
   if (outcome) return outcome;
   if (code !== 0)
@@ -36,6 +45,12 @@ export function readAnswer({ code, stdout, stderr }: Exit, { hook, input }: Call
       error: `${code === null ? 'was killed' : `exited with ${code}`}${complaint && `: ${complaint.slice(-500)}`}`,
     };
   return text && PLAIN_TEXT_IS_CONTEXT.includes(input.hook_event_name) ? { result: { context: text } } : {};
+}
+
+function failedToLaunch(code: number | null, complaint: string, { action }: HookRow): boolean {
+  if (code !== 2) return code === 126 || code === 127;
+  const line = action.kind === 'script' ? action.interpreters[0]?.[0] : action.kind === 'command' ? action.posix : '';
+  return CANNOT_OPEN.test(complaint) || (/\buvx?\b/.test(line ?? '') && UV_FAILURE.test(complaint));
 }
 
 /** Undefined for plain text. */
@@ -82,6 +97,12 @@ function readJson(answer: JsonObject, { hook_event_name: event, tool_input }: An
   for (const key of ['permissionDecision', 'additionalContext', 'updatedInput']) {
     if (key in answer) problems.push(`"${key}" belongs inside hookSpecificOutput`);
   }
+  for (const key of UNDELIVERED) if (key in answer || key in specific) problems.push(`"${key}" cannot be delivered`);
+  // Claude ignores each on the other events, so an allow there must not become one.
+  if ('permissionDecision' in specific && event !== 'PreToolUse')
+    problems.push('"permissionDecision" is for PreToolUse');
+  if ('decision' in specific && event !== 'PermissionRequest')
+    problems.push('a nested "decision" is for PermissionRequest');
 
   const result: AnyResult = {
     context: field(specific, 'additionalContext', 'string'),

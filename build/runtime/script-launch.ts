@@ -16,7 +16,7 @@ const windows = process.platform === 'win32';
 export function commandLine(action: Action, variables: Variables): string[] {
   if (action.kind === 'command') {
     if (windows && action.windows)
-      return [...need([['pwsh'], ['powershell']], variables), '-NoProfile', '-Command', action.windows];
+      return [...need([['pwsh'], ['powershell']], variables), '-NoProfile', '-Command', keepingExit(action.windows)];
     if (!action.posix) throw new Error('it has no command for this system');
     return [...need([[windows ? 'bash' : '/bin/sh']], variables), '-c', action.posix];
   }
@@ -26,6 +26,10 @@ export function commandLine(action: Action, variables: Variables): string[] {
   const args = action.args.map((arg) => arg.replace(PLACEHOLDER, (_, name: keyof Variables) => variables[name]));
   return [...need(action.interpreters, variables), file, ...args];
 }
+
+/** PowerShell turns a program's exit code 2 into 1, which would lose a deny. */
+export const keepingExit = (line: string): string =>
+  `${line}\nif (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE }; exit 1 }`;
 
 function need(candidates: string[][], variables: Variables): string[] {
   for (const [name = '', ...args] of candidates) {
@@ -45,7 +49,13 @@ function findProgram(name: string): string | undefined {
     ? dirs.filter((dir) => /[\\/]git[\\/]cmd\\?$/i.test(dir)).map((dir) => `${dir}/../bin`)
     : [];
   const files = path.isAbsolute(name) ? [name] : [...gitShells, ...dirs].map((dir) => path.join(dir, name));
-  return files.map((file) => (windows ? `${file}.exe` : file)).find((file) => fs.existsSync(file));
+  return files.map((file) => (windows ? `${file}.exe` : file)).find(isProgram);
+}
+
+function isProgram(file: string): boolean {
+  if (!fs.existsSync(file)) return false;
+  const found = fs.statSync(file);
+  return found.isFile() && (windows || (found.mode & 0o111) !== 0);
 }
 
 /** Windows and macOS put a stub on PATH that only offers to install Python. */
@@ -53,6 +63,10 @@ function isRealPython(program: string, dataDir: string): boolean {
   const proof = path.join(dataDir, PYTHON_PROOF);
   if (fs.existsSync(proof) && fs.readFileSync(proof, 'utf8') === `${program}\n`) return true;
   if (childProcess().spawnSync(program, ['-c', ''], { stdio: 'ignore', timeout: 10_000 }).status !== 0) return false;
-  fs.writeFileSync(proof, `${program}\n`);
+  try {
+    fs.writeFileSync(proof, `${program}\n`);
+  } catch {
+    // It is proved again next time.
+  }
   return true;
 }

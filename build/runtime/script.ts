@@ -1,19 +1,23 @@
 import type { ChildProcess } from 'node:child_process';
 import { MAX_OUTPUT_BYTES } from '../model/protocol.ts';
-import { childProcess } from './builtins.ts';
+import { childProcess, now } from './builtins.ts';
 import { type Call, describe, type Outcome, timedOut } from './outcome.ts';
 import { readAnswer } from './script-answer.ts';
+import { killTree, RUN_MARK } from './script-kill.ts';
 import { commandLine } from './script-launch.ts';
 import type { Session } from './session.ts';
 
 // After the script has exited, a child that it left holding the pipes is not waited for.
 const LINGER_MS = 50;
-const running = new Set<ChildProcess>();
+/** Each script that still runs, and its mark. */
+const running = new Map<ChildProcess, string>();
 let watchingSignals = false;
 
 /** Runs a script or shell line as Claude would: its payload on stdin, its variables, and the session's folder. */
 export function runScript(session: Session, call: Call, limitMs: number): Promise<Outcome> {
   return new Promise((resolve) => {
+    const { action } = call.hook;
+    const mark = `${process.pid}-${now()}`;
     let child: ChildProcess;
     try {
       const variables = {
@@ -21,18 +25,20 @@ export function runScript(session: Session, call: Call, limitMs: number): Promis
         CLAUDE_PLUGIN_DATA: session.dataDir(),
         CLAUDE_PROJECT_DIR: session.launchDir,
       };
-      const [program = '', ...args] = commandLine(call.hook.action, variables);
-      // Its own process group, so that a timeout can end its children too.
+      const [program = '', ...args] = commandLine(action, variables);
+      // Python would write its cache into the plugin, which some hosts take for tampering.
+      const defaults = { PYTHONPYCACHEPREFIX: `${variables.CLAUDE_PLUGIN_DATA}/pycache` };
       const options = {
-        env: { ...process.env, ...variables },
-        detached: process.platform !== 'win32',
+        env: { ...defaults, ...process.env, ...variables, [RUN_MARK]: mark },
+        // A session of its own, so that its `kill 0` spares the host. That costs it the terminal.
+        detached: process.platform !== 'win32' && !('terminal' in action),
         windowsHide: true,
       };
       child = childProcess().spawn(program, args, options);
     } catch (cause) {
       return resolve({ broken: describe(cause) });
     }
-    track(child);
+    track(child, mark);
 
     const output: [Buffer[], Buffer[]] = [[], []];
     let size = 0;
@@ -43,13 +49,13 @@ export function runScript(session: Session, call: Call, limitMs: number): Promis
     };
     const abandon = (outcome: Outcome) =>
       finish(() => {
-        killTree(child);
+        killTree(child.pid, mark);
         return outcome;
       });
     const read = () =>
       finish(() => {
         const [stdout = '', stderr = ''] = output.map((chunks) => Buffer.concat(chunks).toString());
-        return readAnswer({ code: child.exitCode, stdout, stderr }, call, session.protocol);
+        return readAnswer({ code: child.exitCode, stdout, stderr }, call, session);
       });
     let timer = setTimeout(() => abandon(timedOut(limitMs)), limitMs);
 
@@ -73,24 +79,14 @@ export function runScript(session: Session, call: Call, limitMs: number): Promis
 }
 
 /** A script has left our process group, so the host's signal has to be passed on. */
-function track(child: ChildProcess): void {
-  running.add(child);
+function track(child: ChildProcess, mark: string): void {
+  running.set(child, mark);
   if (watchingSignals) return;
   watchingSignals = true;
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'] as const) {
     process.once(signal, () => {
-      for (const each of running) killTree(each);
+      for (const [{ pid }, each] of running) killTree(pid, each);
       process.kill(process.pid, signal);
     });
-  }
-}
-
-function killTree({ pid }: ChildProcess): void {
-  if (!pid) return;
-  try {
-    if (process.platform === 'win32') childProcess().spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
-    else process.kill(-pid, 'SIGKILL');
-  } catch {
-    // It ended meanwhile.
   }
 }

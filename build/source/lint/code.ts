@@ -1,0 +1,42 @@
+import path from 'node:path';
+import { shebangOf } from '../interpreter.ts';
+
+export type Language = 'js' | 'python' | 'shell' | 'other';
+
+/** A program that a hook runs, with its comments blanked out, so that line numbers hold. */
+export interface Code {
+  /** In the plugin. Absent for a hook's own command line. */
+  path?: string;
+  language: Language;
+  text: string;
+}
+
+const LANGUAGES: [Language, extension: RegExp, program: RegExp][] = [
+  ['js', /^\.[cm]?[jt]s$/, /\b(node|bun|deno|tsx)\b/],
+  ['python', /^\.py$/, /\b(python[\d.]*|uv)\b/],
+  ['shell', /^\.(sh|bash|zsh|cmd)$/, /\b(ba|da|z|k)?sh\b/],
+  ['other', /^\.(rb|pl|php|lua|ps1)$/, /./],
+];
+const HASH_COMMENT = /^[ \t]*#.*/gm;
+const COMMENTS: Record<Language, RegExp> = {
+  js: /^[ \t]*(\/\/.*|\/\*[\s\S]*?(\*\/|(?![\s\S])))|[ \t]\/\/ .*|^#!.*/gm,
+  python: /^[ \t]*#.*| {2}# .*|("""|''')[\s\S]*?(\1|(?![\s\S]))/gm,
+  shell: HASH_COMMENT,
+  other: HASH_COMMENT,
+};
+// A larger file is a bundle, whose every string would look like a clue.
+const MAX_CODE_BYTES = 1024 * 1024;
+
+/** Undefined for data, a binary or a bundle. */
+export function readCode(file: string, content: Buffer): Code | undefined {
+  if (content.length > MAX_CODE_BYTES || content.includes(0)) return undefined;
+  const shebang = shebangOf(content) ?? '';
+  const [language] =
+    LANGUAGES.find(([, extension]) => extension.test(path.extname(file))) ??
+    LANGUAGES.find(([, , program]) => program.test(shebang)) ??
+    [];
+  const blank = (comment: string) => comment.replace(/[^\n]+/g, '');
+  return language && { path: file, language, text: content.toString().replace(COMMENTS[language], blank) };
+}
+
+export const lineAt = ({ text }: Code, index: number): number => text.slice(0, index).split('\n').length;

@@ -1,0 +1,45 @@
+import { hostsNamed } from '../../hosts/index.ts';
+import { carriersOf } from '../../hosts/support.ts';
+import { type Diagnostic, warning } from '../../model/diagnostic.ts';
+import type { HookDef, Plugin } from '../../model/plugin.ts';
+import { relativePath } from '../paths.ts';
+import type { Reach } from './reach.ts';
+import { lintProgram } from './scripts.ts';
+
+/** Warnings about source that builds, but will not work for its users as it does for its author. */
+export function lintPlugin(plugin: Plugin, reaches: Map<HookDef, Reach>, projectDir: string): Diagnostic[] {
+  return [
+    ...[...reaches].flatMap(([hook, reach]) => lintProgram(hook, reach, plugin, projectDir)),
+    ...plugin.hooks.flatMap((hook) => lintContext(hook, plugin)),
+    ...lintServers(plugin, projectDir),
+  ];
+}
+
+function lintContext(hook: HookDef, plugin: Plugin): Diagnostic[] {
+  if (hook.action.kind !== 'context') return [];
+  const { length } = hook.action.text;
+  return hostsNamed(plugin.hosts).flatMap((host) => {
+    const cap = Math.min(
+      ...carriersOf(hook, host).map(({ native }) => host.spec.natives?.[native]?.contextCap ?? length),
+    );
+    if (length <= cap) return [];
+    return warning(
+      'context-over-cap',
+      `"${hook.id}" has ${length} characters and ${host.title} passes ${cap}, so the model gets the start and a file's path.`,
+      'Shorten it, or move the detail into a skill.',
+      hook.at(hook.contextFile ? 'contextFile' : 'context'),
+    );
+  });
+}
+
+function lintServers({ files }: Plugin, projectDir: string): Diagnostic[] {
+  const config = files.find((file) => file.path === '.mcp.json');
+  try {
+    if (config) JSON.parse(config.content.toString());
+    return [];
+  } catch (cause) {
+    const message = `Hosts will start none of these MCP servers: ${(cause as Error).message}.`;
+    const at = { file: relativePath(projectDir, config?.source ?? '') };
+    return [warning('bad-json', message, 'Make it strict JSON, with no comments.', at)];
+  }
+}

@@ -1,0 +1,70 @@
+import path from 'node:path';
+import type { HookDef, Plugin } from '../../model/plugin.ts';
+import { type Code, readCode } from './code.ts';
+import { type Import, importsOf } from './imports.ts';
+
+/** What a hook runs, and the files that it seems to use. */
+export interface Reach {
+  code: (Code & { imports: Import[] })[];
+  files: Set<string>;
+}
+
+/** A script's path, or a shell line. */
+export type Start = { file: string; args?: string[] } | { line: string };
+
+// A name after a slash or a quote: "$DIR/lib/util.sh", join(root, 'rules.json').
+const MENTION = /[/"']([\w.@-]+(?:\/[\w.@-]+)*)/g;
+
+/** Follows imports, and file names in the text, through a plugin. Only what is reached is read, and only once. */
+export function reachIn(read: (file: string) => Buffer | undefined): (starts: Start[]) => Reach {
+  type Node = { code?: Reach['code'][number]; next: string[] };
+  const nodes = new Map<string, Node>();
+  const exists = (file: string) => read(file) !== undefined;
+  const named = (names: string[], dir: string) =>
+    names.flatMap((name) => [path.posix.join(dir, name), path.posix.normalize(name)].find(exists) ?? []);
+  const nodeOf = (code: Code | undefined): Node => {
+    if (!code) return { next: [] };
+    const imports = importsOf(code);
+    const mentions = new Set([...code.text.matchAll(MENTION)].map((match) => match[1] as string));
+    const loaded = imports.flatMap(({ candidates }) => candidates.find(exists) ?? []);
+    return {
+      code: { ...code, imports },
+      next: [...loaded, ...named([...mentions], path.posix.dirname(code.path ?? ''))],
+    };
+  };
+
+  return (starts) => {
+    const reach: Reach = { code: [], files: new Set() };
+    const visit = ({ code, next }: Node) => {
+      if (code) reach.code.push(code);
+      for (const file of next) reach.files.add(file);
+    };
+    for (const start of starts) {
+      if ('line' in start) visit(nodeOf({ language: 'shell', text: start.line }));
+      else {
+        // A wrapper is given the script to run, by its path or by its name.
+        const args = (start.args ?? []).map((arg) => arg.replace(/^\$\{CLAUDE_PLUGIN_ROOT\}\//, ''));
+        visit({ next: [start.file, ...named(args, path.posix.dirname(start.file))] });
+      }
+    }
+    for (const file of reach.files) {
+      const content = nodes.has(file) || file.includes('node_modules/') ? undefined : read(file);
+      if (content) nodes.set(file, nodeOf(readCode(file, content)));
+      visit(nodes.get(file) ?? { next: [] });
+    }
+    return reach;
+  };
+}
+
+/** What each script and command of a plugin reaches among the files that ship. */
+export function reachOfHooks({ hooks, files }: Plugin): Map<HookDef, Reach> {
+  const programs = hooks.filter(({ action }) => action.kind === 'script' || action.kind === 'command');
+  const contents = new Map(programs.length ? files.map((file) => [file.path, file.content]) : []);
+  const reach = reachIn((file) => contents.get(file));
+  return new Map(programs.map((hook) => [hook, reach(startsOf(hook))]));
+}
+
+function startsOf({ action }: HookDef): Start[] {
+  if (action.kind === 'command') return [action.posix, action.windows].flatMap((line) => (line ? { line } : []));
+  return action.kind === 'script' ? [action] : [];
+}

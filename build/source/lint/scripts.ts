@@ -1,0 +1,96 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { type Diagnostic, type Position, warning } from '../../model/diagnostic.ts';
+import type { HookDef, Plugin } from '../../model/plugin.ts';
+import { locateFile } from '../action.ts';
+import { relativePath } from '../paths.ts';
+import { type Code, lineAt } from './code.ts';
+import type { Import } from './imports.ts';
+import type { Reach } from './reach.ts';
+
+const HOME_PATH = /(?<![\w./}*)-])(?:\/Users\/|\/home\/|[A-Z]:[\\/]+Users[\\/]+)(\w[\w.-]*)[\\/]/g;
+// Examples, and accounts that are the same on every machine.
+const NOBODY = /^(user(name)?|you|your\w*|me|name|example|foo|shared|public|linuxbrew|runner|node|vscode)$/i;
+const VARIABLE =
+  /(?:\$(?:env:)?|\$\{(?=\w+\})|process\.env\.|environ\[["'])(\w*PLUGIN_(?:ROOT|DIR|PATH)|CLAUDE_PROJECT_(?:ROOT|PATH))\b/g;
+
+/** What would break a script or command on a user's machine, though it works on the author's. */
+export function lintProgram(hook: HookDef, reach: Reach, plugin: Plugin, projectDir: string): Diagnostic[] {
+  const texts = [...reach.code];
+  if (hook.action.kind === 'script') texts.push({ language: 'other', text: hook.action.args.join(' '), imports: [] });
+  return texts.flatMap((code) => {
+    const at = (index: number): Position =>
+      code.path
+        ? { file: relativePath(projectDir, locateFile(plugin, code.path).absolute), line: lineAt(code, index) }
+        : hook.at(hook.action.kind === 'script' ? 'args' : 'command');
+    const found = code.imports.flatMap((each) => missingImport(each, code, hook, reach, plugin, at) ?? []);
+    for (const { 0: home, 1: user = '', index } of code.text.matchAll(HOME_PATH)) {
+      if (NOBODY.test(user)) continue;
+      const fix = 'Start from HOME, CLAUDE_PLUGIN_ROOT or CLAUDE_PROJECT_DIR.';
+      found.push(warning('home-path', `${home} exists on one machine only.`, fix, at(index)));
+    }
+    for (const { 1: name = '', index } of code.text.matchAll(VARIABLE)) {
+      if (name === 'CLAUDE_PLUGIN_ROOT' || isProvidedFor(name, reach)) continue;
+      const fix = `Use ${name.includes('PROJECT') ? 'CLAUDE_PROJECT_DIR' : 'CLAUDE_PLUGIN_ROOT'}, which every host gets.`;
+      found.push(warning('unset-variable', `A hook cannot count on ${name} being set.`, fix, at(index)));
+    }
+    return found;
+  });
+}
+
+/** The code sets the variable itself, tests it, or has a fallback. */
+function isProvidedFor(name: string, { code }: Reach): boolean {
+  const uses = new RegExp(
+    `\\b${name}(["']\\])? *=|\\{${name}:?[-=+?]|-[nzd] +"?\\$\\{?${name}\\b|\\b${name} *(\\|\\||\\?|&&)|(\\|\\||\\?\\?|if *\\(!?) *process\\.env\\.${name}\\b|["']${name}["'](\\)| in\\b)`,
+  );
+  return code.some(({ text }) => uses.test(text));
+}
+
+function missingImport(
+  { written, index, candidates, package: name, required }: Import,
+  code: Code,
+  hook: HookDef,
+  reach: Reach,
+  plugin: Plugin,
+  at: (index: number) => Position,
+): Diagnostic | undefined {
+  const warn = (message: string, fix: string) => warning('unshipped-import', message, fix, at(index));
+  const loaded = candidates.find((file) => reach.files.has(file));
+  if (loaded) {
+    const { hosts = [] } = plugin.files.find((file) => file.path === loaded) ?? {};
+    const without = plugin.hosts.filter((host) => !hosts.includes(host) && hook.skip[host] === undefined);
+    if (!required || !without.length) return undefined;
+    return warn(`"${written}" does not ship to ${without.join(', ')}.`, 'Correct `include` or `exclude`.');
+  }
+  const onDisk = candidates.find((file) => isFile(locateFile(plugin, file).absolute));
+  if (onDisk?.startsWith('../'))
+    return warn(`"${written}" is outside the plugin.`, 'Move it in, or share its folder through `libs`.');
+  if (onDisk && (required || !name))
+    return warn(
+      `"${written}" is left out of the plugin.`,
+      `Add ${onDisk.replace(/(?<=node_modules)\/.*/, '')} to \`include\`.`,
+    );
+  if (!required) return undefined;
+  if (!name) return warn(`There is no "${written}" in the plugin.`, 'Add it, or correct the path.');
+  if (fetchesPackages(hook, reach) || (code.language === 'python' && isOwnModule(name, plugin))) return undefined;
+  const fix =
+    code.language === 'js'
+      ? 'Make the hook a `handler`, which is bundled, or `include` the package.'
+      : 'Copy it into the plugin, or declare it in the script and run that with `uv run`.';
+  return warn(`The package "${name}" does not ship, and users may not have it.`, fix);
+}
+
+const isFile = (file: string) => fs.existsSync(file) && fs.statSync(file).isFile();
+
+/** These install what a script needs, or the script brings an environment of its own. */
+function fetchesPackages({ action }: HookDef, { code }: Reach): boolean {
+  const runner = action.kind === 'script' ? (action.interpreters[0]?.join(' ') ?? '') : '';
+  const lines = [runner, ...code.map(({ text }) => text)];
+  return lines.some((line) =>
+    /\b(uv run|pipx|bun|deno|venv|NODE_PATH|PYTHONPATH|(npm|pip3?) (ci|install))\b/.test(line),
+  );
+}
+
+/** A script may add any of the plugin's folders to `sys.path`. */
+const isOwnModule = (name: string, { files }: Plugin): boolean =>
+  files.some((file) => path.posix.basename(file.path) === `${name}.py` || `/${file.path}`.includes(`/${name}/`));
