@@ -12,7 +12,7 @@ export interface Exit {
   stderr: string;
 }
 
-const PLAIN_TEXT_IS_CONTEXT: EventName[] = ['SessionStart', 'UserPromptSubmit', 'UserPromptExpansion'];
+export const PLAIN_TEXT_IS_CONTEXT: EventName[] = ['SessionStart', 'UserPromptSubmit', 'UserPromptExpansion'];
 const LOOKS_LIKE_ANSWER = /[{,]\s*["']?(hookSpecificOutput|permissionDecision|decision|continue|behavior)["']?\s*:/;
 // These exit 2 as well, which would read as a deny.
 const CANNOT_OPEN =

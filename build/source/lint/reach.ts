@@ -56,9 +56,11 @@ export function reachIn(read: (file: string) => Buffer | undefined): (starts: St
   };
 }
 
-/** What each script and command of a plugin reaches among the files that ship. */
-export function reachOfHooks({ hooks, files }: Plugin): Map<HookDef, Reach> {
-  const programs = hooks.filter(({ action }) => action.kind === 'script' || action.kind === 'command');
+/** What each hook reaches among the files that ship. By default only scripts and commands, which are not bundled. */
+export function reachOfHooks(
+  { hooks, files }: Plugin,
+  programs = hooks.filter(({ action }) => action.kind === 'script' || action.kind === 'command'),
+): Map<HookDef, Reach> {
   const contents = new Map(programs.length ? files.map((file) => [file.path, file.content]) : []);
   const reach = reachIn((file) => contents.get(file));
   return new Map(programs.map((hook) => [hook, reach(startsOf(hook))]));
@@ -66,5 +68,5 @@ export function reachOfHooks({ hooks, files }: Plugin): Map<HookDef, Reach> {
 
 function startsOf({ action }: HookDef): Start[] {
   if (action.kind === 'command') return [action.posix, action.windows].flatMap((line) => (line ? { line } : []));
-  return action.kind === 'script' ? [action] : [];
+  return 'file' in action ? [action] : [];
 }

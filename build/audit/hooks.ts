@@ -1,0 +1,92 @@
+import { supportOf } from '../hosts/support.ts';
+import type { Host } from '../hosts/types.ts';
+import { eventInfo, isToolEvent } from '../model/events.ts';
+import { matches } from '../model/matcher.ts';
+import type { HookDef } from '../model/plugin.ts';
+import { TOOL_NAMES } from '../model/tools.ts';
+import type { Entry } from '../plan/entries.ts';
+import type { Built } from '../plan/plugin.ts';
+import { shortcutsFor } from '../plan/shortcuts.ts';
+import type { Code } from '../source/lint/code.ts';
+import { cellOf, degraded, note } from './cell.ts';
+import { seemsToReturn, traitsOf } from './traits.ts';
+import type { Finding, HookAudit, HookCell } from './types.ts';
+
+/** `built` holds each copy of the hook's plugin, for every host. */
+export function auditHook(hook: HookDef, code: Code[], hosts: Host[], built: Built[]): HookAudit {
+  const { id, event, matcher, action } = hook;
+  const entriesOn = (host: Host) => built.flatMap((each) => (each.host === host ? each.entries : []));
+  const cells = hosts.map((host) => [host.name, cellFor(hook, code, host, entriesOn(host))]);
+  const everyTool = isToolEvent(event) && TOOL_NAMES.every((tool) => matches(matcher, tool));
+  const everyToolCall = event === 'PostToolBatch' || (everyTool && (event === 'PreToolUse' || event === 'PostToolUse'));
+  return { id, event, matcher, kind: action.kind, everyToolCall, hosts: Object.fromEntries(cells) };
+}
+
+function cellFor(hook: HookDef, code: Code[], host: Host, entries: Entry[]): HookCell {
+  const { level, reasons } = supportOf(hook, host);
+  if (level === 'skipped' || level === 'unsupported') return { level, reasons, notes: [], results: {} };
+
+  const findings: Finding[] = reasons.map((why) => ({ level, why }));
+  const results: HookCell['results'] = {};
+  for (const key of hook.background ? [] : eventInfo(hook.event).results) {
+    const how = host.spec.events[hook.event]?.results[key];
+    if (how === true || (hook.action.kind === 'context' && key !== 'context')) continue;
+    const { level, why } = how ?? degraded('dropped');
+    results[key] = { level: how ? level : 'unsupported', why };
+    if (seemsToReturn(key, hook, code)) findings.push({ level, why: `its \`${key}\`: ${why}` });
+  }
+  findings.push(...traitsOf(hook, code, host), ...wiringOf(hook, host, entries), ...fieldsOf(hook, host));
+  return { ...cellOf(findings), results };
+}
+
+function wiringOf(hook: HookDef, host: Host, entries: Entry[]): Finding[] {
+  const { action, event } = hook;
+  return entries
+    .filter((entry) => entry.hooks.includes(hook))
+    .flatMap((entry) => {
+      const { contextCap = Number.POSITIVE_INFINITY, deadlineMs } = host.spec.natives?.[entry.native] ?? {};
+      const found: Finding[] = [];
+      if (action.kind === 'context' && action.text.length > contextCap)
+        found.push(degraded(`past ${contextCap} characters, the model gets a file's path instead of the rest`));
+      if (deadlineMs && hook.hasTimeout && hook.timeoutMs > deadlineMs && !hook.background)
+        found.push(note(`is ended after about ${deadlineMs / 1000}s, whatever its timeout`));
+      if (action.kind === 'context') found.push(...nodeForContext(entry, host));
+      const apart = entry.own && eventInfo(event).mode === 'gate' && action.kind !== 'context';
+      if (
+        apart &&
+        entries.some((other) => other !== entry && other.native === entry.native && mayRewrite(other, hook))
+      ) {
+        const fix = hook.native[host.name] ? '' : '; `onError: deny` puts it in the chain';
+        found.push(note(`runs beside the plugin's other ${event} hooks, so it does not see their rewrites${fix}`));
+      }
+      return found;
+    });
+}
+
+/** Whether an entry could change the input of a call that this hook sees. */
+function mayRewrite({ kind, hooks }: Entry, { matcher }: HookDef): boolean {
+  const overlaps = (other: HookDef) =>
+    other.matcher === matcher || TOOL_NAMES.some((tool) => matches(matcher, tool) && matches(other.matcher, tool));
+  return kind !== 'fixed' && hooks.some(overlaps);
+}
+
+function nodeForContext(entry: Entry, host: Host): Finding[] {
+  if (entry.relay) return [note('needs Node to bring its text back after a compaction')];
+  const { rules, otherwise } = shortcutsFor(entry, host);
+  const moves = [...rules.map(({ move }) => move), otherwise];
+  if (entry.kind !== 'fixed' || !moves.some((move) => typeof move === 'object'))
+    return [note('needs Node here, although its text is fixed')];
+  // With a rule for each matcher value, only a value that the host is not known to send is left over.
+  const isCovered = !isToolEvent(entry.hooks[0]?.event ?? 'Stop') && rules.every(({ move }) => move !== 'dispatch');
+  return moves.includes('dispatch') && !isCovered
+    ? [note('needs Node for some calls, although its text is fixed')]
+    : [];
+}
+
+/** Another host's native fields may be what the hook counts on, such as `if`. */
+function fieldsOf({ native }: HookDef, host: Host): Finding[] {
+  if (native[host.name]) return [];
+  return Object.entries(native).map(([other, fields]) =>
+    degraded(`runs without the fields of native.${other}: ${Object.keys(fields).join(', ')}`),
+  );
+}

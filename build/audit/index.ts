@@ -1,0 +1,35 @@
+import { hostsNamed } from '../hosts/index.ts';
+import { error, HookwrightError } from '../model/diagnostic.ts';
+import type { Plugin } from '../model/plugin.ts';
+import { buildInMemory } from '../project/build.ts';
+import { reachOfHooks } from '../source/lint/reach.ts';
+import { auditComponents } from './components.ts';
+import { auditHook } from './hooks.ts';
+import type { Audit } from './types.ts';
+
+export interface AuditOptions {
+  /** A folder in the project. The default is the current one. */
+  dir?: string;
+  /** The default is each plugin's own. */
+  hosts?: string[];
+}
+
+/** How each hook and component fares on each host. It builds in memory, and writes nothing. */
+export async function audit({ dir = '.', hosts: named }: AuditOptions = {}): Promise<Audit> {
+  const { project, plan, diagnostics } = await buildInMemory(dir);
+  const unbuilt = named?.find((host) => !project.plugins.some((plugin) => plugin.hosts.includes(host)));
+  if (unbuilt) throw new HookwrightError([error('usage', `No plugin is built for ${unbuilt}.`, 'Add it to `hosts`.')]);
+
+  const auditPlugin = (plugin: Plugin) => {
+    const hosts = hostsNamed(plugin.hosts).filter(({ name }) => named?.includes(name) ?? true);
+    const built = plan.built.filter(({ source }) => source === plugin);
+    const reaches = reachOfHooks(plugin, plugin.hooks);
+    return {
+      name: plugin.meta.name,
+      hosts: hosts.map(({ name }) => name),
+      hooks: plugin.hooks.map((hook) => auditHook(hook, reaches.get(hook)?.code ?? [], hosts, built)),
+      components: auditComponents(plugin, hosts),
+    };
+  };
+  return { plugins: project.plugins.map(auditPlugin).filter(({ hosts }) => hosts.length), diagnostics };
+}

@@ -1,0 +1,76 @@
+import type { Host } from '../hosts/types.ts';
+import { type EventName, isStopEvent, isToolEvent, type ResultKey } from '../model/events.ts';
+import type { HookDef } from '../model/plugin.ts';
+import type { Code } from '../source/lint/code.ts';
+import { degraded } from './cell.ts';
+import type { Finding } from './types.ts';
+
+interface Trait {
+  sign: RegExp;
+  why: string;
+  /** Absent: every event. */
+  on?(event: EventName): boolean;
+}
+
+/** What only Claude itself gives a script, beyond the protocol. */
+const TRAITS: Trait[] = [
+  {
+    sign: /\btranscript_path\b/,
+    why: "uses transcript_path, and the file there is not in Claude's format",
+  },
+  {
+    sign: /\bCLAUDE_ENV_FILE\b/,
+    why: 'writes CLAUDE_ENV_FILE, which is not set, so its variables never reach the shell',
+    on: (event) => ['SessionStart', 'Setup', 'CwdChanged', 'FileChanged'].includes(event),
+  },
+  { sign: /\bCLAUDE_PLUGIN_OPTION_/, why: "reads the plugin's userConfig, which only Claude Code asks the user for" },
+  {
+    sign: /\bCLAUDE_CODE_SESSION_ID\b/,
+    why: 'reads CLAUDE_CODE_SESSION_ID, which is not set; the input has session_id',
+  },
+  { sign: /\bANTHROPIC_(API_KEY|AUTH_TOKEN)\b/, why: 'reads an Anthropic key, which this host does not supply' },
+  { sign: /["']async["']: *[Tt]rue/, why: 'prints {"async":true}, but is waited for' },
+  {
+    sign: /\btool_response\b/,
+    why: "reads tool_response, whose shape follows this host's tool",
+    on: (event) => event === 'PostToolUse',
+  },
+  {
+    sign: /\bupdated(MCP)?ToolOutput\b/,
+    why: "replaces the tool's output, which cannot be delivered",
+    on: (event) => event === 'PostToolUse',
+  },
+];
+
+/** How a script spells each result key. A handler uses the key's own name. */
+const SCRIPT_SIGNS: Record<ResultKey, RegExp> = {
+  context: /additionalContext/,
+  message: /systemMessage/,
+  deny: /["'](deny|block)\\?["']|\bexit[ (]2\b/,
+  ask: /["']ask\\?["']/,
+  allow: /["'](allow|approve)\\?["']/,
+  input: /updatedInput/,
+  halt: /\bcontinue\\?["']?: *[Ff]alse/,
+  terminal: /terminalSequence/,
+};
+
+/** What a hook's code seems to rely on that the host lacks. It is read from the text, so it can miss and overstate. */
+export function traitsOf({ event, action }: HookDef, code: Code[], { spec }: Host): Finding[] {
+  const lacked = [...(spec.lacks ?? []), ...(spec.events[event]?.lacks ?? [])].filter((key) =>
+    key === 'tool_use_id' ? isToolEvent(event) : key !== 'last_assistant_message' || isStopEvent(event),
+  );
+  const traits: Trait[] = [
+    ...(spec.direct ? [] : TRAITS),
+    ...lacked.map((key) => ({ sign: new RegExp(`\\b${key}\\b`), why: `reads ${key}, which the input lacks` })),
+  ];
+  return traits.flatMap(({ sign, why, on }) => {
+    const user = (on?.(event) ?? true) ? code.find(({ text }) => sign.test(text)) : undefined;
+    return user ? degraded(`${user.path ?? `the ${action.kind}`} ${why}`) : [];
+  });
+}
+
+export function seemsToReturn(key: ResultKey, { action }: HookDef, code: Code[]): boolean {
+  if (action.kind === 'context') return key === 'context';
+  const sign = action.kind === 'handler' ? new RegExp(`[{,]\\s*${key}\\s*[:,}]`) : SCRIPT_SIGNS[key];
+  return code.some(({ text }) => sign.test(text));
+}

@@ -1,0 +1,24 @@
+import { type ImportResult, importPlugins } from '../../import/index.ts';
+import type { Options, Outcome } from '../command.ts';
+import { hostOption } from '../host-option.ts';
+import { count, plain } from '../print.ts';
+
+export async function run({ dir, host }: Options<{ host?: string }>, from: string): Promise<Outcome> {
+  const result = await importPlugins({ from: String(from), dir, hosts: hostOption(host) });
+  return { data: result, diagnostics: result.diagnostics, text: () => summary(result) };
+}
+
+function summary({ plugins }: ImportResult): string {
+  const lines = plugins.flatMap(({ name, registry, inPlace, hooks }) => {
+    const width = Math.max(...hooks.map(({ id }) => id.length));
+    return [
+      `Imported ${name} into ${registry}: ${count(hooks.length, 'hook')}, with its files ${inPlace ? 'where they are' : 'copied'}.`,
+      ...hooks.map(({ id, kind, repairs, off }) =>
+        `  ${id.padEnd(width)}  ${(off ? 'off' : kind).padEnd(7)}  ${off ?? repairs.join('; ')}`.trimEnd(),
+      ),
+    ];
+  });
+  return plain(
+    [...lines, 'Next: `hookwright generate` builds it, and `hookwright audit` shows what differs by host.'].join('\n'),
+  );
+}

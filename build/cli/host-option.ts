@@ -1,0 +1,11 @@
+import { HOST_NAMES } from '../hosts/index.ts';
+import { error, HookwrightError } from '../model/diagnostic.ts';
+import { suggest } from '../source/suggest.ts';
+
+/** The hosts that `--host` names, in the fixed order. Undefined if it was not given. */
+export function hostOption(written?: string): string[] | undefined {
+  const names = written?.split(',');
+  const unknown = names?.find((name) => !HOST_NAMES.includes(name));
+  if (unknown === undefined) return names && HOST_NAMES.filter((name) => names.includes(name));
+  throw new HookwrightError([error('usage', `There is no host "${unknown}".`, suggest(unknown, HOST_NAMES))]);
+}

@@ -1,0 +1,122 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import fg from 'fast-glob';
+import { hosts } from '../hosts/index.ts';
+import { type Diagnostic, warning } from '../model/diagnostic.ts';
+import { componentKind } from '../model/plugin.ts';
+import { gitRoot } from '../runtime/folders.ts';
+import { trackedFiles } from '../source/git.ts';
+import { gitignoreRules } from '../source/ignored.ts';
+import { CACHE, isLeftOut } from '../source/left-out.ts';
+import { type Reach, reachIn, type Start } from '../source/lint/reach.ts';
+import { isInside, relativePath } from '../source/paths.ts';
+import { scanDefault } from '../source/scan.ts';
+import type { Origin } from './origin.ts';
+
+export interface Selection {
+  /** Every file that the plugin is to ship, by its path there. */
+  files: Set<string>;
+  /** What a build would find in the same folder, and must not ship. */
+  unwanted: string[];
+}
+
+const GENERATED = Object.values(hosts).flatMap(({ spec, emit }) => [
+  ...spec.manifestPaths,
+  emit.marketplace?.path ?? '',
+]);
+// The rest of a settings folder is the user's own: history, credentials, other plugins.
+const BESIDE_SETTINGS = /^(hooks|skills|agents|commands|output-styles)(\/|$)/;
+
+/** The files that a build ships by default, and those that it would leave out although the plugin uses them. */
+export async function selectFiles(
+  origin: Origin,
+  starts: Start[],
+  others: Origin[],
+  diagnostics: Diagnostic[],
+): Promise<Selection> {
+  const { root, isSettings } = origin;
+  const tracked = await trackedFiles(root);
+  const unwanted = new Set<string>();
+  const replaced = new Set([...GENERATED, ...origin.hookMaps.map(({ file }) => relativePath(root, file.absolute))]);
+  const nested = new Set(others.filter((other) => other.root !== root).map((other) => relativePath(root, other.root)));
+  const isUnwanted = (file: string) =>
+    replaced.has(file.toLowerCase()) || replaced.has(file) || nested.has(file) || /[\p{Cc}\\]/u.test(file);
+
+  const entries = starts.flatMap((start) => ('file' in start ? start.file : []));
+  const reach = reachIn((file) => readInside(root, file))([...starts, ...startsOfServers(origin)]);
+  const used = [...withCompanions(reach, root)].filter((file) => !isUnwanted(file));
+  // A name such as `.env` in a script most often means the project's file, and is no reason to publish this one.
+  const isPrivate = (file: string) => isSecret(file) && !tracked.has(file) && !entries.includes(file);
+  const isData = (file: string) =>
+    isSettings && !BESIDE_SETTINGS.test(file) && !reach.code.some((code) => code.path === file);
+  const files = new Set([...entries, ...used.filter((file) => !isPrivate(file) && !isData(file))]);
+  for (const file of used.filter(isPrivate)) {
+    const message = `A hook may read ${file}, which is left out as it could hold secrets.`;
+    diagnostics.push(
+      warning('not-imported', message, 'If it is meant for every user, add it and `include` it.', origin.at),
+    );
+  }
+
+  const skip = (file: string) => {
+    const holdsUsed = () => [...files].some((each) => each === file || each.startsWith(`${file}/`));
+    const skipped = isUnwanted(file) || (isSettings && !BESIDE_SETTINGS.test(file) && !holdsUsed());
+    if (skipped) unwanted.add(file);
+    return skipped;
+  };
+  const badLinks: Diagnostic[] = [];
+  for (const file of scanDefault(root, skip, { ...scanRules(root, tracked), diagnostics: badLinks }))
+    files.add(file.path);
+  for (const { file = '', message } of badLinks) {
+    unwanted.add(file);
+    diagnostics.push(
+      warning('not-imported', `${file} is left out. ${message}`, 'Copy in what it should hold.', origin.at),
+    );
+  }
+  // `commands/test/run.md` is a command, whatever its folder is called.
+  for (const file of list(root, ['agents/**/*.md', 'commands/**/*.md']))
+    if (isLeftOut(file) && componentKind(file)) files.add(file);
+  return { files, unwanted: [...unwanted].sort() };
+}
+
+/** What a build takes into account when it scans `root`. */
+export function scanRules(root: string, tracked: Map<string, boolean>) {
+  const files = new Map([...tracked].map(([file, executable]) => [path.join(root, file), executable]));
+  const trackedDirs = new Set<string>();
+  for (const file of files.keys())
+    for (let up = path.dirname(file); !trackedDirs.has(up); up = path.dirname(up)) trackedDirs.add(up);
+  return {
+    projectDir: root,
+    isIgnored: gitignoreRules(gitRoot(root) ?? root),
+    tracked: files,
+    trackedDirs,
+    reserved: new Set<string>(),
+  };
+}
+
+/** Left out under any folder, so not for being a test. */
+const isSecret = (file: string) => isLeftOut(`skills/${file}`);
+
+function readInside(root: string, file: string): Buffer | undefined {
+  const absolute = path.join(root, file);
+  if (!fs.existsSync(absolute) || !fs.statSync(absolute).isFile()) return undefined;
+  return isInside(root, fs.realpathSync.native(absolute)) && !/(^|\/)\.git\//.test(file)
+    ? fs.readFileSync(absolute)
+    : undefined;
+}
+
+/** MCP servers run the plugin's files too. */
+function startsOfServers({ root, manifest }: Origin): Start[] {
+  return [{ line: JSON.stringify(manifest) }, { line: readInside(root, '.mcp.json')?.toString() ?? '' }];
+}
+
+/** A package, or a build's output, is only of use whole. */
+function withCompanions({ files }: Reach, root: string): Set<string> {
+  const folders = [...files].flatMap((file) => /^(.*?\/)?(node_modules|dist|build)(?=\/)/.exec(file)?.[0] ?? []);
+  const whole = list(
+    root,
+    [...new Set(folders)].map((folder) => `${fg.escapePath(folder)}/**`),
+  );
+  return new Set([...files, ...whole.filter((file) => !isSecret(file))].filter((file) => !CACHE.test(file)));
+}
+
+const list = (cwd: string, globs: string[]) => fg.sync(globs, { cwd, dot: true, followSymbolicLinks: false });

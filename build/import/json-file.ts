@@ -1,0 +1,38 @@
+import fs from 'node:fs';
+import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
+import { error, HookwrightError } from '../model/diagnostic.ts';
+import type { JsonObject } from '../model/hook.ts';
+import type { Locate } from '../model/plugin.ts';
+import { parseJsonObject } from '../output/json-edit.ts';
+import { isInside, relativePath } from '../source/paths.ts';
+import { readText } from '../source/text.ts';
+
+export interface JsonFile {
+  absolute: string;
+  value: JsonObject;
+  at: Locate;
+}
+
+const MAX_BYTES = 8 * 1024 * 1024;
+
+/** A JSON object as people save it. Throws an error that names the file, the place and the cause. */
+export function readJson(absolute: string, projectDir: string): JsonFile {
+  const file = isInside(projectDir, absolute) ? relativePath(projectDir, absolute) : absolute;
+  const refuse = (message: string) => new HookwrightError([error('bad-json', message, 'Correct it.', { file })]);
+  if (!fs.statSync(absolute).isFile()) throw refuse('This is not a file.');
+  const text = readText(absolute, file, MAX_BYTES);
+  if (!text.trim()) throw refuse('The file is empty.');
+  let tree: Node | undefined;
+  const at: Locate = (...key) => {
+    tree ??= parseTree(text);
+    const node = tree && findNodeAtLocation(tree, key);
+    if (!key.length || !node) return key.length ? at(...key.slice(0, -1)) : { file };
+    const before = text.slice(0, node.offset);
+    return { file, line: before.split('\n').length, column: node.offset - before.lastIndexOf('\n') };
+  };
+  try {
+    return { absolute, value: parseJsonObject(text, file), at };
+  } catch (cause) {
+    throw cause instanceof RangeError ? refuse('It is nested too deeply to read.') : cause;
+  }
+}

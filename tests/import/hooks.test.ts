@@ -1,0 +1,137 @@
+import { expect, test } from 'vitest';
+import { BOTH, install } from '../support/installed.ts';
+import { adoptPlugin, DENY, groups, ROOT } from './support.ts';
+
+const only = ({ registry }) => Object.values(registry.hooks)[0];
+
+test.each([
+  `${ROOT}/hooks/guard.sh a`,
+  `"$CLAUDE_PLUGIN_ROOT"/hooks/guard.sh a`,
+  `sh "${ROOT}/hooks/guard.sh" 'a'`,
+  'bash "${CLAUDE_PLUGIN_ROOT:-.}/hooks/guard.sh" a',
+  '"${PLUGIN_ROOT:-${CLAUDE_PLUGIN_ROOT}}/hooks/guard.sh" a',
+  '${PLUGIN_ROOT}/hooks/guard.sh a',
+  `'${ROOT}/hooks/guard.sh' a`,
+  './hooks/guard.sh a',
+  { command: 'sh', args: [`${ROOT}/hooks/guard.sh`, 'a'] },
+])('%j becomes a script that runs from any path, with no exec bit', (handler) => {
+  const imported = adoptPlugin({ PreToolUse: groups(handler) }, { 'hooks/guard.sh': DENY });
+  expect(imported.registry.hooks.guard).toMatchObject({ script: 'hooks/guard.sh', args: ['a'], timeout: '10m' });
+  expect(install(imported.project, 'copilot').fire('bash').deny).toBe('refused a');
+  const [run] = install(imported.project, 'claude').fire('bash', {}, { exits: [2] }).runs;
+  expect(run.stderr).toBe('refused a\n');
+});
+
+test('a literal echo becomes context, and any other stays a command', () => {
+  const json = JSON.stringify({ hookSpecificOutput: { hookEventName: 'PostToolUse', additionalContext: 'after' } });
+  const { registry, project } = adoptPlugin({
+    SessionStart: groups(`echo 'it''s "fixed"'`, 'echo "in $PWD"'),
+    PostToolUse: groups(`echo '${json}'`, 'echo never seen'),
+  });
+  expect(Object.values(registry.hooks).map(({ context, command }) => context ?? { command })).toEqual([
+    'its "fixed"',
+    { command: 'echo "in $PWD"' },
+    'after',
+    { command: 'echo never seen' },
+  ]);
+  const copilot = install(project, 'copilot');
+  expect(copilot.fire('start').context).toBe(`its "fixed"\n\nin ${copilot.cwd}`);
+  expect(copilot.fire('ran')).toEqual({ context: 'after' });
+});
+
+test('a chain stays a command, with its root quoted', () => {
+  const imported = adoptPlugin({ PreToolUse: groups(`false || sh ${ROOT}/g.sh 'x y'`) }, { 'g.sh': DENY });
+  expect(only(imported).command).toBe(`false || sh "${ROOT}"/g.sh 'x y'`);
+  expect(install(imported.project, 'copilot').fire('bash').deny).toBe('refused x y');
+});
+
+test('ids tell hooks apart by what differs', () => {
+  const run = `sh "${ROOT}/run.sh"`;
+  const { registry } = adoptPlugin(
+    {
+      SessionStart: groups(`${run} load-notes`, `sh "${ROOT}/check.sh"`),
+      PreToolUse: groups({ command: `sh "${ROOT}/check.sh"`, if: 'Bash(git push:*)' }, `sh "${ROOT}/check.sh"`),
+      PostToolUse: groups('npx prettier --write .', 'jq . >> log', 'jq -c . >> log'),
+    },
+    { 'run.sh': DENY, 'check.sh': DENY },
+  );
+  expect(Object.keys(registry.hooks)).toEqual([
+    'load-notes',
+    'check-session-start',
+    'check-git-push',
+    'check-pre-tool-use',
+    'post-tool-use-prettier',
+    'post-tool-use-jq',
+    'post-tool-use-jq-2',
+  ]);
+});
+
+test('Claude gets back its own fields and timeouts, and other hosts skip what needs them', () => {
+  const prompt = { type: 'prompt', prompt: 'Is it done?', timeout: 20 };
+  const own = { command: 'touch x', if: 'Bash(rm *)', async: true, statusMessage: 'Looking' };
+  const { project, codes } = adoptPlugin({
+    Stop: groups(prompt),
+    PreToolUse: groups({ ...own, matcher: 'Bash' }),
+    UserPromptSubmit: groups({ command: 'touch y', async: false }),
+  });
+  expect(codes).toEqual([]);
+  expect(project.json('dist/claude/acme/hooks/hooks.json').hooks).toEqual({
+    Stop: groups(prompt),
+    PreToolUse: groups({ ...own, matcher: 'Bash', timeout: 600 }),
+    UserPromptSubmit: groups({ command: 'touch y', timeout: 30 }),
+  });
+  expect(Object.keys(project.json('dist/copilot/acme/hooks/hooks.json').hooks)).toEqual(['userPromptSubmitted']);
+});
+
+test('`onFailure: block` becomes `onError: deny`', () => {
+  const { project } = adoptPlugin({ PreToolUse: groups({ command: 'exit 1', onFailure: 'block' }) });
+  for (const host of BOTH) expect(install(project, host).fire('bash').deny).toContain('exited with 1');
+});
+
+test('a timeout in the wrong unit is reported where it stands, and keeps its meaning', () => {
+  const imported = adoptPlugin({ Stop: groups({ command: 'true', timeout: 5000 }) });
+  expect(only(imported).timeout).toBe('5000s');
+  expect(imported.diagnostics).toMatchObject([
+    { code: 'bad-timeout', line: 9, file: expect.stringMatching(/hooks.json$/) },
+  ]);
+});
+
+test('what never ran is reported and stays off', () => {
+  const refuse = (matcher, n) => ({ matcher, command: `echo ${n} >&2; exit 2` });
+  const { project, codes } = adoptPlugin({
+    PreToolUse: groups(refuse('bash', 1), refuse('Bash(git *)', 2), refuse('Write|read', 3), refuse('(', 4)),
+    preToolUse: groups(refuse('Bash', 5)),
+    Stop: groups(refuse('ignored', 6)),
+  });
+  expect(codes.sort()).toEqual(['dead-hook', ...Array(5).fill('dead-matcher')]);
+  const copilot = install(project, 'copilot');
+  expect([copilot.fire('bash'), copilot.fire('read'), copilot.fire('write')]).toEqual([{}, {}, { deny: '3' }]);
+  expect(copilot.fire('stop').deny).toContain('6');
+  expect(project.read('src-hooks/registry.yaml')).toMatch(/# Off, as it never ran\..*Write Bash/);
+});
+
+test('a handler that two groups repeat still runs once', () => {
+  const imported = adoptPlugin({
+    PostToolUse: groups({ matcher: 'Edit', command: 'true' }, { matcher: 'Edit|Write', command: 'true' }),
+  });
+  expect(Object.values(imported.registry.hooks)).toMatchObject([{ matcher: 'Edit|Write' }]);
+});
+
+test('hooks are found inline, at a named path and in the usual file, each once', () => {
+  const { registry, project } = adoptPlugin(
+    { Stop: groups('one') },
+    { 'conf/more.json': `\ufeff// notes\r\n${JSON.stringify({ hooks: { Stop: groups('two') } })}` },
+    { hooks: ['./hooks/hooks.json', './conf/more.json', { Stop: groups('three') }] },
+  );
+  expect(Object.values(registry.hooks).map(({ command }) => command)).toEqual(['one', 'two', 'three']);
+  expect(project.has('dist/claude/acme/conf/more.json')).toBe(false);
+});
+
+test('text that looks like YAML, or holds line breaks, stays text', () => {
+  const command = 'cat <<EOF\n- a: b # c\n\u2028x\r\nEOF';
+  const { registry } = adoptPlugin({
+    Stop: groups({ command, statusMessage: 'yes' }),
+    'No\rEvent\nx: y': groups(command),
+  });
+  expect(Object.values(registry.hooks)).toEqual([{ event: 'Stop', command, statusMessage: 'yes', timeout: '10m' }]);
+});
