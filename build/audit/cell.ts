@@ -11,5 +11,4 @@ export function cellOf(findings: Finding[]): Cell {
   return { level: BEST_FIRST[worst] as Level, reasons: texts(false), notes: texts(true) };
 }
 
-export const degraded = (why: string): Finding => ({ level: 'degraded', why });
 export const note = (why: string): Finding => ({ level: 'native', why });

@@ -1,8 +1,9 @@
 import { type Component, claudeOnlyParts, componentsOf, mcpServersOf } from '../hosts/components.ts';
+import { degraded } from '../hosts/differences.ts';
 import { readPage } from '../hosts/front-matter.ts';
 import type { Host } from '../hosts/types.ts';
 import type { ComponentKind, Plugin } from '../model/plugin.ts';
-import { cellOf, degraded } from './cell.ts';
+import { cellOf } from './cell.ts';
 import type { Cell, ComponentAudit, Finding } from './types.ts';
 
 const EXCLUDED: Cell = { level: 'skipped', reasons: ['left out by `include` or `exclude`'], notes: [] };

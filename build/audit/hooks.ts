@@ -1,3 +1,4 @@
+import { degraded } from '../hosts/differences.ts';
 import { supportOf } from '../hosts/support.ts';
 import type { Host } from '../hosts/types.ts';
 import { eventInfo, isToolEvent } from '../model/events.ts';
@@ -6,9 +7,9 @@ import type { HookDef } from '../model/plugin.ts';
 import { TOOL_NAMES } from '../model/tools.ts';
 import type { Entry } from '../plan/entries.ts';
 import type { Built } from '../plan/plugin.ts';
-import { shortcutsFor } from '../plan/shortcuts.ts';
+import { owedReplies, shortcutsFor } from '../plan/shortcuts.ts';
 import type { Code } from '../source/lint/code.ts';
-import { cellOf, degraded, note } from './cell.ts';
+import { cellOf, note } from './cell.ts';
 import { seemsToReturn, traitsOf } from './traits.ts';
 import type { Finding, HookAudit, HookCell } from './types.ts';
 
@@ -50,7 +51,7 @@ function wiringOf(hook: HookDef, host: Host, entries: Entry[]): Finding[] {
         found.push(degraded(`past ${contextCap} characters, the model gets a file's path instead of the rest`));
       if (deadlineMs && hook.hasTimeout && hook.timeoutMs > deadlineMs && !hook.background)
         found.push(note(`is ended after about ${deadlineMs / 1000}s, whatever its timeout`));
-      if (action.kind === 'context') found.push(...nodeForContext(entry, host));
+      if (action.kind === 'context') found.push(...nodeForContext(hook, entry, host));
       const apart = entry.own && eventInfo(event).mode === 'gate' && action.kind !== 'context';
       if (
         apart &&
@@ -70,14 +71,18 @@ function mayRewrite({ kind, hooks }: Entry, { matcher }: HookDef): boolean {
   return kind !== 'fixed' && hooks.some(overlaps);
 }
 
-function nodeForContext(entry: Entry, host: Host): Finding[] {
-  if (entry.relay) return [note('needs Node to bring its text back after a compaction')];
+function nodeForContext(hook: HookDef, entry: Entry, host: Host): Finding[] {
+  if (entry.relay && hook.scope !== 'both') {
+    const owed = owedReplies(entry, host).filter(({ source }) => matches(hook.matcher, source));
+    const inShell = host.spec.sessionKey && owed.every(({ move }) => move !== 'dispatch');
+    return inShell ? [] : [note('needs Node to bring its text back later in a session')];
+  }
   const { rules, otherwise } = shortcutsFor(entry, host);
   const moves = [...rules.map(({ move }) => move), otherwise];
   if (entry.kind !== 'fixed' || !moves.some((move) => typeof move === 'object'))
     return [note('needs Node here, although its text is fixed')];
   // With a rule for each matcher value, only a value that the host is not known to send is left over.
-  const isCovered = !isToolEvent(entry.hooks[0]?.event ?? 'Stop') && rules.every(({ move }) => move !== 'dispatch');
+  const isCovered = !isToolEvent(hook.event) && rules.every(({ move }) => move !== 'dispatch');
   return moves.includes('dispatch') && !isCovered
     ? [note('needs Node for some calls, although its text is fixed')]
     : [];

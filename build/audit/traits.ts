@@ -1,8 +1,8 @@
+import { degraded } from '../hosts/differences.ts';
 import type { Host } from '../hosts/types.ts';
 import { type EventName, isStopEvent, isToolEvent, type ResultKey } from '../model/events.ts';
 import type { HookDef } from '../model/plugin.ts';
 import type { Code } from '../source/lint/code.ts';
-import { degraded } from './cell.ts';
 import type { Finding } from './types.ts';
 
 interface Trait {

@@ -8,8 +8,9 @@ export const RUNTIME_DIR = 'hookwright';
 export type Action =
   | { kind: 'handler'; file: string }
   /** `interpreters` are tried in order; each is a program and its own arguments. */
-  | { kind: 'script'; file: string; args: string[]; interpreters: string[][] }
-  | { kind: 'command'; posix?: string; windows?: string }
+  | { kind: 'script'; file: string; args: string[]; interpreters: string[][]; terminal?: true }
+  /** `terminal`: its code writes to /dev/tty, so it must keep the host's terminal. */
+  | { kind: 'command'; posix?: string; windows?: string; terminal?: true }
   | { kind: 'context'; text: string }
   | { kind: 'native' };
 

@@ -31,7 +31,8 @@ export async function buildInMemory(dir: string, options: LoadOptions & BundleOp
 /** The dispatcher would start these in a session of their own, which has no terminal. */
 function markTerminalUsers(reaches: Map<HookDef, Reach>): void {
   for (const [{ action }, { code }] of reaches) {
-    if (code.some(({ text }) => text.includes('/dev/tty'))) Object.assign(action, { terminal: true });
+    if (action.kind !== 'script' && action.kind !== 'command') continue;
+    if (code.some(({ text }) => text.includes('/dev/tty'))) action.terminal = true;
   }
 }
 

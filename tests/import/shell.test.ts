@@ -75,7 +75,8 @@ test('an imported command stays as it is, or runs the same program with the same
   fc.assert(
     fc.property(line, (command) => {
       const result = imported({ command });
-      if (result.command === command) return;
+      // No two shells have the same `$$`.
+      if (result.command === command || (result.command && command.includes('$$'))) return;
       if (result.script) scripts++;
       expect(run(result.words())).toEqual(run(['/bin/sh', '-c', command]));
     }),

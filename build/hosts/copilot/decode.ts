@@ -4,7 +4,7 @@ import type { JsonObject } from '../../model/hook.ts';
 import { asObject, asText } from '../../model/json.ts';
 import { patchFiring } from '../../model/patch.ts';
 import { type AnyInput, type Firing, type Protocol, STOP_FEEDBACK } from '../../model/protocol.ts';
-import { toolFiring } from '../../model/tool-map.ts';
+import { shellResponse, toolFiring } from '../../model/tool-map.ts';
 import { sessionDir } from './prompt-pool.ts';
 import { mcpNames, PATCH_TOOL, TOOLS } from './tools.ts';
 
@@ -88,7 +88,7 @@ function toolResult(raw: JsonObject): [EventName, JsonObject] {
   const output = text.slice(0, trailer?.index);
   if (Number(trailer?.[1]))
     return ['PostToolUseFailure', { error: `Exit code ${trailer?.[1]}\n${output}`, is_interrupt: false }];
-  return ['PostToolUse', { tool_response: { stdout: output, stderr: '', interrupted: false } }];
+  return ['PostToolUse', { tool_response: shellResponse(output) }];
 }
 
 /** Every write is `edit` with a diff here, so the diff tells which Claude tool it is. */

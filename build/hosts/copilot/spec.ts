@@ -1,17 +1,13 @@
 import { STOP_FEEDBACK } from '../../model/protocol.ts';
-import type { Difference, EventSupport, Marks, Spec } from '../types.ts';
+import { AS_FEEDBACK, degraded, emulated, ONLY_REFUSES, TO_TTY } from '../differences.ts';
+import type { EventSupport, Marks, Spec } from '../types.ts';
 import { POOL_IN_SHELL } from './prompt-pool.ts';
 import { TOOLS } from './tools.ts';
 
-const emulated = (why: string): Difference => ({ level: 'emulated', why });
-const degraded = (why: string): Difference => ({ level: 'degraded', why });
-
 const notice: EventSupport['results'] = {
   message: emulated('shown as a progress line'),
-  terminal: { ...emulated('written straight to the terminal'), as: 'tty' },
+  terminal: TO_TTY,
 };
-const feedback = { ...emulated('sent as context, since a block would replace the output'), as: 'context' } as const;
-const refusal = { ...degraded('refuses the call, but the turn goes on'), as: 'deny' } as const;
 
 const subjects: Record<string, Marks[]> = {};
 for (const [native, { name }] of Object.entries(TOOLS))
@@ -31,6 +27,7 @@ export const spec: Spec = {
   components: { skills: true, agents: true, commands: emulated('offered to the model as skills'), mcp: true },
   tools: Object.keys(subjects),
   lacks: ['tool_use_id', 'permission_mode'],
+  sessionKey: '"sessionId":"',
   events: {
     SessionStart: {
       carriers: [
@@ -52,17 +49,17 @@ export const spec: Spec = {
     },
     PreToolUse: {
       carriers: [{ native: 'preToolUse' }],
-      results: { context: true, deny: true, ask: true, allow: true, input: true, halt: refusal, ...notice },
+      results: { context: true, deny: true, ask: true, allow: true, input: true, halt: ONLY_REFUSES, ...notice },
     },
     PermissionRequest: {
       carriers: [{ native: 'permissionRequest' }],
       results: { deny: true, ask: true, allow: true, halt: true, ...notice },
       difference: degraded('also fires for calls that are already approved, and never for reads'),
     },
-    PostToolUse: { carriers: [{ native: 'postToolUse' }], results: { context: true, deny: feedback, ...notice } },
+    PostToolUse: { carriers: [{ native: 'postToolUse' }], results: { context: true, deny: AS_FEEDBACK, ...notice } },
     PostToolUseFailure: {
       carriers: [{ native: 'postToolUseFailure' }, { native: 'postToolUse', only: ['Bash'] }],
-      results: { context: true, deny: feedback, ...notice },
+      results: { context: true, deny: AS_FEEDBACK, ...notice },
     },
     Notification: {
       carriers: [{ native: 'notification' }],
@@ -107,6 +104,7 @@ export const spec: Spec = {
       printReply: POOL_IN_SHELL,
       prefilter: { textKey: '"prompt"' },
     },
+    preCompact: { falseEvents: [['"agentId":"']] },
     preToolUse: { subjects, prefilter },
     permissionRequest: { prefilter: { textKey: '"toolInput"', shell } },
     // Only the result's text tells a failed shell call from a good one.
