@@ -5,7 +5,7 @@ import { hashOf } from '../plan/hash.ts';
 import type { Plan, PlannedFile, Step } from '../plan/types.ts';
 import { CACHE } from '../source/left-out.ts';
 import { isInside } from '../source/paths.ts';
-import { type Kind, listOutput, rootOf, TEMPORARY } from './disk.ts';
+import { type Kind, listOutput, rootOf } from './disk.ts';
 import { CONFLICT, formatLock, type Lock, lockPath, readLock } from './lock.ts';
 import { diffShared } from './shared.ts';
 
@@ -67,7 +67,10 @@ export function diffPlan(projectDir: string, plan: Plan, force = false): Diff {
       });
   }
   const context = { force, owns: (dir: string) => roots.has(dir), diagnostics };
-  for (const shared of plan.shared) changes.push(...[diffShared(projectDir, shared, context) ?? []].flat());
+  const former = lock.settings.filter((file) => !plan.shared.some((shared) => shared.path === file));
+  const unwired = former.filter((file) => !escapes(projectDir, [file]).length).map(plan.unwire);
+  for (const shared of [...plan.shared, ...unwired])
+    changes.push(...[diffShared(projectDir, shared, context) ?? []].flat());
 
   const planned = new Set(plan.files.map((file) => file.path));
   const isInTheWay = blockers(changes);
@@ -78,7 +81,7 @@ export function diffPlan(projectDir: string, plan: Plan, force = false): Diff {
     if (!isOurs && !blocking && (!roots.has(rootOf(plan.out, file) ?? '') || CACHE.test(file.slice(plan.out.length))))
       continue;
     const before = read(file, kind);
-    const unedited = file.endsWith(TEMPORARY) || (before && wasWritten(file, before, lock));
+    const unedited = before && wasWritten(file, before, lock);
     changes.push({
       path: file,
       state: unedited ? 'obsolete' : isOurs ? 'edited' : blocking ? 'foreign' : 'stray',
@@ -89,7 +92,10 @@ export function diffPlan(projectDir: string, plan: Plan, force = false): Diff {
   return {
     changes,
     lock,
-    nextLock: formatLock(plan.files.map((file) => [file.path, hashOf(file.content)])),
+    nextLock: formatLock(
+      plan.files.map((file) => [file.path, hashOf(file.content)]),
+      plan.settings,
+    ),
     diagnostics,
   };
 }

@@ -5,7 +5,6 @@ export type Kind = 'file' | 'folder' | 'link';
 
 /** Where a build keeps its turn and its half-written file. It exists only while one runs, or after one was killed. */
 export const workDir = (out: string): string => `${out}/.hookwright-busy`;
-export const TEMPORARY = '.hookwright-tmp';
 
 /** What is in the output, by path, down through each of `roots`. Links are listed and never followed. */
 export function listOutput(projectDir: string, out: string, roots: Iterable<string>): Map<string, Kind> {

@@ -1,6 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
 import { diffArrays } from 'diff';
-import { applyEdits, type JSONPath, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import {
+  applyEdits,
+  createScanner,
+  findNodeAtLocation,
+  type JSONPath,
+  modify,
+  type ParseError,
+  parse,
+  parseTree,
+  printParseErrorCode,
+} from 'jsonc-parser';
 import { error, HookwrightError } from '../model/diagnostic.ts';
 import type { JsonObject } from '../model/hook.ts';
 import { isObject } from '../model/json.ts';
@@ -30,7 +40,8 @@ export function editJson(text: string, before: JsonObject, after: JsonObject): s
   const formattingOptions = { insertSpaces: indent[0] === ' ', tabSize: indent.length };
   let result = text;
   const set = (path: JSONPath, value: unknown, isArrayInsertion = false) => {
-    result = applyEdits(result, modify(result, path, value, { formattingOptions, isArrayInsertion }));
+    if (value === undefined) result = without(result, path);
+    else result = applyEdits(result, modify(result, path, value, { formattingOptions, isArrayInsertion }));
   };
   const visit = (path: JSONPath, was: unknown, now: unknown): void => {
     if (isDeepStrictEqual(was, now)) return;
@@ -61,4 +72,27 @@ export function editJson(text: string, before: JsonObject, after: JsonObject): s
   };
   visit([], before, after);
   return result;
+}
+
+/** The library's own removal takes the neighbours' comments with it, and can break a list that has no spaces. */
+function without(text: string, path: JSONPath): string {
+  const tree = parseTree(text);
+  const value = tree && findNodeAtLocation(tree, path);
+  const node = value?.parent?.type === 'property' ? value.parent : value;
+  if (!node) return text;
+  const scanner = createScanner(text, true);
+  const commaAfter = (sibling = node) => {
+    scanner.setPosition(sibling.offset + sibling.length);
+    scanner.scan();
+    return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined;
+  };
+  const previous = node.parent?.children?.findLast((sibling) => sibling.offset < node.offset);
+  const comma = commaAfter() ?? (previous && commaAfter(previous));
+  const cut = (from: number, to: number) =>
+    comma !== undefined && comma >= from && comma < to
+      ? text.slice(from, comma) + text.slice(comma + 1, to)
+      : text.slice(from, to);
+  const [head, tail] = [cut(0, node.offset), cut(node.offset + node.length, text.length)];
+  // A line that is left empty goes too.
+  return /^[ \t]*\r?\n/.test(tail) ? head.replace(/\r?\n[ \t]*$/, '') + tail : head + tail;
 }

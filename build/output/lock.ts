@@ -10,6 +10,8 @@ export interface Lock {
   text: string;
   conflicted: boolean;
   hashes: Map<string, string[]>;
+  /** Settings files of the registry's own choosing that hold our entries, so that a later build can take them out. */
+  settings: string[];
 }
 
 export const lockPath = (out: string): string => `${out}/hookwright.lock`;
@@ -33,10 +35,12 @@ export function readLock(projectDir: string, out: string): Lock {
     if (owned.startsWith(`${out}/`) && !/(^|\/)(\.{0,2}|\.git)(\/|$)|\\/.test(owned))
       hashes.set(owned, [...(hashes.get(owned) ?? []), hash]);
   }
-  return { text, conflicted: CONFLICT.test(text), hashes };
+  const settings = new Set(Array.from(text.matchAll(/^settings (.+)/gm), ([, file = '']) => file));
+  return { text, conflicted: CONFLICT.test(text), hashes, settings: [...settings] };
 }
 
-export function formatLock(rows: Iterable<readonly [path: string, hash: string]>): string {
-  const lines = [...new Set(Array.from(rows, ([file, hash]) => `${file} ${hash}\n`))].sort();
+export function formatLock(rows: Iterable<readonly [path: string, hash: string]>, settings: string[]): string {
+  const named = settings.map((file) => ['settings', file] as const);
+  const lines = [...new Set(Array.from([...rows, ...named], ([first, second]) => `${first} ${second}\n`))].sort();
   return `# The files that hookwright owns. After a merge conflict, run \`hookwright generate\`.\nformat ${FORMAT}\n${lines.join('')}`;
 }

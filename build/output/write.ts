@@ -1,15 +1,20 @@
 import path from 'node:path';
 import fs from 'fs-extra';
 import { hosts } from '../hosts/index.ts';
+import { HOOKS_PATH } from '../hosts/manifest.ts';
 import { type Diagnostic, error, HookwrightError, hasErrors, warning } from '../model/diagnostic.ts';
 import { hashOf } from '../plan/hash.ts';
 import type { Plan } from '../plan/types.ts';
 import { withMutex } from '../runtime/mutex.ts';
 import { type Change, type Diff, diffPlan } from './diff.ts';
-import { TEMPORARY, workDir } from './disk.ts';
+import { workDir } from './disk.ts';
+import { besideOf, removeFile, replaceFile } from './files.ts';
 import { formatLock, lockPath } from './lock.ts';
 
+export { replaceFile };
+
 const STALE_TURN_MS = 10 * 60_000;
+const MANIFESTS = Object.values(hosts).flatMap(({ spec }) => spec.manifestPaths.map((manifest) => `/${manifest}`));
 
 export interface Written {
   /** In the order that it happened. */
@@ -29,9 +34,11 @@ export function writePlan(projectDir: string, plan: Plan, force: boolean): Writt
   const hasWork = (diff: Diff) =>
     diff.lock.text !== diff.nextLock || diff.changes.some(({ state }) => force || state !== 'stray');
   if (first && (hasErrors(first.diagnostics) || !hasWork(first))) return apply(projectDir, plan, first, force);
-  return withMutex(turn, STALE_TURN_MS, () =>
-    apply(projectDir, plan, first && stamp() === seen ? first : diffPlan(projectDir, plan, force), force),
-  );
+  return withMutex(turn, STALE_TURN_MS, () => {
+    // A killed build may have left these.
+    for (const shared of first ? [] : plan.shared) fs.removeSync(besideOf(path.join(projectDir, shared.path)));
+    return apply(projectDir, plan, first && stamp() === seen ? first : diffPlan(projectDir, plan, force), force);
+  });
 }
 
 function tryDiff(projectDir: string, plan: Plan, force: boolean): Diff | undefined {
@@ -44,123 +51,65 @@ function tryDiff(projectDir: string, plan: Plan, force: boolean): Diff | undefin
   }
 }
 
-function apply(
-  projectDir: string,
-  plan: Plan,
-  { changes: all, lock, nextLock, diagnostics }: Diff,
-  force: boolean,
-): Written {
-  if (!force) diagnostics.push(...all.flatMap(objection));
+function apply(projectDir: string, plan: Plan, diff: Diff, force: boolean): Written {
+  const { lock, nextLock, diagnostics } = diff;
+  if (!force) diagnostics.push(...diff.changes.flatMap(objection));
   if (hasErrors(diagnostics)) throw new HookwrightError(diagnostics);
-  const changes = force ? all : all.filter(({ state }) => state !== 'stray');
+  const changes = diff.changes.filter(({ state }) => force || state !== 'stray');
   const writes = changes.filter((change) => change.after);
-  const removals = changes
-    .filter((change) => !change.after)
-    .sort((a, b) => Number(isManifest(b)) - Number(isManifest(a)));
-  const folders = new Set<string>();
-  const put = (file: string, content: Buffer | string, executable = false) => {
-    const target = path.join(projectDir, file);
-    if (!folders.has(path.dirname(target))) fs.ensureDirSync(path.dirname(target));
-    folders.add(path.dirname(target));
-    replaceFile(target, content, executable ? 0o777 : 0o666);
-  };
+  const removals = changes.filter((change) => !change.after).sort((a, b) => removalRank(a) - removalRank(b));
 
-  // The lock first claims what is about to be written too, so that a killed build leaves nothing that looks foreign.
-  const owned = writes.filter((change) => !change.shared);
-  let lockText = lock.text;
-  if (owned.length || lock.conflicted) {
-    const earlier = [...lock.hashes].flatMap(([file, hashes]) => hashes.map((hash) => [file, hash] as const));
-    const claimed = changes.flatMap(({ path: file, shared, before, after }) =>
-      shared ? [] : [before, after].flatMap((content) => (content ? [[file, hashOf(content)] as const] : [])),
-    );
-    lockText = formatLock([...earlier, ...claimed]);
-    put(lockPath(plan.out), lockText);
-  }
-  for (const change of removals)
-    if (change.blocking || change.path.endsWith(TEMPORARY)) remove(projectDir, change.path);
-  folders.clear();
-  for (const { path: file, after, executable, shared, before } of writes) {
-    const target = path.join(projectDir, file);
+  // Named by our pid, so that whoever next takes the turn clears it away if we are killed.
+  const temporary = `${projectDir}/${workDir(plan.out)}/${process.pid}.tmp`;
+  const folders = new Set<string>();
+  const put = ({ path: file, after = Buffer.alloc(0), before, executable, shared }: Omit<Change, 'state'>) => {
+    const target = `${projectDir}/${file}`;
+    const folder = path.dirname(target);
+    if (!folders.has(folder)) fs.ensureDirSync(folder);
+    folders.add(folder);
     // The user's own file keeps its mode, and stays a link if it is one.
-    if (shared && before) replaceFile(fs.realpathSync(target), after as Buffer, fs.statSync(target).mode);
-    else put(file, after as Buffer, executable);
-  }
-  for (const change of removals)
-    if (!change.blocking && !change.path.endsWith(TEMPORARY)) remove(projectDir, change.path);
-  if (lockText !== nextLock) put(lockPath(plan.out), nextLock);
+    if (shared && before) replaceFile(fs.realpathSync(target), after, fs.statSync(target).mode);
+    else replaceFile(target, after, executable ? 0o777 : 0o666, shared ? undefined : temporary);
+  };
+  const putLock = (text: string) => put({ path: lockPath(plan.out), after: Buffer.from(text) });
+
+  const lockText = writes.length || lock.conflicted ? claimingLock(diff, plan, changes) : lock.text;
+  if (lockText !== lock.text) putLock(lockText);
+  for (const change of removals) if (change.blocking) removeFile(projectDir, change.path);
+  for (const change of writes) put(change);
+  for (const change of removals) if (!change.blocking) removeFile(projectDir, change.path);
+  if (lockText !== nextLock) putLock(nextLock);
   return { written: writes.map((change) => change.path), removed: removals.map((change) => change.path), diagnostics };
 }
 
-/** A reader sees the old file or the new one, never a part. */
-export function replaceFile(target: string, content: Buffer | string, mode = 0o666): void {
-  const temporary = target + TEMPORARY;
-  try {
-    fs.writeFileSync(temporary, content, { mode, flag: 'wx' });
-    fs.renameSync(temporary, target);
-  } catch (cause) {
-    const { code, syscall } = cause as NodeJS.ErrnoException;
-    if (code === 'EROFS' || code === 'EACCES') throw cause;
-    fs.removeSync(temporary);
-    if (code === 'EISDIR' && syscall === 'rename') removeEmptyTree(target);
-    else if (code !== 'EEXIST') throw cause;
-    replaceFile(target, content, mode);
+/** The lock while a build runs: both the old and the new, so that a kill leaves nothing that looks foreign. */
+function claimingLock({ lock }: Diff, plan: Plan, changes: Change[]): string {
+  const rows: [string, string][] = [];
+  for (const [file, hashes] of lock.hashes) for (const hash of hashes) rows.push([file, hash]);
+  for (const { path: file, shared, before, after } of changes) {
+    for (const content of shared ? [] : [before, after]) if (content) rows.push([file, hashOf(content)]);
   }
+  return formatLock(rows, [...lock.settings, ...plan.settings]);
 }
 
-function removeEmptyTree(dir: string): void {
-  for (const name of fs.readdirSync(dir)) removeEmptyTree(path.join(dir, name));
-  fs.rmdirSync(dir);
-}
-
-/** Removes a file, and the folders that this leaves empty. */
-function remove(projectDir: string, file: string): void {
-  fs.rmSync(path.join(projectDir, file), { force: true });
-  for (let dir = path.posix.dirname(file); dir !== '.'; dir = path.posix.dirname(dir)) {
-    try {
-      fs.rmdirSync(path.join(projectDir, dir));
-    } catch {
-      return;
-    }
-  }
-}
-
-/** A plugin that goes loses its marketplace entry and manifests first, so that none names a missing file. */
-function isManifest({ path: file, shared }: Change): boolean {
-  return (
-    shared === true ||
-    Object.values(hosts).some(({ spec }) => spec.manifestPaths.some((manifest) => file.endsWith(`/${manifest}`)))
-  );
+/** The reverse of the order of writing: what names a file goes before that file. */
+function removalRank({ path: file, shared }: Change): number {
+  if (shared) return 0;
+  if (file.endsWith(`/${HOOKS_PATH}`)) return 2;
+  return MANIFESTS.some((manifest) => file.endsWith(manifest)) ? 1 : 3;
 }
 
 function objection({ path: file, state, after }: Change): Diagnostic[] {
-  const forced = 'or run `hookwright generate --force`';
+  const force = 'or run `hookwright generate --force`';
   if (state === 'edited') {
-    return [
-      error(
-        'edited-output',
-        `This file was edited by hand, and the build would ${after ? 'overwrite' : 'remove'} it.`,
-        `Move the edit to the source, ${forced} to discard it.`,
-        { file },
-      ),
-    ];
+    const message = `This file was edited by hand, and the build would ${after ? 'overwrite' : 'remove'} it.`;
+    return [error('edited-output', message, `Move the edit to the source, ${force} to discard it.`, { file })];
   }
-  if (state === 'foreign')
-    return [
-      error(
-        'foreign-output',
-        'hookwright did not write this file, and it is in the way.',
-        `Move it, ${forced} to replace it.`,
-        { file },
-      ),
-    ];
-  if (state === 'stray')
-    return [
-      warning(
-        'stray-output',
-        'hookwright did not write this file, but it would ship.',
-        `Move it to the source, ${forced} to remove it.`,
-        { file },
-      ),
-    ];
-  return [];
+  if (state === 'foreign') {
+    const message = 'hookwright did not write this file, and it is in the way.';
+    return [error('foreign-output', message, `Move it, ${force} to replace it.`, { file })];
+  }
+  if (state !== 'stray') return [];
+  const message = 'hookwright did not write this file, but it would ship.';
+  return [warning('stray-output', message, `Move it to the source, ${force} to remove it.`, { file })];
 }

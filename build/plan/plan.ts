@@ -6,7 +6,7 @@ import { findClashes } from './clashes.ts';
 import { marketplaceFile } from './marketplace.ts';
 import { type Built, planPlugin } from './plugin.ts';
 import { projectWiring } from './project-wiring.ts';
-import { type Plan, type PlannedFile, STEPS } from './types.ts';
+import { type Plan, type PlannedFile, type SharedFile, STEPS } from './types.ts';
 
 /** Every file of the output, in memory and in the order to write it. */
 export async function planProject(
@@ -45,8 +45,21 @@ export async function planProject(
     out: project.out,
     files: [attributes(project.out, roots), ...files],
     shared: [...wiring, ...marketplaces],
+    settings: Object.values(project.projectSettings),
+    unwire: (path) => unwire(project, path),
     roots,
     built,
+  };
+}
+
+function unwire(project: Project, path: string): SharedFile {
+  const each = Object.values(hosts).flatMap((host) =>
+    projectWiring(host, { ...project, projectSettings: { [host.name]: path } }, []).slice(0, 1),
+  );
+  return {
+    path,
+    wanted: false,
+    update: (current, context) => each.reduce((value, file) => file.update(value, context), current),
   };
 }
 

@@ -37,6 +37,10 @@ export interface Plan {
   /** In the order to write them. */
   files: PlannedFile[];
   shared: SharedFile[];
+  /** The settings files that the registry names in place of a host's own. */
+  settings: string[];
+  /** Takes our entries out of a settings file that the registry named before. */
+  unwire(path: string): SharedFile;
   /** The folder of each built plugin. Everything in one is ours. */
   roots: string[];
 }

@@ -9,6 +9,7 @@ import { codeOf, isAlive, sleep } from './builtins.ts';
  */
 export function withMutex<T>(dir: string, staleMs: number, work: () => T): T {
   const mine = path.join(dir, String(process.pid));
+  fs.mkdirSync(path.dirname(dir), { recursive: true });
   while (!tryEnter(dir, mine, staleMs)) sleep(1 + Math.random() * 12);
   try {
     return work();
@@ -24,21 +25,26 @@ export function withMutex<T>(dir: string, staleMs: number, work: () => T): T {
 
 function tryEnter(dir: string, mine: string, staleMs: number): boolean {
   try {
-    fs.mkdirSync(dir, { recursive: true });
+    fs.mkdirSync(dir);
+  } catch (cause) {
+    if (codeOf(cause) !== 'EEXIST') throw cause;
+  }
+  try {
     if (hasRival(dir, staleMs)) return false;
     fs.writeFileSync(mine, '');
     if (!hasRival(dir, staleMs)) return true;
     fs.unlinkSync(mine);
   } catch (cause) {
     // The last holder removed the folder meanwhile.
-    if (codeOf(cause) !== 'ENOENT' || !fs.existsSync(path.dirname(dir))) throw cause;
+    if (codeOf(cause) !== 'ENOENT') throw cause;
   }
   return false;
 }
 
 function hasRival(dir: string, staleMs: number): boolean {
   return fs.readdirSync(dir).some((name) => {
-    const pid = Number(name);
+    // A holder may keep more files here, each starting with its pid.
+    const pid = Number.parseInt(name, 10);
     if (pid === process.pid) return false;
     const file = path.join(dir, name);
     const since = fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs;

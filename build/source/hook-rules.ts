@@ -20,6 +20,7 @@ export function checkHook(hook: HookDef, hosts: Host[]): Diagnostic[] {
 
   if (action.kind === 'context' && !results.includes('context')) {
     refuse('event', `${event} cannot carry context.`, 'Use SessionStart, UserPromptSubmit or a tool event.');
+    return found;
   }
   if (hook.contains && !isToolEvent(event) && event !== 'UserPromptSubmit') {
     refuse('contains', `${event} has no tool input or prompt for \`contains\` to search.`, 'Remove it.');
