@@ -1,0 +1,49 @@
+import type { CopyReport } from '../../doctor/copies.ts';
+import { type DoctorResult, doctor, type HostReport } from '../../doctor/doctor.ts';
+import type { Finding } from '../../doctor/types.ts';
+import type { Options, Outcome } from '../command.ts';
+import { hostOption } from '../host-option.ts';
+import { colors, count, formatDiagnostics, plain } from '../print.ts';
+
+const STATES: Record<CopyReport['state'], string> = {
+  current: 'same as the source',
+  intact: 'intact',
+  drifted: 'differs from the source',
+  damaged: 'damaged',
+  missing: 'gone',
+};
+
+export async function run({ dir, host }: Options<{ host?: string }>): Promise<Outcome> {
+  const result = await doctor(dir, hostOption(host));
+  return { data: result, ok: result.ok, text: () => report(result) };
+}
+
+function report({ project, runtimes, hosts, findings }: DoctorResult): string {
+  const about = (host?: string) => indented(findings.filter((finding) => finding.host === host));
+  const errors = findings.filter(({ severity }) => severity === 'error').length;
+  return [
+    ...runtimes.map(({ name, version, path }) => heading(name, version, path)),
+    ...about(undefined),
+    ...hosts.flatMap((host) => [hostHeading(host), ...host.copies.map(copyLine), ...about(host.name)]),
+    '',
+    ...(project ? [] : ['With no source to compare them with, copies were held only to their own lists of hooks.']),
+    findings.length ? `${count(errors, 'error')}, ${count(findings.length - errors, 'warning')}.` : 'All is well.',
+  ].join('\n');
+}
+
+const heading = (name: string, version?: string, path?: string) =>
+  `${colors.bold(plain([name, version].filter(Boolean).join(' ')))}  ${colors.dim(plain(path ?? 'not on PATH'))}`;
+
+const hostHeading = ({ title, version, measured, path }: HostReport) =>
+  heading(title, version === measured ? `${version} (as measured)` : version, path);
+
+function copyLine({ name, id, version, hooks, state, enabled, how, dir }: CopyReport): string {
+  const facts = [count(hooks, 'hook'), STATES[state], ...(enabled ? [] : ['disabled'])].join(', ');
+  const label = [id === dir ? name : id, version].filter(Boolean).join(' ');
+  return `  ${plain(label)}: ${facts}  ${colors.dim(plain(`${how}, ${dir}`))}`;
+}
+
+const indented = (findings: Finding[]) =>
+  formatDiagnostics(findings)
+    .split('\n')
+    .flatMap((line) => (line ? `  ${line}` : []));

@@ -1,0 +1,33 @@
+import type { ScratchHost, Trust } from '../hosts/installed/types.ts';
+import { type Diagnostic, error, warning } from '../model/diagnostic.ts';
+import { launchOf } from '../testing/real/executable.ts';
+import { IsolationError } from '../testing/real/isolation.ts';
+import { openSandbox } from '../testing/real/sandbox.ts';
+import type { Examination } from './types.ts';
+
+const TIMEOUT_MS = 20_000;
+
+/** Hooks that the host will skip until the user approves them. */
+export async function unapproved(exam: Examination, executable?: string): Promise<Diagnostic[]> {
+  const { host, installs, machine, built, copies } = exam;
+  if (!installs.approves) return [];
+  const trust: Trust = (await import(`../hosts/${host.name}/trust.ts`)).trust;
+  const subject = {
+    copies: copies.filter(({ enabled, tree }) => enabled && tree.size),
+    wiresProject: executable !== undefined && built.some(({ copy }) => copy === 'project'),
+  };
+  const found = await trust(machine, subject, async (use) => (executable ? isolated(executable, use) : undefined));
+  return found.map(({ message, fix, certain }) => (certain ? error : warning)('untrusted-hooks', message, fix));
+}
+
+async function isolated<T>(executable: string, use: (host: ScratchHost) => Promise<T>): Promise<T | undefined> {
+  const { command, files } = launchOf(executable);
+  try {
+    const { home, project, start, close } = await openSandbox({ readable: [files] });
+    const host = { home, project, start: (args: string[]) => start([...command, ...args], { timeoutMs: TIMEOUT_MS }) };
+    return await use(host).finally(close);
+  } catch (cause) {
+    if (cause instanceof IsolationError) return undefined;
+    throw cause;
+  }
+}

@@ -1,0 +1,76 @@
+import path from 'node:path';
+import { readJson, realPath } from '../hosts/installed/records.ts';
+import { HOOKS_PATH } from '../hosts/manifest.ts';
+import { type Diagnostic, error, warning } from '../model/diagnostic.ts';
+import { asText } from '../model/json.ts';
+import { RUNTIME_DIR } from '../model/plugin.ts';
+import type { Built } from '../plan/plugin.ts';
+import type { Build } from '../project/build.ts';
+import { codeOf, compareCopy, type Drift, describeDrift, hookListOf, type Tree, wiringsByKey } from './compare.ts';
+import { toRun, updateAdvice } from './remedy.ts';
+import type { Examination, ExaminedCopy } from './types.ts';
+
+export interface CopyReport extends Pick<ExaminedCopy, 'name' | 'id' | 'dir' | 'how' | 'enabled'> {
+  version?: string;
+  hooks: number;
+  /** `intact`: whole, with no source here to compare it with. */
+  state: 'current' | 'intact' | 'drifted' | 'damaged' | 'missing';
+  drift?: Drift;
+}
+
+export function examineCopy(copy: ExaminedCopy, exam: Examination, findings: Diagnostic[]): CopyReport {
+  const { name, id, dir, how, enabled, tree, built } = copy;
+  const { build, installs } = exam;
+  const { version, hooks } = hookListOf(tree);
+  const report = { name, id, dir, how, enabled, version, hooks: hooks.length };
+  if (!exam.copies.some((other) => other.name === name && other.enabled))
+    findings.push(warning('install-disabled', `${id} is installed but disabled.`, toRun(copy.enable)));
+  // What is switched off does no harm.
+  const fault = enabled ? error : warning;
+  const builtDir = build && built && path.join(build.project.dir, built.dir);
+  const isOutput = builtDir !== undefined && realPath(builtDir) === realPath(dir);
+  const advice = isOutput ? 'Run `hookwright generate`.' : updateAdvice(copy, builtDir ?? 'a whole copy');
+
+  if (!tree.size) {
+    const fix = isOutput || copy.update.length ? advice : `${toRun(copy.remove)} Then install it from where it is now.`;
+    findings.push(fault('install-missing', `${id} runs from ${dir}, which is gone.`, fix));
+    return { ...report, state: 'missing' };
+  }
+  const drift = built ? compareCopy(tree, plannedTree(built), installs.bookkeeping) : damageOf(tree, exam);
+  if (!drift) return { ...report, state: built ? 'current' : 'intact' };
+  const says = built ? 'differs from the source' : 'is damaged';
+  const fix = isOutput ? 'Run `hookwright generate`; `hookwright check` shows the difference.' : advice;
+  findings.push(fault('install-drift', `${id} ${says}: ${describeDrift(drift)}.`, fix));
+  return { ...report, state: built ? 'drifted' : 'damaged', drift };
+}
+
+/** The project's plugins that this host could run, and does not. */
+export function notInstalled({ build, built, copies, installs, host }: Examination): Diagnostic[] {
+  return built
+    .filter(({ copy, plugin }) => copy === 'plugin' && !copies.some(({ name }) => name === plugin))
+    .map(({ plugin, dir }) => {
+      const { dir: root, meta } = (build as Build).project;
+      // A marketplace that was there first keeps its own name.
+      const listing = host.emit.marketplace && readJson(path.join(root, host.emit.marketplace.path));
+      const marketplace = asText(listing?.name) ?? meta.name;
+      const commands = installs.install({ name: plugin, marketplace, root, dir: path.join(root, dir) });
+      return warning('not-installed', `${plugin} is not installed.`, toRun(...commands));
+    });
+}
+
+const plannedTree = ({ dir, files }: Built): Tree =>
+  new Map(files.map((file) => [file.path.slice(dir.length + 1), () => file.content]));
+
+/** With no source, a copy can still be held to its own list of hooks. */
+function damageOf(tree: Tree, { host }: Examination): Drift | undefined {
+  const { hooks } = hookListOf(tree);
+  const wired = wiringsByKey(tree);
+  // The manifest holds a shell line or a native handler as the author wrote it, with no key.
+  const keyed = hooks.filter(({ kind }) => kind !== 'command' && kind !== 'native');
+  const hasManifest = host.spec.manifestPaths.includes(HOOKS_PATH);
+  const unwired = hasManifest ? keyed.filter(({ entries }) => entries.some((key) => !wired.has(key))) : [];
+  const needed = new Set([...hooks.map(codeOf), ...(keyed.length ? [`${RUNTIME_DIR}/dispatch.cjs`] : [])]);
+  const files = [...(unwired.length ? [HOOKS_PATH] : []), ...[...needed].filter((file) => file && !tree.has(file))];
+  if (!files.length) return undefined;
+  return { foreign: false, missing: [], extra: [], changed: [], unwired: unwired.map(({ id }) => id), files };
+}

@@ -1,0 +1,114 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { HOST_NAMES, hostsNamed } from '../hosts/index.ts';
+import { loadInstalls } from '../hosts/installed/load.ts';
+import type { Machine } from '../hosts/installed/types.ts';
+import { loadDriver } from '../hosts/load.ts';
+import type { Host } from '../hosts/types.ts';
+import { type Diagnostic, error, HookwrightError, hasErrors, warning } from '../model/diagnostic.ts';
+import { HOOK_LIST_PATH } from '../model/hook-list.ts';
+import { type Build, buildInMemory } from '../project/build.ts';
+import { findProblems } from '../project/problems.ts';
+import { gitRoot } from '../runtime/folders.ts';
+import { unapproved } from './approval.ts';
+import { readTree, shortList } from './compare.ts';
+import { type CopyReport, examineCopy, notInstalled } from './copies.ts';
+import { doubleWiring } from './double.ts';
+import { recentFailures } from './failures.ts';
+import { findProgram, hostVersion } from './programs.ts';
+import { examineRuntimes, type Runtime } from './runtimes.ts';
+import type { Examination, Finding } from './types.ts';
+
+export interface HostReport {
+  name: string;
+  title: string;
+  /** Absent if it is not on PATH. */
+  path?: string;
+  version?: string;
+  /** The version that its adapter was measured on. */
+  measured: string;
+  copies: CopyReport[];
+}
+
+export interface DoctorResult {
+  ok: boolean;
+  /** The project whose source the copies were compared with. */
+  project?: string;
+  runtimes: Runtime[];
+  hosts: HostReport[];
+  findings: Finding[];
+}
+
+/** Examines this machine's runtimes and installs, and changes nothing. `dir` need not be in a project. */
+export async function doctor(dir: string, hostNames = HOST_NAMES): Promise<DoctorResult> {
+  const findings: Finding[] = [];
+  const build = await readSource(dir, findings);
+  const project = build?.project.dir ?? gitRoot(dir) ?? path.resolve(dir);
+  const exams = await Promise.all(hostsNamed(hostNames).map((host) => gather(host, project, build)));
+  const [runtimes, examined] = await Promise.all([
+    examineRuntimes(exams, findings),
+    Promise.all(exams.map(examineHost)),
+  ]);
+  findings.push(...examined.flatMap(({ found }) => found));
+  const hosts = examined.map(({ report }) => report);
+  return { ok: !hasErrors(findings), project: build?.project.dir, runtimes, hosts, findings };
+}
+
+async function readSource(dir: string, findings: Finding[]): Promise<Build | undefined> {
+  let build: Build | undefined;
+  try {
+    build = await buildInMemory(dir);
+    const stale = findProblems(build).problems.map((problem) => problem.path);
+    const message = `The output is not what the source builds: ${shortList(stale)}.`;
+    if (stale.length) findings.push(warning('stale-output', message, 'Run `hookwright generate` before any install.'));
+  } catch (cause) {
+    if (!(cause instanceof HookwrightError) || !fs.existsSync(dir)) throw cause;
+    findings.push(...cause.diagnostics.filter(({ code, severity }) => code !== 'no-registry' && severity === 'error'));
+  }
+  return build;
+}
+
+async function gather(host: Host, project: string, build?: Build): Promise<Examination> {
+  const machine: Machine = { home: os.homedir(), env: process.env, project, unreadable: new Set() };
+  const installs = await loadInstalls(host.name);
+  const built = build?.plan.built.filter((each) => each.host === host) ?? [];
+  const copies = installs.copies(machine).flatMap((copy) => {
+    const source = built.find(({ copy: kind, plugin }) => kind === 'plugin' && plugin === copy.name);
+    const isOurs = source || fs.existsSync(path.join(copy.dir, HOOK_LIST_PATH));
+    return isOurs ? { ...copy, built: source, tree: readTree(copy.dir) } : [];
+  });
+  return { host, installs, machine, build, built, copies };
+}
+
+async function examineHost(exam: Examination): Promise<{ report: HostReport; found: Finding[] }> {
+  const { host, installs, machine } = exam;
+  const driver = await loadDriver(host.name);
+  const executable = findProgram(driver.executable);
+  const version = executable && (await hostVersion(executable, driver.package));
+  const found: Diagnostic[] = [];
+  const copies = exam.copies.map((copy) => examineCopy(copy, exam, found));
+
+  if (copies.length || exam.built.length) {
+    if (executable && version !== driver.version) {
+      const message = `${executable} ${version ? `is version ${version}` : 'did not tell its version'}, and hookwright was measured on ${driver.version}.`;
+      const fix = `Run \`hookwright verify --host ${host.name}\` in the plugin's project, to see that its hooks still fire.`;
+      found.push(warning('host-version', message, fix));
+    }
+    if (executable) found.push(...notInstalled(exam));
+    for (const { message, fix } of installs.switchedOff?.(machine) ?? [])
+      found.push(error('hooks-off', `No hook runs: ${message}`, fix));
+    found.push(...(await unapproved(exam, executable)), ...doubleWiring(exam), ...recentFailures(exam));
+  }
+  for (const file of machine.unreadable)
+    found.push(
+      warning(
+        'unreadable-record',
+        `${file} cannot be read, so what it holds was not examined.`,
+        'Correct its syntax or permissions.',
+      ),
+    );
+
+  const report = { name: host.name, title: host.title, path: executable, version, measured: driver.version, copies };
+  return { report, found: found.map((finding) => ({ ...finding, host: host.name })) };
+}

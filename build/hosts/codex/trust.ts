@@ -1,0 +1,90 @@
+import path from 'node:path';
+import fs from 'fs-extra';
+import { asObject } from '../../model/json.ts';
+import type { Json } from '../driving/types.ts';
+import { asList, readJson, realPath } from '../installed/records.ts';
+import type { InstalledCopy, Machine, ScratchHost, Trust } from '../installed/types.ts';
+import { codexHome, readConfig } from './config.ts';
+
+const PROJECT_HOOKS = '.codex/hooks.json';
+const REVIEW = 'Start `codex` and approve them when it asks, or under /hooks.';
+
+/** Codex silently skips a hook that was never approved, or whose plugin has changed by a byte since. */
+export const trust: Trust = async (machine, { copies, wiresProject }, withHost) => {
+  const config = readConfig(machine);
+  const records = asObject(asObject(config.hooks).state);
+  const project = realPath(machine.project);
+  const projectFile = path.join(project, PROJECT_HOOKS);
+  const sources = [
+    ...copies.map(({ id, dir }) => ({ name: id, keys: keysOf(`${id}:hooks/hooks.json`, `${dir}/hooks/hooks.json`) })),
+    ...(wiresProject ? [{ name: projectFile, keys: keysOf(projectFile, projectFile) }] : []),
+  ];
+  const recorded = sources.some(({ keys }) => keys.some((key) => records[key]));
+  const hashes = recorded ? await withHost((host) => currentHashes(host, machine, copies, projectFile)) : undefined;
+
+  const stateOf = (key: string) => {
+    const { enabled, trusted_hash, trusted_content_hash } = asObject(records[key]);
+    const [definition, content] = hashes?.get(key)?.split('/') ?? [];
+    if (enabled === false) return 'off';
+    if (!trusted_hash) return 'new';
+    if (!definition) return 'unknown';
+    return trusted_hash === definition && (trusted_content_hash ?? content) === content ? 'trusted' : 'changed';
+  };
+  const found = sources.flatMap(({ name, keys }) =>
+    Object.entries(STATES).flatMap(([state, { says, fix }]) => {
+      const count = keys.filter((key) => stateOf(key) === state).length;
+      const message = `${name}: ${count} of ${keys.length} hook entries ${says}.`;
+      return count ? { message, fix, certain: state !== 'unknown' } : [];
+    }),
+  );
+  if (wiresProject && asObject(asObject(config.projects)[project]).trust_level !== 'trusted') {
+    const message = `${project} is not a trusted project, so its own hooks do not load.`;
+    found.push({ message, fix: 'Start `codex` there, and trust the folder.', certain: true });
+  }
+  return found;
+};
+
+const STATES = {
+  new: { says: 'never had your approval, and will not run', fix: REVIEW },
+  changed: { says: 'changed after your approval, and will not run', fix: REVIEW },
+  off: { says: 'will not run, being switched off', fix: 'Start `codex`, and switch them on under /hooks.' },
+  unknown: {
+    says: 'had your approval, but Codex could not be asked in isolation whether it still holds',
+    fix: 'Start `codex`, and look under /hooks.',
+  },
+};
+
+/** Approvals are recorded by position in the manifest. */
+function keysOf(prefix: string, manifest: string): string[] {
+  return Object.entries(asObject(readJson(manifest).hooks)).flatMap(([event, groups]) => {
+    const label = event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
+    return asList(groups).flatMap((group, index) =>
+      asList(asObject(group).hooks).map((_, at) => `${prefix}:${label}:${index}:${at}`),
+    );
+  });
+}
+
+/** The hashes are Codex's own business, so it is asked, on copies. Listing hooks runs none. */
+async function currentHashes(host: ScratchHost, machine: Machine, copies: InstalledCopy[], projectFile: string) {
+  const home = path.join(host.home, '.codex');
+  const scratchFile = path.join(host.project, PROJECT_HOOKS);
+  for (const { dir } of copies) await fs.copy(realPath(dir), path.join(home, path.relative(codexHome(machine), dir)));
+  await fs.outputJson(scratchFile, readJson(projectFile));
+  const tables = [
+    `[projects.${JSON.stringify(host.project)}]\ntrust_level = "trusted"\n`,
+    ...copies.map(({ id }) => `[plugins.${JSON.stringify(id)}]\nenabled = true\n`),
+  ];
+  await fs.outputFile(path.join(home, 'config.toml'), tables.join(''));
+
+  const server = host.start(['app-server']);
+  const call = (method: string, params: object) => {
+    server.send({ id: method, method, params });
+    return server.until((message) => message.id === method);
+  };
+  await call('initialize', { clientInfo: { name: 'hookwright', version: '0' } });
+  server.send({ method: 'initialized' });
+  const hooks: Json[] = (await call('hooks/list', { cwds: [host.project] }))?.result?.data?.[0]?.hooks ?? [];
+  return new Map<string, string>(
+    hooks.map((hook) => [hook.key.replace(scratchFile, () => projectFile), hook.currentHash]),
+  );
+}
