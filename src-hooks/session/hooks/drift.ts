@@ -1,0 +1,11 @@
+import type { Hook } from 'hookwright';
+import { findCheckout } from '../src/checkout.ts';
+
+const drift: Hook<'SessionStart'> = async (input, ctx) => {
+  const checkout = findCheckout(input.cwd, ctx.projectDir);
+  if (!checkout) return;
+  const { describeInstalls } = await import('../src/drift.ts');
+  const text = await describeInstalls(checkout, ctx);
+  if (text) return { context: text, message: text };
+};
+export default drift;
