@@ -6,10 +6,10 @@ export type { TestInput, TestOptions, TestSession } from './api/types.ts';
 export { type Diagnostic, HookwrightError } from './model/diagnostic.ts';
 export type { EventName, ResultKey } from './model/events.ts';
 export type { Hook, HookContext, HookInput, HookResult, HookState } from './model/hook.ts';
+export type { Problem } from './model/problem.ts';
 export type { ToolCall, ToolInputs } from './model/tools.ts';
 export type { CheckOptions, CheckResult } from './project/check.ts';
 export type { GenerateOptions, GenerateResult } from './project/generate.ts';
-export type { Problem } from './project/problems.ts';
 
 // The generator loads on first use, so that a test of a handler does not pay for it.
 
