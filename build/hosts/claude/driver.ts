@@ -1,9 +1,12 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { jsonLines } from '../driving/process.ts';
 import { everyStep, nativeCall } from '../driving/steps.ts';
 import type { Driver, Json, Report, Run } from '../driving/types.ts';
 import { wire } from './model.ts';
 
 const STREAMS = ['--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'];
+/** Claude sends its notification only once a question has stood for six seconds. */
+const NOTIFY_MS = 6500;
 const named = (name: string) => (input: unknown) => ({ name, input });
 
 export const driver: Driver = {
@@ -13,6 +16,7 @@ export const driver: Driver = {
   executable: 'claude',
   postinstall: 'install.cjs',
   wire,
+  readsFirst: true,
   tools: {
     Bash: named('Bash'),
     Write: named('Write'),
@@ -38,15 +42,25 @@ export const driver: Driver = {
   }),
 
   async connect(run, _actions, resume) {
-    const host = run.start([
-      ...['-p', ...STREAMS, '--include-hook-events', '--permission-mode', 'default'],
-      ...run.plugins.flatMap((folder) => ['--plugin-dir', folder]),
-      // A headless run never asks for trust, so an untrusted project is one whose settings are left out.
-      ...(run.trustProject ? [] : ['--setting-sources', 'user']),
-      ...(resume ? ['--continue'] : []),
-      ...['--allowedTools', ...allowedTools(run)],
-    ]);
+    const host = run.start(
+      [
+        ...['-p', ...STREAMS, '--include-hook-events', '--permission-mode', 'default'],
+        ...run.plugins.flatMap((folder) => ['--plugin-dir', folder]),
+        // A headless run never asks for trust, so an untrusted project is one whose settings are left out.
+        ...(run.trustProject ? [] : ['--setting-sources', 'user']),
+        ...(resume ? ['--continue'] : []),
+        ...(run.permissions === 'ask' ? ['--permission-prompt-tool', 'stdio'] : []),
+        ...['--allowedTools', ...allowedTools(run)],
+      ],
+      run.tap ? { CLAUDE_CODE_SHELL_PREFIX: run.tap } : {},
+    );
     host.listen((event) => note(event, run.report));
+    host.listen(async ({ type, request_id }) => {
+      if (type !== 'control_request') return;
+      if (run.lingers) await sleep(NOTIFY_MS);
+      const response = { behavior: 'deny', message: 'The user refused.' };
+      host.send({ type: 'control_response', response: { subtype: 'success', request_id, response } });
+    });
     return {
       async act(action) {
         const content = 'prompt' in action ? action.prompt : 'compact' in action ? '/compact' : '/clear';

@@ -6,6 +6,7 @@ import type { Connection, HostProcess, Json, Run } from '../driving/types.ts';
  * sessionEnd after every prompt, shows no progress lines, and runs a project's hooks without asking for trust.
  */
 export async function connectAcp(host: HostProcess, run: Run, resume: boolean): Promise<Connection> {
+  run.report.hidesMessages = 'Copilot CLI shows no messages in a headless session of several turns';
   const call = rpcClient(host, run, (_method, params) => refuse(params));
   host.listen(({ params }) => {
     const notice = /^(?:Info|Warning|Error): (.*)/s.exec(params?.update?.content?.text ?? '')?.[1];

@@ -9,9 +9,13 @@ const DRAIN_MS = 200;
 const POLL_MS = 10;
 
 /** Starts a command in a process group of its own, which is killed at `deadline` (epoch milliseconds). */
-export function startProcess([command, ...args]: [string, ...string[]], deadline: number): HostProcess {
+export function startProcess(
+  [command, ...args]: [string, ...string[]],
+  deadline: number,
+  { cwd = '/', env = {} }: { cwd?: string; env?: Record<string, string | undefined> } = {},
+): HostProcess {
   const started = Date.now();
-  const child = spawn(command, args, { env: {}, cwd: '/', detached: true });
+  const child = spawn(command, args, { env, cwd, detached: true });
   const seen = { stdout: '', stderr: '', timedOut: false };
   const messages = new EventEmitter();
   let running = true;
@@ -19,10 +23,13 @@ export function startProcess([command, ...args]: [string, ...string[]], deadline
   const kill = () => {
     if (running && child.pid) process.kill(-child.pid, 'SIGKILL');
   };
-  const timer = setTimeout(() => {
-    seen.timedOut = true;
-    kill();
-  }, deadline - started);
+  const timer = setTimeout(
+    () => {
+      seen.timedOut = true;
+      kill();
+    },
+    Math.min(deadline - started, 2 ** 31 - 1),
+  );
 
   // A host may exit without reading its input.
   child.stdin.on('error', () => {});

@@ -23,7 +23,7 @@ interface Conversation {
   last?: { call: NativeCall; record: CallRecord };
 }
 
-export function createScript(driver: Driver, project: string): Script {
+export function createScript(driver: Driver, project: string, onStep?: (index: number) => void): Script {
   const requests: ModelRequest[] = [];
   const calls: CallRecord[] = [];
   const waiting = new Map<string, CallRecord>();
@@ -33,6 +33,7 @@ export function createScript(driver: Driver, project: string): Script {
 
   function begin({ action, index, replies }: Turn): void {
     main = { from: 'main', replies: [...replies], after: index, previous: 'prompt' in action ? main.previous : [] };
+    onStep?.(index);
     subagents = [];
     compacting = 'compact' in action;
   }
@@ -69,6 +70,7 @@ export function createScript(driver: Driver, project: string): Script {
     const { step, index } = queued;
     const { tokens = base.tokens } = step;
     speaker.after = index;
+    onStep?.(index);
     if ('say' in step) return { ...base, tokens, ...say(step.say) };
     if ('apiError' in step) {
       speaker.failed = true;

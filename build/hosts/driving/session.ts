@@ -42,6 +42,14 @@ export interface Session {
   env?: Record<string, string>;
   /** Default: 60 s. */
   timeoutMs?: number;
+  /** A program that a host which starts scripts itself is to hand each hook's shell line to. */
+  tap?: string;
+  /** The user leaves a question open until the host has sent its notification. */
+  lingers?: boolean;
+  /** Awaited before each start of the host, and each action of the user. */
+  beforeTurn?(): Promise<void>;
+  /** Called with a step's index as it begins. */
+  onStep?(index: number): void;
 }
 
 export interface ModelRequest {
@@ -73,6 +81,8 @@ export interface Report {
   agents: string[];
   /** Text shown to the user, as far as a headless run lets us see it. */
   notices: string[];
+  /** Why hooks' messages are not among the notices, if they are not. */
+  hidesMessages?: string;
   /** Errors and warnings from loading plugins and hook files. */
   problems: string[];
 }

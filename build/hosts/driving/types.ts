@@ -20,6 +20,8 @@ export interface Driver {
   tools: NativeTools;
   /** What cannot be done headless on this host, with the reason. */
   lacks?: Partial<Record<'compact' | 'clear' | 'ask', string>>;
+  /** It refuses to change a file that the model has not read. */
+  readsFirst?: boolean;
   /** Why these steps cannot share a session, although each would work alone. */
   conflict?(steps: Step[]): string | undefined;
   /** Writes first-run settings into a fresh HOME, and returns the variables that every command needs. */
@@ -47,7 +49,10 @@ export interface Place {
   modelUrl: string;
 }
 
-export interface Run extends Place, Required<Omit<Session, 'env' | 'timeoutMs'>> {
+export interface Run
+  extends Place,
+    Pick<Session, 'tap' | 'lingers'>,
+    Required<Pick<Session, 'steps' | 'plugins' | 'trustProject' | 'permissions' | 'cwd'>> {
   /** When the session began, in epoch milliseconds. */
   began: number;
   report: Report;

@@ -26,6 +26,8 @@ export async function playSession(driver: Driver, sandbox: Sandbox, place: Place
     trustProject: session.trustProject ?? false,
     permissions: session.permissions ?? 'granted',
     cwd: resolve(sandbox.project, session.cwd ?? '.'),
+    tap: session.tap,
+    lingers: session.lingers,
     report: { skills: [], agents: [], notices: [], problems: [] },
     start(args, env, more) {
       const options = { ...more, cwd: run.cwd, env: { ...env, ...session.env }, timeoutMs: deadline - Date.now() };
@@ -35,13 +37,13 @@ export async function playSession(driver: Driver, sandbox: Sandbox, place: Place
     },
   };
 
-  const script = createScript(driver, sandbox.project);
+  const script = createScript(driver, sandbox.project, session.onStep);
   const server = modelServer(driver.wire, script);
   const serve = (socket: Socket) => server.emit('connection', socket);
   sandbox.listener.on('connection', serve);
   try {
     await driver.install?.(run);
-    await converse(driver, run, script, deadline);
+    await converse(driver, run, script, deadline, session.beforeTurn);
   } finally {
     sandbox.listener.off('connection', serve);
     for (const child of processes) child.kill();
@@ -50,7 +52,7 @@ export async function playSession(driver: Driver, sandbox: Sandbox, place: Place
   const outcomes = await Promise.all(processes.map((child) => child.finish()));
   const first = script.requests.find((request) => request.from === 'main');
   await driver.inspect?.(run, first?.body);
-  const { skills, agents, notices, problems } = run.report;
+  const { skills, agents, notices, problems, hidesMessages } = run.report;
   const transcript: Transcript = {
     requests: script.requests,
     calls: script.calls,
@@ -59,6 +61,7 @@ export async function playSession(driver: Driver, sandbox: Sandbox, place: Place
     agents: [...new Set(agents)],
     problems: [...new Set(problems)],
     notices,
+    hidesMessages,
     exitCode: (outcomes.find(({ exitCode }) => exitCode !== 0) ?? { exitCode: 0 }).exitCode,
     timedOut: outcomes.some(({ timedOut }) => timedOut),
     stdout: outcomes.map(({ stdout }) => stdout).join(''),
@@ -68,11 +71,19 @@ export async function playSession(driver: Driver, sandbox: Sandbox, place: Place
   return transcript;
 }
 
-async function converse(driver: Driver, run: Run, script: Script, deadline: number): Promise<void> {
+async function converse(
+  driver: Driver,
+  run: Run,
+  script: Script,
+  deadline: number,
+  beforeTurn?: () => Promise<void>,
+): Promise<void> {
   for (const [launch, turns] of splitSteps(run.steps).entries()) {
     const actions = turns.map(({ action }) => action);
+    await beforeTurn?.();
     const connection = await driver.connect(run, actions, launch > 0);
     for (const turn of turns) {
+      await beforeTurn?.();
       script.begin(turn);
       await connection.act(turn.action);
     }

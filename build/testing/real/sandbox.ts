@@ -41,7 +41,7 @@ export interface Sandbox {
 }
 
 export const DEFAULT_TIMEOUT_MS = 60_000;
-const SYSTEM_PATH = ['/opt/homebrew/bin', '/usr/local/bin', '/usr/bin', '/bin'];
+export const SYSTEM_PATH = ['/opt/homebrew/bin', '/usr/local/bin', '/usr/bin', '/bin'];
 
 /** A scratch HOME and project, loopback only, no inherited variables, and no sight of the user's files. */
 export async function openSandbox(options: SandboxOptions = {}): Promise<Sandbox> {

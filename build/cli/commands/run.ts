@@ -1,0 +1,33 @@
+import { prettyJson } from '../../model/json.ts';
+import { type RunResult, runHook } from '../../testing/run-hook.ts';
+import type { Options, Outcome } from '../command.ts';
+import { pipedPayload } from '../piped.ts';
+import { colors, plain } from '../print.ts';
+
+export async function run({ dir, host }: Options<{ host?: string }>, hook: string): Promise<Outcome> {
+  const payload = await pipedPayload();
+  const result = await runHook({ dir, hook: String(hook), host, payload });
+  return { data: result, diagnostics: result.diagnostics, ok: result.ok, text: () => report(result, !payload) };
+}
+
+function report({ plugin, hook, host, runs, exchanges, failures }: RunResult, sample: boolean): string {
+  const section = (title: string, body: string) =>
+    `${colors.bold(title)}\n${plain(body.trimEnd()).replace(/^/gm, '  ')}`;
+  const total = (list: { ms?: number }[]) => Math.round(list.reduce((sum, { ms = 0 }) => sum + ms, 0));
+  const inHook = runs.some(({ ms }) => ms !== undefined) ? `, ${total(runs)} ms of it in the hook` : '';
+  return [
+    `${plugin}/${hook} on ${host}, with ${sample ? 'a sample' : 'the piped'} payload`,
+    ...runs.flatMap(({ input, result }) => [
+      section('Input', prettyJson(input ?? exchanges.at(-1)?.payload ?? {})),
+      section('Result', prettyJson(result)),
+    ]),
+    ...(runs.length || failures.length
+      ? []
+      : ['The hook did not run: its matcher or `contains` rules this payload out.']),
+    ...exchanges.map(({ stdout, stderr, exitCode }) =>
+      section(`Reply to ${host}${exitCode === 0 ? '' : ` (exit code ${exitCode})`}`, stdout + stderr || '(nothing)'),
+    ),
+    ...failures.map((text) => colors.red(plain(text))),
+    ...(exchanges.length ? [`Took ${total(exchanges)} ms${inHook}.`] : []),
+  ].join('\n\n');
+}

@@ -1,0 +1,34 @@
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Plugin } from '../model/plugin.ts';
+
+const POLL_MS = 10;
+const START_MS = 5000;
+
+export const hasBackground = ({ hooks }: Plugin): boolean => hooks.some((hook) => hook.background);
+
+/** Waits for the detached dispatchers that run from inside `folder`. Each ends itself at its hooks' timeouts. */
+export async function waitForBackground(plugin: Plugin, folder: string): Promise<void> {
+  if (!hasBackground(plugin)) return;
+  const deadline = plugin.hooks.reduce(
+    (sum, hook) => sum + (hook.background ? hook.timeoutMs : 0),
+    Date.now() + START_MS,
+  );
+  const isOurs = (line: string) => line.includes(`${folder}/`) && line.includes('--background');
+  while (commandLines().some(isOurs) && Date.now() < deadline) await sleep(POLL_MS);
+}
+
+function commandLines(): string[] {
+  // Small Linux images have no `ps`.
+  if (process.platform !== 'linux')
+    return execFileSync('/bin/ps', ['-Aww', '-o', 'args='], { encoding: 'utf8' }).split('\n');
+  return fs.readdirSync('/proc').flatMap((pid) => {
+    try {
+      return /^\d/.test(pid) ? fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8') : [];
+    } catch {
+      // It has just ended.
+      return [];
+    }
+  });
+}

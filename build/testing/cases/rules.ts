@@ -1,0 +1,70 @@
+import path from 'node:path';
+import { type Diagnostic, error } from '../../model/diagnostic.ts';
+import { isObject } from '../../model/json.ts';
+import type { Locate, Plugin } from '../../model/plugin.ts';
+import { TOOL_NAMES } from '../../model/tools.ts';
+import { suggest } from '../../source/suggest.ts';
+import type { Case, Step } from './types.ts';
+
+const NEEDED: Record<string, string[]> = {
+  Bash: ['command'],
+  Write: ['file_path', 'content'],
+  Edit: ['file_path', 'old_string', 'new_string'],
+  Read: ['file_path'],
+  Glob: ['pattern'],
+  Grep: ['pattern'],
+  Agent: ['prompt'],
+};
+
+/** What the schema cannot say of a case's settings. */
+export function checkCase({ files, after, programs, env }: Partial<Case>, at: Locate, diagnostics: Diagnostic[]): void {
+  const refuse = (key: string, names: object | undefined, isBad: (name: string) => boolean, fix: string) => {
+    for (const name of Object.keys(names ?? {}).filter(isBad))
+      diagnostics.push(error('bad-value', `${key} cannot have "${name}".`, fix, at(key, name)));
+  };
+  const leaves = (file: string) => path.isAbsolute(file.replace(/^~\//, '')) || file.split(/[/\\]/).includes('..');
+  const inside = 'Give a path inside the project, or inside HOME after `~/`.';
+  refuse('files', files, leaves, inside);
+  refuse('after', after, leaves, inside);
+  refuse('programs', programs, (name) => !/^\w[\w.+-]*$/.test(name), "Give a program's name, with no folder.");
+  refuse('env', env, (name) => !/^[A-Za-z_]\w*$/.test(name), 'Use letters, digits and underscores.');
+  refuse('env', env, (name) => name === 'HOME' || name === 'HOOKWRIGHT_TRACE', 'Remove it: each case gets its own.');
+  checkPatterns(after, (key) => at('after', key), diagnostics);
+}
+
+/** And of a step. */
+export function checkStep(step: Step, { hooks }: Plugin, at: Locate, diagnostics: Diagnostic[]): void {
+  const { kind, value, input, expect = {} } = step;
+  const misplaced = [
+    ...(kind !== 'tool' && kind !== 'event' && Object.keys(input).length ? ['input'] : []),
+    ...(kind === 'tool' ? [] : (['output', 'fails'] as const).filter((key) => step[key] !== undefined)),
+  ];
+  for (const key of misplaced)
+    diagnostics.push(error('bad-combination', `A "${kind}" step takes no "${key}".`, 'Remove it.', at(key)));
+
+  if (kind === 'tool') {
+    const meant = TOOL_NAMES.find((name) => name !== value && name.toLowerCase() === value.toLowerCase());
+    if (meant) diagnostics.push(error('bad-value', `There is no tool "${value}".`, `Write ${meant}.`, at('tool')));
+    for (const key of Object.hasOwn(NEEDED, value) ? (NEEDED[value] as string[]) : []) {
+      if (typeof input[key] !== 'string')
+        diagnostics.push(error('missing-key', `${value} needs text in input.${key}.`, 'Add it.', at('input', key)));
+    }
+  }
+
+  const ids = hooks.map(({ id }) => id);
+  for (const key of ['fired', 'silent'] as const) {
+    for (const id of [expect[key] ?? []].flat().filter((each) => !ids.includes(each)))
+      diagnostics.push(error('bad-value', `There is no hook "${id}".`, suggest(id, ids), at('expect', key)));
+  }
+  checkPatterns({ ...expect, input: undefined }, (key) => at('expect', key), diagnostics);
+}
+
+function checkPatterns(rules: object | undefined, at: Locate, diagnostics: Diagnostic[]): void {
+  for (const [key, rule] of Object.entries(rules ?? {})) {
+    try {
+      if (isObject(rule) && rule.matches) new RegExp(String(rule.matches));
+    } catch (cause) {
+      diagnostics.push(error('bad-value', `${(cause as Error).message}.`, 'Correct it, or use `contains`.', at(key)));
+    }
+  }
+}

@@ -1,0 +1,75 @@
+import type { EventName } from '../../model/events.ts';
+import type { JsonObject } from '../../model/hook.ts';
+import { type Step, step } from './types.ts';
+
+/** The steps with all that a real session adds: its start and end, and each turn's prompt and stop. */
+export function wholeSession(written: Step[]): Step[] {
+  const steps: Step[] = [];
+  const last = () => steps.findLast(({ kind }) => kind !== 'event')?.kind ?? 'end';
+  const begin = () => last() === 'end' && steps.push(step('start', 'startup'));
+  // Most hosts deliver nothing of a start until its first prompt.
+  const finishTurn = () => {
+    if (last() === 'start') steps.push(step('prompt', 'go'));
+    if (last() === 'prompt' || last() === 'tool') steps.push(step('stop'));
+  };
+  const end = () => {
+    finishTurn();
+    if (last() !== 'end') steps.push(step('end'));
+  };
+
+  for (const next of written) {
+    const { kind, value } = next;
+    const launches = kind === 'start' && (value === 'startup' || value === 'resume');
+    if (!launches || (value === 'resume' && !steps.length)) begin();
+    if (launches) end();
+    else if (kind === 'start' || kind === 'end' || (kind === 'prompt' && last() !== 'start')) finishTurn();
+    else if ((kind === 'tool' && last() === 'stop') || (/tool|stop/.test(kind) && last() === 'start'))
+      steps.push(step('prompt', 'go'));
+    steps.push(next);
+  }
+  if (!written.length) begin();
+  end();
+  return steps;
+}
+
+export type Firing = [EventName, JsonObject];
+
+const AGENT = { agent_id: 'agent-1', agent_type: 'general-purpose' };
+const SAMPLES: Partial<Record<EventName, JsonObject>> = {
+  SessionStart: { source: 'startup' },
+  Setup: { trigger: 'init' },
+  UserPromptSubmit: { prompt: 'go' },
+  Notification: { notification_type: 'permission_prompt', message: 'The agent needs your permission' },
+  SubagentStart: AGENT,
+  SubagentStop: { ...AGENT, stop_hook_active: false, last_assistant_message: 'done' },
+  Stop: { stop_hook_active: false, last_assistant_message: 'done' },
+  StopFailure: { error: 'unknown', last_assistant_message: 'API Error: 400' },
+  PostToolBatch: { tool_calls: [] },
+  PreCompact: { trigger: 'manual', custom_instructions: null },
+  PostCompact: { trigger: 'manual', compact_summary: 'Work so far.' },
+  SessionEnd: { reason: 'other' },
+};
+
+/** The Claude events that a step brings if nothing refuses it, in order, each with its own fields. */
+export function firingsOf({ kind, value, input, output = '', fails }: Step): Firing[] {
+  const firing = (event: EventName, fields?: JsonObject): Firing => [event, { ...SAMPLES[event], ...fields }];
+  if (kind === 'event') return [firing(value as EventName, input)];
+  if (kind === 'prompt') return [firing('UserPromptSubmit', { prompt: value })];
+  if (kind === 'stop') return [firing('Stop', value ? { last_assistant_message: value } : {})];
+  if (kind === 'end') return [firing('SessionEnd')];
+  if (kind === 'start') {
+    const start = firing('SessionStart', { source: value });
+    if (value === 'compact') return [firing('PreCompact'), start, firing('PostCompact')];
+    return value === 'clear' ? [firing('SessionEnd', { reason: value }), start] : [start];
+  }
+  const call = { tool_name: value, tool_input: input };
+  const agent = input.subagent_type ? { agent_type: input.subagent_type } : {};
+  return [
+    firing('PreToolUse', call),
+    firing('PermissionRequest', call),
+    firing('Notification'),
+    ...(value === 'Agent' ? [firing('SubagentStart', agent), firing('SubagentStop', agent)] : []),
+    firing(fails ? 'PostToolUseFailure' : 'PostToolUse', { ...call, output }),
+    firing('PostToolBatch', { tool_calls: [{ ...call, tool_response: output }] }),
+  ];
+}

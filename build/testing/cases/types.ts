@@ -1,0 +1,35 @@
+import type { Position } from '../../model/diagnostic.ts';
+import type { JsonObject } from '../../model/hook.ts';
+import type { Copy } from '../../model/plugin.ts';
+import type { Fields } from '../../source/fields.ts';
+import type { caseShape, expectShape } from './schema.ts';
+
+export const STEP_KINDS = ['start', 'prompt', 'tool', 'stop', 'end', 'event'] as const;
+export type Expect = Fields<typeof expectShape>;
+
+export interface Step {
+  kind: (typeof STEP_KINDS)[number];
+  /** The source, prompt, tool, last words or event. */
+  value: string;
+  input: JsonObject;
+  output?: string;
+  fails?: boolean;
+  expect?: Expect;
+  /** Both are absent from a step that the session only implies. */
+  number?: number;
+  at?: Position;
+}
+
+export interface Case extends Omit<Fields<typeof caseShape>, 'steps'> {
+  name: string;
+  /** As written: `wholeSession` adds what they imply. */
+  steps: Step[];
+  /** Absent from a case that we derived. */
+  at?: Position;
+  /** Default: the plugin, and the project's wiring if some hook has no other. */
+  copies?: Copy[];
+  /** Leaves nothing on PATH. */
+  bare?: boolean;
+}
+
+export const step = (kind: Step['kind'], value = '', input: JsonObject = {}): Step => ({ kind, value, input });

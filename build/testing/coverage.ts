@@ -1,0 +1,104 @@
+import { carriersOf, supportOf } from '../hosts/support.ts';
+import type { Copy, HookDef } from '../model/plugin.ts';
+import { caseOf, type Trigger, triggersFor } from './cases/triggers.ts';
+import type { Case } from './cases/types.ts';
+import type { CaseResult, Engine, Target } from './types.ts';
+
+/** One cell of the hook-by-host table. */
+export interface HookStatus {
+  plugin: string;
+  hook: string;
+  host: string;
+  status: 'fired' | 'failed' | 'skipped';
+  reason?: string;
+}
+
+type Play = (each: Case) => Promise<CaseResult>;
+
+/** Sends a sample event to each hook that no case has made fire. Returns the results, and why some had no sample. */
+export async function triggerTheRest(target: Target, engine: Engine, earlier: CaseResult[], play: Play) {
+  const { plugin, host } = target;
+  const fired = new Set(earlier.flatMap((result) => result.fired));
+  const untried = new Map<HookDef, string>();
+  const groups = new Map<string, { hook: HookDef; trigger: Trigger; copy: Copy }[]>();
+  for (const hook of plugin.hooks) {
+    // In a case, one copy of a hook can hide that the other is broken.
+    if ((fired.has(hook.id) && hook.scope !== 'both') || !carriersOf(hook, host).length) continue;
+    const trigger = usableTrigger(hook, target, engine);
+    if (typeof trigger === 'string') untried.set(hook, trigger);
+    else {
+      for (const copy of hook.scope === 'both' ? (['plugin', 'project'] as const) : [hook.scope]) {
+        const key = `${copy} ${trigger.permissions}`;
+        groups.set(key, [...(groups.get(key) ?? []), { hook, trigger, copy }]);
+      }
+    }
+  }
+
+  const results = await Promise.all(
+    [...groups.values()].map(async (group) => {
+      const copies = group.slice(0, 1).map(({ copy }) => copy);
+      const name = (ids: string[]) =>
+        `sample events for ${ids.join(', ')}${copies[0] === 'project' ? ' in the project' : ''}`;
+      const together = await play({
+        ...caseOf(
+          name(group.map(({ hook }) => hook.id)),
+          group.map(({ trigger }) => trigger),
+        ),
+        copies,
+      });
+      // Another hook's refusal may have stood in the way, so each gets a try on its own.
+      const alone = group
+        .filter(({ hook }) => !together.fired.includes(hook.id))
+        .map(async ({ hook, trigger }) => {
+          const env = { HOOKWRIGHT_DISABLE: allBut(hook, target) };
+          const single = plugin.hooks.length === 1;
+          const result = single ? together : await play({ ...caseOf(name([hook.id]), [trigger]), copies, env });
+          if (result.fired.includes(hook.id)) return [result];
+          if (result.skips.length || hook.native[host.name]) {
+            untried.set(hook, result.skips[0] ?? 'its native fields decide when it runs, so it needs a case');
+            return [];
+          }
+          const failure = { ...hook.at(), hook: hook.id, text: `The hook ${hook.id} did not fire on ${hook.event}.` };
+          Object.assign(result, { status: 'failed', failures: [failure, ...result.failures] });
+          return single ? [] : [result];
+        });
+      return [together, ...(await Promise.all(alone)).flat()];
+    }),
+  );
+  return { results: results.flat(), untried };
+}
+
+/** The value of HOOKWRIGHT_DISABLE that leaves only this hook. */
+export const allBut = (hook: HookDef, { plugin }: Target): string =>
+  plugin.hooks.flatMap((other) => (other === hook ? [] : `${plugin.meta.name}/${other.id}`)).join(',');
+
+/** The first trigger that the engine can play, or why there is none. */
+export function usableTrigger(hook: HookDef, target: Target, engine: Engine): Trigger | string {
+  if (hook.action.kind === 'native') return 'the host runs it by itself, out of our sight';
+  const triggers = triggersFor(hook, target.host);
+  const obstacle = ({ step, permissions }: Trigger) =>
+    (permissions === 'ask' ? target.driver.lacks?.ask : undefined) ??
+    engine.unfired?.(hook.event, target) ??
+    engine.obstacle(step, target);
+  const [first] = triggers;
+  if (!first) return 'no sample event fits its matcher, so it needs a case';
+  return triggers.find((trigger) => !obstacle(trigger)) ?? (obstacle(first) as string);
+}
+
+export function hookStatuses(
+  { plugin, host }: Target,
+  results: CaseResult[],
+  why: (hook: HookDef) => string,
+): HookStatus[] {
+  return plugin.hooks.map((hook) => {
+    const cell = { plugin: plugin.meta.name, hook: hook.id, host: host.name };
+    const failure = results.flatMap(({ failures }) => failures).find((each) => each.hook === hook.id);
+    if (failure) return { ...cell, status: 'failed', reason: failure.text };
+    if (results.some(({ fired }) => fired.includes(hook.id))) return { ...cell, status: 'fired' };
+    return {
+      ...cell,
+      status: 'skipped',
+      reason: carriersOf(hook, host).length ? why(hook) : supportOf(hook, host).reasons[0],
+    };
+  });
+}

@@ -1,0 +1,93 @@
+import { isUtf8 } from 'node:buffer';
+import fs from 'node:fs';
+import path from 'node:path';
+import { structuredPatch } from 'diff';
+import fg from 'fast-glob';
+import { error, HookwrightError } from '../model/diagnostic.ts';
+import type { JsonObject } from '../model/hook.ts';
+import { isObject, prettyJson } from '../model/json.ts';
+import { hashOf } from '../plan/hash.ts';
+import { readText } from '../source/text.ts';
+import type { Step } from './cases/types.ts';
+import { labelOf, type Verdict } from './judge/steps.ts';
+import type { Scene } from './types.ts';
+
+const MAX_BYTES = 64 * 1024 * 1024;
+const MAX_TEXT_BYTES = 64 * 1024;
+const DIFF_LINES = 20;
+/** Git's files, transcripts, and what the dispatcher keeps for itself. */
+const NOT_EFFECTS = ['**/.git/**', '**/{hookwright.log*,hookwright-*,python-path}'];
+const OWN_FOLDERS =
+  /^~\/\.(?!local\/state).*\/(state|compacted(-project)?|claims|context)\/[^/]+$|\{\{id\}\}(\/events)?\.jsonl$/;
+
+/** By case, then by host. */
+export type Goldens = Record<string, Record<string, JsonObject>>;
+
+/** Relative to the project, as the case file's own path is. */
+export const goldenPath = (caseFile: string): string => caseFile.replace(/\.ya?ml$/, '.golden.json');
+
+export function readGoldens(dir: string, file: string): Goldens | undefined {
+  if (!fs.existsSync(path.join(dir, file))) return undefined;
+  const text = readText(path.join(dir, file), file, MAX_BYTES);
+  try {
+    const value: unknown = JSON.parse(text);
+    if (isObject(value)) return value as Goldens;
+  } catch {
+    // Reported below.
+  }
+  const fix = 'Restore it, or remove it and run `hookwright test --update`.';
+  throw new HookwrightError([error('bad-value', 'The golden file is not a JSON object.', fix, { file })]);
+}
+
+/** The files of the project and HOME. */
+export function snapshot(scene: Scene): Map<string, string> {
+  const list = (cwd: string, prefix: string) =>
+    fg.sync('**', { cwd, dot: true, followSymbolicLinks: false, ignore: NOT_EFFECTS }).map((file): [string, string] => {
+      const bytes = fs.readFileSync(path.join(cwd, file));
+      return [
+        prefix + file,
+        isUtf8(bytes) && bytes.length <= MAX_TEXT_BYTES ? bytes.toString() : `hash ${hashOf(bytes)}`,
+      ];
+    });
+  return new Map([...list(scene.project, ''), ...list(scene.home, '~/')]);
+}
+
+/** What each step came to, and each file that changed (`null` if it went), with what differs between runs masked. */
+export function recordGolden(
+  steps: Step[],
+  { observations }: Verdict,
+  before: Map<string, string>,
+  scene: Scene,
+  root = '',
+): JsonObject {
+  const folders = { plugin: root, project: scene.project, home: scene.home, scratch: scene.root };
+  const mask = (text: string) =>
+    Object.entries(folders)
+      .reduce((masked, [name, folder]) => (folder ? masked.replaceAll(folder, `{{${name}}}`) : masked), text)
+      .replace(/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/g, '{{id}}')
+      .replace(/\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)?)?/g, '{{time}}');
+
+  const results = steps.flatMap((step, index) => {
+    const held = Object.entries(observations[index] ?? {}).filter(([, value]) => value);
+    return held.length || step.number ? [{ step: labelOf(step), ...Object.fromEntries(held) }] : [];
+  });
+  const after = snapshot(scene);
+  const changed = [...new Set([...before.keys(), ...after.keys()])]
+    .filter((file) => before.get(file) !== after.get(file) && !OWN_FOLDERS.test(mask(file)))
+    .sort();
+  const files = Object.fromEntries(changed.map((file) => [file, after.get(file) ?? null]));
+  return JSON.parse(mask(JSON.stringify({ steps: results, files })));
+}
+
+/** Undefined if they are the same. */
+export function goldenDiff(recorded: JsonObject, actual: JsonObject): string | undefined {
+  const [was, is] = [prettyJson(recorded), prettyJson(actual)];
+  if (was === is) return undefined;
+  const lines = structuredPatch('', '', was, is, '', '', { context: 1, maxEditLength: 500 })?.hunks.flatMap(
+    (hunk) => hunk.lines,
+  );
+  return (lines ?? [])
+    .slice(0, DIFF_LINES)
+    .map((line) => line.slice(0, 300))
+    .join('\n');
+}

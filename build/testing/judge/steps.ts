@@ -1,0 +1,132 @@
+import { isDeepStrictEqual } from 'node:util';
+import { mergeEffects } from '../../hosts/replaying/effects.ts';
+import { carriersOf, supportOf } from '../../hosts/support.ts';
+import type { HookDef } from '../../model/plugin.ts';
+import type { AnyInput, HookRow } from '../../model/protocol.ts';
+import { inputFor } from '../../runtime/select.ts';
+import { firingsOf } from '../cases/session.ts';
+import type { Expect, Step } from '../cases/types.ts';
+import type { Failure, Observation, Played, Recording, Target } from '../types.ts';
+import { observe } from './observe.ts';
+import { breach, quote } from './text-rule.ts';
+
+export interface Verdict {
+  failures: Failure[];
+  skips: string[];
+  /** How many expectations, and steps with none, could be judged. */
+  judged: number;
+  /** Whether a whole step was skipped. */
+  incomplete?: boolean;
+  /** By step. Absent for one that did not happen. */
+  observations: (Observation | undefined)[];
+}
+
+const FLAGS = ['denied', 'asked', 'allowed', 'halted'] as const;
+
+/** Judges each step by its `expect`, and by the rule that hooks neither crash nor answer in vain. */
+export function judgeSteps(steps: Step[], recording: Recording, target: Target): Verdict {
+  const failures = recording.problems.map((problem): Failure => ({ text: `${target.host.title}: ${problem}` }));
+  const verdict: Verdict = { failures, skips: [], judged: 0, observations: [] };
+  const crashed = recording.steps.some(({ runs }) => runs.some(({ error }) => error));
+  const warned = new Set<string>();
+  for (const [index, step] of steps.entries()) {
+    const played = recording.steps[index] as Played;
+    const label = labelOf(step);
+    const found: Failure[] = [];
+    const skipped = played.skipped ?? (step.number ? absence(step, target) : undefined);
+    if (skipped) verdict.skips.push(`${label}: ${skipped}`);
+    verdict.incomplete ||= skipped !== undefined;
+    if (played.effects) {
+      // What a start has to say may come with the prompt that follows it.
+      const { model, user } = promptAfter(index, steps, recording)?.effects ?? {};
+      const seen = observe(step, { ...played, effects: mergeEffects(played.effects, { model, user }) }, target.host);
+      const expect = skipped ? {} : (step.expect ?? {});
+      verdict.observations[index] = seen.observation;
+      for (const { hook, error } of step.expect?.error === undefined ? played.runs : [])
+        if (error) found.push({ hook: hook.id, text: `The hook ${hook.id} failed: ${error}` });
+      for (const text of seen.warnings.filter((each) => !crashed && !warned.has(each))) {
+        warned.add(text);
+        found.push({ text: `The user was warned: ${quote(text)}` });
+      }
+      found.push(...seen.faults);
+      if (step.number && !skipped && !step.expect) verdict.judged++;
+      for (const key of Object.keys(expect) as (keyof Expect)[]) {
+        if (seen.hidden[key]) verdict.skips.push(`${label}, ${key}: ${seen.hidden[key]}`);
+        else {
+          verdict.judged++;
+          found.push(...compare(key, step, seen.observation, played));
+        }
+      }
+    } else if (step.expect && !skipped) found.push({ text: 'The turn was over before this step.' });
+
+    if (found.length) found.push(...hints(step, played, target).map((text) => ({ text })));
+    failures.push(...found.map((failure) => ({ ...step.at, ...failure, text: `${label}: ${failure.text}` })));
+  }
+  return verdict;
+}
+
+/** For a start, the first prompt that follows it. */
+export function promptAfter(index: number, steps: Step[], recording: Pick<Recording, 'steps'>): Played | undefined {
+  if (steps[index]?.kind !== 'start') return undefined;
+  return recording.steps[steps.findIndex(({ kind }, at) => at > index && kind === 'prompt')];
+}
+
+export function labelOf({ kind, value, number }: Step): string {
+  const what = kind === 'tool' || kind === 'event' ? value : kind === 'start' ? `start ${value}` : kind;
+  return number ? `step ${number} (${what})` : what;
+}
+
+/** The hooks that the source means to run on this step. */
+export function dueOn(step: Step, hooks: HookDef[]): HookDef[] {
+  // These come only when the user is asked.
+  const firings = firingsOf(step).filter(([event]) => step.kind !== 'tool' || event !== 'Notification');
+  return hooks.filter((hook) =>
+    firings.some(([event, input]) => event === hook.event && inputFor(hook as HookRow, { input: input as AnyInput })),
+  );
+}
+
+/** Why the step means nothing on this host: a hook that it names, or each one that it is for, is not there. */
+function absence(step: Step, { plugin, host }: Target): string | undefined {
+  const isAbsent = (hook: HookDef) => !carriersOf(hook, host).length;
+  const named = plugin.hooks.filter(({ id }) => [step.expect?.fired].flat().includes(id));
+  const due = dueOn(step, plugin.hooks);
+  const hook = named.find(isAbsent) ?? (due.every(isAbsent) ? due[0] : undefined);
+  return hook && `${hook.id} is not on ${host.title}: ${supportOf(hook, host).reasons[0]}`;
+}
+
+function compare(key: keyof Expect, { expect = {}, input }: Step, seen: Observation, { runs }: Played): Failure[] {
+  const ran = (id: string) => runs.some(({ hook }) => hook.id === id);
+  if (key === 'fired' || key === 'silent') {
+    const wrong = [expect[key] ?? []].flat().filter((id) => ran(id) !== (key === 'fired'));
+    return wrong.map((hook) => ({ hook, text: `The hook ${hook} ${key === 'fired' ? 'did not fire' : 'fired'}.` }));
+  }
+  if (key === 'input') {
+    const actual = seen.input ?? input;
+    const wrong = Object.entries(expect.input ?? {}).filter(([name, value]) => !isDeepStrictEqual(actual[name], value));
+    return wrong.map(([name, value]) => ({
+      text: `input.${name} should be ${JSON.stringify(value)}, but was ${JSON.stringify(actual[name])}.`,
+    }));
+  }
+  const flag = FLAGS.find((each) => each === key);
+  if (flag) {
+    const why = seen.reason ? ` The reason: ${quote(seen.reason)}` : '';
+    return expect[flag] === seen[flag]
+      ? []
+      : [{ text: `It should ${expect[flag] ? '' : 'not '}have been ${flag}.${why}` }];
+  }
+  const name = key as 'reason' | 'context' | 'message' | 'terminal' | 'error';
+  const broken = breach(expect[name] ?? true, seen[name]);
+  return broken ? [{ text: `The ${name} ${broken}.` }] : [];
+}
+
+function hints(step: Step, { runs, clues }: Played, { plugin, host }: Target): string[] {
+  const quiet = dueOn(step, plugin.hooks).filter((hook) => !runs.some((run) => run.hook.event === hook.event));
+  const likely = quiet.filter(
+    ({ event }) => event === firingsOf(step).find(([name]) => name !== 'SessionEnd' || step.kind === 'end')?.[0],
+  );
+  const why = (hook: HookDef) =>
+    carriersOf(hook, host).length
+      ? 'did not fire'
+      : `is not on ${host.title}; name it in \`fired\`, or \`skip\` the case there`;
+  return [...likely.map((hook) => `The hook ${hook.id} ${why(hook)}.`), ...clues];
+}

@@ -1,0 +1,71 @@
+import type { JsonObject } from '../model/hook.ts';
+import type { Case } from './cases/types.ts';
+import { goldenDiff, recordGolden, snapshot } from './golden.ts';
+import { judgeDegraded } from './judge/degraded.ts';
+import { judgeFiles } from './judge/files.ts';
+import { judgeSteps } from './judge/steps.ts';
+import { placeCase, prepare } from './prepare.ts';
+import type { CaseResult, Engine, Session, Target } from './types.ts';
+
+/** What to do with a case's golden result: hand it over, or compare it with the recorded one. */
+export type Golden = { save(result: JsonObject): void } | { recorded: JsonObject };
+
+/** Plays one case in a scratch project, and judges it. */
+export async function playCase(written: Case, target: Target, engine: Engine, golden?: Golden): Promise<CaseResult> {
+  const began = Date.now();
+  const { plugin, host, driver } = target;
+  const conclude = (
+    failures: CaseResult['failures'],
+    skips: string[],
+    judged = 0,
+    fired: string[] = [],
+  ): CaseResult => ({
+    plugin: plugin.meta.name,
+    host: host.name,
+    name: written.name,
+    ...written.at,
+    status: failures.length ? 'failed' : !skips.length ? 'passed' : judged ? 'partial' : 'skipped',
+    failures,
+    skips,
+    fired,
+    ms: Date.now() - began,
+  });
+
+  const asks = written.permissions === 'ask';
+  const obstacles = written.steps.map((step) => engine.obstacle(step, target));
+  const skip =
+    written.skip?.[host.name] ?? (asks ? driver.lacks?.ask : undefined) ?? (obstacles.every(Boolean) && obstacles[0]);
+  if (skip) return conclude([], [skip]);
+
+  const scene = await engine.open(target);
+  try {
+    const placed = placeCase(written, scene);
+    let session: Session;
+    try {
+      session = await prepare(placed, target, scene);
+    } catch (cause) {
+      return conclude([{ ...written.at, text: (cause as Error).message }], []);
+    }
+    const before = golden && snapshot(scene);
+    const recording = await scene.play(session);
+    const verdict = (written.bare ? judgeDegraded : judgeSteps)(session.steps, recording, target);
+    const { failures, skips } = verdict;
+
+    if (placed.after && verdict.incomplete) skips.push('after: a step was skipped');
+    else if (placed.after) {
+      verdict.judged++;
+      failures.push(...judgeFiles(placed, scene));
+    }
+    if (golden && before) {
+      const result = recordGolden(session.steps, verdict, before, scene, session.root);
+      const diff = 'recorded' in golden && goldenDiff(golden.recorded, result);
+      if (diff)
+        failures.push({ ...written.at, text: `It differs from its golden result (--update accepts that):\n${diff}` });
+      if ('save' in golden && !failures.length) golden.save(result);
+    }
+    const fired = recording.steps.flatMap(({ runs }) => runs.map(({ hook }) => hook.id));
+    return conclude(failures, skips, verdict.judged, [...new Set(fired)]);
+  } finally {
+    await scene.close();
+  }
+}

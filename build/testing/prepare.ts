@@ -1,0 +1,79 @@
+import path from 'node:path';
+import fs from 'fs-extra';
+import { isObject, prettyJson } from '../model/json.ts';
+import { wholeSession } from './cases/session.ts';
+import type { Case, Step } from './cases/types.ts';
+import { wireProject } from './install.ts';
+import type { Scene, Session, Target } from './types.ts';
+
+const GIT_CONFIG = '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n';
+
+/** The case with the scene's folders in place of `{{project}}` and `{{home}}`. */
+export function placeCase(written: Case, { project, home }: Scene): Case {
+  const fill = (value: unknown): unknown => {
+    if (typeof value === 'string')
+      return value.replace(/\{\{(project|home)\}\}/g, (_, name) => (name === 'home' ? home : project));
+    if (Array.isArray(value)) return value.map(fill);
+    return isObject(value) ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, fill(item)])) : value;
+  };
+  const absolute = (step: Step): Step => {
+    const { file_path } = step.input;
+    if (step.kind !== 'tool' || typeof file_path !== 'string' || step.value.startsWith('mcp__')) return step;
+    return { ...step, input: { ...step.input, file_path: path.resolve(project, file_path) } };
+  };
+  const filled = fill(written) as Case;
+  return { ...filled, steps: filled.steps.map(absolute) };
+}
+
+/** A path of a case: in the project, or in HOME after `~/`. */
+export const splitPath = (file: string, { project, home }: Scene): [folder: string, rest: string] =>
+  file.startsWith('~/') ? [home, file.slice(2)] : [project, file];
+
+/** Fills the scene as the case asks, and installs the plugin. Throws if the case's own set-up fails. */
+export async function prepare(placed: Case, target: Target, scene: Scene): Promise<Session> {
+  const { root, home, project } = scene;
+  const { plugin, entries } = target;
+  const bin = path.join(root, 'bin');
+  const own = Object.entries(placed.env ?? {}).map(([name, value]) => [name, String(value)]);
+  const env: Record<string, string> = {
+    HOME: home,
+    TMPDIR: path.join(root, 'tmp'),
+    LANG: 'C.UTF-8',
+    PATH: placed.bare ? bin : `${bin}${path.delimiter}${scene.path}`,
+    HOOKWRIGHT_TRACE: path.join(root, 'trace.jsonl'),
+    ...Object.fromEntries(own),
+  };
+
+  // All that git needs of an empty repository, without the time that starting it takes.
+  for (const folder of ['objects', 'refs']) fs.mkdirSync(path.join(project, '.git', folder), { recursive: true });
+  fs.writeFileSync(path.join(project, '.git/HEAD'), 'ref: refs/heads/main\n');
+  fs.writeFileSync(path.join(home, '.gitconfig'), GIT_CONFIG);
+
+  const onlyProject = entries.some(({ hooks }) => hooks.some(({ scope }) => scope === 'project'));
+  const { copies = onlyProject ? ['plugin', 'project'] : ['plugin'] } = placed;
+  const wiring = copies.includes('project') ? wireProject(target, project) : [];
+  if (wiring.length)
+    fs.outputFileSync(path.join(project, '.git/info/exclude'), wiring.map((file) => `/${file}\n`).join(''));
+
+  for (const [file, text] of Object.entries(placed.files ?? {}))
+    fs.outputFileSync(path.join(...splitPath(file, scene)), text);
+  for (const [name, text] of Object.entries(placed.programs ?? {}))
+    fs.outputFileSync(path.join(bin, name), text.startsWith('#!') ? text : `#!/bin/sh\n${text}\n`, { mode: 0o755 });
+  if (placed.config) {
+    const chosen = path.resolve(home, env.XDG_CONFIG_HOME ?? '.config');
+    if (!chosen.startsWith(`${root}/`)) throw new Error('With `config`, XDG_CONFIG_HOME must be under {{home}}.');
+    fs.outputFileSync(path.join(chosen, plugin.meta.name, 'config.json'), prettyJson(placed.config));
+  }
+  if (placed.setup) {
+    const { exitCode, stderr, timedOut } = await scene.exec(['/bin/sh', '-ec', placed.setup], env);
+    if (exitCode !== 0)
+      throw new Error(`Its setup ${timedOut ? 'timed out' : `exited with ${exitCode}`}. ${stderr.trim()}`);
+  }
+  return {
+    steps: wholeSession(placed.steps),
+    root: copies.includes('plugin') ? scene.install() : undefined,
+    wired: wiring.length > 0,
+    env,
+    asks: placed.permissions === 'ask',
+  };
+}

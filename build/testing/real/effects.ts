@@ -1,0 +1,67 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Transcript } from '../../hosts/driving/types.ts';
+import type { Effects } from '../../hosts/replaying/types.ts';
+import { eventInfo } from '../../model/events.ts';
+import type { JsonObject } from '../../model/hook.ts';
+import { asObject } from '../../model/json.ts';
+import type { Step } from '../cases/types.ts';
+import { quote } from '../judge/text-rule.ts';
+import type { Hidden, Played, Target } from '../types.ts';
+
+/** What the real host did on a step, by what the model was sent. `isOwn` picks the step's part of the script. */
+export function readEffects(
+  step: Step,
+  { runs }: Played,
+  { requests, calls, notices, hidesMessages }: Transcript,
+  isOwn: (at: number) => boolean,
+  asks: boolean,
+  { replay }: Target,
+): Partial<Played> {
+  const following = requests.filter(({ from, after }) => from !== 'side' && isOwn(after));
+  const wentOn = following.some(({ from }) => from === 'main');
+  const effects: Effects = { model: following.map(({ text }) => text), user: notices, terminal: [] };
+  const hidden: Hidden = {};
+  const said = (key: 'terminal' | 'input' | 'allow' | 'message') => runs.filter(({ result }) => result[key]);
+  if (said('terminal').length) hidden.terminal = 'a headless session has no terminal';
+  const given = runs.find(({ hook, input }) => hook.event.startsWith('PostToolUse') && input)?.input?.tool_input;
+  if (said('input').length && !given)
+    hidden.input = 'only a later hook sees what a tool was given; judge it by `after`';
+  if (said('allow').length && !asks) hidden.allowed = 'nothing needs permission without `permissions: ask`';
+  const aside = said('message').some(
+    ({ hook }) => !/^(SessionStart|UserPromptSubmit|P\w+ToolUse\w*|Stop)$/.test(hook.event),
+  );
+  if (aside || (hidesMessages && said('message').length))
+    hidden.message = hidesMessages ?? 'a headless session does not show it';
+
+  if (step.kind === 'prompt') effects.refused = !wentOn;
+  if (step.kind === 'stop') effects.refused = wentOn;
+  if (step.kind !== 'tool') return { effects, hidden };
+
+  const { result } = calls.findLast(({ from, step: at }) => from === 'main' && isOwn(at)) ?? {};
+  const gates = runs.filter(({ hook }) => eventInfo(hook.event).mode === 'gate');
+  const reasons = gates
+    .flatMap(({ result: { deny, halt, ask } }) => [deny, halt, ask])
+    .filter((text) => text !== undefined);
+  const failedClosed = gates.some(({ error }) => error) && result?.includes('HOOKWRIGHT_DISABLE=');
+  // A refusal takes the place of the tool's result. If the turn ended with it, the model was told nothing.
+  const told = (reason: string) => reason.trim() && result?.includes(reason.trim().split('\n')[0] as string);
+  const ranOn = runs.some(({ hook }) => hook.event.startsWith('PostToolUse'));
+  effects.refused =
+    !ranOn &&
+    Boolean(result === undefined ? reasons.length : replay.refusal?.test(result) || failedClosed || reasons.some(told));
+  effects.asked = result === undefined ? asks : replay.declined?.test(result);
+  effects.allowed = !effects.refused && !effects.asked;
+  effects.halted = !wentOn;
+  // The subagent went on, with the reason.
+  if (
+    runs.some(
+      ({ hook, result: { deny } }) => hook.event === 'SubagentStop' && deny && effects.model.join().includes(deny),
+    )
+  )
+    effects.refused = true;
+  const took = given
+    ? (input: JsonObject) =>
+        Object.entries(asObject(given)).every(([key, value]) => !(key in input) || isDeepStrictEqual(input[key], value))
+    : undefined;
+  return { effects, hidden, took, clues: result === undefined ? [] : [`The model was told ${quote(result)}.`] };
+}

@@ -1,0 +1,49 @@
+import path from 'node:path';
+import { obstacles } from '../../hosts/driving/steps.ts';
+import type { Plugin } from '../../model/plugin.ts';
+import { installCopy } from '../install.ts';
+import type { Engine } from '../types.ts';
+import { findExecutable } from './executable.ts';
+import { asDriverSteps, recordSession } from './record.ts';
+import { SYSTEM_PATH } from './sandbox.ts';
+import { type InstalledHost, openWorkspace } from './workspace.ts';
+
+/** Plays cases inside a real host. Tools really run, in an isolation that only the scratch folder can be changed from. */
+export function realEngine(installed: InstalledHost): Engine {
+  const { driver } = installed;
+  const obstacle: Engine['obstacle'] = (step, { host }) => {
+    const [driven] = asDriverSteps(step).slice(-1);
+    if (step.kind === 'event' && !driven) return `a headless session cannot bring about this ${step.value} event`;
+    if (step.kind === 'tool' && !Object.hasOwn(driver.tools, step.value))
+      return `a headless ${host.title} has no ${step.value} tool`;
+    return driven && obstacles(driver, { steps: [driven] })[0];
+  };
+  return {
+    obstacle,
+    unfired: (event, { replay }) => replay.unfiredHeadless?.[event],
+    async open(target) {
+      const folders = [path.dirname(process.execPath), ...interpreterFolders(target.plugin)];
+      const workspace = await openWorkspace(installed, { path: folders });
+      const { root, home, project, close } = workspace;
+      return {
+        root,
+        home,
+        project,
+        close,
+        path: [...new Set([...folders, ...SYSTEM_PATH])].join(path.delimiter),
+        exec: (command, env) => workspace.exec(command, { env }),
+        install: () => installCopy(target, root),
+        play: (session) => recordSession(session, target, workspace, (step) => obstacle(step, target)),
+      };
+    },
+  };
+}
+
+/** Where the user has the interpreters that the system lacks. */
+function interpreterFolders({ hooks }: Plugin): string[] {
+  return hooks.flatMap(({ action }) => {
+    const names = action.kind === 'script' ? action.interpreters.map(([name = '']) => name) : [];
+    if (names.some((name) => findExecutable(name, SYSTEM_PATH.join(path.delimiter)))) return [];
+    return names.flatMap((name) => findExecutable(name) ?? []).map((file) => path.dirname(file));
+  });
+}

@@ -1,0 +1,108 @@
+import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import { mergeEffects } from '../../hosts/replaying/effects.ts';
+import type { Effects, Exchange, Json, Player } from '../../hosts/replaying/types.ts';
+import { type EventName, isToolEvent } from '../../model/events.ts';
+import { waitForBackground } from '../background.ts';
+import { firingsOf } from '../cases/session.ts';
+import type { Step } from '../cases/types.ts';
+import { followTrace } from '../trace.ts';
+import type { Played, Recording, Scene, Session, Target } from '../types.ts';
+
+export interface ReplayOptions {
+  /** For each written step: fields that override the host's own payload of this event. */
+  own?: { event: EventName; payload: Json };
+  /** The project, in place of the scratch one. */
+  project?: string;
+  onExchange?(exchange: Exchange, step: Step): void;
+}
+
+/** Plays the steps against the model of the host. No tool is run. */
+export async function replaySession(
+  session: Session,
+  target: Target,
+  scene: Pick<Scene, 'root' | 'home' | 'project'>,
+  { own, onExchange, project = scene.project }: ReplayOptions,
+): Promise<Recording> {
+  const { steps, root, env, asks } = session;
+  const recording: Recording = { steps: steps.map(() => ({ runs: [], clues: [] })), problems: [] };
+  const trace = followTrace(session, recording.steps, target);
+  let index = 0;
+  let started = false;
+
+  const player = target.replay.open({
+    root,
+    plugin: target.plugin.meta.name,
+    home: scene.home,
+    project,
+    env,
+    asks,
+    problem: (text) => recording.problems.push(text),
+    ran(exchange) {
+      started = true;
+      trace.add({ exchange }, index);
+      onExchange?.(exchange, steps[index] as Step);
+      const { exitCode, stderr, timedOut } = exchange;
+      const how = timedOut ? 'timed out' : `exited with ${exitCode}`;
+      if (exitCode !== 0) recording.steps[index]?.clues.push(`A hook's command ${how}. ${stderr.trim().slice(-300)}`);
+    },
+  });
+
+  let session_id = randomUUID();
+  let turnOver = false;
+  try {
+    for (const [at, step] of steps.entries()) {
+      index = at;
+      const played = recording.steps[at] as Played;
+      if (turnOver && (step.kind === 'tool' || step.kind === 'stop')) continue;
+      const stop_hook_active = step.kind === 'stop' && steps[at - 1]?.kind === 'stop';
+      const fire: Player['fire'] = (event, fields) => {
+        if (step.kind === 'start' && /startup|clear/.test(fields.source)) session_id = randomUUID();
+        const payload = step.number && own?.event === event ? own.payload : undefined;
+        return player.fire(event, { session_id, ...fields, ...(stop_hook_active && { stop_hook_active }) }, payload);
+      };
+      Object.assign(played, await playStep(step, { fire, call: player.call }, asks, target.host.title));
+      if (started) await waitForBackground(target.plugin, scene.root);
+      started = false;
+      trace.read(at);
+      const { refused, halted } = played.effects ?? {};
+      if (step.kind !== 'event')
+        turnOver = Boolean(halted || (step.kind === 'stop' ? !refused : step.kind === 'prompt' && refused));
+    }
+  } finally {
+    await player.close?.();
+  }
+  return recording;
+}
+
+async function playStep(step: Step, player: Player, asks: boolean, title: string): Promise<Partial<Played>> {
+  const isCall = step.kind === 'tool';
+  let effects: Effects | undefined = step.kind === 'event' ? undefined : mergeEffects();
+  let call: ReturnType<Player['call']>;
+  for (const [event, { tool_input = {}, ...fields }] of firingsOf(step)) {
+    if (isToolEvent(event)) {
+      fields.tool_name ??= 'Bash';
+      fields.output ??= '';
+      call ??= player.call(String(fields.tool_name), tool_input);
+      if (!call) return { skipped: `${title} has no ${fields.tool_name} tool` };
+    }
+    const mustAsk = effects?.asked || (asks && !effects?.allowed && !READ_ONLY.includes(step.value));
+    if (isCall && event === 'Notification' && !mustAsk) continue;
+    if (isCall && event === 'PermissionRequest' && (effects?.asked || (asks && !mustAsk))) continue;
+    const next = await player.fire(event, isToolEvent(event) ? { ...fields, call } : fields);
+    if (next) effects = mergeEffects(effects, next);
+    if (call && next?.input) call = { ...call, input: next.input };
+    // The user refuses whatever they are asked.
+    if (isCall && event === 'Notification') effects = mergeEffects(effects, { asked: true });
+    if (isCall && (event === 'Notification' || (effects?.refused && isToolEvent(event) && event !== 'PostToolUse')))
+      break;
+  }
+  if (!effects) return { skipped: `${title} has no such event` };
+  const took = (input: Json) => holds(call?.input, player.call(step.value, input)?.input);
+  return { effects, took: isCall ? took : undefined };
+}
+
+const READ_ONLY = ['Read', 'Glob', 'Grep', 'Agent'];
+
+const holds = (actual: Json, wanted: Json): boolean =>
+  Object.entries(wanted ?? {}).every(([key, value]) => value === undefined || isDeepStrictEqual(actual?.[key], value));

@@ -1,0 +1,138 @@
+import fs from 'node:fs';
+import type { Exchange } from '../hosts/replaying/types.ts';
+import { carriersOf, supportOf } from '../hosts/support.ts';
+import { type Diagnostic, error, HookwrightError } from '../model/diagnostic.ts';
+import type { AnyResult, JsonObject } from '../model/hook.ts';
+import { asText } from '../model/json.ts';
+import type { HookDef } from '../model/plugin.ts';
+import { suggest } from '../source/suggest.ts';
+import { firingsOf } from './cases/session.ts';
+import { triggersFor } from './cases/triggers.ts';
+import { type Case, type Step, step } from './cases/types.ts';
+import { allBut } from './coverage.ts';
+import { judgeSteps } from './judge/steps.ts';
+import { placeCase, prepare } from './prepare.ts';
+import { withReplay } from './replayed/engine.ts';
+import { loadTargets } from './suite.ts';
+import type { Target } from './types.ts';
+
+export interface RunOptions {
+  dir?: string;
+  /** `hook` or `plugin/hook`. */
+  hook: string;
+  /** Default: the host whose shape the payload has, else the first that runs the hook. */
+  host?: string;
+  /** In Claude's shape or the host's own. What it leaves out comes from a sample. */
+  payload?: JsonObject;
+}
+
+export interface RunResult {
+  ok: boolean;
+  plugin: string;
+  hook: string;
+  host: string;
+  /** One for each call: a patch makes several, and a payload that the hook is not for makes none. */
+  runs: { input?: JsonObject; result: AnyResult; error?: string; ms?: number }[];
+  /** What the host would send and get. */
+  exchanges: Pick<Exchange, 'payload' | 'stdout' | 'stderr' | 'exitCode' | 'ms'>[];
+  failures: string[];
+  diagnostics: Diagnostic[];
+}
+
+/** Runs one hook of the built plugin, through its manifest's command, with the others turned off. */
+export async function runHook({ dir, hook: name, host, payload }: RunOptions): Promise<RunResult> {
+  const { targets, diagnostics, stale } = await loadTargets({ dir, hosts: host?.split(',') });
+  const { target, hook } = choose(name, targets, payload);
+  const own = payload && target.replay.owns(payload) ? { event: hook.event, payload } : undefined;
+  const trigger = triggersFor(hook, target.host)[0];
+  const sample = firingsOf(trigger?.step ?? step('event', hook.event)).find(([event]) => event === hook.event)?.[1];
+  if (!payload && !trigger) throw usage(`No sample fits the matcher of ${hook.id}.`, 'Pipe a payload in.');
+  if (!own && payload?.hook_event_name !== undefined && payload.hook_event_name !== hook.event)
+    throw usage(
+      `${hook.id} is a ${hook.event} hook, and the payload is for ${payload.hook_event_name}.`,
+      'Pipe in one of its own event.',
+    );
+
+  const written: Case = {
+    name,
+    steps: [],
+    files: trigger?.files,
+    permissions: trigger?.permissions,
+    env: { HOOKWRIGHT_DISABLE: allBut(hook, target) },
+    copies: [hook.scope === 'project' ? 'project' : 'plugin'],
+  };
+  const cwd = asText(payload?.cwd);
+  const project =
+    cwd && fs.statSync(cwd, { throwIfNoEntry: false })?.isDirectory() && hook.scope !== 'project' ? cwd : undefined;
+  // A captured payload names the folder that it was captured in.
+  if (payload && !project) delete payload.cwd;
+  const exchanges: RunResult['exchanges'] = [];
+  const onExchange = ({ command, payload: sent, stdout, stderr, exitCode, ms }: Exchange) => {
+    const isOurs = (key: string) => command.includes(`hw_entry=${key};`);
+    const entry = target.entries.find(({ key }) => isOurs(key));
+    if (!entry || entry.hooks.includes(hook)) exchanges.push({ payload: sent, stdout, stderr, exitCode, ms });
+  };
+
+  return withReplay(
+    async (engine) => {
+      const scene = await engine.open(target);
+      const session = await prepare(written, target, scene);
+      const fields = { ...sample, ...(!own && payload) };
+      const steps = placeCase(
+        { ...written, steps: stepsFor(hook, fields, target) },
+        { ...scene, project: project ?? scene.project },
+      ).steps;
+      const recording = await scene.play({ ...session, steps });
+      const { failures, skips } = judgeSteps(steps, recording, target);
+      const runs = recording.steps.flatMap((played) => played.runs).filter((run) => run.hook === hook);
+      const texts = [...failures.map(({ text }) => text), ...skips].map((text) => text.replace(/^[^:]*\): /, ''));
+      return {
+        ok: !stale && !texts.length,
+        plugin: target.plugin.meta.name,
+        hook: hook.id,
+        host: target.host.name,
+        runs: runs.map(({ hook: _, ...run }) => run),
+        exchanges,
+        failures: texts,
+        diagnostics,
+      };
+    },
+    { own, project, onExchange },
+  );
+}
+
+/** The event alone, unless the host brings it only with a later prompt. */
+function stepsFor(hook: HookDef, fields: JsonObject, { host }: Target): Step[] {
+  const source = String(fields.source ?? 'compact');
+  const waits = carriersOf(hook, host).some(
+    ({ relay, only }) => relay === 'fire' && (hook.event === 'PostCompact' || only?.includes(String(fields.source))),
+  );
+  if (waits || fields.source === 'compact') return [step('start', source), ...(waits ? [step('prompt', 'go')] : [])];
+  return [{ ...step('event', hook.event, fields), number: 1 }];
+}
+
+function choose(name: string, targets: Target[], payload: JsonObject = {}): { target: Target; hook: HookDef } {
+  const all = targets.flatMap((target) =>
+    target.plugin.hooks.map((hook) => ({ target, hook, full: `${target.plugin.meta.name}/${hook.id}` })),
+  );
+  const named = all.filter(({ hook, full }) => name === full || name === hook.id);
+  const names = [...new Set(named.map(({ full }) => full))];
+  if (names.length > 1) throw usage(`Several plugins have a hook "${name}".`, `Name one of: ${names.join(', ')}.`);
+  const [first] = named;
+  if (!first) {
+    const known = all.map(({ hook, full }) => (name.includes('/') ? full : hook.id));
+    throw usage(`There is no hook "${name}".`, suggest(name, [...new Set(known)]));
+  }
+  const running = named.filter(
+    ({ target, hook }) => carriersOf(hook, target.host).length && hook.action.kind !== 'native',
+  );
+  const chosen = running.find(({ target }) => target.replay.owns(payload)) ?? running[0];
+  if (chosen) return chosen;
+  const why = supportOf(first.hook, first.target.host).reasons[0] ?? 'only the host itself can run it';
+  throw usage(
+    `${first.full} cannot be run for ${first.target.host.title}: ${why.replace(/\.$/, '')}.`,
+    'Choose another host with --host.',
+  );
+}
+
+const usage = (message: string, fix: string) => new HookwrightError([error('usage', message, fix)]);

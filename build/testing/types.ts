@@ -1,0 +1,119 @@
+import type { Driver, Outcome } from '../hosts/driving/types.ts';
+import type { Effects, Replay } from '../hosts/replaying/types.ts';
+import type { Host } from '../hosts/types.ts';
+import type { Position } from '../model/diagnostic.ts';
+import type { EventName } from '../model/events.ts';
+import type { AnyResult, JsonObject } from '../model/hook.ts';
+import type { Copy, HookDef, Plugin, Project } from '../model/plugin.ts';
+import type { Entry } from '../plan/entries.ts';
+import type { Expect, Step } from './cases/types.ts';
+
+/** One plugin on one host. */
+export interface Target {
+  project: Project;
+  plugin: Plugin;
+  host: Host;
+  replay: Replay;
+  driver: Driver;
+  /** Of both copies, as the source would wire them. */
+  entries: (Entry & { copy: Copy })[];
+}
+
+/** What plays cases: the replay, or a real host. */
+export interface Engine {
+  /** Why it cannot play this step, if it cannot. */
+  obstacle(step: Step, target: Target): string | undefined;
+  /** Why it never fires this event, if it does not. */
+  unfired?(event: EventName, target: Target): string | undefined;
+  open(target: Target): Promise<Scene>;
+}
+
+/** A scratch folder with a HOME and a project in it. */
+export interface Scene {
+  root: string;
+  home: string;
+  project: string;
+  /** Where programs are, after the case's stand-ins. */
+  path: string;
+  exec(command: [string, ...string[]], env: Record<string, string>): Promise<Outcome>;
+  /** Gives the folder of an installed copy of the plugin. */
+  install(): string;
+  play(session: Session): Promise<Recording>;
+  close(): Promise<unknown>;
+}
+
+export interface Session {
+  steps: Step[];
+  /** The installed plugin, if it is on. */
+  root?: string;
+  /** Whether the project has hook wiring. */
+  wired: boolean;
+  env: Record<string, string>;
+  asks: boolean;
+}
+
+export interface Recording {
+  /** One for each step. */
+  steps: Played[];
+  /** What the host said of the plugin as a whole. */
+  problems: string[];
+}
+
+/** A step as it went: what the hooks said, and what the host did. */
+export interface Played {
+  runs: HookRun[];
+  /** Absent if the turn was over before this step. */
+  effects?: Effects;
+  /** Why the host could not produce the step. */
+  skipped?: string;
+  /** What this way of running cannot show, with the reason. */
+  hidden?: Hidden;
+  /** Whether the host now has this input for the tool, under Claude's keys. */
+  took?(input: JsonObject): boolean;
+  /** Whatever else might explain a failure. */
+  clues: string[];
+}
+
+export type Hidden = Partial<Record<keyof Expect, string>>;
+
+export interface HookRun {
+  hook: HookDef;
+  /** Absent for fixed context. */
+  input?: JsonObject;
+  result: AnyResult;
+  error?: string;
+  ms?: number;
+}
+
+/** What came of a step, the same for every host and engine. */
+export interface Observation {
+  denied: boolean;
+  asked: boolean;
+  allowed: boolean;
+  halted: boolean;
+  reason: string;
+  context: string;
+  message: string;
+  terminal: string;
+  error: string;
+  input?: JsonObject;
+}
+
+export interface Failure extends Partial<Position> {
+  text: string;
+  /** The hook at fault, where that is known. */
+  hook?: string;
+}
+
+export interface CaseResult extends Partial<Position> {
+  plugin: string;
+  host: string;
+  name: string;
+  /** `partial`: what could be judged held, and `skips` names the rest. */
+  status: 'passed' | 'partial' | 'skipped' | 'failed';
+  failures: Failure[];
+  skips: string[];
+  /** The hooks that ran. */
+  fired: string[];
+  ms: number;
+}

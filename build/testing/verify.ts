@@ -1,0 +1,80 @@
+import type { Driver } from '../hosts/driving/types.ts';
+import { type Diagnostic, error, HookwrightError, warning } from '../model/diagnostic.ts';
+import { hookStatuses } from './coverage.ts';
+import { playCase } from './play-case.ts';
+import { realEngine } from './real/engine.ts';
+import { findHost, installHost } from './real/install.ts';
+import { IsolationError } from './real/isolation.ts';
+import type { InstalledHost } from './real/workspace.ts';
+import { conclude, createQueue, loadSuite, runTarget, type SuiteOptions, type SuiteResult } from './suite.ts';
+import type { CaseResult } from './types.ts';
+
+export interface VerifyOptions extends SuiteOptions {
+  /** Use the pinned versions, from a cache, in place of the hosts on PATH. */
+  install?: boolean;
+  onInstall?(host: string, folder: string): void;
+  onResult?(result: CaseResult): void;
+}
+
+export interface VerifyResult extends SuiteResult {
+  /** `null` for a host that is absent. */
+  versions: Record<string, string | null>;
+}
+
+/** Runs the cases, and a sample event for each hook that they miss, inside the real hosts. */
+export async function verify(options: VerifyOptions = {}): Promise<VerifyResult> {
+  const suite = await loadSuite(options);
+  const diagnostics = [...suite.diagnostics];
+  const drivers = [...new Set(suite.targets.map(({ driver }) => driver))];
+  const found = await Promise.all(drivers.map((driver) => locate(driver, options, diagnostics)));
+  const queue = createQueue(6);
+  const parts = await Promise.all(
+    suite.targets.map((target) => {
+      const installed = found[drivers.indexOf(target.driver)];
+      if (!installed)
+        return { cases: [], hooks: hookStatuses(target, [], () => `${target.host.title} is not installed`) };
+      const engine = realEngine(installed);
+      return runTarget(target, engine, suite.casesOf(target), !options.filters?.length, async (each) => {
+        const result = await queue(() => playCase(each, target, engine));
+        options.onResult?.(result);
+        return result;
+      });
+    }),
+  ).catch(rethrow);
+  const versions = Object.fromEntries(drivers.map(({ name }, index) => [name, found[index]?.version ?? null]));
+  return { ...conclude(parts, { stale: suite.stale, diagnostics }), versions };
+}
+
+async function locate(
+  driver: Driver,
+  { install, onInstall }: VerifyOptions,
+  diagnostics: Diagnostic[],
+): Promise<InstalledHost | undefined> {
+  const { name, executable, version } = driver;
+  const pinned = `Run \`hookwright verify --install\` to use ${name} ${version} from a cache.`;
+  try {
+    const host = await (install ? installHost(driver, (folder) => onInstall?.(name, folder)) : findHost(driver));
+    if (!host)
+      diagnostics.push(
+        warning(
+          'host-absent',
+          `SKIPPED ${name}: \`${executable}\` is not on PATH, so nothing was verified there.`,
+          pinned,
+        ),
+      );
+    return host;
+  } catch (cause) {
+    if (cause instanceof IsolationError) rethrow(cause);
+    const fix = install ? 'Check that npm can reach its registry, and run the command again.' : pinned;
+    throw new HookwrightError([
+      error('host-unusable', `${name} cannot be used: ${(cause as Error).message.trim()}`, fix),
+    ]);
+  }
+}
+
+function rethrow(cause: unknown): never {
+  if (!(cause instanceof IsolationError)) throw cause;
+  throw new HookwrightError([
+    error('no-isolation', cause.message, 'Run it on another machine. `hookwright test` needs no isolation.'),
+  ]);
+}
