@@ -1,0 +1,109 @@
+import { execFileSync } from 'node:child_process';
+import path from 'node:path';
+import fs from 'fs-extra';
+import { expect, test } from 'vitest';
+import { committed } from '../release/support.ts';
+import { describeHosts, HOST_NAMES, openHost } from '../support/hosts.ts';
+import { makeProject, pluginFiles } from '../support/project.ts';
+
+const edition = (name) =>
+  pluginFiles(
+    {
+      greet: { event: 'SessionStart', context: `GREETING-${name}` },
+      guard: { event: 'PreToolUse', matcher: 'Bash', code: `() => ({ deny: 'REFUSED-${name}' })` },
+    },
+    { hosts: HOST_NAMES },
+  );
+
+/** Which edition's hooks took effect in a session, if any. */
+async function editionIn(workspace, plugins = []) {
+  const ran = path.join(workspace.project, 'ran');
+  fs.removeSync(ran);
+  const steps = [{ tool: 'Bash', input: { command: 'touch ran' } }];
+  const { requests, calls, problems } = await workspace.session({ plugins, steps });
+  expect(problems).toEqual([]);
+  const greeted = /GREETING-(\w+)/.exec(requests.find(({ from }) => from === 'main').text)?.[1];
+  expect(/REFUSED-(\w+)/.exec(calls[0].result)?.[1]).toBe(greeted);
+  expect(fs.existsSync(ran)).toBe(!greeted);
+  return greeted;
+}
+
+async function succeed(workspace, commands, options = {}) {
+  for (const args of commands) {
+    const { exitCode, stdout, stderr } = await workspace.run(args, options);
+    expect(exitCode, `${args.join(' ')}: ${stdout}${stderr}`).toBe(0);
+  }
+}
+
+const MARKETPLACE = {
+  claude: { install: ['install'], refresh: 'update', update: ['update'] },
+  copilot: { install: ['install'], refresh: 'update', update: ['update'] },
+  codex: { install: ['add'], refresh: 'upgrade', update: [] },
+};
+
+describeHosts(['claude', 'copilot', 'codex'], 'the repository as a marketplace', (host) => {
+  test('installs from git, runs, and updates to a new version', async () => {
+    const workspace = await openHost(host);
+    const repository = committed(edition('one'));
+    const served = path.join(workspace.root, 'served/acme.git');
+    repository.git('clone', '-q', '--bare', '.', served);
+    // The hosts want a web address. Git itself maps this one to the folder, so nothing has to listen.
+    const url = 'http://127.0.0.1/acme.git';
+    await workspace.exec(['git', 'config', '--global', `url.file://${served}.insteadOf`, url]);
+    const { install, refresh, update } = MARKETPLACE[host];
+    const onPlugin = (verbs) => verbs.map((verb) => ['plugin', verb, 'acme@acme']);
+
+    expect(await editionIn(workspace)).toBeUndefined();
+    await succeed(workspace, [['plugin', 'marketplace', 'add', url], ...onPlugin(install)]);
+    expect(await editionIn(workspace)).toBe('one');
+
+    repository.write(edition('two')).cli('version', 'patch');
+    repository.commit();
+    repository.git('push', '-q', served, 'main');
+    await succeed(workspace, [['plugin', 'marketplace', refresh, 'acme'], ...onPlugin(update)]);
+    expect(await editionIn(workspace)).toBe('two');
+  });
+});
+
+/** Each host's own way to take a folder. */
+const FROM_FOLDER = {
+  copilot: (folder) => [['plugin', 'install', folder]],
+  gemini: (folder) => [['extensions', 'install', folder, '--consent']],
+  pi: (folder) => [['install', folder]],
+};
+
+describeHosts(HOST_NAMES, 'a release archive', (host) => {
+  const packed = () => {
+    const project = makeProject(edition('one')).generate();
+    expect(project.run('pack').status).toBe(0);
+    return project;
+  };
+
+  test('runs once it is unpacked', async () => {
+    const workspace = await openHost(host);
+    const folder = path.join(workspace.root, 'unpacked');
+    execFileSync('unzip', ['-q', packed().path(`release/acme-${host}-1.0.0.zip`), '-d', folder]);
+    expect(await editionIn(workspace)).toBeUndefined();
+    await succeed(workspace, FROM_FOLDER[host]?.(folder) ?? []);
+    expect(await editionIn(workspace, host in FROM_FOLDER ? [] : [folder])).toBe('one');
+  });
+
+  if (host === 'claude') {
+    test('runs as it is', async () => {
+      const workspace = await openHost(host);
+      const zip = path.join(workspace.root, 'acme.zip');
+      fs.copySync(packed().path('release/acme-claude-1.0.0.zip'), zip);
+      expect(await editionIn(workspace, [zip])).toBe('one');
+    });
+  }
+
+  if (host === 'pi') {
+    test('runs once npm has installed the tarball', async () => {
+      const workspace = await openHost(host);
+      const tarball = packed().path('release/acme-pi-1.0.0.tgz');
+      execFileSync('npm', ['install', '--offline', '--prefix', path.join(workspace.root, 'npm'), tarball]);
+      await succeed(workspace, FROM_FOLDER.pi(path.join(workspace.root, 'npm/node_modules/acme')));
+      expect(await editionIn(workspace)).toBe('one');
+    });
+  }
+});
