@@ -6,6 +6,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { mendGlobalInstall } from './mend-global-install.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 process.chdir(root);
@@ -13,7 +14,7 @@ process.chdir(root);
 if (!isInstalled()) {
   // `npm install --global <git URL>` hands its own settings down, and they would send the packages elsewhere.
   const flags = '--global=false --location=project --include=dev --include=optional --ignore-scripts --dry-run=false';
-  execSync(`npm ci ${flags} --prefix . --no-audit --no-fund`, { stdio: ['ignore', 2, 2] });
+  execSync(`npm ci ${flags} --prefix . --no-audit --no-fund --prefer-offline`, { stdio: ['ignore', 2, 2] });
 }
 
 const stamp = digest([
@@ -31,6 +32,7 @@ if (process.argv.includes('--types')) {
     await (await import('./bundle/notices.mjs')).writeNotices();
   });
 }
+if (process.env.npm_lifecycle_event === 'prepare') mendGlobalInstall(root);
 
 /** @param {string} file @param {() => Promise<void>} work */
 async function once(file, work) {
