@@ -1,4 +1,7 @@
 import { spawnSync } from 'node:child_process';
+import path from 'node:path';
+import fs from 'fs-extra';
+import { packageRoot } from '../../build/hosts/package-root.ts';
 import { makeProject, pluginFiles, scratch } from '../support/project.ts';
 
 export const guard = (reason) => ({ guard: { event: 'PreToolUse', code: `() => ({ deny: '${reason}' })` } });
@@ -46,4 +49,22 @@ export function withRemote(repository) {
     return { status, output: stdout + stderr };
   };
   return { push, refs: () => remote.git('for-each-ref', '--format=%(refname:strip=2)').split('\n').filter(Boolean) };
+}
+
+/** hookwright's own source as it is now, committed to a new repository, with nothing installed or bundled. */
+export function ownSource() {
+  const repository = makeRepository({});
+  for (const name of fs.readdirSync(packageRoot).filter((each) => !/^(\.git|node_modules|bin|release)$/.test(each)))
+    fs.copySync(path.join(packageRoot, name), repository.path(name));
+  repository.commit();
+  return repository;
+}
+
+/** Runs npm as a user would, without the settings of the npm that runs these tests. */
+export function npm(cwd, ...args) {
+  const inherited = /^(npm_(?!config_(registry|cache|userconfig)$)|VITEST|NODE_ENV$)/;
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !inherited.test(name)));
+  const { status, stdout, stderr } = spawnSync('npm', args, { cwd, env, encoding: 'utf8' });
+  if (status !== 0) throw new Error(`npm ${args.join(' ')}: ${stdout}${stderr}`);
+  return stdout;
 }
