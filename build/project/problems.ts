@@ -15,8 +15,6 @@ const DIFF_WIDTH = 120;
 const MAX_DIFFS = 20;
 const GENERATE = 'hookwright generate';
 
-export type { Problem };
-
 /** How the output on disk differs from the plan. The paths in `right` are known to match, and are not on disk. */
 export function findProblems(
   { project, plan, diagnostics: warnings }: Build,
@@ -30,7 +28,15 @@ export function findProblems(
   const diagnostics = tidy([...warnings, ...found]);
   if (hasErrors(diagnostics)) throw new HookwrightError(diagnostics);
   const problems = changes.map((change, index) => problemOf(change, index < MAX_DIFFS));
-  if (lock.text !== (right ? formatLock(plan.files.map((file) => [file.path, hashOf(file.content)])) : nextLock)) {
+  if (
+    lock.text !==
+    (right
+      ? formatLock(
+          plan.files.map((file) => [file.path, hashOf(file.content)]),
+          plan.settings,
+        )
+      : nextLock)
+  ) {
     problems.push({
       path: lockPath(plan.out),
       state: lock.text ? 'stale' : 'missing',

@@ -79,12 +79,15 @@ async function findProject(tree: ScratchTree, folder: string): Promise<ReturnTyp
 /** Writes only the output that needs a closer look, and returns the planned paths that are right as committed. */
 async function writeOutput(tree: ScratchTree, folder: string, { project, plan }: Build): Promise<Set<string>> {
   const { commit } = tree;
-  const shared = [lockPath(plan.out), ...plan.shared.map((file) => file.path)];
+  const write = async (files: string[]) =>
+    tree.add(await Promise.all(files.map((file) => commit.at(join(folder, file)))));
   const [committed] = await Promise.all([
     commit.below(join(folder, plan.out)),
-    Promise.all(shared.map((file) => commit.at(join(folder, file)))).then(tree.add),
+    write([lockPath(plan.out), ...plan.shared.map((file) => file.path)]),
   ]);
-  const owned = [...readLock(project.dir, plan.out).hashes.keys()];
+  const lock = readLock(project.dir, plan.out);
+  await write(lock.settings);
+  const owned = [...lock.hashes.keys()];
   const ours = new Set([...plan.roots, ...owned.map((file) => rootOf(plan.out, file) ?? file)]);
   const planned = new Map(plan.files.map((file) => [file.path, file]));
   const right = new Set<string>();
