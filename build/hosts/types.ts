@@ -132,6 +132,8 @@ export interface Emitter {
   matcher(native: string, hooks: readonly HookDef[]): string | undefined;
   /** For a host that runs no command lines: the file that starts the dispatcher, in place of the shell launchers. */
   launcher?(plugin: string, wires: Wire[]): HostFile;
+  /** Source files that `manifests` writes in another form, so they are not mirrored into a shipped plugin. */
+  absorbs?: readonly string[];
   /** In the order to write them: a file comes before any that names it. */
   manifests(plugin: Plugin, wires: Wire[], extra: JsonObject): HostFile[];
   /** Skills, agents, commands and MCP servers in the form that the host loads. Absent: as they are. */

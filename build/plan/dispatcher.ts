@@ -1,6 +1,7 @@
+import { mcpServersOf } from '../hosts/components.ts';
 import { deliveryOf } from '../hosts/support.ts';
 import type { HostFile } from '../hosts/types.ts';
-import { asObject, prettyJson } from '../model/json.ts';
+import { prettyJson } from '../model/json.ts';
 import { type HookDef, type Plugin, RUNTIME_DIR } from '../model/plugin.ts';
 import type { HookRow, Table } from '../model/protocol.ts';
 import { budgetOf, type Entry } from './entries.ts';
@@ -14,7 +15,8 @@ export function dispatcherFile(plugin: Plugin, entries: Entry[], { host, copy }:
     host: host.name,
     copy,
     config: plugin.config,
-    mcpServers: mcpServersOf(plugin),
+    // Claude puts the plugin's name in the names of its own servers' tools, and other hosts do not.
+    mcpServers: Object.keys(mcpServersOf(plugin)),
     delivery: {},
     entries: {},
   };
@@ -38,14 +40,4 @@ export function dispatcherFile(plugin: Plugin, entries: Entry[], { host, copy }:
 function rowOf({ id, event, action, timeoutMs, onError, matcher, contains, background, scope }: HookDef): HookRow {
   const flags = { background: background || undefined, claim: scope === 'both' || undefined };
   return { id, event, action: action as HookRow['action'], timeoutMs, onError, matcher, contains, ...flags };
-}
-
-/** Claude puts the plugin's name in the names of its own servers' tools, and other hosts do not. */
-function mcpServersOf({ files }: Plugin): string[] {
-  try {
-    const config = asObject(JSON.parse(files.find((file) => file.path === '.mcp.json')?.content.toString() ?? '{}'));
-    return Object.keys(asObject(config.mcpServers ?? config));
-  } catch {
-    return [];
-  }
 }

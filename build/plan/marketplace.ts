@@ -5,7 +5,10 @@ import { asObject, asText, mergeDeep } from '../model/json.ts';
 import type { Project } from '../model/plugin.ts';
 import { cleanPath } from '../source/paths.ts';
 import type { Built } from './plugin.ts';
+import { wrongShape } from './shapes.ts';
 import type { SharedFile } from './types.ts';
+
+const SLOT = Symbol('one of our entries');
 
 /** An entry is ours if it points at a folder that we build. Its other fields, and all other entries, are the user's. */
 export function marketplaceFile(
@@ -20,12 +23,17 @@ export function marketplaceFile(
     update(current, { force, owns, diagnostics }) {
       const wanted = new Map(built.map(({ source, dir }) => [source.meta.name, format.entry(source.meta, `./${dir}`)]));
       const isOurs = ({ source }: JsonObject) => owns(cleanPath(asText(source) ?? asText(asObject(source).path) ?? ''));
-      const before: unknown[] = Array.isArray(current?.plugins) ? current.plugins : [];
-      const plugins = before.flatMap((item): unknown[] => {
+      const before = current?.plugins ?? [];
+      if (!Array.isArray(before)) throw wrongShape(path, 'plugins', []);
+      const ours = new Map<unknown, JsonObject>();
+      const slots = before.flatMap((item): unknown[] => {
         const entry = asObject(item);
         const update = wanted.get(String(entry.name));
         wanted.delete(String(entry.name));
-        if (isOurs(entry) || (update && force)) return update ? [{ ...entry, ...update }] : [];
+        if (isOurs(entry) || (update && force)) {
+          if (update) ours.set(entry.name, { ...entry, ...update });
+          return update ? [SLOT] : [];
+        }
         if (update) {
           const message = `The entry "${entry.name}" is not hookwright's, so it stays, and the built plugin is not listed.`;
           diagnostics.push(
@@ -36,7 +44,9 @@ export function marketplaceFile(
         }
         return [item];
       });
-      plugins.push(...wanted.values());
+      // Ours fill their places in the plan's order, so that a merged file comes out like a fresh one.
+      const queue = built.flatMap(({ source: { meta } }) => ours.get(meta.name) ?? wanted.get(meta.name) ?? []);
+      const plugins = [...slots.map((item) => (item === SLOT ? queue.shift() : item)), ...queue];
 
       const header = format.header(project.meta);
       const allOurs = before.every((item) => isOurs(asObject(item)));

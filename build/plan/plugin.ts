@@ -18,6 +18,7 @@ import { dispatcherFile } from './dispatcher.ts';
 import { type Entry, entriesFor } from './entries.ts';
 import { hookHashes, hookList, modulesOf } from './hook-list.ts';
 import { launcherFiles, type Target } from './launchers.ts';
+import { noticesFile } from './notices.ts';
 import { psQuote, shQuote } from './quote.ts';
 import type { PlannedFile, Step } from './types.ts';
 import { verbatimCommand, wireOf } from './wires.ts';
@@ -66,7 +67,8 @@ export async function planPlugin(
         });
       }
     };
-    const own = mirrored[copy].filter((file) => file.hosts.includes(host.name));
+    const absorbed = (copy === 'plugin' && host.emit.absorbs) || [];
+    const own = mirrored[copy].filter((file) => file.hosts.includes(host.name) && !absorbed.includes(file.path));
     const components = own.filter((file) => componentKind(file.path));
     const launched = entries.filter((entry) => entry.kind !== 'native' && !verbatimCommand(entry, target));
     const wires = entries.map((entry) => wireOf(entry, rootOf(target, dir), target));
@@ -87,7 +89,7 @@ export async function planPlugin(
     if (launched.length) {
       const commands = wires.filter((wire) => wire.command);
       const launcher = host.emit.launcher?.(plugin.meta.name, commands);
-      add('hooks', [dispatcherFile(plugin, launched, target)]);
+      add('hooks', [dispatcherFile(plugin, launched, target), noticesFile(groups[index] ?? [], bundles)]);
       add('hooks', launcher ? [launcher] : launcherFiles(launched, target));
     }
     add('hooks', [jsonFile(HOOK_LIST_PATH, { ...hookList(plugin, host.name, entries, hashes) })]);

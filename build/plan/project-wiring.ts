@@ -4,6 +4,7 @@ import { asObject, isObject, someString } from '../model/json.ts';
 import { type Project, pluginDir } from '../model/plugin.ts';
 import type { Built } from './plugin.ts';
 import { psQuote, shQuote } from './quote.ts';
+import { wrongShape } from './shapes.ts';
 import type { SharedFile } from './types.ts';
 
 /** The host's settings file for the repository's own hooks. Its usual file is cleaned too when another one is named. */
@@ -13,6 +14,8 @@ export function projectWiring(host: Host, project: Project, built: Built[]): Sha
   const dir = `/${pluginDir(project.out, host.name, '', 'project')}`;
   const spellings = [dir, shQuote(dir).slice(1, -1), psQuote(dir).slice(1, -1)];
   const isOurs = (item: unknown) => someString(item, (text) => spellings.some((spelling) => text.includes(spelling)));
+  // Anything else that names our folder, such as a permission rule, is the user's.
+  const keys = Object.keys(format.settings([], ''));
   const chosen = project.projectSettings[host.name] ?? format.path;
 
   return [...new Set([chosen, format.path])].map((path) => {
@@ -21,8 +24,8 @@ export function projectWiring(host: Host, project: Project, built: Built[]): Sha
       path,
       wanted: parts.length > 0,
       update(current) {
-        if (!parts.length && !isOurs(current)) return current;
-        const next = replaceOurs(current ?? {}, parts, isOurs);
+        if (!parts.length && !keys.some((key) => isOurs(current?.[key]))) return current;
+        const next = replaceOurs(current ?? {}, parts, { isOurs, path }, keys);
         if (parts.length) return { ...format.header, ...next };
         return Object.keys(next).every((key) => key in (format.header ?? {})) ? undefined : next;
       },
@@ -30,17 +33,24 @@ export function projectWiring(host: Host, project: Project, built: Built[]): Sha
   });
 }
 
+interface Wiring {
+  path: string;
+  isOurs(item: unknown): boolean;
+}
+
 /** Puts `parts`' list items where ours were, or else last. A list or object that held only ours goes with them. */
-function replaceOurs(current: JsonObject, parts: JsonObject[], isOurs: (item: unknown) => boolean): JsonObject {
+function replaceOurs(current: JsonObject, parts: JsonObject[], wiring: Wiring, only?: string[]): JsonObject {
+  const { isOurs, path } = wiring;
   const keys = new Set([...Object.keys(current), ...parts.flatMap(Object.keys)]);
   const entries = [...keys].flatMap((key): [string, unknown][] => {
     const value = current[key];
     const wanted = parts.flatMap((part) => (part[key] === undefined ? [] : [part[key]]));
-    // A permission rule may name our folder too, and is the user's.
-    if (!wanted.length && (!isOurs(value) || key === 'permissions')) return [[key, value]];
+    if (!wanted.length && (!isOurs(value) || only?.includes(key) === false)) return [[key, value]];
     const shape = wanted[0] ?? value;
+    const fits = value === undefined || value === null || (isObject(shape) ? isObject(value) : Array.isArray(value));
+    if (!fits && typeof shape === 'object' && shape) throw wrongShape(path, key, shape);
     if (isObject(shape)) {
-      const next = replaceOurs(asObject(value), wanted.map(asObject), isOurs);
+      const next = replaceOurs(asObject(value), wanted.map(asObject), wiring);
       return Object.keys(next).length ? [[key, next]] : [];
     }
     if (!Array.isArray(shape)) return [[key, shape]];

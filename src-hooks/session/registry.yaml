@@ -54,9 +54,22 @@ hooks:
 
   notify:
     event: Notification
-    matcher: agent_completed|agent_needs_input|permission_prompt
+    matcher: permission_prompt
     handler: hooks/notify.ts
     timeout: 5s
+    skip:
+      codex: Codex has no Notification event, and sends terminal notifications of its own.
+      pi: pi never asks for permission.
+
+  notify-agents:
+    event: Notification
+    matcher: agent_completed|agent_needs_input
+    handler: hooks/notify.ts
+    timeout: 5s
+    skip:
+      codex: Codex has no Notification event, and sends terminal notifications of its own.
+      gemini: Gemini notifies hooks only of permission prompts.
+      pi: pi has no background agents.
 
   remote-bootstrap:
     event: SessionStart
@@ -64,4 +77,8 @@ hooks:
     script: hooks/remote-bootstrap.sh
     scope: project
     timeout: 5m
-    skip: { copilot: Only Claude Code sets CLAUDE_CODE_REMOTE. }
+    skip:
+      copilot: Only Claude Code sets CLAUDE_CODE_REMOTE.
+      codex: Only Claude Code sets CLAUDE_CODE_REMOTE.
+      gemini: Only Claude Code sets CLAUDE_CODE_REMOTE.
+      pi: Only Claude Code sets CLAUDE_CODE_REMOTE.

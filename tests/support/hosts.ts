@@ -1,3 +1,5 @@
+import path from 'node:path';
+import fs from 'fs-extra';
 import { describe, onTestFinished } from 'vitest';
 import { driver as claude } from '../../build/hosts/claude/driver.ts';
 import { driver as codex } from '../../build/hosts/codex/driver.ts';
@@ -41,3 +43,18 @@ export async function runOnHost(name: HostName, session: Session, options: Sandb
   const workspace = await openHost(name, { ...options, readable });
   return { ...workspace, ...(await workspace.session(session)) };
 }
+
+/** The lines that hooks have appended to a file. */
+export function loggedLines(folder: string, name: string): string[] {
+  const file = path.join(folder, name);
+  return fs.existsSync(file) ? fs.readFileSync(file, 'utf8').trim().split('\n') : [];
+}
+
+/** Copies a built plugin into the workspace, where the host can see it, and returns the copy. */
+export function copyPlugin({ root }: { root: string }, project, host: HostName, name = 'acme'): string {
+  const copy = path.join(root, name);
+  fs.copySync(project.path(`dist/${host}/${name}`), copy);
+  return copy;
+}
+
+export const bash = (command: string) => ({ tool: 'Bash', input: { command } }) as const;

@@ -49,7 +49,7 @@ export default (pi) => {
   on('session_shutdown', 'SessionEnd');
 };`;
 
-const MCP_SERVER = `
+export const MCP_SERVER = `
 require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
   const { id, method, params } = JSON.parse(line);
   const result = {

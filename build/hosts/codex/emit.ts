@@ -2,9 +2,11 @@ import { type EventName, eventInfo, isToolEvent } from '../../model/events.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import { mergeDeep } from '../../model/json.ts';
 import { matches } from '../../model/matcher.ts';
+import { manifestForScripts } from '../components.ts';
 import { byEvent, HOOKS_PATH, jsonFile, variable } from '../manifest.ts';
 import { toolMatcher } from '../tool-matcher.ts';
 import type { Emitter, Lines, Wire } from '../types.ts';
+import { components } from './components.ts';
 import { spec, TOOL_NAMES } from './spec.ts';
 
 const PROJECT_HOOKS = '.codex/hooks.json';
@@ -21,7 +23,9 @@ export const emit: Emitter = {
   manifests: (plugin, wires, extra) => [
     jsonFile(HOOKS_PATH, { hooks: byEvent(wires, group) }),
     jsonFile('.codex-plugin/plugin.json', mergeDeep({ ...plugin.meta }, extra)),
+    ...manifestForScripts(plugin),
   ],
+  components,
   marketplace: {
     path: '.agents/plugins/marketplace.json',
     header: ({ name }) => ({ name }),

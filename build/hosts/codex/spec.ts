@@ -1,5 +1,5 @@
 import type { EventName } from '../../model/events.ts';
-import { AS_FEEDBACK, degraded, ONLY_REFUSES, TO_TTY } from '../differences.ts';
+import { AS_FEEDBACK, degraded, emulated, ONLY_REFUSES, TO_TTY } from '../differences.ts';
 import { namesOf, toolSubjects } from '../tool-matcher.ts';
 import type { EventSupport, NativeEvent, Spec } from '../types.ts';
 import { PATCH_TOOL, TOOLS } from './tools.ts';
@@ -46,7 +46,13 @@ const events: Partial<Record<EventName, Omit<EventSupport, 'carriers'>>> = {
 
 export const spec: Spec = {
   manifestPaths: ['.codex-plugin/plugin.json', 'plugin.json', 'hooks/hooks.json'],
-  components: { skills: true, mcp: true },
+  components: {
+    skills: true,
+    commands: emulated('offered as skills'),
+    mcp: degraded(
+      'a server that names the plugin root starts in it, and other placeholders in its arguments stay as written',
+    ),
+  },
   tools: Object.values(TOOL_NAMES).flat(),
   events: Object.fromEntries(
     Object.entries(events).map(([native, event]) => [native, { ...event, carriers: [{ native }] }]),

@@ -1,13 +1,14 @@
 import type { JsonObject } from '../../model/hook.ts';
 import { mergeDeep } from '../../model/json.ts';
+import { manifestForScripts } from '../components.ts';
 import { byEvent, eitherShell, HOOKS_PATH, jsonFile } from '../manifest.ts';
 import { toolMatcher } from '../tool-matcher.ts';
 import type { Emitter, Wire } from '../types.ts';
+import { components, EXTENSION_PATH, mcpServers } from './components.ts';
 import { TOOL_NAMES } from './spec.ts';
 
 // Gemini pastes `${extensionPath}` into a command with no quoting, so the path travels in a variable.
 const ROOT = 'HOOKWRIGHT_ROOT';
-export const EXTENSION_PATH = '${extensionPath}';
 
 export const emit: Emitter = {
   // With the suffix it is no name that Gemini could fill in from its own environment.
@@ -18,11 +19,17 @@ export const emit: Emitter = {
     if (native === 'SessionStart') return hooks.length ? 'startup' : undefined;
     return native === 'PreCompress' ? 'manual' : undefined;
   },
-  manifests({ meta: { name, version, description } }, wires, extra) {
+  components,
+  manifests(plugin, wires, extra) {
+    const { name, version, description } = plugin.meta;
     const hooks = byEvent(wires, (wire) => group(wire, name, { [ROOT]: EXTENSION_PATH }));
     return [
       jsonFile(HOOKS_PATH, { hooks }),
-      jsonFile('gemini-extension.json', mergeDeep({ name, version, description }, extra)),
+      jsonFile(
+        'gemini-extension.json',
+        mergeDeep({ name, version, description, mcpServers: mcpServers(plugin) }, extra),
+      ),
+      ...manifestForScripts(plugin),
     ];
   },
   project: {

@@ -20,7 +20,12 @@ const afterCompaction = (...only: string[]): Carrier[] => [
 
 export const spec: Spec = {
   manifestPaths: ['gemini-extension.json', 'hooks/hooks.json'],
-  components: { skills: true },
+  components: {
+    skills: true,
+    agents: degraded('keeps only the name, description, built-in tools and turn limit'),
+    commands: emulated('rewritten as TOML, or offered as a skill where that would change the text'),
+    mcp: true,
+  },
   tools: Object.values(TOOL_NAMES).flat(),
   lacks: ['tool_use_id', 'permission_mode', 'agent_id', 'agent_type'],
   sessionKey: '"session_id":"',

@@ -16,7 +16,7 @@ const toolEvent: NativeEvent = {
 /** The extension sends a failed `tool_result` or `agent_end` under a name of its own, and a compaction as a start. */
 export const spec: Spec = {
   manifestPaths: [],
-  components: { skills: true },
+  components: { skills: true, commands: emulated('loaded as prompt templates, or as skills where they need more') },
   tools: Object.values(TOOL_NAMES).flat(),
   lacks: ['permission_mode', 'agent_id', 'agent_type'],
   events: {

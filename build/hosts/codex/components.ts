@@ -1,0 +1,36 @@
+import type { JsonObject } from '../../model/hook.ts';
+import { asObject, someString } from '../../model/json.ts';
+import type { Plugin, SourceFile } from '../../model/plugin.ts';
+import { mcpServersOf } from '../components.ts';
+import { jsonFile } from '../manifest.ts';
+import { skillPages } from '../skill-pages.ts';
+import type { HostFile } from '../types.ts';
+
+const ROOT = '${CLAUDE_PLUGIN_ROOT}';
+
+export function components(files: SourceFile[], plugin: Plugin): HostFile[] {
+  const pages = skillPages(files, plugin, 'codex', () => true).filter(({ path }) => path !== '.mcp.json');
+  const servers = Object.entries(mcpServersOf(plugin, 'codex')).map(([name, each]) => [name, server(asObject(each))]);
+  return servers.length ? [...pages, jsonFile('.mcp.json', { mcpServers: Object.fromEntries(servers) })] : pages;
+}
+
+/** Codex fills in no placeholder. It has keys that name variables instead, and takes `cwd` from the plugin's folder. */
+function server(given: JsonObject): JsonObject {
+  const inPlugin = someString(given, (text) => text.includes(ROOT));
+  const { env, headers, ...rest } = asObject(JSON.parse(JSON.stringify(given).replaceAll(ROOT, '.')));
+  const own: JsonObject = { ...(inPlugin && { cwd: '.' }), ...rest };
+  const put = (key: string, name: string, value: unknown) => {
+    own[key] = { ...asObject(own[key]), [name]: value };
+  };
+  for (const [name, value] of Object.entries(asObject(env))) {
+    if (value === `\${${name}}` || value === `\${${name}:-}`) own.env_vars = [own.env_vars ?? [], name].flat();
+    else put('env', name, value);
+  }
+  for (const [name, value] of Object.entries(asObject(headers))) {
+    const [, bearer, variable] = /^(Bearer )?\$\{(\w+)\}$/.exec(String(value)) ?? [];
+    if (bearer && name.toLowerCase() === 'authorization') own.bearer_token_env_var = variable;
+    else if (variable && !bearer) put('env_http_headers', name, variable);
+    else put('http_headers', name, value);
+  }
+  return own;
+}
