@@ -8,6 +8,9 @@ import type { Host } from './types.ts';
 /** Every host, in the order that each step of a build visits them. */
 export const hosts: Record<string, Host> = { claude, copilot, codex, gemini, pi };
 
+/** The host whose events, tools and plugin layout are the common vocabulary. */
+export const REFERENCE_HOST = claude;
+
 export const HOST_NAMES = Object.keys(hosts);
 export const DEFAULT_HOSTS = [claude.name, copilot.name];
 

@@ -37,7 +37,10 @@ describeHosts(HOST_NAMES, 'the session and memory plugins', (host) => {
     const dir = build(path.join(workspace.root, 'repository'));
     for (const args of INSTALL[host](dir)) expect(await workspace.run(args)).toMatchObject({ exitCode: 0 });
     await workspace.exec(['git', 'init', '-q', '-b', 'the-branch']);
+    expect((await workspace.session({ steps: [] })).requests[0].text.includes('Working policy')).toBe(true);
     const seen = await workspace.session({
+      // Copilot takes several prompts only over ACP, where it loads no installed plugin.
+      plugins: host === 'copilot' ? NAMES.map((name) => `${dir}/dist/${host}/${name}`) : [],
       steps: [
         { prompt: 'First' },
         bash('seq 400 | tee changed.txt'),
