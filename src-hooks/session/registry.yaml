@@ -34,6 +34,12 @@ hooks:
     timeout: 20s
     statusMessage: Comparing the checkout with its remote
 
+  drift:
+    event: SessionStart
+    matcher: startup|resume
+    handler: hooks/drift.ts
+    timeout: 10s
+
   notes:
     event: SessionStart
     matcher: startup|clear|compact
