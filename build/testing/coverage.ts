@@ -77,9 +77,7 @@ export function usableTrigger(hook: HookDef, target: Target, engine: Engine): Tr
   if (hook.action.kind === 'native') return 'the host runs it by itself, out of our sight';
   const triggers = triggersFor(hook, target.host);
   const obstacle = ({ step, permissions }: Trigger) =>
-    (permissions === 'ask' ? target.driver.lacks?.ask : undefined) ??
-    engine.unfired?.(hook.event, target) ??
-    engine.obstacle(step, target);
+    (permissions === 'ask' ? target.driver.lacks?.ask : undefined) ?? engine.obstacle(step, target);
   const [first] = triggers;
   if (!first) return 'no sample event fits its matcher, so it needs a case';
   return triggers.find((trigger) => !obstacle(trigger)) ?? (obstacle(first) as string);

@@ -21,7 +21,7 @@ export function followTrace({ steps, root, wired, env }: Session, played: Played
 
   /** Takes a line of the trace, or the `exchange` of a command, from the time of step `during`. */
   function add(record: Json, during: number): void {
-    for (const run of runsOf(record.tapped ? untap(record, file) : record, target)) {
+    for (const run of runsOf(record.tapped ? untap(record, file) : record, target, root ?? '')) {
       const index = causeOf(run.hook, during, steps);
       if (!record.entry || isDue(run.hook, steps[index] as Step, target)) played[index]?.runs.push(run);
     }
@@ -47,8 +47,8 @@ function untap({ tapped, exitCode }: Json, file: string): Json {
   return { exchange: { command, payload: jsonObject(input) ?? {}, stdout, stderr, exitCode } };
 }
 
-function runsOf(record: Json, { plugin, host, entries }: Target): HookRun[] {
-  if (record.exchange) return directRun(record.exchange, { entries, host });
+function runsOf(record: Json, { plugin, host, entries }: Target, root: string): HookRun[] {
+  if (record.exchange) return directRun(record.exchange, { entries, host }, root);
   if (record.plugin !== plugin.meta.name) return [];
   if (record.entry) {
     const hooks = entries.flatMap(({ key, native, hooks: all }) =>
@@ -66,7 +66,11 @@ function runsOf(record: Json, { plugin, host, entries }: Target): HookRun[] {
 }
 
 /** A script that the host starts itself leaves no trace of its answer, so what it meant is read from its output. */
-function directRun(exchange: Exchange, { entries, host }: Pick<Target, 'entries' | 'host'>): HookRun[] {
+function directRun(
+  exchange: Exchange,
+  { entries, host }: Pick<Target, 'entries' | 'host'>,
+  pluginRoot: string,
+): HookRun[] {
   const { command, payload: input, exitCode: code, stdout, stderr, timedOut, ms } = exchange;
   const hook = entries.find(({ key, kind, native, own }) => {
     if (kind !== 'direct' || native !== input.hook_event_name) return false;
@@ -78,7 +82,7 @@ function directRun(exchange: Exchange, { entries, host }: Pick<Target, 'entries'
     result = {},
     error,
     broken,
-  } = readAnswer({ code, stdout, stderr }, { hook: hook as HookRow, input }, host.protocol);
+  } = readAnswer({ code, stdout, stderr }, { hook: hook as HookRow, input }, { protocol: host.protocol, pluginRoot });
   return [{ hook, input, result, error: error ?? broken, ms }];
 }
 

@@ -2,7 +2,7 @@ import type { Driver, Outcome } from '../hosts/driving/types.ts';
 import type { Effects, Replay } from '../hosts/replaying/types.ts';
 import type { Host } from '../hosts/types.ts';
 import type { Position } from '../model/diagnostic.ts';
-import type { EventName } from '../model/events.ts';
+
 import type { AnyResult, JsonObject } from '../model/hook.ts';
 import type { Copy, HookDef, Plugin, Project } from '../model/plugin.ts';
 import type { Entry } from '../plan/entries.ts';
@@ -23,8 +23,7 @@ export interface Target {
 export interface Engine {
   /** Why it cannot play this step, if it cannot. */
   obstacle(step: Step, target: Target): string | undefined;
-  /** Why it never fires this event, if it does not. */
-  unfired?(event: EventName, target: Target): string | undefined;
+
   open(target: Target): Promise<Scene>;
 }
 

@@ -7,6 +7,7 @@ import { wire } from './model.ts';
 const STREAMS = ['--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'];
 /** Claude sends its notification only once a question has stood for six seconds. */
 const NOTIFY_MS = 6500;
+const STOP_FAILURE_MS = 1500;
 const named = (name: string) => (input: unknown) => ({ name, input });
 
 export const driver: Driver = {
@@ -65,7 +66,9 @@ export const driver: Driver = {
       async act(action) {
         const content = 'prompt' in action ? action.prompt : 'compact' in action ? '/compact' : '/clear';
         host.send({ type: 'user', message: { role: 'user', content } });
-        await host.until((event) => event.type === 'result');
+        const result = await host.until((event) => event.type === 'result');
+        // Claude does not wait for its StopFailure hooks.
+        if (result?.is_error) await sleep(STOP_FAILURE_MS);
       },
       close: host.finish,
     };

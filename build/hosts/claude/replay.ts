@@ -78,6 +78,7 @@ const host: CommandHost = {
 export const replay: Replay = {
   owns: () => false,
   refusal: /^PreToolUse:\S+ hook error:/,
+  declined: /^The user refused\./,
   open: (stage) => commandPlayer(host, stage),
 };
 

@@ -102,7 +102,8 @@ const host: CommandHost = {
 
 export const replay: Replay = {
   owns: (payload) => 'turn_id' in payload || payload.tool_name === 'apply_patch',
-  refusal: /blocked by PreToolUse hook/,
+  refusal: /^Command blocked by PreToolUse hook|^exec_command failed: .*Rejected\((?!.*rejected by user)/,
+  declined: /rejected by user/,
   open: (stage) => commandPlayer(host, stage),
 };
 

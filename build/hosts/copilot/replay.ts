@@ -100,7 +100,8 @@ const host: CommandHost = {
 
 export const replay: Replay = {
   owns: (payload) => ['sessionId', 'toolName', 'toolArgs'].some((key) => key in payload),
-  refusal: /^Denied by \w+ hook/,
+  refusal: /^(Denied|Permission denied) by (a )?\w+ hook/,
+  declined: /^(The user rejected|Denied by user|Permission denied because no interactive)/,
   open: (stage) => commandPlayer(host, stage),
 };
 

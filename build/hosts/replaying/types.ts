@@ -14,8 +14,7 @@ export interface Replay {
   refusal?: RegExp;
   /** And that the user did. */
   declined?: RegExp;
-  /** Events that the real host has, but never fires headless, with the reason. */
-  unfiredHeadless?: Partial<Record<EventName, string>>;
+
   /** Loads the plugin as the host would. */
   open(stage: Stage): Player;
 }

@@ -59,7 +59,8 @@ export function judgeSteps(steps: Step[], recording: Recording, target: Target):
       }
     } else if (step.expect && !skipped) found.push({ text: 'The turn was over before this step.' });
 
-    if (found.length) found.push(...hints(step, played, target).map((text) => ({ text })));
+    const more = found.length ? hints(step, played, target) : [];
+    found.push(...more.filter((hint) => !found.some(({ text }) => text === hint)).map((text) => ({ text })));
     failures.push(...found.map((failure) => ({ ...step.at, ...failure, text: `${label}: ${failure.text}` })));
   }
   return verdict;

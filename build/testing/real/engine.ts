@@ -20,7 +20,7 @@ export function realEngine(installed: InstalledHost): Engine {
   };
   return {
     obstacle,
-    unfired: (event, { replay }) => replay.unfiredHeadless?.[event],
+
     async open(target) {
       const folders = [path.dirname(process.execPath), ...interpreterFolders(target.plugin)];
       const workspace = await openWorkspace(installed, { path: folders });
