@@ -56,8 +56,12 @@ export function mcpServersOf(plugin: Plugin, host?: string): JsonObject {
  * strict front matter, and that fills in nothing. A page that needs no change keeps its bytes.
  */
 export function plainComponents(files: SourceFile[], plugin: Plugin, host: string): HostFile[] {
-  const output = new Map<string, HostFile>(files.map((file) => [file.path, file]));
-  for (const component of componentsOf(plugin, host)) {
+  const components = componentsOf(plugin, host);
+  const loaded = new Set(components.map(({ file }) => file.path));
+  // Claude ignores the usual folder when the manifest names another.
+  const kept = files.filter((file) => loaded.has(file.path) || !/^(agents|commands)\/[^/]+\.md$/.test(file.path));
+  const output = new Map<string, HostFile>(kept.map((file) => [file.path, file]));
+  for (const component of components) {
     const { kind, name, file } = component;
     let target = kind === 'skills' ? `skills/${name}/SKILL.md` : `${kind}/${name}.md`;
     while (target !== file.path && output.has(target)) target = target.replace(/(\/SKILL)?\.md$/, '-2$&');
@@ -96,6 +100,8 @@ function plainPage({ kind, name, file }: Component): Buffer | string {
   if (Array.isArray(hint)) fixed['argument-hint'] = `[${hint.join(', ')}]`;
   if (kind !== 'commands' && !asText(fields.description))
     fixed.description = /^[#\s]*(\S.{0,199})/.exec(body)?.[1] ?? name;
+  // Only Claude paints an agent, and others log a warning for it.
+  if (kind === 'agents' && 'color' in fields) fixed.color = undefined;
   const notes = notesFor(kind, body);
   if (strict && !notes && !Object.keys(fixed).length) return file.content;
   return writePage({ fields: { ...(kind !== 'commands' && { name }), ...fields, ...fixed }, body: notes + body });

@@ -99,9 +99,9 @@ function readJson(answer: JsonObject, { hook_event_name: event, tool_input }: An
   }
   for (const key of UNDELIVERED) if (key in answer || key in specific) problems.push(`"${key}" cannot be delivered`);
   // Claude ignores each on the other events, so an allow there must not become one.
-  if ('permissionDecision' in specific && event !== 'PreToolUse')
+  if (specific.permissionDecision !== undefined && event !== 'PreToolUse')
     problems.push('"permissionDecision" is for PreToolUse');
-  if ('decision' in specific && event !== 'PermissionRequest')
+  if (specific.decision !== undefined && event !== 'PermissionRequest')
     problems.push('a nested "decision" is for PermissionRequest');
 
   const result: AnyResult = {

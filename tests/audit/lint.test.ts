@@ -1,0 +1,72 @@
+import { expect, test } from 'vitest';
+import { makeProject, pluginFiles } from '../support/project.ts';
+
+function lint(hook, files = {}, registry = {}) {
+  const project = makeProject(pluginFiles({ it: { event: 'SessionStart', ...hook } }, { files, ...registry }));
+  const { status, diagnostics } = project.run('generate');
+  expect(status).toBe(0);
+  return diagnostics.map(({ code, file, line }) => `${code} ${file.replace('src-hooks/', '')}:${line}`);
+}
+
+test.each([
+  ['a package', { 'a.mjs': "import fs from 'node:fs';\nimport {\n  x,\n} from 'left-pad';" }, 'a.mjs:2'],
+  [
+    'a package in an untracked node_modules',
+    { 'a.cjs': "const x = require('x');", 'node_modules/x/package.json': '{}' },
+    'a.cjs:1',
+  ],
+  [
+    'a file that is not there, two steps on',
+    { 'a.mjs': "import './b.mjs';", 'b.mjs': "\nexport * from './c.mjs';" },
+    'b.mjs:2',
+  ],
+  ['a test helper', { 'a.cjs': "if (1) {\n  require('./tests/x');\n}", 'tests/x.js': '' }, 'a.cjs:2'],
+  ['a file outside the plugin', { 'a.cjs': "require('../x.js');", '../x.js': '' }, 'a.cjs:1'],
+  ['a Python package', { 'a.py': 'import os, requests' }, 'a.py:1'],
+  ['a Python module that is left out', { 'a.py': '\nfrom test_util import x', 'test_util.py': '' }, 'a.py:2'],
+  ['a shell library', { 'a.sh': 'DIR="$(cd "$(dirname "$0")" && pwd)"\nsource "$DIR/lib.sh"' }, 'a.sh:2'],
+])('a script that imports %s is reported', (_, files, place) => {
+  expect(lint({ script: Object.keys(files)[0] }, files)).toEqual([`unshipped-import ${place}`]);
+});
+
+test('so is a file that one host does not get', () => {
+  const files = { 'a.cjs': "require('./b.cjs');", 'b.cjs': '' };
+  expect(lint({ script: 'a.cjs' }, files, { exclude: { copilot: ['b.cjs'] } })).toEqual(['unshipped-import a.cjs:1']);
+});
+
+test('a home path and an unset root are reported, in a script and in a command', () => {
+  expect(lint({ script: 'a.sh' }, { 'a.sh': 'cat /Users/kim/notes\ncat "$CLAUDE_PLUGIN_DIR/x"' })).toEqual([
+    'home-path a.sh:1',
+    'unset-variable a.sh:2',
+  ]);
+  expect(lint({ command: 'cat /home/kim/a ${PLUGIN_ROOT}/b' }).sort()).toEqual([
+    'home-path registry.yaml:6',
+    'unset-variable registry.yaml:6',
+  ]);
+});
+
+test("fixed context is held to each host's cap", () => {
+  expect(lint({ context: 'x'.repeat(10_000) })).toEqual([]);
+  expect(lint({ context: 'x'.repeat(10_001) })).toEqual(['context-over-cap registry.yaml:6']);
+  expect(lint({ context: 'x'.repeat(10_001) }, {}, { hosts: ['copilot'] })).toEqual([]);
+});
+
+test.each([
+  {
+    'a.py':
+      '"""Usage:\nimport this_tool\n/Users/kim/x\n"""\nimport json\ntry:\n    import yaml\nexcept ImportError:\n    pass',
+  },
+  { 'a.py': '#!/usr/bin/env -S uv run --script\nimport requests' },
+  { 'a.py': 'from core.rules import x\nimport extra', 'core/rules.py': 'from . import y', 'vendor/extra.py': '' },
+  {
+    'a.cjs': "// require('gone')\n/*\nrequire('gone')\n*/\ntry {\n  require('optional');\n} catch {}\nrequire('path');",
+  },
+  { 'a.cjs': 'const root = process.env.PLUGIN_ROOT || __dirname;' },
+  {
+    'a.sh':
+      '# /home/kim/x\nPLUGIN_ROOT=$(pwd)\necho "$PLUGIN_ROOT ${A_PLUGIN_ROOT:-}" /home/user/x $X/home/kim/\n. "$HOME/.profile"',
+  },
+  { 'a.sh': 'true', 'unused.mjs': "import 'gone'; '/Users/kim/x'" },
+])('there is no false alarm on %j', (files) => {
+  expect(lint({ script: Object.keys(files)[0] }, files)).toEqual([]);
+});
