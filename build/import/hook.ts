@@ -1,4 +1,4 @@
-import { claude } from '../hosts/claude/index.ts';
+import { REFERENCE_HOST } from '../hosts/index.ts';
 import { type Diagnostic, warning } from '../model/diagnostic.ts';
 import { EVENT_NAMES, type EventName, eventInfo, isStopEvent } from '../model/events.ts';
 import type { JsonObject } from '../model/hook.ts';
@@ -75,7 +75,7 @@ export function importHook(handler: Handler, origin: Origin, hosts: string[], di
     ? (Object.entries(ESSENTIAL).find(([key]) => key in native)?.[1] ??
       (line?.includes('{user_config.') ? 'Only Claude Code fills in user_config.' : undefined))
     : `Only Claude Code runs a ${type === 'command' ? 'PowerShell' : type} hook.`;
-  const others = hosts.filter((host) => host !== claude.name);
+  const others = hosts.filter((host) => host !== REFERENCE_HOST.name);
   const keys: HookKeys = {
     event,
     matcher,
@@ -83,7 +83,7 @@ export function importHook(handler: Handler, origin: Origin, hosts: string[], di
     timeout: action.context ? undefined : timeoutFor(timeout, event, type === 'command', report),
     onError: canDeny ? 'deny' : undefined,
     statusMessage: asText(statusMessage) || undefined,
-    native: Object.keys(native).length ? { [claude.name]: native } : undefined,
+    native: Object.keys(native).length ? { [REFERENCE_HOST.name]: native } : undefined,
     skip: reason && others.length ? Object.fromEntries(others.map((host) => [host, reason])) : undefined,
   };
   return { keys, repairs, dead };

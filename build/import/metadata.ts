@@ -1,5 +1,4 @@
-import { claude } from '../hosts/claude/index.ts';
-import { hostsNamed } from '../hosts/index.ts';
+import { hostsNamed, REFERENCE_HOST } from '../hosts/index.ts';
 import { type Diagnostic, type Position, warning } from '../model/diagnostic.ts';
 import type { JsonObject } from '../model/hook.ts';
 import { asObject, asText } from '../model/json.ts';
@@ -34,7 +33,7 @@ export function metadataFor(
     meta[key] = rest[key];
     delete rest[key];
   }
-  return { meta, manifest: Object.keys(rest).length ? { [claude.name]: rest } : undefined };
+  return { meta, manifest: Object.keys(rest).length ? { [REFERENCE_HOST.name]: rest } : undefined };
 }
 
 /** The root registry's keys for a marketplace. */
