@@ -38,6 +38,7 @@ function pageFindings({ file }: Component): Finding[] {
   const { fields, body } = readPage(file.content.toString());
   return [
     ...claudeOnlyParts(body).map((part) => degraded(`only Claude Code ${part}; here that is left to the model`)),
+    ...(fields.disallowedTools ? [degraded('only Claude Code heeds its disallowedTools; list `tools` instead')] : []),
     ...(fields.hooks ? [degraded('the hooks in its front matter do not run')] : []),
   ];
 }

@@ -18,6 +18,8 @@ export interface Selection {
   files: Set<string>;
   /** What a build would find in the same folder, and must not ship. */
   unwanted: string[];
+  /** If set, nothing else at the top of the folder belongs to the plugin, now or later. */
+  only?: string[];
 }
 
 const GENERATED = Object.values(hosts).flatMap(({ spec, emit }) => [
@@ -25,7 +27,8 @@ const GENERATED = Object.values(hosts).flatMap(({ spec, emit }) => [
   emit.marketplace?.path ?? '',
 ]);
 // The rest of a settings folder is the user's own: history, credentials, other plugins.
-const BESIDE_SETTINGS = /^(hooks|skills|agents|commands|output-styles)(\/|$)/;
+const PLUGIN_FOLDERS = ['hooks', 'skills', 'agents', 'commands', 'output-styles'];
+const topOf = (file: string) => file.split('/', 1)[0] as string;
 
 /** The files that a build ships by default, and those that it would leave out although the plugin uses them. */
 export async function selectFiles(
@@ -48,7 +51,7 @@ export async function selectFiles(
   // A name such as `.env` in a script most often means the project's file, and is no reason to publish this one.
   const isPrivate = (file: string) => isSecret(file) && !tracked.has(file) && !entries.includes(file);
   const isData = (file: string) =>
-    isSettings && !BESIDE_SETTINGS.test(file) && !reach.code.some((code) => code.path === file);
+    isSettings && !PLUGIN_FOLDERS.includes(topOf(file)) && !reach.code.some((code) => code.path === file);
   const files = new Set([...entries, ...used.filter((file) => !isPrivate(file) && !isData(file))]);
   for (const file of used.filter(isPrivate)) {
     const message = `A hook may read ${file}, which is left out as it could hold secrets.`;
@@ -59,7 +62,7 @@ export async function selectFiles(
 
   const skip = (file: string) => {
     const holdsUsed = () => [...files].some((each) => each === file || each.startsWith(`${file}/`));
-    const skipped = isUnwanted(file) || (isSettings && !BESIDE_SETTINGS.test(file) && !holdsUsed());
+    const skipped = isUnwanted(file) || (isSettings && !PLUGIN_FOLDERS.includes(topOf(file)) && !holdsUsed());
     if (skipped) unwanted.add(file);
     return skipped;
   };
@@ -75,7 +78,8 @@ export async function selectFiles(
   // `commands/test/run.md` is a command, whatever its folder is called.
   for (const file of list(root, ['agents/**/*.md', 'commands/**/*.md']))
     if (isLeftOut(file) && componentKind(file)) files.add(file);
-  return { files, unwanted: [...unwanted].sort() };
+  const only = isSettings ? [...new Set([...PLUGIN_FOLDERS, ...[...files].map(topOf)])] : undefined;
+  return { files, unwanted: [...unwanted].filter((file) => only?.includes(topOf(file)) ?? true), only };
 }
 
 /** What a build takes into account when it scans `root`. */

@@ -18,7 +18,7 @@ export interface Layout {
 /** Files that are in the project already stay where they are. Others are copied beside the registry, into `home`. */
 export async function layOut(
   source: string,
-  { files, unwanted }: Selection,
+  { files, unwanted, only }: Selection,
   home: string,
   projectDir: string,
 ): Promise<Layout> {
@@ -43,8 +43,8 @@ export async function layOut(
     if (hidden || isLeftOut(file) || (!tracked.has(file) && isIgnored(path.join(root, file), false)))
       include.add(whole ? hidden : file);
   }
-  const globs = (paths: Iterable<string>) => {
-    const list = [...paths].sort().map(literalGlob);
+  const globs = (paths: Iterable<string>, more: string[] = []) => {
+    const list = [...more, ...[...paths].sort().map(literalGlob)];
     return list.length ? list : undefined;
   };
   const copies = [...(inPlace ? [] : files)].map((file) => ({
@@ -56,7 +56,7 @@ export async function layOut(
     keys: {
       root: relativePath(path.join(projectDir, home), root) || undefined,
       include: globs(include),
-      exclude: inPlace ? globs(unwanted) : undefined,
+      exclude: inPlace ? globs(unwanted, only && [`!(${only.map(literalGlob).join('|')})`]) : undefined,
     },
     copies,
   };

@@ -34,7 +34,8 @@ const SERVER = `require('node:readline').createInterface({ input: process.stdin 
   const result = method === 'initialize' ? hello : { tools: [{ name: 'ping', inputSchema: { type: 'object' } }] };
   if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, result }));
 });`;
-const server = { command: 'node', args: [`${ROOT}/server.cjs`] };
+// Claude starts only one of two servers that are alike.
+const server = (name) => ({ command: 'node', args: [`${ROOT}/server.cjs`, name] });
 const page = (head, body = 'Text.') => `---\n${head}\n---\n${body}\n`;
 
 const COMPONENTS = claudePlugin(
@@ -47,10 +48,10 @@ const COMPONENTS = claudePlugin(
     'commands/git/sync.md': page('description: Sync\nargument-hint: [branch]'),
     'team/loose.md': page('name: loose\ndescription: Use it so. Context: a review\ncolor: red'),
     'agents/unlisted.md': page('name: unlisted\ndescription: Replaced by the named path'),
-    '.mcp.json': JSON.stringify({ mcpServers: { filed: server } }),
+    '.mcp.json': JSON.stringify({ mcpServers: { filed: server('a') } }),
     'server.cjs': SERVER,
   },
-  { skills: './more', agents: ['./team/loose.md'], mcpServers: { inline: server } },
+  { skills: './more', agents: ['./team/loose.md'], mcpServers: { inline: server('b') } },
 );
 
 describeHosts(['claude', 'copilot'], 'an imported plugin', (host) => {

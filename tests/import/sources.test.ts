@@ -93,7 +93,11 @@ test('settings bring their scripts, and nothing else of their folder', () => {
   for (const target of [makeProject(), source]) {
     const { project, codes } = adopt(source.path('acme/.claude/settings.json'), target);
     expect(codes).toEqual(['still-wired']);
-    const shipped = project.list('dist/copilot/acme').filter((file) => !/^hookwright|\.json$/.test(file));
+    source.write({ 'acme/.claude/.later.json': '', 'acme/.claude/hooks-old/later.txt': '' });
+    const shipped = project
+      .generate()
+      .list('dist/copilot/acme')
+      .filter((file) => !/^(hookwright|plugin.json|hooks.hooks.json)/.test(file));
     expect(shipped).toEqual(['agents/helper.md', 'hooks/g.sh', 'tools/stop.sh']);
     expect(project.has('dist/copilot/acme/settings.json')).toBe(false);
     const copilot = install(project, 'copilot');

@@ -3,11 +3,11 @@ import { carriersOf } from '../../hosts/support.ts';
 import { type Diagnostic, warning } from '../../model/diagnostic.ts';
 import type { HookDef, Plugin } from '../../model/plugin.ts';
 import { relativePath } from '../paths.ts';
-import type { Reach } from './reach.ts';
+import type { ShippedReach } from './reach.ts';
 import { lintProgram } from './scripts.ts';
 
 /** Warnings about source that builds, but will not work for its users as it does for its author. */
-export function lintPlugin(plugin: Plugin, reaches: Map<HookDef, Reach>, projectDir: string): Diagnostic[] {
+export function lintPlugin(plugin: Plugin, reaches: Map<HookDef, ShippedReach>, projectDir: string): Diagnostic[] {
   return [
     ...[...reaches].flatMap(([hook, reach]) => lintProgram(hook, reach, plugin, projectDir)),
     ...plugin.hooks.flatMap((hook) => lintContext(hook, plugin)),

@@ -9,6 +9,8 @@ export interface Reach {
   files: Set<string>;
 }
 
+export type ShippedReach = Reach & { hostsOf(file: string): readonly string[] };
+
 /** A script's path, or a shell line. */
 export type Start = { file: string; args?: string[] } | { line: string };
 
@@ -60,10 +62,11 @@ export function reachIn(read: (file: string) => Buffer | undefined): (starts: St
 export function reachOfHooks(
   { hooks, files }: Plugin,
   programs = hooks.filter(({ action }) => action.kind === 'script' || action.kind === 'command'),
-): Map<HookDef, Reach> {
-  const contents = new Map(programs.length ? files.map((file) => [file.path, file.content]) : []);
-  const reach = reachIn((file) => contents.get(file));
-  return new Map(programs.map((hook) => [hook, reach(startsOf(hook))]));
+): Map<HookDef, ShippedReach> {
+  const shipped = new Map(programs.length ? files.map((file) => [file.path, file]) : []);
+  const hostsOf = (file: string) => shipped.get(file)?.hosts ?? [];
+  const reach = reachIn((file) => shipped.get(file)?.content);
+  return new Map(programs.map((hook) => [hook, { ...reach(startsOf(hook)), hostsOf }]));
 }
 
 function startsOf({ action }: HookDef): Start[] {

@@ -6,7 +6,7 @@ import { locateFile } from '../action.ts';
 import { relativePath } from '../paths.ts';
 import { type Code, lineAt } from './code.ts';
 import type { Import } from './imports.ts';
-import type { Reach } from './reach.ts';
+import type { Reach, ShippedReach } from './reach.ts';
 
 const HOME_PATH = /(?<![\w./}*)-])(?:\/Users\/|\/home\/|[A-Z]:[\\/]+Users[\\/]+)(\w[\w.-]*)[\\/]/g;
 // Examples, and accounts that are the same on every machine.
@@ -15,7 +15,7 @@ const VARIABLE =
   /(?:\$(?:env:)?|\$\{(?=\w+\})|process\.env\.|environ\[["'])(\w*PLUGIN_(?:ROOT|DIR|PATH)|CLAUDE_PROJECT_(?:ROOT|PATH))\b/g;
 
 /** What would break a script or command on a user's machine, though it works on the author's. */
-export function lintProgram(hook: HookDef, reach: Reach, plugin: Plugin, projectDir: string): Diagnostic[] {
+export function lintProgram(hook: HookDef, reach: ShippedReach, plugin: Plugin, projectDir: string): Diagnostic[] {
   const texts = [...reach.code];
   if (hook.action.kind === 'script') texts.push({ language: 'other', text: hook.action.args.join(' '), imports: [] });
   return texts.flatMap((code) => {
@@ -50,16 +50,16 @@ function missingImport(
   { written, index, candidates, package: name, required }: Import,
   code: Code,
   hook: HookDef,
-  reach: Reach,
+  reach: ShippedReach,
   plugin: Plugin,
   at: (index: number) => Position,
 ): Diagnostic | undefined {
   const warn = (message: string, fix: string) => warning('unshipped-import', message, fix, at(index));
   const loaded = candidates.find((file) => reach.files.has(file));
   if (loaded) {
-    const { hosts = [] } = plugin.files.find((file) => file.path === loaded) ?? {};
+    const hosts = required ? reach.hostsOf(loaded) : plugin.hosts;
     const without = plugin.hosts.filter((host) => !hosts.includes(host) && hook.skip[host] === undefined);
-    if (!required || !without.length) return undefined;
+    if (!without.length) return undefined;
     return warn(`"${written}" does not ship to ${without.join(', ')}.`, 'Correct `include` or `exclude`.');
   }
   const onDisk = candidates.find((file) => isFile(locateFile(plugin, file).absolute));
