@@ -10,6 +10,7 @@ import { settle } from '../runtime/policy.ts';
 import type { Session } from '../runtime/session.ts';
 import { openState } from '../runtime/state.ts';
 import { isInside } from '../source/paths.ts';
+import type { Defaults } from './registry-defaults.ts';
 import { sampleInput } from './sample-input.ts';
 import type { TestInput, TestOptions, TestSession } from './types.ts';
 
@@ -32,7 +33,7 @@ export async function callHook<Event extends EventName, Config = JsonObject>(
 
 /** For several calls that share state, or to look at files and logs afterwards. Close it when the test ends. */
 export function openTestSession(options: TestOptions = {}): TestSession {
-  const { host = 'claude', files = {}, timeoutMs = 30_000 } = options;
+  const { files = {}, timeoutMs = 30_000 } = options;
   const outside = Object.keys(files).find((file) => !isInside('project', path.resolve('project', file)));
   if (outside) throw new Error(`The starting file "${outside}" is not in the project. Give a relative path.`);
   if (options.projectDir && options.files) throw new Error('`files` fills a scratch project; drop it or `projectDir`.');
@@ -52,7 +53,7 @@ export function openTestSession(options: TestOptions = {}): TestSession {
   const id = randomUUID();
   const state = openState(() => path.join(dataDir, 'state'), id);
   const logs: string[] = [];
-  let plugin: Promise<{ root: string; config: JsonObject }> | undefined;
+  let plugin: Promise<Defaults> | undefined;
 
   return {
     projectDir,
@@ -64,7 +65,8 @@ export function openTestSession(options: TestOptions = {}): TestSession {
       if (!EVENT_NAMES.includes(event) || typeof hook !== 'function')
         throw new TypeError("Give an event's name and then the handler, as in callHook('PreToolUse', guard).");
       plugin ??= import('./registry-defaults.ts').then(({ registryDefaults }) => registryDefaults(options.registry));
-      const { root, config } = await plugin;
+      const { root, config, host: usualHost } = await plugin;
+      const host = options.host ?? usualHost;
       const input = sampleInput(event, { session_id: id, cwd: projectDir, ...(given as JsonObject | undefined) });
       const limit = new AbortController();
       const ctx: HookContext = {

@@ -5,7 +5,8 @@ import { realPath } from '../hosts/installed/records.ts';
 import { type Diagnostic, error, HookwrightError } from '../model/diagnostic.ts';
 import { asObject, asText } from '../model/json.ts';
 import { lockPath } from '../output/lock.ts';
-import { createFile, extendFile, linkSelf } from '../output/scaffold.ts';
+import { addNewFiles } from '../output/new-files.ts';
+import { extendFile, linkSelf } from '../output/scaffold.ts';
 import { buildInMemory } from '../project/build.ts';
 import { installPrePush } from '../release/install-hook.ts';
 import { locateProject, SOURCE_DIR } from '../source/locate.ts';
@@ -46,10 +47,11 @@ export async function init(options: { dir: string; name?: string; hosts?: string
     (fs.existsSync(path.join(dir, file)) ? updated : created).push(file);
     extendFile(dir, file, text);
   };
-  for (const [file, text] of Object.entries(scaffold?.files ?? {})) {
-    createFile(dir, file, text);
-    created.push(file);
-  }
+  const files = Object.entries(scaffold?.files ?? {}).map(([file, content]) => ({ path: file, content }));
+  const exceptions = scaffold
+    ? await addNewFiles(dir, files, () => exceptionsFor(dir, scaffold, result.diagnostics))
+    : [];
+  created.push(...files.map((file) => file.path));
   if (registry) notes.push(`${registry} is there already, so no hooks were added.`);
   if (scaffold && scaffold.out !== 'dist')
     notes.push(`The plugins are built into ${scaffold.out}/: they must be committed, and dist/ is taken or ignored.`);
@@ -57,7 +59,6 @@ export async function init(options: { dir: string; name?: string; hosts?: string
   notes.push(...scripts.notes);
 
   const rules = (await ignoredAmong(dir, ['node_modules/'])).length ? [] : ['node_modules/'];
-  const exceptions = scaffold ? await exceptionsFor(dir, scaffold, result.diagnostics) : [];
   if (exceptions.length) rules.push('# Users install the plugins from these files.', ...exceptions);
   if (rules.length) extend(IGNORE_FILE, withRules(dir, rules));
 

@@ -3,16 +3,11 @@ import fs from 'fs-extra';
 import { packageRoot } from '../hosts/package-root.ts';
 import { replaceFile } from './write.ts';
 
-/** Fails rather than replace a file. */
-export function createFile(dir: string, file: string, text: Buffer | string): void {
-  fs.outputFileSync(path.join(dir, file), text, { flag: 'wx' });
-}
-
 /** For a file that the user owns, where `text` holds all that it held. It keeps its mode, and stays a link if it is one. */
 export function extendFile(dir: string, file: string, text: Buffer | string): void {
   const target = path.join(dir, file);
   if (fs.existsSync(target)) replaceFile(fs.realpathSync(target), text, fs.statSync(target).mode);
-  else createFile(dir, file, text);
+  else fs.outputFileSync(target, text, { flag: 'wx' });
 }
 
 /** As `npm link` would: the package for editors, and its command for npm scripts. */

@@ -41,7 +41,7 @@ export const installs: Installs = {
     const data = path.join(configDir(machine), 'plugin-data');
     // A direct install's folder is named by a digest, so any of them may be its own.
     return copies.flatMap(({ id }) =>
-      id === name
+      id === `${name}@`
         ? foldersIn(path.join(data, DIRECT)).map((digest) => path.join(data, DIRECT, digest))
         : path.join(data, splitId(id).marketplace, name),
     );
@@ -76,7 +76,8 @@ function cached(machine: Machine): InstalledCopy[] {
       const direct = marketplace === DIRECT;
       // A direct install from a repository is in a folder named after that.
       const name = (direct && asText(readJson(path.join(dir, 'plugin.json')).name)) || folder;
-      const id = direct ? name : `${name}@${marketplace}`;
+      // With a bare name, Copilot's commands would pick a marketplace's plugin of that name instead.
+      const id = `${name}@${direct ? '' : marketplace}`;
       const update = [['copilot', 'plugin', 'update', id]];
       return { name, id, dir, how: 'cached', remote: !direct, enabled: enabled[id] !== false, update, ...commands(id) };
     }),

@@ -43,7 +43,8 @@ function copies(machine: Machine): InstalledCopy[] {
       remote: Boolean(source) && !linked && record.type !== 'local',
       enabled: isEnabled(asList(asObject(enablement[name]).overrides).map(String), machine.project),
       update: linked ? [] : reinstall,
-      enable: ['gemini', 'extensions', 'enable', name],
+      // The user's scope would not lift a rule for this folder.
+      enable: ['gemini', 'extensions', 'enable', name, '--scope', 'workspace'],
       remove,
     };
   });
