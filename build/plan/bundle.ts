@@ -93,6 +93,11 @@ export async function bundleHandlers(
   return bundles;
 }
 
+/** Lets esbuild's process start while the caller does other work. If it cannot, the build that needs it says so. */
+export function startBundler(): void {
+  import('esbuild').then((esbuild) => esbuild.transform('')).catch(() => {});
+}
+
 /** Each handler loads on first use, so one that fails to load is that hook's error alone. */
 function entrySource(plugin: Plugin, hooks: HookDef[]): string {
   const line = (hook: HookDef) =>

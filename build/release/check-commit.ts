@@ -4,6 +4,7 @@ import { type Diagnostic, HookwrightError } from '../model/diagnostic.ts';
 import type { Problem } from '../model/problem.ts';
 import { rootOf } from '../output/disk.ts';
 import { lockPath, readLock } from '../output/lock.ts';
+import { startBundler } from '../plan/bundle.ts';
 import type { BundledPackage } from '../plan/bundled-packages.ts';
 import { type Build, buildInMemory, tidy } from '../project/build.ts';
 import { findProblems } from '../project/problems.ts';
@@ -34,6 +35,7 @@ export function checkCommit(top: string, commit: Commit, folder: string): Promis
     const inCommit = (absolute: string) => relativePath(tree.dir, absolute) || '.';
     const [project, registry] = [inCommit(found.dir), inCommit(found.registryFile)];
     const out = join(project, cleanPath(String(registryFields(tree, registry).out ?? 'dist')));
+    startBundler();
     const packages = lendPackages(top, tree);
     const bundled: BundledPackage[] = [];
     const attempt = () => {
@@ -44,6 +46,8 @@ export function checkCommit(top: string, commit: Commit, folder: string): Promis
     };
 
     await writeNeeded(tree, registry, out, packages);
+    // Git lists the output while the build runs. A failure shows when the list is used.
+    commit.below(out).catch(() => {});
     const build = await attempt().catch(async (cause) => {
       if (!(cause instanceof HookwrightError && cause.diagnostics.some(mayLackFiles))) throw cause;
       await tree.add(await commit.below('.', (each) => each === out));

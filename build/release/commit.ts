@@ -87,7 +87,8 @@ export function holds(entry: Entry | undefined, { content, executable }: Planned
 async function entriesOf(folder: Entry | undefined, objectsIn: ObjectsIn): Promise<Map<string, Entry>> {
   const entries = new Map<string, Entry>();
   if (folder?.kind !== 'folder') return entries;
-  const tree = (await objectsIn(folder.module)?.read(`${folder.id}^{tree}`))?.content;
+  const isCommit = folder.path === (folder.module || '.');
+  const tree = (await objectsIn(folder.module)?.read(isCommit ? `${folder.id}^{tree}` : folder.id))?.content;
   for (let at = 0; tree && at < tree.length; ) {
     const [space, end] = [tree.indexOf(32, at), tree.indexOf(0, at)];
     const [mode, name] = [tree.toString('latin1', at, space), tree.toString('utf8', space + 1, end)];

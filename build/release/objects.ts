@@ -48,21 +48,28 @@ export function openObjects(cwd: string, env: NodeJS.ProcessEnv): Objects {
   child.on('error', ({ message }) => fail(message)).on('close', () => fail(stderr));
   child.stdin.on('error', () => {});
 
+  const ask = (name: string) =>
+    new Promise<GitObject | undefined>((resolve, reject) => {
+      if (failure) return reject(failure);
+      if (/[\r\n\0]/.test(name)) return resolve(undefined);
+      waiting.push({ resolve, reject });
+      // Reads that are asked for together go out in one write.
+      if (!child.stdin.writableCorked) {
+        child.stdin.cork();
+        process.nextTick(() => child.stdin.uncork());
+      }
+      child.stdin.write(`${name}\n`);
+    });
+  // Hosts, and commits, share most of their folders.
+  const asked = new Map<string, ReturnType<typeof ask>>();
   return {
-    read: (name) =>
-      new Promise((resolve, reject) => {
-        if (failure) return reject(failure);
-        if (/[\r\n\0]/.test(name)) return resolve(undefined);
-        waiting.push({ resolve, reject });
-        // Reads that are asked for together go out in one write.
-        if (!child.stdin.writableCorked) {
-          child.stdin.cork();
-          process.nextTick(() => child.stdin.uncork());
-        }
-        child.stdin.write(`${name}\n`);
-      }),
+    read(name) {
+      if (!asked.has(name)) asked.set(name, ask(name));
+      return asked.get(name) as ReturnType<typeof ask>;
+    },
     close() {
-      child.stdin.end();
+      for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
+      child.unref();
     },
   };
 }
