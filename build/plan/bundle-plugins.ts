@@ -89,9 +89,10 @@ export function ownLocations(esbuild: typeof Esbuild, plugin: Plugin): Esbuild.P
 }
 
 function placeInPlugin({ root, libs }: Plugin, file: string): string {
+  // Where node_modules really is differs by machine.
+  const inPackage = /^.*\/(node_modules\/.*)/.exec(file.replaceAll(path.sep, '/'))?.[1];
+  if (inPackage) return inPackage;
   const [name, dir] = Object.entries(libs).find(([, each]) => isInside(each, file)) ?? [];
   if (dir) return `lib/${name}/${relativePath(dir, file)}`;
-  return isInside(root, file)
-    ? relativePath(root, file).replace(/^.*node_modules\//, 'node_modules/')
-    : path.basename(file);
+  return isInside(root, file) ? relativePath(root, file) : path.basename(file);
 }

@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import fg from 'fast-glob';
 import { hosts } from '../hosts/index.ts';
 import { type Diagnostic, error, HookwrightError } from '../model/diagnostic.ts';
 import type { Plugin, Project } from '../model/plugin.ts';
 import { trackedFiles } from './git.ts';
 import { gitignoreRules } from './ignored.ts';
+import { fastGlob } from './libraries.ts';
 import { locateProject, REGISTRY_FILE, registryIn } from './locate.ts';
-import { cleanPath, isInside, relativePath } from './paths.ts';
+import { cleanPath, isInside, isPattern, relativePath } from './paths.ts';
 import { addFiles, readPlugin } from './plugin.ts';
 import { folderAt, type Registry, readRegistry } from './registry.ts';
 import type { ScanContext } from './scan.ts';
@@ -86,9 +86,7 @@ function readMembers(top: Registry, projectDir: string, diagnostics: Diagnostic[
   const cwd = path.dirname(top.file);
   return (top.fields.plugins ?? []).flatMap((written, index) => {
     const at = () => top.at('plugins', index);
-    const matched = fg.isDynamicPattern(cleanPath(written))
-      ? fg.sync(`${cleanPath(written)}/registry.{yaml,yml}`, { cwd })
-      : [];
+    const matched = isPattern(written) ? fastGlob().sync(`${cleanPath(written)}/registry.{yaml,yml}`, { cwd }) : [];
     return (matched.length ? matched.sort().map(path.posix.dirname) : [written]).flatMap((folder) => {
       const dir = folderAt(top.file, folder, at, diagnostics);
       const file = dir && registryIn(dir);

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import picomatch from 'picomatch';
 import { error, HookwrightError } from '../model/diagnostic.ts';
 import { asObject } from '../model/json.ts';
+import { picomatch } from './libraries.ts';
 import { cleanPath, relativePath } from './paths.ts';
 import { readYaml } from './yaml.ts';
 

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
-import picomatch from 'picomatch';
 import { hosts as allHosts } from '../hosts/index.ts';
 import { error } from '../model/diagnostic.ts';
 import type { Plugin, SourceFile } from '../model/plugin.ts';
-import { byPath, cleanPath, relativePath } from './paths.ts';
+import { picomatch } from './libraries.ts';
+import { byPath, cleanPath, isPattern, relativePath } from './paths.ts';
 import { type Found, type ScanContext, scanDefault, scanIncluded } from './scan.ts';
 import { shippedBytes } from './shipped-bytes.ts';
 
@@ -80,10 +80,6 @@ const globsFor = (globs: Globs = [], host: string): string[] =>
 
 /** A glob that names a folder covers all that is in it. */
 function matcherFor(globs: string[]): (file: string) => boolean {
-  return globs.length
-    ? picomatch(
-        globs.flatMap((glob) => [glob, `${glob}/**`]),
-        { dot: true },
-      )
-    : () => false;
+  if (globs.some(isPattern)) return picomatch(globs.flatMap((glob) => [glob, `${glob}/**`]));
+  return (file) => globs.some((glob) => file === glob || file.startsWith(`${glob}/`));
 }

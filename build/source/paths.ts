@@ -1,12 +1,20 @@
 import path from 'node:path';
 
 /** `to` as seen from `from`, with forward slashes on every system. */
-export const relativePath = (from: string, to: string): string => path.relative(from, to).replaceAll(path.sep, '/');
+export function relativePath(from: string, to: string): string {
+  const relative = isPlainlyBelow(from, to) ? to.slice(from.length + 1) : path.relative(from, to);
+  return relative.replaceAll(path.sep, '/');
+}
 
 export function isInside(dir: string, file: string): boolean {
+  if (isPlainlyBelow(dir, file)) return true;
   const relative = path.relative(dir, file);
   return relative !== '..' && !relative.startsWith(`..${path.sep}`) && !path.isAbsolute(relative);
 }
+
+// path.relative normalises both paths, which adds up over thousands of files.
+const isPlainlyBelow = (dir: string, file: string) =>
+  file[dir.length] === path.sep && file.startsWith(dir) && !/[\\/]\.{0,2}([\\/]|$)/.test(file.slice(dir.length));
 
 /** A path as a person wrote it, in the one form that the build compares. */
 export const cleanPath = (written: string): string =>
@@ -15,3 +23,5 @@ export const cleanPath = (written: string): string =>
 /** By code unit, so that no locale changes the order. */
 export const byPath = (a: { path: string }, b: { path: string }): number =>
   a.path < b.path ? -1 : Number(a.path > b.path);
+
+export const isPattern = (written: string): boolean => /[*?[{(!]/.test(written);

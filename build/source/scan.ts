@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import fg from 'fast-glob';
 import { type Diagnostic, error } from '../model/diagnostic.ts';
 import type { IsIgnored } from './ignored.ts';
 import { isLeftOut } from './left-out.ts';
+import { fastGlob } from './libraries.ts';
 import { isInside, relativePath } from './paths.ts';
 
 export interface ScanContext {
@@ -56,7 +56,7 @@ export function scanDefault(dir: string, skip: (file: string) => boolean, contex
 export function scanIncluded(dir: string, globs: string[], context: ScanContext): Found[] {
   if (!globs.length) return [];
   const patterns = globs.flatMap((glob) => (fs.existsSync(path.join(dir, glob)) ? [glob, `${glob}/**`] : [glob]));
-  const files = fg.sync(patterns, {
+  const files = fastGlob().sync(patterns, {
     cwd: dir,
     dot: true,
     onlyFiles: false,

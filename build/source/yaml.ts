@@ -1,99 +1,129 @@
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, type Pair, parseDocument } from 'yaml';
-import { type Diagnostic, error, HookwrightError, type Position } from '../model/diagnostic.ts';
+import {
+  CORE_SCHEMA,
+  constructFromEvents,
+  EVENT_ID,
+  type Event,
+  getScalarValue,
+  mergeTag,
+  parseEvents,
+  YAMLException,
+} from 'js-yaml';
+import { error, HookwrightError, type Position } from '../model/diagnostic.ts';
 import type { Locate } from '../model/plugin.ts';
 import { readText } from './text.ts';
 
 const MAX_BYTES = 4 * 1024 * 1024;
 const MAX_DEPTH = 64;
-const MAX_ALIASES = 10_000;
+// Once aliases are expanded: characters of text, plus one for each value.
+const MAX_EXPANDED = 16 * 1024 * 1024;
 
 export interface YamlFile {
   value: unknown;
   at: Locate;
 }
 
-/** Parses a YAML file that a person wrote, and keeps the way to each key's position. Throws every syntax error. */
+/** Parses a YAML file that a person wrote, and keeps the way to each key's position. */
 export function readYaml(absolute: string, file: string): YamlFile {
-  const lineCounter = new LineCounter();
-  // The library's own test for repeated keys is quadratic.
-  const options = { lineCounter, merge: true, uniqueKeys: false, prettyErrors: false, stringKeys: true };
-  const document = parseDocument(readText(absolute, file, MAX_BYTES), options);
-  const position = (offset = 0): Position => {
-    const { line, col } = lineCounter.linePos(offset);
-    return { file, line, column: col };
-  };
+  return parseYaml(readText(absolute, file, MAX_BYTES), file);
+}
 
-  const problems = [...document.errors, ...document.warnings].map(({ code, message, pos }) =>
-    code === 'RESOURCE_EXHAUSTION'
-      ? tooDeep(position(pos[0]))
-      : error(
-          'bad-yaml',
-          `${message}.`,
-          'Indent with spaces, and quote a value that holds YAML punctuation.',
-          position(pos[0]),
-        ),
-  );
-  if (!problems.length) inspect(document.contents, 1, position, problems);
-  if (problems.length) throw new HookwrightError(problems);
+export function parseYaml(source: string, file: string): YamlFile {
+  const refuse = (code: string, message: string, fix: string, at: Position = { file }) =>
+    new HookwrightError([error(code, message, fix, at)]);
+  let events: Event[];
+  let documents: unknown[];
   try {
-    return {
-      value: document.toJS({ maxAliasCount: MAX_ALIASES }),
-      at: (...path) => position(offsetOf(document, path)),
-    };
+    events = parseEvents(source, { maxDepth: MAX_DEPTH });
+    documents = constructFromEvents(events, {
+      source,
+      schema: CORE_SCHEMA.withTags(mergeTag),
+      maxTotalMergeKeys: 1_000_000,
+    });
   } catch (cause) {
-    const fix = `Define each anchor before its use, and keep aliases under ${MAX_ALIASES} expansions.`;
-    throw new HookwrightError([error('bad-yaml', `${(cause as Error).message}.`, fix, { file })]);
+    if (!(cause instanceof YAMLException)) throw cause;
+    const at = { file, ...(cause.mark && { line: cause.mark.line + 1, column: cause.mark.column + 1 }) };
+    if (cause.reason.includes('maxDepth'))
+      throw refuse('too-large', `It nests over ${MAX_DEPTH} levels deep.`, 'Flatten it.', at);
+    const fix = 'Indent with spaces, name each key once, and quote a value that starts with punctuation or holds ": ".';
+    throw refuse('bad-yaml', `This is not valid YAML: ${cause.reason}.`, fix, at);
   }
+  const [value, ...more] = documents;
+  if (more.some((document) => document !== null))
+    throw refuse('bad-yaml', 'The file holds several YAML documents.', 'Remove the `---` between them.');
+  if (events.some(({ type }) => type === EVENT_ID.ALIAS) && expandedSize(value, 1, new Map()) > MAX_EXPANDED) {
+    throw refuse(
+      'too-large',
+      `Its aliases expand past ${MAX_EXPANDED >> 20} MB or ${MAX_DEPTH} levels, or into themselves.`,
+      'Use fewer of them.',
+    );
+  }
+  let locate: Locate | undefined;
+  return {
+    value,
+    at(...path) {
+      locate ??= locator(events, source, file);
+      return locate(...path);
+    },
+  };
 }
 
-const tooDeep = (at: Position) => error('too-large', `It nests over ${MAX_DEPTH} levels deep.`, 'Flatten it.', at);
-
-function inspect(
-  node: unknown,
-  depth: number,
-  position: (offset?: number) => Position,
-  problems: Diagnostic[],
-  open: string[] = [],
-): void {
-  if (!isNode(node)) return;
-  const at = () => position(node.range?.[0]);
-  if (depth > MAX_DEPTH) return void problems.push(tooDeep(at()));
-  if (isAlias(node)) {
-    if (open.includes(node.source)) {
-      problems.push(error('bad-yaml', `The alias *${node.source} stands inside its own anchor.`, 'Remove it.', at()));
-    }
-    return;
-  }
-  const descend = (child: unknown) =>
-    inspect(child, depth + 1, position, problems, node.anchor ? [...open, node.anchor] : open);
-  if (isSeq(node)) node.items.forEach(descend);
-  if (!isMap(node)) return;
-  const seen = new Set<unknown>();
-  for (const { key, value } of node.items) {
-    if (isScalar(key) && seen.has(key.value)) {
-      problems.push(
-        error('bad-yaml', `The key "${key.value}" stands twice.`, 'Rename or remove one.', position(key.range?.[0])),
+/** An alias shares its anchor's value, so a small file can stand for a huge one. */
+function expandedSize(value: unknown, depth: number, known: Map<unknown, number>): number {
+  if (typeof value !== 'object' || value === null) return typeof value === 'string' ? value.length + 1 : 1;
+  if (!known.has(value)) {
+    known.set(value, Number.POSITIVE_INFINITY);
+    if (depth <= MAX_DEPTH)
+      known.set(
+        value,
+        Object.values(value).reduce((sum: number, item) => sum + expandedSize(item, depth + 1, known), 1),
       );
-    }
-    if (isScalar(key)) seen.add(key.value);
-    descend(value);
   }
+  return known.get(value) as number;
 }
 
-const pairIndex = new WeakMap<object, Map<string, Pair>>();
+interface Place {
+  offset: number;
+  children: Map<string, Place>;
+}
 
-function offsetOf(document: Document, path: (string | number)[]): number {
-  let node: unknown = document.contents;
-  let offset = 0;
-  for (const step of path) {
-    let named: unknown;
-    if (isMap(node)) {
-      if (!pairIndex.has(node)) pairIndex.set(node, new Map(node.items.map((pair) => [String(pair.key), pair])));
-      const pair = pairIndex.get(node)?.get(String(step));
-      [named, node] = [pair?.key, pair?.value];
-    } else if (isSeq(node)) named = node = node.items[Number(step)];
-    if (!isNode(named)) break;
-    offset = named.range?.[0] ?? offset;
-  }
-  return offset;
+function locator(events: Event[], source: string, file: string): Locate {
+  let next = 1;
+  const read = (): Place => {
+    const event = events[next++];
+    const quoted = event && 'valueStart' in event && /["']/.test(source[event.valueStart - 1] ?? '');
+    const offset = !event
+      ? 0
+      : 'start' in event
+        ? event.start
+        : 'valueStart' in event
+          ? event.valueStart - Number(quoted)
+          : 'anchorStart' in event
+            ? event.anchorStart
+            : 0;
+    const children = new Map<string, Place>();
+    if (!event || !('start' in event)) return { offset, children };
+    for (let key = events[next]; key && key.type !== EVENT_ID.POP; key = events[next]) {
+      const first = read();
+      if (event.type === EVENT_ID.SEQUENCE) children.set(String(children.size), first);
+      else
+        children.set(key.type === EVENT_ID.SCALAR ? getScalarValue(source, key) : '', {
+          ...read(),
+          offset: first.offset,
+        });
+    }
+    next++;
+    return { offset, children };
+  };
+  const root = read();
+  const lineStarts = [0, ...Array.from(source.matchAll(/\n/g), ({ index }) => index + 1)];
+
+  return (...path) => {
+    let [place, offset]: [Place | undefined, number] = [root, 0];
+    for (const step of path) {
+      place = place?.children.get(String(step));
+      if (place && place.offset >= 0) offset = place.offset;
+    }
+    const line = lineStarts.findLastIndex((start) => start <= offset);
+    return { file, line: line + 1, column: offset - (lineStarts[line] ?? 0) + 1 };
+  };
 }

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import * as esbuild from 'esbuild';
 import { bundleRuntimes } from './runtime.mjs';
@@ -18,15 +19,7 @@ export async function bundle() {
   await Promise.all([
     bundleRuntimes(),
     // Both are two folders deep, as the source is, so the package root is found the same way.
-    esbuild.build({
-      ...common,
-      entryPoints: ['build/cli/bin.ts'],
-      outfile: 'bin/lib/cli.cjs',
-      format: 'cjs',
-      supported: { 'dynamic-import': false },
-      define: { 'import.meta.url': 'ownUrl' },
-      banner: { js: `'use strict'; const ownUrl = require('node:url').pathToFileURL(__filename).href;` },
-    }),
+    bundleCli(),
     esbuild.build({
       ...common,
       entryPoints: ['build/index.ts'],
@@ -37,5 +30,27 @@ export async function bundle() {
       },
     }),
   ]);
-  fs.writeFileSync('bin/hookwright.cjs', `#!/usr/bin/env node\nrequire('./lib/cli.cjs');\n`, { mode: 0o755 });
+  fs.writeFileSync('bin/hookwright.cjs', fs.readFileSync('scripts/bundle/start.cjs'), { mode: 0o755 });
+}
+
+/** One function, in ASCII and ending in its hash, which is the form that start.cjs loads. */
+async function bundleCli() {
+  const { outputFiles } = await esbuild.build({
+    ...common,
+    entryPoints: ['build/cli/bin.ts'],
+    write: false,
+    format: 'cjs',
+    minifyWhitespace: true,
+    legalComments: 'none',
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': 'ownUrl' },
+  });
+  // esbuild escapes strings, but not regular expressions.
+  const code = (outputFiles[0]?.text ?? '').replace(
+    /[\u0080-\uffff]/g,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+  const head = `(function (require, __filename, __dirname) { 'use strict'; const ownUrl = require('node:url').pathToFileURL(__filename).href;`;
+  fs.mkdirSync('bin/lib', { recursive: true });
+  fs.writeFileSync('bin/lib/cli.cjs', `${head}\n${code}})\n// ${createHash('sha256').update(code).digest('hex')}`);
 }

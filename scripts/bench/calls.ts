@@ -1,0 +1,136 @@
+import path from 'node:path';
+import fs from 'fs-extra';
+import { packageRoot } from '../../build/hosts/package-root.ts';
+import { guardPlugin, hookwright, makeProject, REFUSED_COMMAND, run } from './fixtures.ts';
+import type { Row, Suite } from './measure.ts';
+import { sdkCommands } from './peers.ts';
+
+/** How each host starts a hook, and its captured payloads. */
+export const LAUNCH = {
+  claude: {
+    shell: ['/bin/sh', '-c'],
+    prefix: 'CLAUDE',
+    call: 'PreToolUse.Bash',
+    start: 'SessionStart.startup',
+    ratio: 1.2,
+  },
+  copilot: {
+    shell: ['/bin/bash', '--norc', '--noprofile', '-c'],
+    prefix: 'COPILOT',
+    call: 'preToolUse.bash',
+    start: 'sessionStart.new',
+    ratio: 1.25,
+  },
+};
+type HostName = keyof typeof LAUNCH;
+
+/** The manifest's own command for a captured payload, run as that host runs it. */
+export function hookCall(
+  host: HostName,
+  root: string,
+  sample: string,
+  cwd: string,
+  fields: object = {},
+): Omit<Row, 'name' | 'isRight'> {
+  const { shell, prefix } = LAUNCH[host];
+  const [entry] = fs.readJsonSync(path.join(root, 'hooks/hooks.json')).hooks[sample.split('.')[0] ?? ''];
+  const payload = {
+    ...fs.readJsonSync(path.join(packageRoot, 'tests/payloads', host, `${sample}.json`)),
+    cwd,
+    ...fields,
+  };
+  return {
+    command: [...shell, entry.bash ?? entry.hooks[0].command],
+    cwd,
+    env: {
+      [`${prefix}_PLUGIN_ROOT`]: root,
+      [`${prefix}_PLUGIN_DATA`]: path.join(cwd, 'data'),
+      [`${prefix}_PROJECT_DIR`]: cwd,
+    },
+    input: `${JSON.stringify(payload)}\n`,
+  };
+}
+
+const says =
+  (text: string): Row['isRight'] =>
+  ({ status, stdout }) =>
+    status === 0 && stdout.includes(text);
+const refuses = says('Refused by the guard.');
+const silent: Row['isRight'] = ({ status, stdout }) => status === 0 && stdout === '';
+const SCRIPT = `echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"Refused by the guard."}}'\n`;
+
+export const calls: Suite = {
+  name: 'calls',
+  rounds: 101,
+  rows(scratch) {
+    const built = (name: string, files: Record<string, string | object>) => {
+      const dir = makeProject(path.join(scratch, name), files);
+      run(hookwright('generate'), dir);
+      return dir;
+    };
+    const only = (hook: object) => ({ 'registry.yaml': { name: 'bench', version: '1.0.0', hooks: { only: hook } } });
+    const guards = new Map([1, 10, 100].map((count) => [count, built(`guards-${count}`, guardPlugin(count))]));
+    const filtered = built('filtered', guardPlugin(10, { contains: ['push'] }));
+    const fixed = built('fixed', only({ event: 'SessionStart', matcher: 'startup', context: 'Run the tests.' }));
+    const script = built('script', {
+      ...only({ event: 'PreToolUse', script: 'guard.sh' }),
+      'guard.sh': `#!/bin/sh\n${SCRIPT}`,
+    });
+
+    const rows = (Object.keys(LAUNCH) as HostName[]).flatMap((host): Row[] => {
+      const { call, start, ratio } = LAUNCH[host];
+      const root = (dir: string) => path.join(dir, 'dist', host, 'bench');
+      const shellCall = (dir: string, command = REFUSED_COMMAND) =>
+        hookCall(host, root(dir), call, dir, { [host === 'claude' ? 'tool_input' : 'toolArgs']: { command } });
+      // With no Node on PATH, a row that started it would warn instead.
+      const noNode = (row: ReturnType<typeof hookCall>) => ({
+        ...row,
+        env: { ...row.env, PATH: scratch },
+        target: { ratio: 0.2 },
+      });
+      return [
+        ...[...guards].map(([count, dir]) => ({
+          name: `${host}: tool call, ${count} handlers`,
+          ...shellCall(dir),
+          isRight: refuses,
+          target: { ratio: count > 10 ? 1.5 : ratio },
+        })),
+        { name: `${host}: \`contains\` hit, 10 handlers`, ...shellCall(filtered), isRight: refuses },
+        { name: `${host}: \`contains\` miss`, ...noNode(shellCall(filtered, 'ls -la')), isRight: silent },
+        {
+          name: `${host}: fixed context`,
+          ...noNode(hookCall(host, root(fixed), start, fixed)),
+          isRight: says('Run the tests.'),
+        },
+        { name: `${host}: shell script`, ...shellCall(script), isRight: refuses },
+      ];
+    });
+
+    const sdk = [1, 10].map((count): Row => {
+      const dir = path.join(scratch, `sdk-${count}`);
+      const commands = sdkCommands(dir, count);
+      const input = rows[0]?.input ?? '';
+      fs.writeFileSync(path.join(dir, 'payload.json'), input);
+      // Claude starts the hooks of one event side by side.
+      const line =
+        count === 1 ? commands.join('') : `${commands.map((command) => `${command} <payload.json &`).join(' ')} wait`;
+      return {
+        name: `peer SDK: tool call, ${count} handlers`,
+        command: ['/bin/sh', '-c', line],
+        cwd: dir,
+        env: { CLAUDE_PLUGIN_ROOT: dir },
+        input,
+        isRight: refuses,
+      };
+    });
+    return [
+      ...rows,
+      {
+        name: 'the shell script alone',
+        command: ['/bin/sh', path.join(script, 'src-hooks/guard.sh')],
+        isRight: refuses,
+      },
+      ...sdk,
+    ];
+  },
+};

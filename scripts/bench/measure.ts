@@ -1,0 +1,63 @@
+import { type SpawnSyncReturns, spawnSync } from 'node:child_process';
+
+export type Run = SpawnSyncReturns<string>;
+
+export interface Row {
+  name: string;
+  command: string[];
+  cwd?: string;
+  env?: Record<string, string>;
+  input?: string;
+  /** Runs before each round, untimed. */
+  prepare?(): void;
+  /** A quick wrong answer is no result. */
+  isRight(run: Run): boolean;
+  /** At most `ratio` times the row named `of`, or the empty Node start. */
+  target?: { ratio: number; of?: string };
+}
+
+export interface Suite {
+  name: string;
+  rounds: number;
+  rows(scratch: string): Promise<Row[]> | Row[];
+}
+
+export const FLOOR = 'empty Node start (F)';
+
+/** Nothing is inherited: NODE_EXTRA_CA_CERTS alone nearly triples Node's start, which would flatter every ratio. */
+export function execute(
+  { name, command: [program = '', ...args], cwd, env, input, prepare, isRight }: Row,
+  home: string,
+): number {
+  prepare?.();
+  const options = {
+    cwd,
+    input,
+    env: { PATH: process.env.PATH, HOME: home, LANG: 'C.UTF-8', ...env },
+    maxBuffer: 1 << 28,
+  };
+  const start = performance.now();
+  const run = spawnSync(program, args, { ...options, encoding: 'utf8' });
+  const ms = performance.now() - start;
+  if (!isRight(run))
+    throw new Error(
+      `"${name}" gave a wrong answer (exit ${run.status}):\n${run.stdout?.slice(0, 500)}\n${run.stderr?.slice(0, 2000)}`,
+    );
+  return ms;
+}
+
+/** Median milliseconds by row. Each round runs every row once, from a different start, so drift hits all alike. */
+export function measure(rows: Row[], rounds: number, home: string): Map<string, number> {
+  const times = new Map(rows.map((row) => [row, [] as number[]]));
+  for (let round = -1; round < rounds; round++) {
+    const first = Math.max(0, round) % rows.length;
+    for (const row of [...rows.slice(first), ...rows.slice(0, first)]) {
+      // The floor is short and every ratio rests on it, so it gets more samples where rounds are few.
+      for (let again = row.name === FLOOR && rounds < 20 ? 9 : 1; again > 0; again--) {
+        const ms = execute(row, home);
+        if (round >= 0) times.get(row)?.push(ms);
+      }
+    }
+  }
+  return new Map([...times].map(([row, list]) => [row.name, list.sort((a, b) => a - b)[list.length >> 1] ?? 0]));
+}

@@ -1,0 +1,27 @@
+#!/usr/bin/env node
+// Starts the bundled CLI from V8's code cache, which saves a quarter of a small build. Node 20 has none built in.
+const fs = require('node:fs');
+const { Script } = require('node:vm');
+
+const file = `${__dirname}/lib/cli.cjs`;
+const cacheFile = `${file}.${process.versions.v8}.cache`;
+// V8 checks only the source's length, so the cache starts with the hash that ends the bundle.
+const source = fs.readFileSync(file, 'latin1');
+const stamp = source.slice(-32);
+const stored = fs.existsSync(cacheFile) ? fs.readFileSync(cacheFile) : undefined;
+const cachedData = stored?.toString('latin1', 0, 32) === stamp ? stored.subarray(32) : undefined;
+const script = new Script(source, { filename: file, cachedData });
+
+// After a build, the functions that builds use have been compiled, and so are in the cache.
+if ((!cachedData || script.cachedDataRejected) && ['generate', 'check'].some((name) => process.argv.includes(name))) {
+  process.once('exit', (code) => {
+    if (code !== 0) return;
+    try {
+      fs.writeFileSync(`${cacheFile}.${process.pid}`, Buffer.concat([Buffer.from(stamp), script.createCachedData()]));
+      fs.renameSync(`${cacheFile}.${process.pid}`, cacheFile);
+    } catch {
+      // A read-only install does without.
+    }
+  });
+}
+script.runInThisContext()(require, file, `${__dirname}/lib`);
