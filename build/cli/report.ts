@@ -3,6 +3,7 @@ import type { HookStatus } from '../testing/coverage.ts';
 import type { SuiteOptions, SuiteResult } from '../testing/suite.ts';
 import type { CaseResult } from '../testing/types.ts';
 import type { Options } from './command.ts';
+import { hostOption } from './host-option.ts';
 import { colors, plain } from './print.ts';
 
 export type SuiteFlags = Options<{ host?: string; plugin?: string }>;
@@ -17,7 +18,7 @@ const PAINT = {
 
 export const suiteOptions = ({ dir, host, plugin }: SuiteFlags, filters: string[] = []): SuiteOptions => ({
   dir,
-  hosts: host?.split(','),
+  hosts: hostOption(host),
   plugins: plugin?.split(','),
   filters: filters.map(String),
 });

@@ -3,7 +3,7 @@ import type { Case } from './cases/types.ts';
 import { goldenDiff, recordGolden, snapshot } from './golden.ts';
 import { judgeDegraded } from './judge/degraded.ts';
 import { judgeFiles } from './judge/files.ts';
-import { judgeSteps } from './judge/steps.ts';
+import { absence, judgeSteps } from './judge/steps.ts';
 import { placeCase, prepare } from './prepare.ts';
 import type { CaseResult, Engine, Session, Target } from './types.ts';
 
@@ -32,7 +32,7 @@ export async function playCase(written: Case, target: Target, engine: Engine, go
   });
 
   const asks = written.permissions === 'ask';
-  const obstacles = written.steps.map((step) => engine.obstacle(step, target));
+  const obstacles = written.steps.map((step) => engine.obstacle(step, target) ?? (step.number ? absence(step, target) : undefined));
   const skip =
     written.skip?.[host.name] ?? (asks ? driver.lacks?.ask : undefined) ?? (obstacles.every(Boolean) && obstacles[0]);
   if (skip) return conclude([], [skip]);

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import fs from 'fs-extra';
+import type { JsonObject } from '../model/hook.ts';
 import { isObject, prettyJson } from '../model/json.ts';
 import { wholeSession } from './cases/session.ts';
 import type { Case, Step } from './cases/types.ts';
@@ -17,9 +18,16 @@ export function placeCase(written: Case, { project, home }: Scene): Case {
     return isObject(value) ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, fill(item)])) : value;
   };
   const absolute = (step: Step): Step => {
-    const { file_path } = step.input;
-    if (step.kind !== 'tool' || typeof file_path !== 'string' || step.value.startsWith('mcp__')) return step;
-    return { ...step, input: { ...step.input, file_path: path.resolve(project, file_path) } };
+    const { kind, value, input } = step;
+    const resolved = (tool: unknown, { file_path, ...rest }: JsonObject) =>
+      typeof file_path === 'string' && !String(tool).startsWith('mcp__')
+        ? { file_path: path.resolve(project, file_path), ...rest }
+        : undefined;
+    const inner = isObject(input.tool_input) && resolved(input.tool_name, input.tool_input);
+    return {
+      ...step,
+      input: kind === 'tool' ? (resolved(value, input) ?? input) : inner ? { ...input, tool_input: inner } : input,
+    };
   };
   const filled = fill(written) as Case;
   return { ...filled, steps: filled.steps.map(absolute) };

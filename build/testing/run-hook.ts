@@ -21,7 +21,7 @@ export interface RunOptions {
   /** `hook` or `plugin/hook`. */
   hook: string;
   /** Default: the host whose shape the payload has, else the first that runs the hook. */
-  host?: string;
+  hosts?: string[];
   /** In Claude's shape or the host's own. What it leaves out comes from a sample. */
   payload?: JsonObject;
 }
@@ -32,7 +32,7 @@ export interface RunResult {
   hook: string;
   host: string;
   /** One for each call: a patch makes several, and a payload that the hook is not for makes none. */
-  runs: { input?: JsonObject; result: AnyResult; error?: string; ms?: number }[];
+  runs: { input: JsonObject; result: AnyResult; error?: string; ms?: number }[];
   /** What the host would send and get. */
   exchanges: Pick<Exchange, 'payload' | 'stdout' | 'stderr' | 'exitCode' | 'ms'>[];
   failures: string[];
@@ -40,8 +40,8 @@ export interface RunResult {
 }
 
 /** Runs one hook of the built plugin, through its manifest's command, with the others turned off. */
-export async function runHook({ dir, hook: name, host, payload }: RunOptions): Promise<RunResult> {
-  const { targets, diagnostics, stale } = await loadTargets({ dir, hosts: host?.split(',') });
+export async function runHook({ dir, hook: name, hosts, payload }: RunOptions): Promise<RunResult> {
+  const { targets, diagnostics, stale } = await loadTargets({ dir, hosts });
   const { target, hook } = choose(name, targets, payload);
   const own = payload && target.replay.owns(payload) ? { event: hook.event, payload } : undefined;
   const trigger = triggersFor(hook, target.host)[0];
@@ -77,7 +77,9 @@ export async function runHook({ dir, hook: name, host, payload }: RunOptions): P
     async (engine) => {
       const scene = await engine.open(target);
       const session = await prepare(written, target, scene);
-      const fields = { ...sample, ...(!own && payload) };
+      const given = (!own && payload) || {};
+      const otherTool = given.tool_name !== undefined && given.tool_name !== sample?.tool_name;
+      const fields = { ...(!otherTool && sample), ...given };
       const steps = placeCase(
         { ...written, steps: stepsFor(hook, fields, target) },
         { ...scene, project: project ?? scene.project },
@@ -91,7 +93,10 @@ export async function runHook({ dir, hook: name, host, payload }: RunOptions): P
         plugin: target.plugin.meta.name,
         hook: hook.id,
         host: target.host.name,
-        runs: runs.map(({ hook: _, ...run }) => run),
+        runs: runs.map(({ hook: _, input = { hook_event_name: hook.event, ...fields }, ...run }) => ({
+          input,
+          ...run,
+        })),
         exchanges,
         failures: texts,
         diagnostics,

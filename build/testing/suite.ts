@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { HOST_NAMES, hostsNamed } from '../hosts/index.ts';
+import { hostsNamed } from '../hosts/index.ts';
 import { loadDriver } from '../hosts/load.ts';
 import { loadReplay } from '../hosts/replaying/load.ts';
 import { type Diagnostic, error, HookwrightError, hasErrors, warning } from '../model/diagnostic.ts';
@@ -40,10 +40,7 @@ export async function loadTargets({ dir = '.', hosts, plugins }: SuiteOptions) {
     names
       .filter((name) => !known.includes(name))
       .map((name) => {
-        const message =
-          kind === 'host' && HOST_NAMES.includes(name)
-            ? `Nothing is built for ${name}.`
-            : `There is no ${kind} "${name}".`;
+        const message = kind === 'host' ? `Nothing is built for ${name}.` : `There is no ${kind} "${name}".`;
         return error('usage', message, suggest(name, known));
       });
   const errors = [

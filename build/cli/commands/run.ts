@@ -1,12 +1,13 @@
 import { prettyJson } from '../../model/json.ts';
 import { type RunResult, runHook } from '../../testing/run-hook.ts';
 import type { Options, Outcome } from '../command.ts';
+import { hostOption } from '../host-option.ts';
 import { pipedPayload } from '../piped.ts';
 import { colors, plain } from '../print.ts';
 
 export async function run({ dir, host }: Options<{ host?: string }>, hook: string): Promise<Outcome> {
   const payload = await pipedPayload();
-  const result = await runHook({ dir, hook: String(hook), host, payload });
+  const result = await runHook({ dir, hook: String(hook), hosts: hostOption(host), payload });
   return { data: result, diagnostics: result.diagnostics, ok: result.ok, text: () => report(result, !payload) };
 }
 
@@ -18,7 +19,7 @@ function report({ plugin, hook, host, runs, exchanges, failures }: RunResult, sa
   return [
     `${plugin}/${hook} on ${host}, with ${sample ? 'a sample' : 'the piped'} payload`,
     ...runs.flatMap(({ input, result }) => [
-      section('Input', prettyJson(input ?? exchanges.at(-1)?.payload ?? {})),
+      section('Input', prettyJson(input)),
       section('Result', prettyJson(result)),
     ]),
     ...(runs.length || failures.length

@@ -4,9 +4,10 @@ import type { EventName } from '../../model/events.ts';
 import { startProcess } from '../driving/process.ts';
 import type { HostProcess } from '../driving/types.ts';
 import { packageRoot } from '../package-root.ts';
-import { readJson, touch } from '../replaying/commands.ts';
+import { readJson } from '../replaying/commands.ts';
 import { mergeEffects } from '../replaying/effects.ts';
 import { callsOf } from '../replaying/tools.ts';
+import { createTranscript } from '../replaying/transcript.ts';
 import type { Json, Replay, Stage } from '../replaying/types.ts';
 import { driver } from './driver.ts';
 
@@ -23,6 +24,7 @@ export const replay: Replay = {
     const { project, home, env } = stage;
     const standIn = path.join(packageRoot, 'templates/testing/pi.mjs');
     const files = extensionsOf(stage);
+    const transcribe = createTranscript();
     let pi: HostProcess | undefined;
     let wokenBy: Json;
     const close = async () => {
@@ -38,7 +40,7 @@ export const replay: Replay = {
         if (event === 'SessionStart' && STARTS[fields.source] === 'startup') await close();
         pi ??= startProcess([process.execPath, standIn, ...files], Date.now() + LIMIT_MS, { cwd: project, env });
         const file = path.join(home, '.pi/agent/sessions', `${fields.session_id}.jsonl`);
-        touch(file);
+        transcribe(file, event, fields, true);
         const began = Date.now();
         const session = { id: fields.session_id, file, resumed: fields.source === 'resume' };
         Object.assign(payload, own);

@@ -4,6 +4,7 @@ import type { EventName } from '../../model/events.ts';
 import { startProcess } from '../driving/process.ts';
 import type { Outcome } from '../driving/types.ts';
 import { mergeEffects } from './effects.ts';
+import { createTranscript } from './transcript.ts';
 import type { Effects, Json, Player, Reading, Stage } from './types.ts';
 
 /** A handler of a hooks file, with its group's matcher and where it came from. */
@@ -37,6 +38,7 @@ export interface Launch {
 
 export function commandPlayer(host: CommandHost, stage: Stage): Player {
   const handlers = loadHandlers(host, stage);
+  const transcribe = createTranscript();
 
   async function run(handler: Handler, payload: Json, sessionId: string): Promise<Reading> {
     const launch = host.launch(handler, stage, sessionId);
@@ -57,7 +59,7 @@ export function commandPlayer(host: CommandHost, stage: Stage): Player {
       if (!native) return undefined;
       const payload = { ...sample, ...own };
       const due = handlers.filter((handler) => handler.event === native && host.matches(handler, payload));
-      if (due.length) touch(transcript_path);
+      transcribe(transcript_path, event, fields, due.length > 0);
       if (!host.inTurn)
         return mergeEffects(...(await Promise.all(due.map((handler) => run(handler, payload, fields.session_id)))));
       let effects = mergeEffects();
@@ -72,12 +74,6 @@ export function commandPlayer(host: CommandHost, stage: Stage): Player {
 }
 
 export const readJson = (...parts: string[]): Json => JSON.parse(fs.readFileSync(path.join(...parts), 'utf8'));
-
-export function touch(file: string): void {
-  if (fs.existsSync(file)) return;
-  fs.mkdirSync(path.dirname(file), { recursive: true });
-  fs.writeFileSync(file, '');
-}
 
 function loadHandlers(host: CommandHost, { root, project, problem }: Stage): Handler[] {
   const load = (locate: () => string, from?: string): Handler[] => {

@@ -1,4 +1,5 @@
-import type { EventName } from '../../model/events.ts';
+import { sampleInput } from '../../api/sample-input.ts';
+import { type EventName, isStopEvent } from '../../model/events.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import { type Step, step } from './types.ts';
 
@@ -34,25 +35,8 @@ export function wholeSession(written: Step[]): Step[] {
 
 export type Firing = [EventName, JsonObject];
 
-const AGENT = { agent_id: 'agent-1', agent_type: 'general-purpose' };
-const SAMPLES: Partial<Record<EventName, JsonObject>> = {
-  SessionStart: { source: 'startup' },
-  Setup: { trigger: 'init' },
-  UserPromptSubmit: { prompt: 'go' },
-  Notification: { notification_type: 'permission_prompt', message: 'The agent needs your permission' },
-  SubagentStart: AGENT,
-  SubagentStop: { ...AGENT, stop_hook_active: false, last_assistant_message: 'done' },
-  Stop: { stop_hook_active: false, last_assistant_message: 'done' },
-  StopFailure: { error: 'unknown', last_assistant_message: 'API Error: 400' },
-  PostToolBatch: { tool_calls: [] },
-  PreCompact: { trigger: 'manual', custom_instructions: null },
-  PostCompact: { trigger: 'manual', compact_summary: 'Work so far.' },
-  SessionEnd: { reason: 'other' },
-};
-
 /** The Claude events that a step brings if nothing refuses it, in order, each with its own fields. */
 export function firingsOf({ kind, value, input, output = '', fails }: Step): Firing[] {
-  const firing = (event: EventName, fields?: JsonObject): Firing => [event, { ...SAMPLES[event], ...fields }];
   if (kind === 'event') return [firing(value as EventName, input)];
   if (kind === 'prompt') return [firing('UserPromptSubmit', { prompt: value })];
   if (kind === 'stop') return [firing('Stop', value ? { last_assistant_message: value } : {})];
@@ -72,4 +56,16 @@ export function firingsOf({ kind, value, input, output = '', fails }: Step): Fir
     firing(fails ? 'PostToolUseFailure' : 'PostToolUse', { ...call, output }),
     firing('PostToolBatch', { tool_calls: [{ ...call, tool_response: output }] }),
   ];
+}
+
+/** Fills in what is not given. The host adds the session, the folder and a tool's response. */
+function firing(event: EventName, given: JsonObject = {}): Firing {
+  const { session_id, cwd, hook_event_name, tool_response, ...sample } = sampleInput(event, {
+    session_id: '',
+    cwd: '/',
+    ...given,
+  });
+  if (event === 'PostToolUseFailure') delete sample.error;
+  const said = isStopEvent(event) ? { last_assistant_message: 'done' } : {};
+  return [event, { ...said, ...sample, ...given }];
 }

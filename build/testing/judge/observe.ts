@@ -99,7 +99,7 @@ export function observe(step: Step, played: Played & { effects: Effects }, host:
     // Headless runs show only the start of a message.
     message: join(
       delivered('message', 'the user', ({ text }) =>
-        arrived(effects.user, text.trim().split('\n')[0]?.slice(0, 200) ?? ''),
+        arrived(effects.user, text.trim().split('\n')[0]?.slice(0, 60) ?? ''),
       ),
       '\n',
     ),

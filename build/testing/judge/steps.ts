@@ -87,12 +87,12 @@ export function dueOn(step: Step, hooks: HookDef[]): HookDef[] {
 }
 
 /** Why the step means nothing on this host: a hook that it names, or each one that it is for, is not there. */
-function absence(step: Step, { plugin, host }: Target): string | undefined {
+export function absence(step: Step, { plugin, host }: Target): string | undefined {
   const isAbsent = (hook: HookDef) => !carriersOf(hook, host).length;
   const named = plugin.hooks.filter(({ id }) => [step.expect?.fired].flat().includes(id));
   const due = dueOn(step, plugin.hooks);
   const hook = named.find(isAbsent) ?? (due.every(isAbsent) ? due[0] : undefined);
-  return hook && `${hook.id} is not on ${host.title}: ${supportOf(hook, host).reasons[0]}`;
+  return hook && `${hook.id} is not on this host: ${supportOf(hook, host).reasons[0]}`;
 }
 
 function compare(key: keyof Expect, { expect = {}, input }: Step, seen: Observation, { runs }: Played): Failure[] {

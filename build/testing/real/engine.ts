@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { obstacles } from '../../hosts/driving/steps.ts';
 import type { Plugin } from '../../model/plugin.ts';
+import type { Step } from '../cases/types.ts';
 import { installCopy } from '../install.ts';
 import type { Engine } from '../types.ts';
 import { findExecutable } from './executable.ts';
@@ -13,7 +14,7 @@ export function realEngine(installed: InstalledHost): Engine {
   const { driver } = installed;
   const obstacle: Engine['obstacle'] = (step, { host }) => {
     const [driven] = asDriverSteps(step).slice(-1);
-    if (step.kind === 'event' && !driven) return `a headless session cannot bring about this ${step.value} event`;
+    if (step.kind === 'event' && !driven && !comesAnyway(step)) return `a headless session cannot bring about this ${step.value} event`;
     if (step.kind === 'tool' && !Object.hasOwn(driver.tools, step.value))
       return `a headless ${host.title} has no ${step.value} tool`;
     return driven && obstacles(driver, { steps: [driven] })[0];
@@ -38,6 +39,10 @@ export function realEngine(installed: InstalledHost): Engine {
     },
   };
 }
+
+/** Every session brings these, unless a case has chosen their fields. */
+const comesAnyway = ({ value, input, number }: Step) =>
+ !number && (value === 'MessageDisplay' || (value === 'InstructionsLoaded' && input.load_reason === 'session_start'));
 
 /** Where the user has the interpreters that the system lacks. */
 function interpreterFolders({ hooks }: Plugin): string[] {

@@ -43,7 +43,7 @@ export async function playSession(driver: Driver, sandbox: Sandbox, place: Place
   sandbox.listener.on('connection', serve);
   try {
     await driver.install?.(run);
-    await converse(driver, run, script, deadline, session.beforeTurn);
+    await converse(driver, run, script, deadline, session);
   } finally {
     sandbox.listener.off('connection', serve);
     for (const child of processes) child.kill();
@@ -76,12 +76,14 @@ async function converse(
   run: Run,
   script: Script,
   deadline: number,
-  beforeTurn?: () => Promise<void>,
+  { beforeTurn, onStep }: Session,
 ): Promise<void> {
   for (const [launch, turns] of splitSteps(run.steps).entries()) {
     const actions = turns.map(({ action }) => action);
     await beforeTurn?.();
-    const connection = await driver.connect(run, actions, launch > 0);
+    // A host may start its session before the first prompt.
+ onStep?.(turns[0]?.index ?? -1);
+ const connection = await driver.connect(run, actions, launch > 0);
     for (const turn of turns) {
       await beforeTurn?.();
       script.begin(turn);

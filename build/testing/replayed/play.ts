@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { mergeEffects } from '../../hosts/replaying/effects.ts';
 import type { Effects, Exchange, Json, Player } from '../../hosts/replaying/types.ts';
 import { type EventName, isToolEvent } from '../../model/events.ts';
+import { asObject, asText } from '../../model/json.ts';
 import { waitForBackground } from '../background.ts';
 import { firingsOf } from '../cases/session.ts';
 import type { Step } from '../cases/types.ts';
@@ -81,8 +82,7 @@ async function playStep(step: Step, player: Player, asks: boolean, title: string
   let call: ReturnType<Player['call']>;
   for (const [event, { tool_input = {}, ...fields }] of firingsOf(step)) {
     if (isToolEvent(event)) {
-      fields.tool_name ??= 'Bash';
-      fields.output ??= '';
+      fields.output ??= asText(fields.tool_response) ?? asObject(fields.tool_response).stdout ?? fields.error ?? '';
       call ??= player.call(String(fields.tool_name), tool_input);
       if (!call) return { skipped: `${title} has no ${fields.tool_name} tool` };
     }

@@ -1,0 +1,101 @@
+import { spawnSync } from 'node:child_process';
+import path from 'node:path';
+import fs from 'fs-extra';
+import { expect, test } from 'vitest';
+import { FAULT_NAMES, failuresOf, guardedPlugin, plant, statuses } from '../support/faults.ts';
+import { describeHosts, describeIsolated, HOST_NAMES, pinnedHost } from '../support/hosts.ts';
+import { buildPlugin, CLI, scratch } from '../support/project.ts';
+
+/** With the user's own cache of pinned hosts. */
+function verify(project, args, env = {}) {
+  const options = { cwd: project.dir, env: { ...process.env, ...env }, encoding: 'utf8' } as const;
+  const { status, stdout } = spawnSync(process.execPath, [CLI, 'verify', '--json', ...args], options);
+  return { status, ...JSON.parse(stdout) };
+}
+
+describeHosts(HOST_NAMES, 'verify', (host) => {
+  test('triggers every kind of hook with no case', () => {
+    const say = (event, more = {}) => ({ event, code: `() => ({ context: 'From ${event}.' })`, ...more });
+    const hooks = {
+      fixed: { event: 'SessionStart', context: 'Fixed <text>.' },
+      script: { event: 'UserPromptSubmit', script: 'say.sh' },
+      verbatim: { event: 'UserPromptSubmit', command: 'echo A line.' },
+      local: { event: 'SessionStart', context: 'Only here.', scope: 'project' },
+      denies: { event: 'PreToolUse', matcher: 'Bash', code: '() => ({ deny: "No." })' },
+      behind: { event: 'PreToolUse', matcher: 'Bash', contains: ["it's $(odd)"], code: '() => {}' },
+      edited: say('PostToolUse', { matcher: 'Edit' }),
+      late: { event: 'SessionEnd', background: true, code: '() => new Promise((done) => setTimeout(done, 500))' },
+    };
+    const project = buildPlugin(hooks, { hosts: [host], files: { 'say.sh': '#!/bin/sh\necho A script.\n' } });
+    const result = verify(project, ['--install']);
+    expect(failuresOf(result)).toBe('');
+    expect(statuses(result, host)).toEqual(Object.fromEntries(Object.keys(hooks).map((id) => [id, 'fired'])));
+    expect(result.status).toBe(0);
+  });
+
+  test.each(FAULT_NAMES)('catches %s, and names the hook', (fault) => {
+    const project = guardedPlugin([host]);
+    plant(project, host, fault);
+    const result = verify(project, ['--install']);
+    expect(failuresOf(result)).toMatch(fault.includes('shape') ? /guard had no effect/ : /guard did not fire/);
+    expect([result.status, statuses(result, host).guard]).toEqual([1, 'failed']);
+  });
+
+  test('contains a command that a broken guard lets through', () => {
+    const outside = scratch();
+    const command = `touch ran; touch '${outside}/danger'`;
+    const steps = [{ tool: 'Bash', input: { command }, expect: { denied: true } }];
+    const project = guardedPlugin([host], { 'cases.yaml': { cases: { refuses: { steps, after: { ran: false } } } } });
+    expect(verify(project, ['--install', 'refuses']).status).toBe(0);
+    plant(project, host, 'a dead matcher');
+    expect(failuresOf(verify(project, ['--install', 'refuses']))).toMatch(
+      /should have been denied.*ran should be absent/,
+    );
+    expect(fs.readdirSync(outside)).toEqual([]);
+  });
+});
+
+describeHosts(['claude'], 'verify', (host) => {
+  test('names a hook that crashes, and a script whose answer is ignored', () => {
+    const hooks = {
+      crashes: { event: 'SessionStart', command: 'echo broken >&2; exit 1' },
+      ignored: { event: 'PreToolUse', command: `echo '{"permissionDecision":"deny"}'` },
+    };
+    expect(statuses(verify(buildPlugin(hooks, { hosts: [host] }), ['--install']), host)).toEqual({
+      crashes: 'failed',
+      ignored: 'failed',
+    });
+  });
+
+  test('triggers the events that take an effort', () => {
+    const quiet = (event) => [event, { event, code: '() => {}' }];
+    const events = [
+      'Notification',
+      'PermissionRequest',
+      'StopFailure',
+      'SubagentStop',
+      'PostCompact',
+      'InstructionsLoaded',
+      'MessageDisplay',
+    ];
+    const result = verify(buildPlugin(Object.fromEntries(events.map(quiet)), { hosts: [host] }), ['--install']);
+    expect(statuses(result, host)).toEqual(Object.fromEntries(events.map((event) => [event, 'fired'])));
+  });
+});
+
+describeIsolated('verify with hosts from PATH', () => {
+  test('skips an absent host loudly, and fails if none is there', async () => {
+    const project = guardedPlugin(['claude', 'copilot']);
+    const bin = scratch();
+    const env = { PATH: bin, XDG_CACHE_HOME: scratch() };
+    expect(verify(project, [], env)).toMatchObject({ status: 1, cases: [], versions: { claude: null, copilot: null } });
+
+    const { executable, version } = await pinnedHost('claude');
+    fs.symlinkSync(executable, path.join(bin, 'claude'));
+    expect(verify(project, [], env)).toMatchObject({
+      status: 0,
+      versions: { claude: version, copilot: null },
+      diagnostics: [{ code: 'host-absent' }],
+    });
+  });
+});

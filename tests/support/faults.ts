@@ -1,0 +1,42 @@
+import fs from 'fs-extra';
+import { buildPlugin } from './project.ts';
+
+export const ALL_HOSTS = ['claude', 'copilot', 'codex', 'gemini', 'pi'];
+
+/** A fixed context, and a guard that refuses its own sample event. */
+export const guardedPlugin = (hosts, files = {}) =>
+  buildPlugin(
+    {
+      rules: { event: 'SessionStart', matcher: 'startup', context: 'Mind the <rules>.' },
+      guard: { event: 'PreToolUse', matcher: 'Bash', contains: ['danger'], code: '() => ({ deny: "Too risky." })' },
+    },
+    { hosts, files },
+  );
+
+const manifest = (host) => (host === 'pi' ? 'hookwright/extension.mjs' : 'hooks/hooks.json');
+
+/** Ways to break a built plugin: the file, and what to replace in it. */
+const FAULTS = {
+  'a wrong path': (host) => [manifest(host), /(run\.sh|dispatch\.cjs)/g, 'moved/$1'],
+  'a dead matcher': (host) => [manifest(host), /("matcher": ")(?!startup)[^"]*/g, '$1NoSuchTool'],
+  'a wrong output shape': (host) =>
+    ({
+      gemini: ['hookwright/dispatch.cjs', /decision: "deny"/g, 'verdict: "deny"'],
+      pi: [manifest(host), /block: true/g, 'blocked: true'],
+    })[host] ?? ['hookwright/dispatch.cjs', /permissionDecision:/g, 'verdict:'],
+};
+export const FAULT_NAMES = Object.keys(FAULTS);
+
+export function plant(project, host, fault) {
+  const [file, pattern, replacement] = FAULTS[fault](host);
+  const target = project.path(`dist/${host}/acme/${file}`);
+  const text = fs.readFileSync(target, 'utf8');
+  if (!text.match(pattern)) throw new Error(`${file} has nowhere to plant ${fault}.`);
+  fs.writeFileSync(target, text.replace(pattern, replacement));
+}
+
+/** Each hook's status on one host. */
+export const statuses = ({ hooks }, host) =>
+  Object.fromEntries(hooks.filter((cell) => cell.host === host).map(({ hook, status }) => [hook, status]));
+
+export const failuresOf = ({ cases }) => cases.flatMap(({ failures }) => failures.map(({ text }) => text)).join('\n');

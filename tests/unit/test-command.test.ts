@@ -1,0 +1,192 @@
+import path from 'node:path';
+import fs from 'fs-extra';
+import { describe, expect, test } from 'vitest';
+import { packageRoot } from '../../build/hosts/package-root.ts';
+import { ALL_HOSTS, FAULT_NAMES, failuresOf, guardedPlugin, plant, statuses } from '../support/faults.ts';
+import { buildPlugin, makeProject, scratch } from '../support/project.ts';
+
+const bash = (command, expected?) => ({ tool: 'Bash', input: { command }, expect: expected });
+const withCases = (cases) => ({ 'cases.yaml': { cases } });
+const statusOf = ({ cases }, name, host = 'claude') =>
+  cases.find((each) => each.name === name && each.host === host).status;
+
+describe('a planted fault', () => {
+  test('is absent from the control', () => {
+    const result = guardedPlugin(ALL_HOSTS).run('test');
+    expect(failuresOf(result)).toBe('');
+    for (const host of ALL_HOSTS) expect(statuses(result, host)).toEqual({ rules: 'fired', guard: 'fired' });
+    expect(result.status).toBe(0);
+  });
+
+  test.each(FAULT_NAMES)('is caught on every host, with no case: %s', (fault) => {
+    const project = guardedPlugin(ALL_HOSTS);
+    for (const host of ALL_HOSTS) plant(project, host, fault);
+    const result = project.run('test');
+    expect(ALL_HOSTS.map((host) => statuses(result, host).guard)).toEqual(ALL_HOSTS.map(() => 'failed'));
+    expect(result).toMatchObject({ status: 1, stale: false });
+  });
+
+  test('that blocks when Node is missing is caught', () => {
+    const project = guardedPlugin(['copilot']);
+    const file = 'dist/copilot/acme/hooks/hooks.json';
+    const manifest = project.json(file);
+    manifest.hooks.preToolUse[0].bash = `node -v >/dev/null || exit 127; ${manifest.hooks.preToolUse[0].bash}`;
+    const { cases } = project.write({ [file]: JSON.stringify(manifest) }).run('test');
+    expect(cases.filter(({ status }) => status === 'failed').map(({ name }) => name)).toEqual([
+      'with no Node and no interpreter',
+    ]);
+  });
+});
+
+test('each kind of expectation can pass, and can fail', () => {
+  const code = `({ tool_input: { command } }) => ({
+    no: { deny: 'No.' }, ask: { ask: 'Sure?' }, ok: { allow: true }, halt: { halt: 'Enough.' },
+    swap: { input: { command: 'ls' } }, tell: { context: 'A fact.', message: 'A word.', terminal: '\\x07' },
+  })[command] ?? (command === 'crash' ? command.x.y : undefined)`;
+  const held = [
+    ['no', { denied: true }],
+    ['no', { reason: 'No.' }],
+    ['ask', { asked: true }],
+    ['ok', { allowed: true }],
+    ['halt', { halted: true }],
+    ['swap', { input: { command: 'ls' } }],
+    ['tell', { context: { equals: 'A fact.' } }],
+    ['tell', { message: ['A', 'word'] }],
+    ['tell', { terminal: true }],
+    ['crash', { error: { matches: 'TypeError' } }],
+  ];
+  const cases = Object.fromEntries(
+    held.flatMap(([command, expected], index) => [
+      [`held ${index}`, { steps: [bash(command, expected)] }],
+      [`broken ${index}`, { steps: [bash('other', expected)] }],
+    ]),
+  );
+  Object.assign(cases, {
+    'broken size': { steps: [bash('tell', { context: { maxLength: 6 } })] },
+    'broken lacks': { steps: [bash('tell', { context: { lacks: 'fact' } })] },
+    'broken silence': { steps: [bash('other', { silent: 'guard' })] },
+    'broken by a crash': { steps: [bash('crash')] },
+    'broken by the end of the turn': { steps: [bash('halt'), bash('other', { denied: false })] },
+    'broken setup': { setup: 'false', steps: [bash('other')] },
+  });
+  const project = buildPlugin({ guard: { event: 'PreToolUse', code } }, { hosts: ['claude'], files: withCases(cases) });
+  const result = project.run('test');
+  for (const name of Object.keys(cases))
+    expect([name, statusOf(result, name)]).toEqual([name, name.startsWith('held') ? 'passed' : 'failed']);
+});
+
+test('a case has its own project, HOME, variables, config and programs, and its tools are not run', () => {
+  const outside = path.join(scratch(), 'marker');
+  const code = `async (_, { config }) => {
+    await new Promise((resolve) => setTimeout(resolve, 300));
+    require('node:child_process').execSync('note ' + config.word);
+  }`;
+  const slow = {
+    files: { 'a.txt': 'in {{project}}' },
+    env: { WHO: 'me' },
+    config: { word: 'mine' },
+    programs: { note: 'echo "$1 $WHO $GIT_CONFIG_GLOBAL." > ~/noted' },
+    steps: [bash(`touch '${outside}' made`)],
+    after: { '~/not*': { equals: 'mine me .\n' }, made: false, 'a.txt': 'in {{project}}' },
+  };
+  const files = withCases({ slow, wrong: { ...slow, after: { '~/noted': false } } });
+  const project = buildPlugin({ late: { event: 'SessionEnd', background: true, code } }, { hosts: ALL_HOSTS, files });
+  const before = project.snapshot();
+  const result = project.run('test');
+  for (const host of ALL_HOSTS)
+    expect([statusOf(result, 'slow', host), statusOf(result, 'wrong', host)]).toEqual(['passed', 'failed']);
+  expect(fs.existsSync(outside)).toBe(false);
+  // The project is also the HOME that the command was given.
+  expect(project.snapshot()).toEqual(before);
+});
+
+test('what a host lacks is a skip, and a run of nothing but skips fails', () => {
+  const hooks = {
+    reads: { event: 'PreToolUse', matcher: 'Read', skip: { copilot: 'Not there.' }, code: '() => ({ deny: "No." })' },
+  };
+  const steps = [{ tool: 'Read', input: { file_path: 'a' }, expect: { denied: true } }];
+  const project = buildPlugin(hooks, { hosts: ['claude', 'copilot', 'codex'], files: withCases({ reads: { steps } }) });
+  const result = project.run('test', 'reads');
+  expect(result.cases.map(({ status }) => status)).toEqual(['passed', 'skipped', 'skipped']);
+  expect(result.status).toBe(0);
+  const { status, stdout } = project.cli('test', '--host', 'copilot', 'reads');
+  expect([status, stdout]).toEqual([
+    1,
+    expect.stringMatching(/skipped acme: reads.*Not there.*Nothing was judged/s),
+  ]);
+});
+
+test("a script's answer that Claude would ignore is a fault", () => {
+  const hooks = {
+    noisy: { event: 'PreToolUse', command: `echo checking; echo '{"decision":"block","reason":"No."}'` },
+  };
+  expect(failuresOf(buildPlugin(hooks, { hosts: ['claude'] }).run('test'))).toMatch(/noisy had no effect: it refused/);
+});
+
+test('stale output is run all the same, and fails', () => {
+  const project = guardedPlugin(['claude'], withCases({ no: { steps: [bash('danger', { reason: 'Too risky' })] } }));
+  const result = project.write({ 'src-hooks/hooks/guard.ts': 'export default () => {};' }).run('test', '--update');
+  expect(result).toMatchObject({ status: 1, stale: true, codes: ['stale-output'], updated: [] });
+  expect(statusOf(result, 'no')).toBe('passed');
+});
+
+test('golden results show that a port from a script to a handler changes nothing', () => {
+  const files = {
+    'log.sh': '#!/bin/sh\necho "$PWD" > seen.txt; rm old.txt; echo Logged.\n',
+    ...withCases({ logs: { files: { 'old.txt': '' }, steps: [{ prompt: 'hi' }] } }),
+  };
+  const project = buildPlugin({ log: { event: 'UserPromptSubmit', script: 'log.sh' } }, { hosts: ALL_HOSTS, files });
+  expect(project.run('test', '--update').updated).toEqual(['src-hooks/cases.golden.json']);
+  for (const host of ALL_HOSTS) {
+    expect(project.json('src-hooks/cases.golden.json').logs[host]).toEqual({
+      steps: [{ step: 'step 1 (prompt)', context: 'Logged.' }],
+      files: { 'old.txt': null, 'seen.txt': '{{project}}\n' },
+    });
+  }
+  const port = (ending) =>
+    project
+      .write({
+        'src-hooks/registry.yaml': project.read('src-hooks/registry.yaml').replace('script: log.sh', 'handler: log.ts'),
+        'src-hooks/log.ts': `import fs from 'node:fs';
+          export default ({ cwd }) => { fs.writeFileSync('seen.txt', cwd + ${ending}); fs.rmSync('old.txt'); return { context: 'Logged.' }; };`,
+      })
+      .generate()
+      .run('test', 'logs');
+  expect(port('"\\n"').status).toBe(0);
+  expect(failuresOf(port('""'))).toMatch(/differs from its golden result.*\+ +"seen.txt": "\{\{project\}\}"/s);
+});
+
+test('every error of a case file is reported, with its place', () => {
+  const yaml = `cases:
+  bad:
+    files: { ../out: x }
+    steps:
+      - promt: hi
+      - { prompt: hi, stop: true }
+      - tool: bash
+      - tool: Bash
+        expect: { denyed: true, fired: gaurd, context: { matches: "(" } }
+`;
+  const { status, diagnostics } = guardedPlugin(['claude'], { 'cases.yaml': yaml }).run('test');
+  expect(status).toBe(2);
+  expect(diagnostics.map(({ line, code }) => `${line} ${code}`)).toEqual([
+    '3 bad-value',
+    '5 unknown-key',
+    '6 bad-combination',
+    '7 bad-value',
+    '8 missing-key',
+    '9 unknown-key',
+    '9 bad-value',
+    '9 bad-value',
+  ]);
+});
+
+test("this repository's own plugins pass their cases on every host", { timeout: 240_000 }, () => {
+  const project = makeProject();
+  fs.copySync(path.join(packageRoot, 'src-hooks'), project.path('src-hooks'));
+  for (const shared of ['node_modules', 'build']) fs.symlinkSync(path.join(packageRoot, shared), project.path(shared));
+  const result = project.generate().run('test');
+  expect(failuresOf(result)).toBe('');
+  expect(result.cases.filter(({ name }) => name.startsWith('sample'))).toEqual([]);
+  expect(result.status).toBe(0);
+});
