@@ -32,7 +32,9 @@ export async function playCase(written: Case, target: Target, engine: Engine, go
   });
 
   const asks = written.permissions === 'ask';
-  const obstacles = written.steps.map((step) => engine.obstacle(step, target) ?? (step.number ? absence(step, target) : undefined));
+  const obstacles = written.steps.map(
+    (step) => engine.obstacle(step, target) ?? (step.number ? absence(step, target) : undefined),
+  );
   const skip =
     written.skip?.[host.name] ?? (asks ? driver.lacks?.ask : undefined) ?? (obstacles.every(Boolean) && obstacles[0]);
   if (skip) return conclude([], [skip]);

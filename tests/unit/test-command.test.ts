@@ -110,10 +110,7 @@ test('what a host lacks is a skip, and a run of nothing but skips fails', () => 
   expect(result.cases.map(({ status }) => status)).toEqual(['passed', 'skipped', 'skipped']);
   expect(result.status).toBe(0);
   const { status, stdout } = project.cli('test', '--host', 'copilot', 'reads');
-  expect([status, stdout]).toEqual([
-    1,
-    expect.stringMatching(/skipped acme: reads.*Not there.*Nothing was judged/s),
-  ]);
+  expect([status, stdout]).toEqual([1, expect.stringMatching(/skipped acme: reads.*Not there.*Nothing was judged/s)]);
 });
 
 test("a script's answer that Claude would ignore is a fault", () => {

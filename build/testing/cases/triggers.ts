@@ -32,8 +32,8 @@ export function triggersFor(hook: HookDef, host: Host): Trigger[] {
     if (event.startsWith('Subagent') && subject === 'general-purpose') return toolTrigger('Agent', hook);
     if (subject === 'permission_prompt') return toolTrigger('Bash', hook);
     // Claude loads this file at the start of any session.
- const files = event === 'InstructionsLoaded' ? { 'CLAUDE.md': 'Sample.\n' } : {};
- return [{ step: step('event', event, { [key]: subject }), files }];
+    const files = event === 'InstructionsLoaded' ? { 'CLAUDE.md': 'Sample.\n' } : undefined;
+    return [{ step: step('event', event, { [key]: subject }), files }];
   });
   const cost = ({ step: { kind } }: Trigger) => ['end', 'start', 'tool', 'event'].indexOf(kind);
   return triggers.sort((a, b) => cost(a) - cost(b));

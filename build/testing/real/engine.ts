@@ -14,7 +14,8 @@ export function realEngine(installed: InstalledHost): Engine {
   const { driver } = installed;
   const obstacle: Engine['obstacle'] = (step, { host }) => {
     const [driven] = asDriverSteps(step).slice(-1);
-    if (step.kind === 'event' && !driven && !comesAnyway(step)) return `a headless session cannot bring about this ${step.value} event`;
+    if (step.kind === 'event' && !driven && !comesAnyway(step))
+      return `a headless session cannot bring about this ${step.value} event`;
     if (step.kind === 'tool' && !Object.hasOwn(driver.tools, step.value))
       return `a headless ${host.title} has no ${step.value} tool`;
     return driven && obstacles(driver, { steps: [driven] })[0];
@@ -42,7 +43,7 @@ export function realEngine(installed: InstalledHost): Engine {
 
 /** Every session brings these, unless a case has chosen their fields. */
 const comesAnyway = ({ value, input, number }: Step) =>
- !number && (value === 'MessageDisplay' || (value === 'InstructionsLoaded' && input.load_reason === 'session_start'));
+  !number && (value === 'MessageDisplay' || (value === 'InstructionsLoaded' && input.load_reason === 'session_start'));
 
 /** Where the user has the interpreters that the system lacks. */
 function interpreterFolders({ hooks }: Plugin): string[] {

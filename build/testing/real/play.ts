@@ -82,8 +82,8 @@ async function converse(
     const actions = turns.map(({ action }) => action);
     await beforeTurn?.();
     // A host may start its session before the first prompt.
- onStep?.(turns[0]?.index ?? -1);
- const connection = await driver.connect(run, actions, launch > 0);
+    onStep?.(turns[0]?.index ?? -1);
+    const connection = await driver.connect(run, actions, launch > 0);
     for (const turn of turns) {
       await beforeTurn?.();
       script.begin(turn);
