@@ -25,6 +25,7 @@ export function readHooks(
 ): HookDef[] {
   const hooks: HookDef[] = [];
   const folded = new Map<string, string>();
+  const targets = hostsNamed(hosts);
   for (const [id, value] of Object.entries(written)) {
     const at: Locate = (...path) => within('hooks', id, ...path);
     const badId = idSchema.safeParse(id).error?.issues[0];
@@ -42,7 +43,7 @@ export function readHooks(
     const { event = 'SessionStart', background = false } = fields;
     let matcher = normalMatcher(fields.matcher);
     if (fields.event && matcher !== undefined) {
-      const hostValues = hostsNamed(hosts).flatMap(({ spec }) => Object.keys(spec.events[event]?.values ?? {}));
+      const hostValues = targets.flatMap(({ spec }) => Object.keys(spec.events[event]?.values ?? {}));
       const found = checkMatcher(event, matcher, hostValues, () => at('matcher'));
       diagnostics.push(...found);
       if (found.some(({ code }) => code === 'dead-matcher')) matcher = undefined;
@@ -67,7 +68,7 @@ export function readHooks(
       statusMessage: fields.statusMessage,
       at,
     };
-    if (fields.event) diagnostics.push(...checkHook(hook, hostsNamed(hosts)));
+    if (fields.event) diagnostics.push(...checkHook(hook, targets));
     if (action) hooks.push(hook);
   }
   return hooks;
