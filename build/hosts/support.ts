@@ -20,6 +20,8 @@ export function supportOf(hook: HookDef, host: Host): Support {
   if (!event) return unsupported(`${host.title} has no ${hook.event} event`);
   if (hook.action.kind === 'native' && !hook.native[host.name])
     return unsupported(`it has no native.${host.name} fields`);
+  if (hook.action.kind === 'native' && host.emit.launcher)
+    return unsupported(`${host.title} has no hook manifest to put its fields in`);
   if (hook.action.kind === 'context' && !event.results.context)
     return unsupported(`${host.title} drops context on ${hook.event}`);
 

@@ -5,13 +5,12 @@ import { hosts } from '../../build/hosts/index.ts';
 import { claimsOf, whyUnverified } from '../support/contract/cells.ts';
 import { probePlugin, subjectOf } from '../support/contract/probe.ts';
 import { decisionsOf, said, scenesOf, toolInputs } from '../support/contract/scenes.ts';
-import { describeHosts, drivers, HOST_NAMES, loggedLines, openHost } from '../support/hosts.ts';
+import { copyPlugin, describeHosts, drivers, HOST_NAMES, loggedLines, openHost } from '../support/hosts.ts';
 import { buildPlugin } from '../support/project.ts';
 
-async function play(name, plugin, session, env) {
+async function play(name, project, session, env) {
   const workspace = await openHost(name);
-  const copy = path.join(workspace.root, 'acme');
-  fs.copySync(plugin, copy);
+  const copy = copyPlugin(workspace, project, name);
   fs.writeFileSync(path.join(workspace.project, 'CLAUDE.md'), 'Be brief.\n');
   const t = await workspace.session({ ...session, plugins: [copy], env, trustProject: true, timeoutMs: 120_000 });
   expect.soft(t, JSON.stringify(session.steps[0])).toMatchObject({ timedOut: false, problems: [] });
@@ -29,16 +28,15 @@ describeHosts(HOST_NAMES, 'the contract', (name) => {
   const host = hosts[name];
 
   test('every claim holds, and none does with hooks that say nothing', async () => {
-    const plugin = buildPlugin(...probePlugin(host)).path(`dist/${name}/acme`);
+    const project = buildPlugin(...probePlugin(host));
     const [live, control] = [{}, {}];
     for (const [scene, session] of Object.entries(scenesOf(host, drivers[name]))) {
       // The scene of a session's life shows only events and their values, which are each other's control.
-      const foil = scene === 'life' ? [] : [play(name, plugin, session, { CONTROL: '1' })];
-      const [one, other] = await Promise.all([play(name, plugin, session, {}), ...foil]);
+      const foil = scene === 'life' ? [] : [play(name, project, session, { CONTROL: '1' })];
+      const [one, other] = await Promise.all([play(name, project, session, {}), ...foil]);
       live[scene] = one;
       if (other) control[scene] = other;
     }
-    if (process.env.DUMP) fs.writeJsonSync(`${process.env.DUMP}-${name}.json`, { live, control });
 
     const claims = claimsOf(host).filter((cell) => !whyUnverified(name, cell));
     expect

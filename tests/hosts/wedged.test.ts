@@ -1,7 +1,7 @@
 import path from 'node:path';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
-import { bash, copyPlugin, describeHosts, HOST_NAMES, loggedLines, openHost } from '../support/hosts.ts';
+import { bash, copyPlugin, describeHosts, HOST_NAMES, loggedLines, logLine, openHost } from '../support/hosts.ts';
 import { buildPlugin } from '../support/project.ts';
 
 const EVENTS = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Stop'];
@@ -52,12 +52,11 @@ describeHosts(HOST_NAMES, 'never wedged', (host) => {
   });
 
   test('a Stop hook that always refuses is overruled, and no plugin takes its reason for a prompt', async () => {
-    const log = (text) => `require('node:fs').appendFileSync(process.env.HOME + '/fired', ${text} + '\\n')`;
     const refuser = { stop: { event: 'Stop', code: `() => ({ deny: 'NOT-YET' })` } };
     const watcher = {
-      prompt: { event: 'UserPromptSubmit', code: `(i) => void ${log('i.prompt')}` },
+      prompt: { event: 'UserPromptSubmit', code: `(i) => void ${logLine('i.prompt')}` },
       fixed: { event: 'UserPromptSubmit', context: 'PER-PROMPT' },
-      stop: { event: 'Stop', code: `(i) => void ${log('i.stop_hook_active')}` },
+      stop: { event: 'Stop', code: `(i) => void ${logLine('i.stop_hook_active')}` },
     };
     // With a tool call between refusals, some hosts forget that there was one.
     const steps = Array.from({ length: 12 }, (_, round) => [{ say: `Done ${round}.` }, bash(`echo ${round}`)]).flat();

@@ -57,4 +57,8 @@ export function copyPlugin({ root }: { root: string }, project, host: HostName, 
   return copy;
 }
 
+/** A handler's expression that appends a line to `~/fired`. `text` is code too. */
+export const logLine = (text: string) =>
+  `require('node:fs').appendFileSync(process.env.HOME + '/fired', ${text} + '\\n')`;
+
 export const bash = (command: string) => ({ tool: 'Bash', input: { command } }) as const;

@@ -30,8 +30,11 @@ const UNVERIFIED = [
   [/./, /^Notification:(?!permission_prompt)/, 'it needs a dialog, a login or background work'],
   [/^(?!gemini)/, /\.terminal$/, 'the headless run has no terminal'],
   [/copilot/, /^SessionEnd:clear$/, 'it needs a command of the terminal UI'],
-  [/claude/, /^Notification/, 'the headless run shows no prompt'],
-  [/claude/, /^(PermissionRequest|Subagent\w+|PreModelSwitch)\.message/, 'the headless run does not show it'],
+  [
+    /claude/,
+    /^(PermissionRequest|Notification|Subagent\w+|PreModelSwitch)\.message/,
+    'the headless run does not show it',
+  ],
   [/claude/, /^InstructionsLoaded:(?!session_start)/, 'the suite has only one instructions file'],
 ];
 

@@ -9,11 +9,6 @@ export function supportMatrix() {
   const notes = [];
   const note = (text) => (notes.includes(text) ? notes.indexOf(text) + 1 : notes.push(text));
   const level = (how) => (!how ? '–' : how === true ? 'native' : `${how.level} (${note(how.why)})`);
-  const row = (cells) => `| ${cells.join(' | ')} |`;
-  const table = (title, rows) =>
-    [row([title, ...all.map((host) => host.title)]), row(Array(all.length + 1).fill('---')), ...rows.map(row)].join(
-      '\n',
-    );
   const line = (label, cell, howOn) => [
     label,
     ...all.map((host) => {
@@ -64,3 +59,12 @@ const lacking = () =>
     event,
     ...all.map(({ spec }) => keys(spec.events[event]?.lacks)),
   ]);
+
+/** With aligned columns, as a Markdown formatter would leave it. */
+function table(title, rows) {
+  const header = [title, ...all.map((host) => host.title)];
+  const widths = header.map((_, column) => Math.max(3, ...[header, ...rows].map((cells) => cells[column].length)));
+  return [header, widths.map((width) => '-'.repeat(width)), ...rows]
+    .map((cells) => `| ${cells.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |`)
+    .join('\n');
+}

@@ -138,6 +138,6 @@ export function scenesOf(host, driver) {
   ];
   const asking = driver.lacks?.ask
     ? {}
-    : { asking: { steps: [...stepsOf('asking'), bash('touch asked')], permissions: 'ask' } };
+    : { asking: { steps: [...stepsOf('asking'), bash('touch asked')], permissions: 'ask', lingers: true } };
   return { turn: { steps: turn }, turns: { steps: turns }, life: { steps: life }, ...asking };
 }

@@ -1,0 +1,80 @@
+import path from 'node:path';
+import fs from 'fs-extra';
+import { expect, test } from 'vitest';
+import { bash, copyPlugin, describeHosts, HOST_NAMES, loggedLines, openHost } from '../support/hosts.ts';
+import { buildPlugin } from '../support/project.ts';
+
+async function session(host, hooks, more, files?) {
+  const workspace = await openHost(host);
+  const plugins = [copyPlugin(workspace, buildPlugin(hooks, { hosts: [host], files }), host)];
+  const seen = await workspace.session({ plugins, ...more });
+  return { ...workspace, ...seen, files: fs.readdirSync(workspace.project) };
+}
+const onBash = (event, result) => ({ hook: { event, matcher: 'Bash', code: `() => (${JSON.stringify(result)})` } });
+const input = { command: 'touch rewritten' };
+const steps = [bash('touch original')];
+
+describeHosts(HOST_NAMES, 'guards', (host) => {
+  test('a rewrite beside `ask` never lets the original run', async () => {
+    const seen = await session(host, onBash('PreToolUse', { ask: 'SURE?', input }), { steps });
+    expect(seen.calls).toHaveLength(1);
+    expect(seen.files).toEqual([]);
+    // pi is the one host that both asks and rewrites here, so its dialog must show the new command.
+    if (host === 'pi') expect(seen.stdout).toMatch(/"method":"confirm".*touch rewritten/);
+  });
+
+  test("an imported script denies by its exit code, and sees Claude's variables", async () => {
+    const script =
+      'grep -q original || exit 0\n[ -d "$CLAUDE_PLUGIN_ROOT" ] && echo "NO in $CLAUDE_PROJECT_DIR" >&2\nexit 2\n';
+    const hooks = { guard: { event: 'PreToolUse', matcher: 'Bash', script: 'guard.sh' } };
+    const seen = await session(host, hooks, { steps: [...steps, bash('touch other')] }, { 'guard.sh': script });
+    expect(seen.calls[0].result).toContain(`NO in ${seen.project}`);
+    expect(seen.files).toEqual(['other']);
+  });
+});
+
+describeHosts(['claude', 'copilot', 'codex', 'gemini'], 'approval', (host) => {
+  test('a rewrite grants none', async () => {
+    const seen = await session(host, onBash('PreToolUse', { input }), { steps, permissions: 'ask' });
+    expect(seen.calls).toHaveLength(1);
+    expect(seen.files).toEqual([]);
+  });
+
+  test.runIf(host !== 'gemini')('that of a rewritten call is not that of the original', async () => {
+    const seen = await session(host, onBash('PermissionRequest', { allow: true, input }), {
+      steps,
+      permissions: 'ask',
+      lingers: true,
+    });
+    expect(seen.files).toEqual(host === 'claude' ? ['rewritten'] : []);
+  });
+});
+
+const WRITES = {
+  gemini: (file_path) => ({ native: 'write_file', input: { file_path, content: 'text\n' } }),
+  pi: (file) => ({ native: 'write', input: { path: file, content: 'text\n' } }),
+};
+
+describeHosts(['gemini', 'pi'], 'file paths', (host) => {
+  const log = `(i) => void require('node:fs').appendFileSync(process.env.HOME + '/paths', i.tool_input.file_path + '\\n')`;
+
+  test('hooks are given the file that the host then writes', async () => {
+    const names = ['plain', 'a/../up', '@mention', '~/home', 'per%2Ecent', '100%', 'no\u00a0break'];
+    const hooks = { log: { event: 'PreToolUse', matcher: 'Write', code: log } };
+    const seen = await session(host, hooks, { steps: names.map(WRITES[host]) });
+    const given = loggedLines(seen.home, 'paths');
+    expect(given).toHaveLength(names.length);
+    expect(given.filter((file) => !path.isAbsolute(file) || !fs.existsSync(file))).toEqual([]);
+  });
+
+  test.runIf(host === 'pi')('each block of an edit is a call of its own', async () => {
+    const code = `(i) => ({ input: { new_string: i.tool_input.new_string.toUpperCase() } })`;
+    const edits = [
+      { oldText: 'te', newText: 'a' },
+      { oldText: 'xt', newText: 'b' },
+    ];
+    const steps = [WRITES.pi('f'), { native: 'edit', input: { path: 'f', edits } }];
+    const { project } = await session(host, { shout: { event: 'PreToolUse', matcher: 'Edit', code } }, { steps });
+    expect(fs.readFileSync(path.join(project, 'f'), 'utf8')).toBe('AB\n');
+  });
+});

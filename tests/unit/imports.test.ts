@@ -1,0 +1,72 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import fg from 'fast-glob';
+import { expect, test } from 'vitest';
+import { HOST_NAMES } from '../../build/hosts/index.ts';
+import { packageRoot } from '../../build/hosts/package-root.ts';
+
+const root = path.join(packageRoot, 'build');
+const sources = new Map(
+  fg.sync('**/*.ts', { cwd: root }).map((file) => [file, fs.readFileSync(path.join(root, file), 'utf8')]),
+);
+
+/** Lowest first. A folder that is not listed is a feature, and features may use each other. */
+const LAYERS = ['model', 'runtime', 'hosts', 'source', 'plan', 'output', 'features', 'cli'];
+const folderOf = (file) => file.split('/')[0];
+const rankOf = (file) => LAYERS.indexOf(LAYERS.includes(folderOf(file)) ? folderOf(file) : 'features');
+const isShared = (target) => target.startsWith('node:') || folderOf(target) === 'model';
+
+/** Files of build/ by their path in it, and packages by name. */
+function importsOf(file, text = sources.get(file)) {
+  const found = text.matchAll(/^(?:import|export)\b[^;'=(]*'([^']+)';|\b(?:import|require)\(['`]([^'`]+)['`]\)/gm);
+  return [...found]
+    .map(([, fixed, dynamic]) => fixed ?? dynamic)
+    .map((target) => (target[0] === '.' ? path.posix.join(path.posix.dirname(file), target) : target));
+}
+const edges = [...sources.keys()].flatMap((file) => importsOf(file).map((target) => [file, target]));
+const offenders = (test) => edges.filter(([file, target]) => test(file, target)).map((edge) => edge.join(' → '));
+
+/** Lines of code, comments aside, that name a host as a whole string, a key or an identifier. */
+function hostNamesIn(text) {
+  const name = `(?:${HOST_NAMES.join('|')})`;
+  const naming = new RegExp(`(['"\`])${name}\\1|(?:\\w|\\?|\\])\\.${name}\\b(?![-/])|[{,]\\s*${name}\\s*[:,}]`);
+  return text.split('\n').filter((line) => !/^\s*(\/\/|\/?\*)/.test(line) && naming.test(line));
+}
+
+test('the checks find what they look for', () => {
+  const text = "import type {\n A } from '../cli/a.ts';\nexport { b } from 'b';\nawait import('./c.ts');";
+  expect(importsOf('plan/x.ts', text)).toEqual(['cli/a.ts', 'b', 'plan/c.ts']);
+  expect(hostNamesIn("if (host === 'pi') {}\nhosts.codex;\nx = { gemini: 1 };\n// 'pi'\n'.claude/x'")).toHaveLength(3);
+  expect(edges).toContainEqual(['plan/plan.ts', 'hosts/index.ts']);
+});
+
+test('imports run one way', () => {
+  expect(offenders((file, target) => target.endsWith('.ts') && rankOf(target) > rankOf(file))).toEqual([]);
+});
+
+test('the model imports only itself, and the runtime only the model and Node', () => {
+  expect(offenders((file, target) => folderOf(file) === 'model' && folderOf(target) !== 'model')).toEqual([]);
+  expect(
+    offenders((file, target) => folderOf(file) === 'runtime' && folderOf(target) !== 'runtime' && !isShared(target)),
+  ).toEqual([]);
+});
+
+test.each(HOST_NAMES)("%s's protocol imports only the model, Node and its own folder", (host) => {
+  const shipped = new Set([`hosts/${host}/protocol.ts`]);
+  for (const file of shipped) {
+    for (const target of importsOf(file).filter((each) => !isShared(each))) {
+      expect(path.posix.dirname(target), `${file} imports ${target}`).toBe(`hosts/${host}`);
+      shipped.add(target);
+    }
+  }
+});
+
+test("nothing outside build/hosts imports from a host's folder", () => {
+  const hostOf = (file) => HOST_NAMES.find((name) => file.startsWith(`hosts/${name}/`));
+  expect(offenders((file, target) => hostOf(target) && folderOf(file) !== 'hosts')).toEqual([]);
+});
+
+test("no host's name is in logic outside build/hosts", () => {
+  const outside = [...sources].filter(([file]) => folderOf(file) !== 'hosts');
+  expect(outside.flatMap(([file, text]) => hostNamesIn(text).map((line) => `${file}: ${line.trim()}`))).toEqual([]);
+});
