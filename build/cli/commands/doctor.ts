@@ -21,13 +21,17 @@ export async function run({ dir, host }: Options<{ host?: string }>): Promise<Ou
 function report({ project, runtimes, hosts, findings }: DoctorResult): string {
   const about = (host?: string) => indented(findings.filter((finding) => finding.host === host));
   const errors = findings.filter(({ severity }) => severity === 'error').length;
+  const installed = hosts.some(({ copies }) => copies.length);
   return [
     ...runtimes.map(({ name, version, path }) => heading(name, version, path)),
     ...about(undefined),
     ...hosts.flatMap((host) => [hostHeading(host), ...host.copies.map(copyLine), ...about(host.name)]),
     '',
-    ...(project ? [] : ['With no source to compare them with, copies were held only to their own lists of hooks.']),
-    findings.length ? `${count(errors, 'error')}, ${count(findings.length - errors, 'warning')}.` : 'All is well.',
+    ...(installed ? [] : ['No plugin that hookwright built is installed.']),
+    ...(installed && !project ? ['With no source at hand, copies were held only to their own lists of hooks.'] : []),
+    findings.length
+      ? `${count(errors, 'error')}, ${count(findings.length - errors, 'warning')}.`
+      : 'No problem was found.',
   ].join('\n');
 }
 
