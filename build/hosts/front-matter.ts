@@ -1,4 +1,4 @@
-import { parseDocument, stringify } from 'yaml';
+import { dump, load } from 'js-yaml';
 import type { JsonObject } from '../model/hook.ts';
 import { asObject } from '../model/json.ts';
 
@@ -23,14 +23,12 @@ export function readPage(text: string): Page {
 }
 
 export const writePage = ({ fields, body }: Omit<Page, 'strict'>): string =>
-  Object.keys(fields).length ? `---\n${stringify(fields, { lineWidth: 0 })}---\n${body}` : body;
+  Object.keys(fields).length ? `---\n${dump(fields, { lineWidth: -1, skipInvalid: true })}---\n${body}` : body;
 
 function parse(yaml: string): JsonObject | undefined {
-  const document = parseDocument(yaml, { logLevel: 'silent' });
   try {
-    return document.errors.length ? undefined : asObject(document.toJS());
+    return /^[ \t]*[^#\s]/m.test(yaml) ? asObject(load(yaml)) : {};
   } catch {
-    // A value that starts with `*` reads as an alias of nothing.
     return undefined;
   }
 }

@@ -1,4 +1,5 @@
 import type { ChildProcess } from 'node:child_process';
+import fs from 'node:fs';
 import { MAX_OUTPUT_BYTES } from '../model/protocol.ts';
 import { childProcess, now } from './builtins.ts';
 import { type Call, describe, type Outcome, timedOut } from './outcome.ts';
@@ -18,7 +19,9 @@ export function runScript(session: Session, call: Call, limitMs: number): Promis
   return new Promise((resolve) => {
     const { action } = call.hook;
     const mark = `${process.pid}-${now()}`;
+    const payload = `${JSON.stringify(call.input)}\n`;
     let child: ChildProcess;
+    let stdin: number | undefined;
     try {
       const variables = {
         CLAUDE_PLUGIN_ROOT: session.pluginRoot,
@@ -34,9 +37,12 @@ export function runScript(session: Session, call: Call, limitMs: number): Promis
         detached: process.platform !== 'win32' && !('terminal' in action),
         windowsHide: true,
       };
-      child = childProcess().spawn(program, args, options);
+      stdin = unnamedFile(`${variables.CLAUDE_PLUGIN_DATA}/input-${mark}`, payload);
+      child = childProcess().spawn(program, args, { ...options, stdio: [stdin ?? 'pipe', 'pipe', 'pipe'] });
     } catch (cause) {
       return resolve({ broken: describe(cause) });
+    } finally {
+      if (stdin !== undefined) fs.closeSync(stdin);
     }
     track(child, mark);
 
@@ -74,8 +80,23 @@ export function runScript(session: Session, call: Call, limitMs: number): Promis
       if (running.has(child)) timer = setTimeout(() => setImmediate(read), LINGER_MS);
     });
     // A script need not read its input.
-    child.stdin?.on('error', () => {}).end(`${JSON.stringify(call.input)}\n`);
+    child.stdin?.on('error', () => {}).end(payload);
   });
+}
+
+/**
+ * Node's pipes are sockets, which a script cannot open as /dev/stdin, and it would wait while they are set up.
+ * Undefined if the disk is full or read-only, and on Windows, which has no /dev/stdin.
+ */
+function unnamedFile(file: string, text: string): number | undefined {
+  if (process.platform === 'win32') return undefined;
+  try {
+    const descriptor = fs.openSync(file, 'wx+', 0o600);
+    fs.unlinkSync(file);
+    return fs.writeSync(descriptor, text, 0) === Buffer.byteLength(text) ? descriptor : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** A script has left our process group, so the host's signal has to be passed on. */

@@ -112,6 +112,12 @@ describe('through the dispatcher', () => {
     process.kill(Number(fs.readFileSync(`${plugin.cwd}/pid`, 'utf8')));
   });
 
+  test('the input can be opened as /dev/stdin, and leaves no file', () => {
+    const plugin = one('copilot', { command: 'grep -o \'"Bash"\' /dev/stdin >&2 && exit 2' });
+    expect(plugin.fire('bash')).toEqual({ deny: '"Bash"' });
+    expect(fs.readdirSync(plugin.data)).toEqual([]);
+  });
+
   test('endless output is an error', () => {
     expect(one('copilot', { command: 'yes' }).fire('bash').message).toContain('printed more than');
   });

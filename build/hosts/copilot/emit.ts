@@ -13,7 +13,8 @@ export const emit: Emitter = {
   root: variable('COPILOT_PLUGIN_ROOT'),
   matcher(native, hooks) {
     if (!MATCHED_EVENTS.includes(native) || hooks.some((hook) => hook.matcher === undefined)) return undefined;
-    const choices = new Set(hooks.flatMap((hook) => nativeTools(native, hook)));
+    const distinct = new Map(hooks.map((hook) => [`${hook.event} ${hook.matcher}`, hook]));
+    const choices = new Set([...distinct.values()].flatMap((hook) => nativeTools(native, hook)));
     return choices.size ? [...choices].join('|') : undefined;
   },
   manifests: (plugin, wires, extra) => [
