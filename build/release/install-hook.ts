@@ -36,7 +36,7 @@ export async function installPrePush(projectDir: string): Promise<HookInstall> {
   const project = relativePath(top, dir) || '.';
   const file = path.join(hooks, 'pre-push');
   const shown = relativePath(dir, file);
-  const line = `npx --no hookwright pre-push${project === '.' ? '' : ` -C ${shQuote(project)}`}`;
+  const line = `npx --no -- hookwright pre-push${project === '.' ? '' : ` -C ${shQuote(project)}`}`;
   const manual = (why: string): HookInstall => ({
     state: 'manual',
     file,

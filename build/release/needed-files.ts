@@ -1,6 +1,6 @@
 import { posix as path } from 'node:path';
-import picomatch from 'picomatch';
 import { asObject } from '../model/json.ts';
+import { picomatch } from '../source/libraries.ts';
 import { cleanPath } from '../source/paths.ts';
 import { readYaml } from '../source/yaml.ts';
 import type { Entry } from './commit.ts';
@@ -8,6 +8,8 @@ import { type Alias, aliased, CODE, leadsIn } from './imports.ts';
 import type { Packages } from './packages.ts';
 import { type ScratchTree, upFrom } from './scratch-tree.ts';
 
+const GLOB = /[*?[{(!]/;
+const REGISTRY = /(^|\/)registry\.ya?ml$/;
 const SETTINGS = /^(package\.json|[jt]sconfig\.json|\.gitignore)$/;
 
 /**
@@ -69,10 +71,12 @@ export async function writeNeeded(tree: ScratchTree, registry: string, out: stri
     const isWorkspace = Array.isArray(plugins) && !isMember;
     const folders = [...Object.values(asObject(libs)), ...(isWorkspace ? [] : [root])].map(inCommit);
     const members = (isWorkspace ? plugins : []).map(async (written) => {
-      const { base, glob } = picomatch.scan(cleanPath(String(written)));
-      const folder = inCommit(base || '.');
-      const isListed = picomatch(path.join(glob, 'registry.{yaml,yml}'));
-      const registries = (await commit.below(folder)).filter((entry) => isListed(path.relative(folder, entry.path)));
+      const pattern = inCommit(written);
+      const base = upFrom(pattern).find((each) => !GLOB.test(each)) ?? '.';
+      const isListed = base === pattern ? (each: string) => each === base : picomatch(pattern);
+      const registries = (await commit.below(base, (each) => each === out)).filter(
+        (entry) => REGISTRY.test(entry.path) && isListed(path.dirname(entry.path)),
+      );
       await add(registries);
       await Promise.all(registries.map((entry) => addPlugin(entry.path, true)));
     });

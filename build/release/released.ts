@@ -1,5 +1,4 @@
 import { posix as path } from 'node:path';
-import { parse } from 'yaml';
 import { HOOK_LIST_PATH, type HookList } from '../model/hook-list.ts';
 import { asObject } from '../model/json.ts';
 import { type Plugin, type Project, pluginDir } from '../model/plugin.ts';
@@ -8,6 +7,7 @@ import { lockPath } from '../output/lock.ts';
 import type { Built } from '../plan/plugin.ts';
 import type { Build } from '../project/build.ts';
 import { cleanPath, relativePath } from '../source/paths.ts';
+import { parseYaml } from '../source/yaml.ts';
 import { type Commit, holds } from './commit.ts';
 
 const NAMED_FILES = 3;
@@ -72,7 +72,7 @@ export async function unbumped(copies: Released[], since: string, project: Proje
 async function outIn(commit: Commit, folder: string, { dir, out, registryFile }: Project): Promise<string> {
   if (await commit.at(path.join(folder, lockPath(out)))) return out;
   const registry = await commit.text(path.join(folder, relativePath(dir, registryFile)));
-  return cleanPath(String(attempt(parse, registry).out ?? 'dist'));
+  return cleanPath(String(attempt((text) => parseYaml(text, registryFile).value, registry).out ?? 'dist'));
 }
 
 /** A commit with a conflict left in it must not stop every later check. */

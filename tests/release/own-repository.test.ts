@@ -15,7 +15,7 @@ test('the npm tarball passes publint, holds no tests, and has the licence of eac
   execFileSync('tar', ['-xzf', tarball], { cwd: packed.dir });
   const files = packed.list('package');
   expect(files).toContain('LICENSE');
-  expect(files.filter((file) => /^(tests|build|src-hooks)\/|\.test\.[jt]s$|\.stamp$/.test(file))).toEqual([]);
+  expect(files.filter((file) => /^(tests|build|src-hooks)\/|\.test\.[jt]s$|\.(stamp|cache)$/.test(file))).toEqual([]);
 
   const notices = packed.read('package/bin/NOTICES.txt');
   for (const name of ['yaml', 'fflate', 'ejs'])

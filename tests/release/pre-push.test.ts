@@ -97,7 +97,7 @@ test('a hook that another tool manages is left alone', () => {
   expect(repository.run('pre-push', '--install')).toMatchObject({ status: 1, state: 'manual' });
   expect(repository.snapshot('.git/hooks')).toEqual(before);
   repository.git('config', 'core.hooksPath', '.husky/_');
-  expect(repository.cli('pre-push', '--install').stdout).toContain('npx --no hookwright pre-push');
+  expect(repository.cli('pre-push', '--install').stdout).toContain('npx --no -- hookwright pre-push');
   expect(repository.has('.husky')).toBe(false);
 });
 
