@@ -13,7 +13,7 @@ import { allBut } from './coverage.ts';
 import { judgeSteps } from './judge/steps.ts';
 import { placeCase, prepare } from './prepare.ts';
 import { withReplay } from './replayed/engine.ts';
-import { loadTargets } from './suite.ts';
+import { loadTargets } from './targets.ts';
 import type { Target } from './types.ts';
 
 export interface RunOptions {
@@ -102,8 +102,17 @@ export async function runHook({ dir, hook: name, hosts, payload }: RunOptions): 
         diagnostics,
       };
     },
-    { own, project, onExchange },
+    { own, project, onExchange, omit: ownLines(target, hook) },
   );
+}
+
+/** The other hooks' lines that a manifest holds as they were written, and that no variable turns off. */
+function ownLines({ plugin, host }: Target, except: HookDef): unknown[] {
+  const linesOf = ({ action, native }: HookDef) => [
+    action.kind === 'command' && action.posix,
+    ...Object.values(native[host.name] ?? {}),
+  ];
+  return plugin.hooks.flatMap(linesOf).filter((line) => !linesOf(except).includes(line));
 }
 
 /** The event alone, unless the host brings it only with a later prompt. */

@@ -6,8 +6,9 @@ import { caseOf, triggersFor } from './cases/triggers.ts';
 import type { Case } from './cases/types.ts';
 import { type Goldens, goldenPath, readGoldens } from './golden.ts';
 import { type Golden, playCase } from './play-case.ts';
+import { createQueue } from './queue.ts';
 import { withReplay } from './replayed/engine.ts';
-import { conclude, createQueue, loadSuite, runTarget, type SuiteOptions, type SuiteResult } from './suite.ts';
+import { conclude, loadSuite, runTarget, type SuiteOptions, type SuiteResult } from './suite.ts';
 import type { Target } from './types.ts';
 
 export interface TestOptions extends SuiteOptions {

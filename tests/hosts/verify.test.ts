@@ -49,7 +49,7 @@ describeHosts(HOST_NAMES, 'verify', (host) => {
     expect(verify(project, ['--install', 'refuses']).status).toBe(0);
     plant(project, host, 'a dead matcher');
     expect(failuresOf(verify(project, ['--install', 'refuses']))).toMatch(
-      /should have been denied.*ran should be absent/,
+      /should have been denied.*ran should be absent/s,
     );
     expect(fs.readdirSync(outside)).toEqual([]);
   });

@@ -10,6 +10,7 @@ const hooks = {
   first: { event: 'PreToolUse', code: '() => ({ deny: "Never reached." })' },
   echo: { event: 'PreToolUse', matcher: 'Bash', code: '(input) => ({ deny: input.tool_input.command })' },
   back: { event: 'SessionStart', matcher: 'compact', code: '(input) => ({ context: input.source })' },
+  line: { event: 'PreToolUse', command: 'echo Not this one. >&2; exit 2' },
   broken: { event: 'Stop', code: '() => { throw new Error("Oops"); }' },
 };
 
@@ -26,7 +27,7 @@ test.each(ALL_HOSTS)("runs one hook alone on %s, from a payload in Claude's shap
   const project = buildPlugin(hooks, { hosts: [host] });
   const piped = run(project, '\uFEFF{"tool_name":"Bash","tool_input":{"command":"make"}}\r\n', 'acme/echo');
   expect(piped).toMatchObject({ status: 0, host, runs: [{ input: { tool_name: 'Bash' }, result: { deny: 'make' } }] });
-  expect(piped.exchanges[0].stdout).toContain('make');
+  expect(piped.exchanges.map(({ stdout }) => stdout)).toEqual([expect.stringContaining('make')]);
   expect(run(project, '', 'back')).toMatchObject({ status: 0, runs: [{ result: { context: 'compact' } }] });
 });
 

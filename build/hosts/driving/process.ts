@@ -6,6 +6,8 @@ import type { HostProcess, Json, Outcome } from './types.ts';
 
 /** How long output may still arrive after the exit: a background child can hold the pipes open for ever. */
 const DRAIN_MS = 200;
+/** A hook that prints without end must not use up our memory. */
+const MAX_OUTPUT = 64 * 1024 * 1024;
 const POLL_MS = 10;
 
 /** Starts a command in a process group of its own, which is killed at `deadline` (epoch milliseconds). */
@@ -35,7 +37,8 @@ export function startProcess(
   child.stdin.on('error', () => {});
   for (const name of ['stdout', 'stderr'] as const) {
     child[name].setEncoding('utf8').on('data', (text) => {
-      seen[name] += text;
+      if (seen[name].length > MAX_OUTPUT) kill();
+      else seen[name] += text;
     });
   }
   createInterface({ input: child.stdout }).on('line', (line) => {

@@ -37,7 +37,7 @@ export interface Launch {
 }
 
 export function commandPlayer(host: CommandHost, stage: Stage): Player {
-  const handlers = loadHandlers(host, stage);
+  const handlers = loadHandlers(host, stage).filter(({ command, bash }) => !stage.omit?.includes(command ?? bash));
   const transcribe = createTranscript();
 
   async function run(handler: Handler, payload: Json, sessionId: string): Promise<Reading> {

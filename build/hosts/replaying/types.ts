@@ -28,6 +28,8 @@ export interface Stage {
   env: Record<string, string>;
   /** Whether tools need permission. */
   asks: boolean;
+  /** Commands to leave out. */
+  omit?: unknown[];
   /** Takes what the host would complain of while loading. */
   problem(text: string): void;
   /** Takes each hook command once it has ended. */

@@ -48,7 +48,7 @@ export const stepShape = {
   tool: about("The model calls this tool, by Claude's name for it.", text),
   stop: about('The model ends its turn: `true`, or its last words.', z.union([z.literal(true), text])),
   end: about('The session ends.', z.literal(true)),
-  event: about('Any other event, with `input` as its fields. Only `test` can play it.', z.enum(EVENT_NAMES)),
+  event: about('Any other event, with `input` as its fields.', z.enum(EVENT_NAMES)),
   input: about("The tool's input or the event's fields, under Claude's keys.", fields),
   output: about('What the tool prints, for `test`, which does not run it.', z.string()),
   fails: about('The tool fails, for `test`, which does not run it.', z.boolean()),

@@ -3,7 +3,7 @@ import { eventInfo, isToolEvent } from '../../model/events.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import { matcherNames, matches } from '../../model/matcher.ts';
 import type { HookDef } from '../../model/plugin.ts';
-import { type Case, type Step, step } from './types.ts';
+import { type Case, NEVER_ASKED, type Step, step } from './types.ts';
 
 /** A harmless step that one hook is due on, and what it needs. */
 export interface Trigger extends Pick<Case, 'files' | 'permissions'> {
@@ -95,7 +95,12 @@ function toolTrigger(tool: string, { id, event, contains }: HookDef): Trigger[] 
     Agent: { prompt: `A task for the subagent: ${text}` },
     WebFetch: { url: 'https://example.com/', prompt: text },
   };
-  const call = step('tool', tool, inputs[tool] ?? { query: text });
+  const input = inputs[tool] ?? { query: text };
+  // No harmless call brings these about.
+  const staged = fails
+    ? tool !== 'Bash' && tool !== 'Read'
+    : event === 'PermissionRequest' && NEVER_ASKED.includes(tool);
+  const call = staged ? step('event', event, { tool_name: tool, tool_input: input }) : step('tool', tool, input);
   const exists = (tool === 'Edit' || tool === 'Read') && !fails;
   const permissions = event === 'PermissionRequest' || event === 'Notification' ? 'ask' : undefined;
   return [{ step: fails ? { ...call, fails } : call, files: exists ? { [file_path]: 'before\n' } : {}, permissions }];

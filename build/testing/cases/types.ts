@@ -5,6 +5,8 @@ import type { Fields } from '../../source/fields.ts';
 import type { caseShape, expectShape } from './schema.ts';
 
 export const STEP_KINDS = ['start', 'prompt', 'tool', 'stop', 'end', 'event'] as const;
+/** Tools that need no permission. */
+export const NEVER_ASKED = ['Read', 'Glob', 'Grep', 'Agent'];
 export type Expect = Fields<typeof expectShape>;
 
 export interface Step {

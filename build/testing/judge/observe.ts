@@ -117,7 +117,7 @@ export function observe(step: Step, played: Played & { effects: Effects }, host:
 /** The parts of a result that the host is meant to deliver. For the others, `hidden` gets the reason. */
 function saidBy(run: HookRun, host: Host, hidden: Hidden): Said[] {
   const support = host.spec.events[run.hook.event];
-  if (run.hook.background || !support) return [];
+  if (run.hook.background || run.hook.native[host.name]?.async || !support) return [];
   return RESULT_KEYS.flatMap((key) => {
     const value = run.result[key];
     if (value === undefined || value === false || (value === '' && EXPECTED_AS[key][0] === key)) return [];

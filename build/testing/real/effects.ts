@@ -42,13 +42,14 @@ export function readEffects(
   const reasons = gates
     .flatMap(({ result: { deny, halt, ask } }) => [deny, halt, ask])
     .filter((text) => text !== undefined);
-  const failedClosed = gates.some(({ error }) => error) && result?.includes('HOOKWRIGHT_DISABLE=');
+  // The dispatcher words the refusal of a hook that crashed, or gave no reason.
+  const worded = gates.length > 0 && /The hook \S+ (failed: .*HOOKWRIGHT_DISABLE=|gave no reason)/s.test(result ?? '');
   // A refusal takes the place of the tool's result. If the turn ended with it, the model was told nothing.
   const told = (reason: string) => reason.trim() && result?.includes(reason.trim().split('\n')[0] as string);
   const ranOn = runs.some(({ hook }) => hook.event.startsWith('PostToolUse'));
   effects.refused =
     !ranOn &&
-    Boolean(result === undefined ? reasons.length : replay.refusal?.test(result) || failedClosed || reasons.some(told));
+    Boolean(result === undefined ? reasons.length : replay.refusal?.test(result) || worded || reasons.some(told));
   effects.asked = result === undefined ? asks : replay.declined?.test(result);
   effects.allowed = !effects.refused && !effects.asked;
   effects.halted = !wentOn;

@@ -21,7 +21,7 @@ export async function recordSession(
   workspace: Workspace,
   obstacle: (step: Step) => string | undefined,
 ): Promise<Recording> {
-  const { steps, root, wired, env, asks } = session;
+  const { steps, root, env, asks } = session;
   const played = steps.map((step): Played => ({ runs: [], clues: [], skipped: obstacle(step) }));
   const problems: string[] = [];
   const trace = followTrace(session, played, target);
@@ -44,7 +44,7 @@ export async function recordSession(
     const transcript = await workspace.session({
       steps: script.map(({ each }) => each),
       plugins: root ? [root] : [],
-      trustProject: wired,
+      trustProject: true,
       permissions: asks ? 'ask' : 'granted',
       env,
       timeoutMs: DEFAULT_TIMEOUT_MS + STEP_MS * script.length,

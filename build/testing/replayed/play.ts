@@ -6,7 +6,7 @@ import { type EventName, isToolEvent } from '../../model/events.ts';
 import { asObject, asText } from '../../model/json.ts';
 import { waitForBackground } from '../background.ts';
 import { firingsOf } from '../cases/session.ts';
-import type { Step } from '../cases/types.ts';
+import { NEVER_ASKED, type Step } from '../cases/types.ts';
 import { followTrace } from '../trace.ts';
 import type { Played, Recording, Scene, Session, Target } from '../types.ts';
 
@@ -15,6 +15,8 @@ export interface ReplayOptions {
   own?: { event: EventName; payload: Json };
   /** The project, in place of the scratch one. */
   project?: string;
+  /** Commands to leave out. */
+  omit?: unknown[];
   onExchange?(exchange: Exchange, step: Step): void;
 }
 
@@ -23,7 +25,7 @@ export async function replaySession(
   session: Session,
   target: Target,
   scene: Pick<Scene, 'root' | 'home' | 'project'>,
-  { own, onExchange, project = scene.project }: ReplayOptions,
+  { own, omit, onExchange, project = scene.project }: ReplayOptions,
 ): Promise<Recording> {
   const { steps, root, env, asks } = session;
   const recording: Recording = { steps: steps.map(() => ({ runs: [], clues: [] })), problems: [] };
@@ -38,6 +40,7 @@ export async function replaySession(
     project,
     env,
     asks,
+    omit,
     problem: (text) => recording.problems.push(text),
     ran(exchange) {
       started = true;
@@ -86,7 +89,7 @@ async function playStep(step: Step, player: Player, asks: boolean, title: string
       call ??= player.call(String(fields.tool_name), tool_input);
       if (!call) return { skipped: `${title} has no ${fields.tool_name} tool` };
     }
-    const mustAsk = effects?.asked || (asks && !effects?.allowed && !READ_ONLY.includes(step.value));
+    const mustAsk = effects?.asked || (asks && !effects?.allowed && !NEVER_ASKED.includes(step.value));
     if (isCall && event === 'Notification' && !mustAsk) continue;
     if (isCall && event === 'PermissionRequest' && (effects?.asked || (asks && !mustAsk))) continue;
     const next = await player.fire(event, isToolEvent(event) ? { ...fields, call } : fields);
@@ -101,8 +104,6 @@ async function playStep(step: Step, player: Player, asks: boolean, title: string
   const took = (input: Json) => holds(call?.input, player.call(step.value, input)?.input);
   return { effects, took: isCall ? took : undefined };
 }
-
-const READ_ONLY = ['Read', 'Glob', 'Grep', 'Agent'];
 
 const holds = (actual: Json, wanted: Json): boolean =>
   Object.entries(wanted ?? {}).every(([key, value]) => value === undefined || isDeepStrictEqual(actual?.[key], value));
