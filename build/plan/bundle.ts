@@ -6,6 +6,7 @@ import { locateFile } from '../source/action.ts';
 import { relativePath } from '../source/paths.ts';
 import { entryPoints, LOCATION_MARK, locationDefines, ownLocations, resolveLibs } from './bundle-plugins.ts';
 import { type BundledPackage, bundledPackages } from './bundled-packages.ts';
+import { loadBundler } from './bundler.ts';
 
 export interface BundleOptions {
   /** More folders to look for packages in, for a tree that has no node_modules of its own. */
@@ -41,7 +42,7 @@ export async function bundleHandlers(
   const bundles: Bundles = { code: new Map(), imports: new Map(), packages: new Map() };
   const unique = [...new Map(groups.map((hooks) => [bundleKey(hooks), hooks]))];
   if (!unique.length) return bundles;
-  const esbuild: typeof Esbuild = await import('esbuild');
+  const esbuild = await loadBundler();
   const sources = unique.map(([, hooks]) => entrySource(plugin, hooks));
   const build = (extra: Esbuild.Plugin[]) =>
     esbuild.build({
@@ -91,11 +92,6 @@ export async function bundleHandlers(
     report(errors, error);
   }
   return bundles;
-}
-
-/** Lets esbuild's process start while the caller does other work. If it cannot, the build that needs it says so. */
-export function startBundler(): void {
-  import('esbuild').then((esbuild) => esbuild.transform('')).catch(() => {});
 }
 
 /** Each handler loads on first use, so one that fails to load is that hook's error alone. */

@@ -4,8 +4,8 @@ import { type Diagnostic, HookwrightError } from '../model/diagnostic.ts';
 import type { Problem } from '../model/problem.ts';
 import { rootOf } from '../output/disk.ts';
 import { lockPath, readLock } from '../output/lock.ts';
-import { startBundler } from '../plan/bundle.ts';
 import type { BundledPackage } from '../plan/bundled-packages.ts';
+import { loadBundler } from '../plan/bundler.ts';
 import { type Build, buildInMemory, tidy } from '../project/build.ts';
 import { findProblems } from '../project/problems.ts';
 import { locateProject, SOURCE_DIR } from '../source/locate.ts';
@@ -35,7 +35,8 @@ export function checkCommit(top: string, commit: Commit, folder: string): Promis
     const inCommit = (absolute: string) => relativePath(tree.dir, absolute) || '.';
     const [project, registry] = [inCommit(found.dir), inCommit(found.registryFile)];
     const out = join(project, cleanPath(String(registryFields(tree, registry).out ?? 'dist')));
-    startBundler();
+    // If it cannot start, the build that needs it says so.
+    loadBundler().catch(() => {});
     const packages = lendPackages(top, tree);
     const bundled: BundledPackage[] = [];
     const attempt = () => {

@@ -3,7 +3,7 @@ import { parse } from 'jsonc-parser';
 import { asObject, asText } from '../model/json.ts';
 
 export const CODE = /\.[cm]?[jt]sx?$/;
-const SPECIFIER = /(?:\bfrom|\bimport|\brequire)\s*\(?\s*['"`]([^'"`\n$]+)/g;
+const SPECIFIER = /(?:\bfrom|\bimport|\brequire)\s*\(?\s*['"`]([^'"`\n]+)/g;
 const TYPE_IMPORT = /^(import|export) type [^;'"]*['"].*/gm;
 const HAS_SETTINGS = /"(extends|paths|baseUrl|imports)"\s*:/;
 

@@ -42,9 +42,13 @@ export async function writeNeeded(tree: ScratchTree, registry: string, out: stri
 
   /** Every file that an import of this path could mean. */
   async function addModule(file: string): Promise<void> {
-    // A path that ends at a folder is the start of a computed one, which can name anything in it.
-    if (file.endsWith('/') && file !== './') await addAll(cleanPath(file));
     if (!isNew(`module ${file}`)) return;
+    // A computed path can name any file between its fixed ends. One that ends at a folder is the start of such a path.
+    const [, start, end = ''] = /^(.*?)\$\{.*\}(.*)$/.exec(file) ?? /^(.*\/)$/.exec(file) ?? [];
+    if (start !== undefined) {
+      const candidates = await commit.below(path.dirname(`${start}x`), (folder) => folder === out);
+      return void (await add(candidates.filter((entry) => entry.path.endsWith(end))));
+    }
     const stem = path.basename(file).replace(CODE, '');
     const beside = await inFolder(path.dirname(file), (name) => name === stem || name.startsWith(`${stem}.`));
     await add([...beside, ...(await inFolder(cleanPath(file), (name) => /^(index\.\w+|package\.json)$/.test(name)))]);

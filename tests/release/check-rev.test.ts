@@ -168,3 +168,12 @@ test('files that the build does not need are never read', () => {
     repository.remove(`.git/objects/${repository.git('rev-parse', `HEAD:${file}`).trim().replace(/^../, '$&/')}`);
   expect(repository.run('check', '--rev', 'HEAD').status).toBe(0);
 });
+
+test('an import with a computed path gets every file that it could name', () => {
+  const repository = committed({
+    ...pluginFiles(guard('')),
+    'src-hooks/hooks/guard.ts': 'export default (input) => import(`../../rules/${input.tool_name}/rule.ts`);',
+    'rules/Bash/rule.ts': why('one'),
+  });
+  judgesTheCommit(repository, { 'rules/Edit/rule.ts': why('two') });
+});
