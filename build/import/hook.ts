@@ -24,6 +24,7 @@ export interface ImportedHook {
   dead?: string;
 }
 
+const PROJECT_SCRIPT = /(?:CLAUDE_PROJECT_DIR\}?"?\/|(?:^|[ "']))([\w.-][\w./-]{0,200}\.(?:sh|py|[cm]?[jt]s|rb))\b/;
 const DAY_SECONDS = 24 * 60 * 60;
 /** Fields that a hook would behave differently without. */
 const ESSENTIAL: Record<string, string> = {
@@ -56,6 +57,11 @@ export function importHook(handler: Handler, origin: Origin, hosts: string[], di
     action = actionFor({ command: line, args: args as string[] }, known, origin, (what) => repairs.push(what));
     if (asText(commandWindows) && !args)
       action = { command: { posix: asText(action.command) ?? line, windows: String(commandWindows) } };
+    const outside = origin.isSettings && PROJECT_SCRIPT.exec(asText(action.command) ?? '')?.[1];
+    if (outside) {
+      const message = `${outside} is not beside the settings, so this hook works only in a project that has it.`;
+      report('not-imported', 'command', message, 'Copy it into the plugin, and make the hook a `script`.');
+    }
     // Only a line that goes into the manifest as it is needs to be told its shell.
     if (typeof action.command !== 'string') delete native.shell;
     for (const key of ['env', 'cwd'].filter((each) => each in native))
@@ -80,7 +86,9 @@ export function importHook(handler: Handler, origin: Origin, hosts: string[], di
     event,
     matcher,
     ...action,
-    timeout: action.context ? undefined : timeoutFor(timeout, event, type === 'command', report),
+    timeout: action.context
+      ? undefined
+      : timeoutFor(Number(asText(timeout)) || timeout, event, type === 'command', report),
     onError: canDeny ? 'deny' : undefined,
     statusMessage: asText(statusMessage) || undefined,
     native: Object.keys(native).length ? { [REFERENCE_HOST.name]: native } : undefined,

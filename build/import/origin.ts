@@ -98,7 +98,8 @@ function pluginOrigin(
   if (listing) addDeclared(listing.file, ['plugins', listing.index, 'hooks'], listing.entry.hooks);
 
   const listed = Object.entries(listing?.entry ?? {}).filter(([key]) => !LISTING_KEYS.includes(key));
-  const manifest = { name: path.basename(root), ...Object.fromEntries(listed), ...own?.value };
+  const manifest: JsonObject = { ...Object.fromEntries(listed), ...own?.value };
+  manifest.name ||= path.basename(root);
   const at = own?.at() ?? listing?.file.at('plugins', listing.index) ?? hookMaps[0]?.file.at() ?? { file: root };
   return { root, manifest, at, hookMaps, isSettings: false };
 }

@@ -106,6 +106,15 @@ test('settings bring their scripts, and nothing else of their folder', () => {
   }
 });
 
+test("a settings hook that runs one of the project's own scripts is reported", () => {
+  const hooks = { Stop: groups('sh "$CLAUDE_PROJECT_DIR/scripts/check.sh"') };
+  const source = makeProject({
+    'acme/.claude/settings.json': JSON.stringify({ hooks }),
+    'acme/scripts/check.sh': DENY,
+  });
+  expect(adopt(source.path('acme')).codes.sort()).toEqual(['not-imported', 'still-wired']);
+});
+
 test('a script still finds its version, and runs a sibling by its exec bit', () => {
   const files = {
     'start.sh': '#!/bin/sh\n"$(dirname "$0")/version"',

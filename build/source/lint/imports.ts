@@ -22,6 +22,9 @@ const PYTHON = /^([ \t]*)(?:from +([\w.]+) +import +\(?([\w ,]*)|import +([\w., 
 const SOURCED = /^([ \t]*)(?:source|\.) +"?(\$\(dirname [^)\n]*\)|\$\{?\w+\}?)"?\/([\w./-]+)"?(.*)/gm;
 const OWN_FOLDER = /^"?\$\((cd (-- )?"\$\()?dirname (-- )?"?\$(0|\{BASH_SOURCE(\[0\])?\})"?\)(" *&& *pwd\))?"?$/;
 
+// Far more than a hand-written file has. It bounds the work on a generated one.
+const MAX_IMPORTS = 300;
+
 export function importsOf(code: Code): Import[] {
   const dir = path.posix.dirname(code.path ?? '');
   if (code.language === 'js') return jsImports(code, dir);
@@ -29,8 +32,10 @@ export function importsOf(code: Code): Import[] {
   return code.language === 'shell' ? shellImports(code, dir) : [];
 }
 
+const statements = (text: string, pattern: RegExp) => [...text.matchAll(pattern)].slice(0, MAX_IMPORTS);
+
 function jsImports({ text }: Code, dir: string): Import[] {
-  return [...text.matchAll(JS)].flatMap(({ 1: declared, 2: called = '', index }) => {
+  return statements(text, JS).flatMap(({ 1: declared, 2: called = '', index }) => {
     const written = declared ?? called;
     if (isBuiltin(written) || /^([a-z]+:|[#/]|@\/)/.test(written)) return [];
     const before = text.slice(Math.max(0, index - 200), index);
@@ -48,7 +53,7 @@ function jsImports({ text }: Code, dir: string): Import[] {
 
 function pythonImports({ text }: Code, dir: string): Import[] {
   const names = (list: string) => list.split(',').flatMap((item) => /[\w.]+/.exec(item) ?? []);
-  return [...text.matchAll(PYTHON)].flatMap(({ 1: indent, 2: from, 3: members = '', 4: list = '', index }) =>
+  return statements(text, PYTHON).flatMap(({ 1: indent, 2: from, 3: members = '', 4: list = '', index }) =>
     [
       ...(from ? [from] : names(list)).map((written) => ({ written, required: !indent && /\w/.test(written) })),
       // A member may be a module of its own.
@@ -68,7 +73,7 @@ function pythonImports({ text }: Code, dir: string): Import[] {
 
 /** Only a path from the plugin's root or the script's own folder can be followed. */
 function shellImports({ text }: Code, dir: string): Import[] {
-  return [...text.matchAll(SOURCED)].flatMap(({ 1: indent, 2: base = '', 3: written = '', 4: rest, index }) => {
+  return statements(text, SOURCED).flatMap(({ 1: indent, 2: base = '', 3: written = '', 4: rest, index }) => {
     const variable = /^\$\{?(\w+)/.exec(base)?.[1];
     const value = variable ? new RegExp(`^${variable}=(.*)`, 'm').exec(text)?.[1] : base;
     const from = variable === 'CLAUDE_PLUGIN_ROOT' ? '.' : OWN_FOLDER.test(value ?? '') ? dir : undefined;

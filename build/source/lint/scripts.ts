@@ -11,6 +11,7 @@ import type { Reach, ShippedReach } from './reach.ts';
 const HOME_PATH = /(?<![\w./}*)-])(?:\/Users\/|\/home\/|[A-Z]:[\\/]+Users[\\/]+)(\w[\w.-]*)[\\/]/g;
 // Examples, and accounts that are the same on every machine.
 const NOBODY = /^(user(name)?|you|your\w*|me|name|example|foo|shared|public|linuxbrew|runner|node|vscode)$/i;
+const MAX_PER_FILE = 20;
 const VARIABLE =
   /(?:\$(?:env:)?|\$\{(?=\w+\})|process\.env\.|environ\[["'])(\w*PLUGIN_(?:ROOT|DIR|PATH)|CLAUDE_PROJECT_(?:ROOT|PATH))\b/g;
 
@@ -24,18 +25,24 @@ export function lintProgram(hook: HookDef, reach: ShippedReach, plugin: Plugin, 
         ? { file: relativePath(projectDir, locateFile(plugin, code.path).absolute), line: lineAt(code, index) }
         : hook.at(hook.action.kind === 'script' ? 'args' : 'command');
     const found = code.imports.flatMap((each) => missingImport(each, code, hook, reach, plugin, at) ?? []);
-    for (const { 0: home, 1: user = '', index } of code.text.matchAll(HOME_PATH)) {
+    for (const { 0: home, 1: user = '', index } of firstOfEach(code.text, HOME_PATH)) {
       if (NOBODY.test(user)) continue;
       const fix = 'Start from HOME, CLAUDE_PLUGIN_ROOT or CLAUDE_PROJECT_DIR.';
       found.push(warning('home-path', `${home} exists on one machine only.`, fix, at(index)));
     }
-    for (const { 1: name = '', index } of code.text.matchAll(VARIABLE)) {
+    for (const { 1: name = '', index } of firstOfEach(code.text, VARIABLE)) {
       if (name === 'CLAUDE_PLUGIN_ROOT' || isProvidedFor(name, reach)) continue;
       const fix = `Use ${name.includes('PROJECT') ? 'CLAUDE_PROJECT_DIR' : 'CLAUDE_PLUGIN_ROOT'}, which every host gets.`;
       found.push(warning('unset-variable', `A hook cannot count on ${name} being set.`, fix, at(index)));
     }
     return found;
   });
+}
+
+/** One warning for a value is enough, however often a file repeats it. */
+function firstOfEach(text: string, pattern: RegExp): RegExpExecArray[] {
+  const matches = [...text.matchAll(pattern)].reverse();
+  return [...new Map(matches.map((match) => [match[1], match])).values()].slice(-MAX_PER_FILE);
 }
 
 /** The code sets the variable itself, tests it, or has a fallback. */
