@@ -23,7 +23,8 @@ const INSTALL = {
 /** A fresh build, so that the test does not depend on the committed one being current. */
 function build(dir) {
   const project = makeProject();
-  fs.copySync(path.join(packageRoot, 'src-hooks'), project.path('src-hooks'));
+  // The drift hook shares code with `doctor`.
+  for (const folder of ['src-hooks', 'build']) fs.copySync(path.join(packageRoot, folder), project.path(folder));
   fs.symlinkSync(path.join(packageRoot, 'node_modules'), project.path('node_modules'));
   expect(project.generate().run('check', '--strict')).toMatchObject({ status: 0 });
   project.remove('node_modules');

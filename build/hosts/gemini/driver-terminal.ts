@@ -4,6 +4,8 @@ import type { Connection, HostProcess, Run } from '../driving/types.ts';
 
 /** The screen and the log must both rest this long before the next keys. */
 const QUIET_MS = 300;
+/** A busy machine is slow to change the title, and a second Escape means something else. */
+const REFUSE_AGAIN_MS = 5000;
 const ESCAPE = '\x1b';
 const TITLE = new RegExp(`${ESCAPE}\\]0;\\S+ +(\\w+)`, 'g');
 
@@ -15,6 +17,7 @@ export async function connectTerminal(host: HostProcess, run: Run, log: () => st
   const titles = () => captures(host.output(), TITLE);
   const hooksRunning = () =>
     log().split('Created execution plan for').length > log().split('Hook execution for').length;
+  let refusedAt = 0;
 
   async function settle(started: () => boolean): Promise<void> {
     let size = 0;
@@ -25,8 +28,10 @@ export async function connectTerminal(host: HostProcess, run: Run, log: () => st
       if (Date.now() - changed < QUIET_MS) return false;
       const title = titles().at(-1);
       // Refusing a permission also ends the turn.
-      if (title === 'Action') {
+      if (title !== 'Action') refusedAt = 0;
+      else if (Date.now() - refusedAt > REFUSE_AGAIN_MS) {
         host.type(ESCAPE);
+        refusedAt = Date.now();
         changed = Date.now();
       }
       return title === 'Ready' && started() && !hooksRunning();
