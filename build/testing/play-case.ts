@@ -66,7 +66,7 @@ export async function playCase(written: Case, target: Target, engine: Engine, go
       if ('save' in golden && !failures.length) golden.save(result);
     }
     const fired = recording.steps.flatMap(({ runs }) => runs.map(({ hook }) => hook.id));
-    return conclude(failures, skips, verdict.judged, [...new Set(fired)]);
+    return conclude(failures, skips, written.at ? verdict.judged : fired.length, [...new Set(fired)]);
   } finally {
     await scene.close();
   }

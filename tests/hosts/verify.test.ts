@@ -23,6 +23,9 @@ describeHosts(HOST_NAMES, 'verify', (host) => {
       local: { event: 'SessionStart', context: 'Only here.', scope: 'project' },
       denies: { event: 'PreToolUse', matcher: 'Bash', code: '() => ({ deny: "No." })' },
       behind: { event: 'PreToolUse', matcher: 'Bash', contains: ["it's $(odd)"], code: '() => {}' },
+      ...(host !== 'pi' && {
+        remote: { event: 'PreToolUse', matcher: 'mcp__github__.*', code: '() => ({ deny: "Not that server." })' },
+      }),
       edited: say('PostToolUse', { matcher: 'Edit' }),
       late: { event: 'SessionEnd', background: true, code: '() => new Promise((done) => setTimeout(done, 500))' },
     };

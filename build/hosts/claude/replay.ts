@@ -4,6 +4,7 @@ import { eventInfo } from '../../model/events.ts';
 import { isObject } from '../../model/json.ts';
 import { type CommandHost, commandPlayer, readJson } from '../replaying/commands.ts';
 import { jsonObject, paste, regexMatches } from '../replaying/effects.ts';
+import { addServersTo } from '../replaying/tools.ts';
 import type { Json, Reading, Replay } from '../replaying/types.ts';
 
 const PLAIN_IS_CONTEXT = ['SessionStart', 'UserPromptSubmit', 'UserPromptExpansion'];
@@ -79,6 +80,7 @@ export const replay: Replay = {
   owns: () => false,
   refusal: /^PreToolUse:\S+ hook error:/,
   declined: /^The user refused\./,
+  addMcpServers: (home, servers) => addServersTo(path.join(home, '.claude.json'), servers),
   open: (stage) => commandPlayer(host, stage),
 };
 

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { type CommandHost, commandPlayer, readJson } from '../replaying/commands.ts';
 import { jsonObject, mergeEffects, paste, regexMatches } from '../replaying/effects.ts';
@@ -104,6 +105,14 @@ export const replay: Replay = {
   owns: (payload) => 'turn_id' in payload || payload.tool_name === 'apply_patch',
   refusal: /^Command blocked by PreToolUse hook|^exec_command failed: .*Rejected\((?!.*rejected by user)/,
   declined: /rejected by user/,
+  addMcpServers(home, servers) {
+    // JSON's strings and lists are TOML too.
+    const tables = Object.entries(servers).map(
+      ([name, { command, args }]) =>
+        `\n[mcp_servers.${JSON.stringify(name)}]\ncommand = ${JSON.stringify(command)}\nargs = ${JSON.stringify(args)}\n`,
+    );
+    fs.appendFileSync(path.join(home, '.codex/config.toml'), tables.join(''));
+  },
   open: (stage) => commandPlayer(host, stage),
 };
 

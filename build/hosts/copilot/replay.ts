@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { type CommandHost, commandPlayer, readJson } from '../replaying/commands.ts';
 import { jsonObject, mergeEffects, paste, regexMatches } from '../replaying/effects.ts';
-import { callsOf } from '../replaying/tools.ts';
+import { addServersTo, callsOf } from '../replaying/tools.ts';
 import type { Json, Reading, Replay } from '../replaying/types.ts';
 import { driver } from './driver.ts';
 import { translate } from './replay-payloads.ts';
@@ -102,6 +102,7 @@ export const replay: Replay = {
   owns: (payload) => ['sessionId', 'toolName', 'toolArgs'].some((key) => key in payload),
   refusal: /^(Denied|Permission denied) by (a )?\w+ hook/,
   declined: /^(The user rejected|Denied by user|Permission denied because no interactive)/,
+  addMcpServers: (home, servers) => addServersTo(path.join(home, '.copilot/mcp-config.json'), servers),
   open: (stage) => commandPlayer(host, stage),
 };
 

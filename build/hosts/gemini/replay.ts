@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { type CommandHost, commandPlayer, readJson } from '../replaying/commands.ts';
 import { jsonObject, paste, regexMatches } from '../replaying/effects.ts';
-import { callsOf } from '../replaying/tools.ts';
+import { addServersTo, callsOf, mcpToolOf } from '../replaying/tools.ts';
 import type { Json, Reading, Replay } from '../replaying/types.ts';
 import { driver } from './driver.ts';
 
@@ -30,7 +30,7 @@ const host: CommandHost = {
       native,
       { session_id, transcript_path, cwd, hook_event_name: native, timestamp: new Date().toISOString(), ...more },
     ];
-    const [, server_name, tool_name] = /^mcp__(?:plugin_[a-z0-9-]+_)?(.+?)__(.+)$/.exec(fields.tool_name ?? '') ?? [];
+    const { server: server_name, tool: tool_name } = mcpToolOf(fields.tool_name) ?? {};
     const tool = {
       tool_name: call?.name,
       tool_input: call?.input,
@@ -83,11 +83,11 @@ const host: CommandHost = {
     };
   },
 
-  read(event, { exitCode, stdout, stderr }) {
+  read(event, { exitCode, stdout, stderr, payload }) {
     const text = stdout.trim() || stderr.trim();
     // The exit code counts only when the text is not JSON.
     const plain = exitCode === 0 || exitCode === 1 ? { systemMessage: text } : { decision: 'deny', reason: text };
-    return text ? readAnswer(event, jsonObject(text) ?? plain) : {};
+    return text ? readAnswer(event, jsonObject(text) ?? plain, payload.tool_response?.error) : {};
   },
 };
 
@@ -97,6 +97,7 @@ export const replay: Replay = {
     /^(Before|After|PreCompress)/.test(hook_event_name) ||
     tool_name === 'run_shell_command',
   refusal: /Tool execution blocked:/,
+  addMcpServers: (home, servers) => addServersTo(path.join(home, '.gemini/settings.json'), servers),
   open: (stage) => commandPlayer(host, stage),
 };
 
@@ -107,11 +108,11 @@ function response(tool: string, output: string, failed: boolean): Json {
   return { llmContent: `<untrusted_context>\n${lines.join('\n')}\n</untrusted_context>`, returnDisplay: output };
 }
 
-function readAnswer(event: string, answer: Json): Reading {
+function readAnswer(event: string, answer: Json, toolError: unknown): Reading {
   const { decision, reason, hookSpecificOutput: own = {} } = answer;
   const denies = (decision === 'deny' || decision === 'block') && (GATES.includes(event) || event === 'AfterTool');
   const halted = answer.continue === false && (GATES.includes(event) || event === 'AfterTool');
-  const takesContext = /^(SessionStart|BeforeAgent)$/.test(event) || (event === 'AfterTool' && !denies);
+  const takesContext = /^(SessionStart|BeforeAgent)$/.test(event) || (event === 'AfterTool' && !denies && !toolError);
   const toUser = event === 'BeforeAgent';
   const asked = event === 'BeforeTool' && decision === 'ask';
   return {

@@ -20,6 +20,8 @@ const ENDS: Record<string, string> = { clear: 'new', resume: 'resume' };
 export const replay: Replay = {
   owns: (payload) => typeof payload.type === 'string' && !('hook_event_name' in payload),
 
+  toolPrograms: { Glob: 'fd', Grep: 'rg' },
+
   open(stage) {
     const { project, home, env } = stage;
     const standIn = path.join(packageRoot, 'templates/testing/pi.mjs');

@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { EventName } from '../../model/events.ts';
 import { startProcess } from '../driving/process.ts';
-import type { Outcome } from '../driving/types.ts';
+
 import { mergeEffects } from './effects.ts';
 import { createTranscript } from './transcript.ts';
-import type { Effects, Json, Player, Reading, Stage } from './types.ts';
+import type { Effects, Exchange, Json, Player, Reading, Stage } from './types.ts';
 
 /** A handler of a hooks file, with its group's matcher and where it came from. */
 export type Handler = Json & { event: string; matcher?: string; root?: string };
@@ -24,7 +24,7 @@ export interface CommandHost {
   matches(handler: Handler, payload: Json): boolean;
   /** Undefined for a handler that is no command. */
   launch(handler: Handler, stage: Stage, sessionId: string): Launch | undefined;
-  read(event: string, outcome: Outcome, handler: Handler): Reading;
+  read(event: string, exchange: Exchange, handler: Handler): Reading;
   /** For a host that runs hooks one after another: folds the next answer in. */
   inTurn?(event: string, before: Effects, next: Reading, payload: Json): Effects & { done?: boolean };
 }
@@ -46,9 +46,10 @@ export function commandPlayer(host: CommandHost, stage: Stage): Player {
     const { argv, cwd = stage.project, env, timeoutMs } = launch;
     const child = startProcess(argv, Date.now() + timeoutMs, { cwd, env: { ...stage.env, ...env } });
     const outcome = await child.finish(`${JSON.stringify(payload)}\n`);
-    stage.ran({ ...outcome, command: argv.at(-1) as string, payload });
+    const exchange = { ...outcome, command: argv.at(-1) as string, payload };
+    stage.ran(exchange);
     // Every host drops the output of a hook that timed out, and goes on.
-    return outcome.timedOut ? {} : host.read(handler.event, outcome, handler);
+    return outcome.timedOut ? {} : host.read(handler.event, exchange, handler);
   }
 
   return {

@@ -15,6 +15,10 @@ export interface Replay {
   /** And that the user did. */
   declined?: RegExp;
 
+  /** By tool: the program without which it fails on the real host. */
+  toolPrograms?: Record<string, string>;
+  /** Adds servers to the real host's settings in a scratch HOME. */
+  addMcpServers?(home: string, servers: Record<string, { command: string; args: string[] }>): void;
   /** Loads the plugin as the host would. */
   open(stage: Stage): Player;
 }

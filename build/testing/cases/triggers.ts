@@ -103,5 +103,11 @@ function toolTrigger(tool: string, { id, event, contains }: HookDef): Trigger[] 
   const call = staged ? step('event', event, { tool_name: tool, tool_input: input }) : step('tool', tool, input);
   const exists = (tool === 'Edit' || tool === 'Read') && !fails;
   const permissions = event === 'PermissionRequest' || event === 'Notification' ? 'ask' : undefined;
-  return [{ step: fails ? { ...call, fails } : call, files: exists ? { [file_path]: 'before\n' } : {}, permissions }];
+  return [
+    {
+      step: { ...call, ...(fails && { fails }), ...(event === 'PostToolUse' && { mustRun: true }) },
+      files: exists ? { [file_path]: 'before\n' } : {},
+      permissions,
+    },
+  ];
 }

@@ -16,6 +16,8 @@ export interface Step {
   input: JsonObject;
   output?: string;
   fails?: boolean;
+  /** Set on a sample that is of no use unless its tool succeeds. */
+  mustRun?: true;
   expect?: Expect;
   /** Both are absent from a step that the session only implies. */
   number?: number;

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { obstacles } from '../../hosts/driving/steps.ts';
+import { mcpToolOf } from '../../hosts/replaying/tools.ts';
 import type { Plugin } from '../../model/plugin.ts';
 import type { Step } from '../cases/types.ts';
 import { installCopy } from '../install.ts';
@@ -9,15 +10,20 @@ import { asDriverSteps, recordSession } from './record.ts';
 import { SYSTEM_PATH } from './sandbox.ts';
 import { type InstalledHost, openWorkspace } from './workspace.ts';
 
+const CALLABLE = ['Bash', 'Write', 'Edit', 'Read', 'Glob', 'Grep', 'Agent'];
+
 /** Plays cases inside a real host. Tools really run, in an isolation that only the scratch folder can be changed from. */
 export function realEngine(installed: InstalledHost): Engine {
   const { driver } = installed;
-  const obstacle: Engine['obstacle'] = (step, { host }) => {
+  const obstacle: Engine['obstacle'] = (step, { host, replay }) => {
     const [driven] = asDriverSteps(step).slice(-1);
     if (step.kind === 'event' && !driven && !comesAnyway(step))
       return `a headless session cannot bring about this ${step.value} event`;
-    if (step.kind === 'tool' && !Object.hasOwn(driver.tools, step.value))
-      return `a headless ${host.title} has no ${step.value} tool`;
+    const mcp = mcpToolOf(step.value);
+    if (step.kind === 'tool' && (mcp ? mcp.plugin : !CALLABLE.includes(step.value)))
+      return `the scripted model cannot call ${step.value}`;
+    const program = step.mustRun && replay.toolPrograms?.[step.value];
+    if (program && !inSystem(program)) return `${host.title} needs \`${program}\` for ${step.value}`;
     return driven && obstacles(driver, { steps: [driven] })[0];
   };
   return {
@@ -45,11 +51,13 @@ export function realEngine(installed: InstalledHost): Engine {
 const comesAnyway = ({ value, input, number }: Step) =>
   !number && (value === 'MessageDisplay' || (value === 'InstructionsLoaded' && input.load_reason === 'session_start'));
 
+const inSystem = (name: string) => findExecutable(name, SYSTEM_PATH.join(path.delimiter));
+
 /** Where the user has the interpreters that the system lacks. */
 function interpreterFolders({ hooks }: Plugin): string[] {
   return hooks.flatMap(({ action }) => {
     const names = action.kind === 'script' ? action.interpreters.map(([name = '']) => name) : [];
-    if (names.some((name) => findExecutable(name, SYSTEM_PATH.join(path.delimiter)))) return [];
+    if (names.some(inSystem)) return [];
     return names.flatMap((name) => findExecutable(name) ?? []).map((file) => path.dirname(file));
   });
 }

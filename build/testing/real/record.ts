@@ -1,15 +1,15 @@
 import fs from 'node:fs';
-import path from 'node:path';
-import type { Step as DriverStep } from '../../hosts/driving/types.ts';
 
+import type { Step as DriverStep } from '../../hosts/driving/types.ts';
+import { mcpToolOf } from '../../hosts/replaying/tools.ts';
 import { matches } from '../../model/matcher.ts';
-import { packageText } from '../../plan/templates.ts';
 import { waitForBackground } from '../background.ts';
 import type { Step } from '../cases/types.ts';
 import { followTrace } from '../trace.ts';
 import type { Played, Recording, Session, Target } from '../types.ts';
 import { readEffects } from './effects.ts';
 import { DEFAULT_TIMEOUT_MS } from './sandbox.ts';
+import { addMcpServers, placeProgram } from './stand-ins.ts';
 import type { Workspace } from './workspace.ts';
 
 const STEP_MS = 10_000;
@@ -34,6 +34,7 @@ export async function recordSession(
   };
   const settle = () => waitForBackground(target.plugin, workspace.root);
 
+  addMcpServers(steps, target, workspace);
   for (const indexes of conversations(steps)) {
     const script = indexes.flatMap((index) => {
       const step = steps[index] as Step;
@@ -48,7 +49,7 @@ export async function recordSession(
       permissions: asks ? 'ask' : 'granted',
       env,
       timeoutMs: DEFAULT_TIMEOUT_MS + STEP_MS * script.length,
-      tap: target.entries.some(({ kind }) => kind === 'direct') ? writeTap(workspace.root) : undefined,
+      tap: target.entries.some(({ kind }) => kind === 'direct') ? placeProgram('tap.sh', workspace) : undefined,
       lingers: target.plugin.hooks.some(
         ({ event, matcher }) => event === 'Notification' && matches(matcher, 'permission_prompt'),
       ),
@@ -81,6 +82,8 @@ export function asDriverSteps({ kind, value, input }: Step, readFirst = false): 
   if (kind === 'start') return value === 'startup' ? [] : [{ [value]: true } as DriverStep];
   if (kind === 'event' && value === 'StopFailure' && (input.error ?? 'unknown') === 'unknown')
     return [{ prompt: 'go' }, { apiError: true }];
+  const mcp = kind === 'tool' && mcpToolOf(value);
+  if (mcp) return [{ mcp, input }];
   const read = { tool: 'Read', input: { file_path: input.file_path } };
   return kind === 'tool' ? ([...(readFirst ? [read] : []), { tool: value, input }] as DriverStep[]) : [];
 }
@@ -96,10 +99,4 @@ function conversations(steps: Step[]): number[][] {
     groups.at(-1)?.push(index);
   }
   return groups;
-}
-
-function writeTap(folder: string): string {
-  const file = path.join(folder, 'tap.sh');
-  fs.writeFileSync(file, packageText('templates/testing/tap.sh'), { mode: 0o755 });
-  return file;
 }
