@@ -50,6 +50,15 @@ describeHosts(['claude', 'copilot', 'codex', 'gemini'], 'approval', (host) => {
   });
 });
 
+describeHosts(['claude', 'gemini', 'pi'], 'a failed read', (host) => {
+  test("brings the hook's context beside the error", async () => {
+    const hooks = { hint: { event: 'PostToolUseFailure', matcher: 'Read', context: 'TRY-ANOTHER' } };
+    const seen = await session(host, hooks, { steps: [{ tool: 'Read', input: { file_path: 'absent.txt' } }] });
+    expect(seen.calls[0].result).toMatch(/not found|not exist|no such file/i);
+    expect(seen.requests.at(-1).added).toContain('TRY-ANOTHER');
+  });
+});
+
 const WRITES = {
   gemini: (file_path) => ({ native: 'write_file', input: { file_path, content: 'text\n' } }),
   pi: (file) => ({ native: 'write', input: { path: file, content: 'text\n' } }),
