@@ -38,7 +38,8 @@ export function launcherFiles(entries: Entry[], target: Target): HostFile[] {
     // Named by content, so that a launcher that is about to be replaced still finds its own.
     const file = `replies/${hashOf(move.reply).slice(0, 12)}.json`;
     files.set(file, `${move.reply}\n`);
-    return { file };
+    // The shell's own `read` takes a byte at a time, so only for a short line is it quicker than starting cat.
+    return { file, small: move.reply.length < 2000 && !move.reply.includes('\n') };
   };
   const rows = entries.map((entry) => {
     const { rules, otherwise } = shortcutsFor(entry, host);

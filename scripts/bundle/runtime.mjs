@@ -16,23 +16,33 @@ const plainBuiltins = /** @type {esbuild.Plugin} */ ({
 
 /** The dispatcher's code for each host. A built plugin puts its `table` in front. It stays readable: users must trust it. */
 export async function bundleRuntimes() {
-  const hosts = fs.readdirSync('build/hosts').filter((name) => fs.existsSync(`build/hosts/${name}/protocol.ts`));
-  await Promise.all(
-    hosts.map((host) =>
+  /** @param {string} file */
+  const hostsWith = (file) =>
+    fs.readdirSync('build/hosts').filter((name) => fs.existsSync(`build/hosts/${name}/${file}`));
+  /** @type {esbuild.BuildOptions} */
+  const common = { bundle: true, platform: 'node', target: 'node18', tsconfigRaw: {} };
+  await Promise.all([
+    ...hostsWith('protocol.ts').map((host) =>
       esbuild.build({
+        ...common,
         stdin: {
           contents: `import { dispatch } from './runtime/main.ts'; import { protocol } from './hosts/${host}/protocol.ts'; dispatch(table, protocol);`,
           resolveDir: 'build',
           sourcefile: 'start',
         },
         outfile: `bin/runtime/${host}.js`,
-        bundle: true,
         format: 'cjs',
-        platform: 'node',
-        target: 'node18',
-        tsconfigRaw: {},
         plugins: [plainBuiltins],
       }),
     ),
-  );
+    // A host with no shell hooks loads one of these into its own process.
+    ...hostsWith('extension.ts').map((host) =>
+      esbuild.build({
+        ...common,
+        entryPoints: [`build/hosts/${host}/extension.ts`],
+        outfile: `bin/runtime/${host}.extension.js`,
+        format: 'esm',
+      }),
+    ),
+  ]);
 }

@@ -386,6 +386,15 @@ var vm_default = vm;
 // build/model/plugin.ts
 var RUNTIME_DIR = "hookwright";
 
+// build/model/loose-json.ts
+var STRING = /"(?:[^"\\\n]|\\.)*"/.source;
+var COMMENT = new RegExp(`(${STRING})|//.*|/\\*[^]*?\\*/`, "g");
+var TRAILING_COMMA = new RegExp(`(${STRING})|,(?=\\s*[}\\]])`, "g");
+function parseLooseJson(bytes) {
+  const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  return JSON.parse(text.replace(COMMENT, "$1").replace(TRAILING_COMMA, "$1").trim() || "{}");
+}
+
 // build/runtime/folders.ts
 var EXPIRY_MS = 30 * 24 * 60 * 60 * 1e3;
 function xdgDir(variable, underHome) {
@@ -416,15 +425,11 @@ function removeExpired(dir) {
 var fileNameFor = (id) => id.replace(/[^A-Za-z0-9-]/g, (char) => `_${char.charCodeAt(0).toString(16)}_`).slice(-200) || "_";
 
 // build/runtime/config.ts
-var STRING = /"(?:[^"\\\n]|\\.)*"/.source;
-var COMMENT = new RegExp(`(${STRING})|//.*|/\\*[^]*?\\*/`, "g");
-var TRAILING_COMMA = new RegExp(`(${STRING})|,(?=\\s*[}\\]])`, "g");
 function loadConfig(plugin, defaults) {
   const file = path_default.join(xdgDir("XDG_CONFIG_HOME", ".config"), plugin, "config.json");
   if (!fs_default.existsSync(file)) return defaults;
   try {
-    const text = new TextDecoder("utf-8", { fatal: true }).decode(fs_default.readFileSync(file));
-    const user = JSON.parse(text.replace(COMMENT, "$1").replace(TRAILING_COMMA, "$1").trim() || "{}");
+    const user = parseLooseJson(fs_default.readFileSync(file));
     if (!isObject(user)) throw new Error("it must hold one object");
     return mergeDeep(defaults, user);
   } catch (cause) {
@@ -435,6 +440,7 @@ function loadConfig(plugin, defaults) {
 // build/runtime/mutex.ts
 function withMutex(dir, staleMs, work) {
   const mine = path_default.join(dir, String(process.pid));
+  fs_default.mkdirSync(path_default.dirname(dir), { recursive: true });
   while (!tryEnter(dir, mine, staleMs)) sleep(1 + Math.random() * 12);
   try {
     return work();
@@ -448,19 +454,23 @@ function withMutex(dir, staleMs, work) {
 }
 function tryEnter(dir, mine, staleMs) {
   try {
-    fs_default.mkdirSync(dir, { recursive: true });
+    fs_default.mkdirSync(dir);
+  } catch (cause) {
+    if (codeOf(cause) !== "EEXIST") throw cause;
+  }
+  try {
     if (hasRival(dir, staleMs)) return false;
     fs_default.writeFileSync(mine, "");
     if (!hasRival(dir, staleMs)) return true;
     fs_default.unlinkSync(mine);
   } catch (cause) {
-    if (codeOf(cause) !== "ENOENT" || !fs_default.existsSync(path_default.dirname(dir))) throw cause;
+    if (codeOf(cause) !== "ENOENT") throw cause;
   }
   return false;
 }
 function hasRival(dir, staleMs) {
   return fs_default.readdirSync(dir).some((name) => {
-    const pid = Number(name);
+    const pid = Number.parseInt(name, 10);
     if (pid === process.pid) return false;
     const file = path_default.join(dir, name);
     const since = fs_default.statSync(file, { throwIfNoEntry: false })?.mtimeMs;
@@ -639,9 +649,13 @@ function callHandler(session, { hook, input }) {
   });
 }
 function loadBundle(session, event) {
+  if (bundles.has(event)) return bundles.get(event);
   try {
-    if (!bundles.has(event))
-      bundles.set(event, require(path_default.join(session.pluginRoot, RUNTIME_DIR, "handlers", `${event}.cjs`)));
+    const file = path_default.join(session.pluginRoot, RUNTIME_DIR, "handlers", `${event}.cjs`);
+    const loaded = new require.main.constructor(file);
+    loaded.filename = file;
+    loaded._compile(fs_default.readFileSync(file, "utf8"), file);
+    bundles.set(event, loaded.exports);
   } catch {
   }
   return bundles.get(event);
@@ -662,18 +676,20 @@ function drainMicrotasks() {
 // build/runtime/script-answer.ts
 var PLAIN_TEXT_IS_CONTEXT = ["SessionStart", "UserPromptSubmit", "UserPromptExpansion"];
 var LOOKS_LIKE_ANSWER = /[{,]\s*["']?(hookSpecificOutput|permissionDecision|decision|continue|behavior)["']?\s*:/;
-var LAUNCH_FAILURE = /^(\S*(python[\d.]*|sh)(\.exe)?: (\d+: |-c: )?(line \d+: )?(can't open|cannot open|syntax error)|Can't open perl script|error: (Failed to (spawn|download|fetch)|No interpreter found))/i;
-function readAnswer({ code, stdout, stderr }, { hook, input }, protocol2) {
+var CANNOT_OPEN = /^((.*[\\/])?(python[\d.]*|(ba|da|z|k)?sh)(\.exe)?: (\d+: )?(can't open|cannot open)|Can't open perl script)/i;
+var UV_FAILURE = /^error: (Failed to|Request failed|No interpreter found|No download found)/m;
+var SYNTAX_ERROR = /^(.*?): (-c: )?(line )?\d+: (syntax error|unexpected EOF)/im;
+var UNDELIVERED = ["updatedToolOutput", "updatedMCPToolOutput", "modifiedResult", "modifiedPrompt"];
+function readAnswer({ code, stdout, stderr }, { hook, input }, { protocol: protocol2, pluginRoot }) {
   const text = stdout.trim().replace(/^\{\s*"async"\s*:\s*true[^{}]*\}\s*/, "");
   const complaint = stderr.trim();
-  if (!text && (code === 126 || code === 127 || code === 2 && LAUNCH_FAILURE.test(complaint))) {
-    return { broken: complaint || "its program was not found" };
-  }
+  if (!text && failedToLaunch(code, complaint, hook)) return { broken: complaint || "its program was not found" };
   const outcome = readOutput(text, input, protocol2);
   if (code === 2) {
-    const own = hook.action.kind === "script" && complaint.split(": ", 1)[0]?.endsWith(`/${hook.action.file}`);
-    if (own && /^[^\n]*: (line )?\d+: (syntax error|unexpected EOF)/i.test(complaint)) return { error: complaint };
-    return { result: { deny: outcome?.result?.deny || complaint } };
+    const culprit = SYNTAX_ERROR.exec(complaint.slice(-2e3))?.[1];
+    if (culprit?.startsWith(pluginRoot) || culprit === "/bin/sh") return failed(complaint, outcome?.result);
+    const { context, message, deny } = outcome?.result ?? {};
+    return { result: { context, message, deny: deny || complaint } };
   }
   if (outcome) return outcome;
   if (code !== 0)
@@ -681,6 +697,11 @@ function readAnswer({ code, stdout, stderr }, { hook, input }, protocol2) {
       error: `${code === null ? "was killed" : `exited with ${code}`}${complaint && `: ${complaint.slice(-500)}`}`
     };
   return text && PLAIN_TEXT_IS_CONTEXT.includes(input.hook_event_name) ? { result: { context: text } } : {};
+}
+function failedToLaunch(code, complaint, { action }) {
+  if (code !== 2) return code === 126 || code === 127;
+  const line = action.kind === "script" ? action.interpreters[0]?.[0] : action.kind === "command" ? action.posix : "";
+  return CANNOT_OPEN.test(complaint) || /\buvx?\b/.test(line ?? "") && UV_FAILURE.test(complaint);
 }
 function readOutput(text, input, protocol2) {
   const read2 = (answer) => readJson(protocol2.fromDialect?.(answer, input) ?? answer, input);
@@ -714,6 +735,11 @@ function readJson(answer, { hook_event_name: event, tool_input }) {
   for (const key of ["permissionDecision", "additionalContext", "updatedInput"]) {
     if (key in answer) problems.push(`"${key}" belongs inside hookSpecificOutput`);
   }
+  for (const key of UNDELIVERED) if (key in answer || key in specific) problems.push(`"${key}" cannot be delivered`);
+  if (specific.permissionDecision !== void 0 && event !== "PreToolUse")
+    problems.push('"permissionDecision" is for PreToolUse');
+  if (specific.decision !== void 0 && event !== "PermissionRequest")
+    problems.push('a nested "decision" is for PermissionRequest');
   const result = {
     context: field(specific, "additionalContext", "string"),
     message: field(answer, "systemMessage", "string"),
@@ -736,6 +762,44 @@ function readJson(answer, { hook_event_name: event, tool_input }) {
   return problems.length ? failed(`gave an invalid answer: ${problems.join("; ")}`, result) : { result };
 }
 
+// build/runtime/script-kill.ts
+var RUN_MARK = "HOOKWRIGHT_RUN";
+function killTree(pid, mark) {
+  if (!pid) return;
+  if (process.platform === "win32") {
+    childProcess().spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"]);
+    return;
+  }
+  for (const each of [-pid, pid]) signal(each, "SIGSTOP");
+  const all = listProcesses(`${RUN_MARK}=${mark}`);
+  const tree = /* @__PURE__ */ new Set([pid, ...all.filter(({ marked }) => marked).map((each) => each.pid)]);
+  for (const member of tree) for (const each of all) if (each.parent === member) tree.add(each.pid);
+  for (const each of [-pid, ...tree]) signal(each, "SIGKILL");
+}
+function listProcesses(mark) {
+  if (!fs_default.existsSync("/proc/self/stat")) {
+    const { stdout } = childProcess().spawnSync("/bin/ps", ["-Ao", "pid=,ppid="], { encoding: "utf8", timeout: 1e3 });
+    const rows = [...(stdout ?? "").matchAll(/(\d+) +(\d+)/g)];
+    return rows.map(([, pid, parent]) => ({ pid: Number(pid), parent: Number(parent), marked: false }));
+  }
+  return fs_default.readdirSync("/proc").flatMap((name) => {
+    try {
+      if (!Number(name)) return [];
+      const stat = fs_default.readFileSync(`/proc/${name}/stat`, "latin1");
+      const parent = Number(stat.slice(stat.lastIndexOf(")")).split(" ")[2]);
+      return { pid: Number(name), parent, marked: fs_default.readFileSync(`/proc/${name}/environ`).includes(`${mark}\0`) };
+    } catch {
+      return [];
+    }
+  });
+}
+function signal(pid, name) {
+  try {
+    process.kill(pid, name);
+  } catch {
+  }
+}
+
 // build/runtime/script-launch.ts
 var PLACEHOLDER = /\$\{(CLAUDE_PLUGIN_ROOT|CLAUDE_PLUGIN_DATA|CLAUDE_PROJECT_DIR)\}/g;
 var PYTHON_PROOF = "python-path";
@@ -743,7 +807,7 @@ var windows = process.platform === "win32";
 function commandLine(action, variables) {
   if (action.kind === "command") {
     if (windows && action.windows)
-      return [...need([["pwsh"], ["powershell"]], variables), "-NoProfile", "-Command", action.windows];
+      return [...need([["pwsh"], ["powershell"]], variables), "-NoProfile", "-Command", keepingExit(action.windows)];
     if (!action.posix) throw new Error("it has no command for this system");
     return [...need([[windows ? "bash" : "/bin/sh"]], variables), "-c", action.posix];
   }
@@ -753,6 +817,8 @@ function commandLine(action, variables) {
   const args = action.args.map((arg) => arg.replace(PLACEHOLDER, (_, name) => variables[name]));
   return [...need(action.interpreters, variables), file, ...args];
 }
+var keepingExit = (line) => `${line}
+if (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE }; exit 1 }`;
 function need(candidates, variables) {
   for (const [name = "", ...args] of candidates) {
     const program = name === "node" ? process.execPath : findProgram(name);
@@ -765,42 +831,60 @@ function findProgram(name) {
   const dirs = (process.env.PATH ?? "").split(path_default.delimiter).filter((dir) => path_default.isAbsolute(dir));
   const gitShells = windows ? dirs.filter((dir) => /[\\/]git[\\/]cmd\\?$/i.test(dir)).map((dir) => `${dir}/../bin`) : [];
   const files = path_default.isAbsolute(name) ? [name] : [...gitShells, ...dirs].map((dir) => path_default.join(dir, name));
-  return files.map((file) => windows ? `${file}.exe` : file).find((file) => fs_default.existsSync(file));
+  return files.map((file) => windows ? `${file}.exe` : file).find(isProgram);
+}
+function isProgram(file) {
+  if (!fs_default.existsSync(file)) return false;
+  const found = fs_default.statSync(file);
+  return found.isFile() && (windows || (found.mode & 73) !== 0);
 }
 function isRealPython(program, dataDir) {
   const proof = path_default.join(dataDir, PYTHON_PROOF);
   if (fs_default.existsSync(proof) && fs_default.readFileSync(proof, "utf8") === `${program}
 `) return true;
   if (childProcess().spawnSync(program, ["-c", ""], { stdio: "ignore", timeout: 1e4 }).status !== 0) return false;
-  fs_default.writeFileSync(proof, `${program}
+  try {
+    fs_default.writeFileSync(proof, `${program}
 `);
+  } catch {
+  }
   return true;
 }
 
 // build/runtime/script.ts
 var LINGER_MS = 50;
-var running = /* @__PURE__ */ new Set();
+var running = /* @__PURE__ */ new Map();
 var watchingSignals = false;
 function runScript(session, call, limitMs) {
   return new Promise((resolve) => {
+    const { action } = call.hook;
+    const mark = `${process.pid}-${now()}`;
+    const payload = `${JSON.stringify(call.input)}
+`;
     let child;
+    let stdin;
     try {
       const variables = {
         CLAUDE_PLUGIN_ROOT: session.pluginRoot,
         CLAUDE_PLUGIN_DATA: session.dataDir(),
         CLAUDE_PROJECT_DIR: session.launchDir
       };
-      const [program = "", ...args] = commandLine(call.hook.action, variables);
+      const [program = "", ...args] = commandLine(action, variables);
+      const defaults = { PYTHONPYCACHEPREFIX: `${variables.CLAUDE_PLUGIN_DATA}/pycache` };
       const options = {
-        env: { ...process.env, ...variables },
-        detached: process.platform !== "win32",
+        env: { ...defaults, ...process.env, ...variables, [RUN_MARK]: mark },
+        // A session of its own, so that its `kill 0` spares the host. That costs it the terminal.
+        detached: process.platform !== "win32" && !("terminal" in action),
         windowsHide: true
       };
-      child = childProcess().spawn(program, args, options);
+      stdin = unnamedFile(`${variables.CLAUDE_PLUGIN_DATA}/input-${mark}`, payload);
+      child = childProcess().spawn(program, args, { ...options, stdio: [stdin ?? "pipe", "pipe", "pipe"] });
     } catch (cause) {
       return resolve({ broken: describe(cause) });
+    } finally {
+      if (stdin !== void 0) fs_default.closeSync(stdin);
     }
-    track(child);
+    track(child, mark);
     const output = [[], []];
     let size = 0;
     const finish = (outcome) => {
@@ -809,12 +893,12 @@ function runScript(session, call, limitMs) {
       resolve(outcome());
     };
     const abandon = (outcome) => finish(() => {
-      killTree(child);
+      killTree(child.pid, mark);
       return outcome;
     });
     const read2 = () => finish(() => {
       const [stdout = "", stderr = ""] = output.map((chunks) => Buffer.concat(chunks).toString());
-      return readAnswer({ code: child.exitCode, stdout, stderr }, call, session.protocol);
+      return readAnswer({ code: child.exitCode, stdout, stderr }, call, session);
     });
     let timer = setTimeout(() => abandon(timedOut(limitMs)), limitMs);
     for (const [index, stream] of [child.stdout, child.stderr].entries()) {
@@ -831,27 +915,28 @@ function runScript(session, call, limitMs) {
       if (running.has(child)) timer = setTimeout(() => setImmediate(read2), LINGER_MS);
     });
     child.stdin?.on("error", () => {
-    }).end(`${JSON.stringify(call.input)}
-`);
+    }).end(payload);
   });
 }
-function track(child) {
-  running.add(child);
-  if (watchingSignals) return;
-  watchingSignals = true;
-  for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) {
-    process.once(signal, () => {
-      for (const each of running) killTree(each);
-      process.kill(process.pid, signal);
-    });
+function unnamedFile(file, text) {
+  if (process.platform === "win32") return void 0;
+  try {
+    const descriptor = fs_default.openSync(file, "wx+", 384);
+    fs_default.unlinkSync(file);
+    return fs_default.writeSync(descriptor, text, 0) === Buffer.byteLength(text) ? descriptor : void 0;
+  } catch {
+    return void 0;
   }
 }
-function killTree({ pid }) {
-  if (!pid) return;
-  try {
-    if (process.platform === "win32") childProcess().spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"]);
-    else process.kill(-pid, "SIGKILL");
-  } catch {
+function track(child, mark) {
+  running.set(child, mark);
+  if (watchingSignals) return;
+  watchingSignals = true;
+  for (const signal2 of ["SIGTERM", "SIGINT", "SIGHUP"]) {
+    process.once(signal2, () => {
+      for (const [{ pid }, each] of running) killTree(pid, each);
+      process.kill(process.pid, signal2);
+    });
   }
 }
 
@@ -1081,6 +1166,7 @@ function settle(session, { hook, input }, { result, error, broken }) {
       kept[key] = String(value).trim() ? value : `The hook ${name} gave no reason.`;
     } else kept[key] = value;
   }
+  if (result?.input && !kept.input) kept.allow = void 0;
   const problem = error ?? broken;
   if (problem === void 0) return kept;
   session.log(error ? "error" : "broken", hook.id, redact(problem, input));
@@ -1094,25 +1180,63 @@ To work without it, restart with HOOKWRIGHT_DISABLE=${name}.` };
 var printable = (text) => text.slice(0, 1e3).replace(new RegExp("\\p{Cc}+", "gu"), " ").trim();
 
 // build/runtime/relay.ts
-var RELAY_DIR = "compacted";
+var relayDir = (copy) => copy === "plugin" ? "compacted" : "compacted-project";
+var SEEN = ".seen";
 function relay(session, entry, firings) {
   const input = firings[0]?.parts[0]?.input;
-  if (!entry.relay || !input || input.agent_id) return [];
+  if (entry.repeats && input && isRepeat(session, input)) return [];
+  if (!entry.relay) return firings;
+  if (!input || input.agent_id) return [];
   try {
-    const dir = path_default.join(session.dataDir(), RELAY_DIR);
+    const dir = privateDir(path_default.join(session.dataDir(), relayDir(session.table.copy)));
     const marker = path_default.join(dir, fileNameFor(session.id));
-    if (entry.relay === "arm") {
-      removeExpired(privateDir(dir));
-      fs_default.writeFileSync(marker, "");
-      return [];
-    }
-    fs_default.unlinkSync(marker);
-  } catch {
-    return [];
+    if (entry.relay === "fire") return owedFirings(input, take(marker), hasNewMark(input, entry, marker + SEEN));
+    removeExpired(dir);
+    const source = input.source ?? "compact";
+    if (source !== "startup") fs_default.appendFileSync(marker, `${source}
+`);
+  } catch (cause) {
+    session.log("broken", void 0, `could not carry an event over: ${cause.message}`);
   }
-  const { session_id, cwd, transcript_path } = input;
-  const start = { hook_event_name: "SessionStart", session_id, cwd, transcript_path, source: "compact" };
-  return [{ event: "SessionStart", parts: [{ input: start }] }];
+  return [];
+}
+function owedFirings({ session_id, cwd, transcript_path }, owed, marked) {
+  const firing = (event, fields) => ({
+    event,
+    parts: [{ input: { hook_event_name: event, session_id, cwd, transcript_path, ...fields } }]
+  });
+  const starts = (sources) => sources.map((source) => firing("SessionStart", { source }));
+  if (owed.includes("compact")) return [firing("PostCompact", { trigger: "manual" }), ...starts(owed)];
+  if (!marked) return starts(owed);
+  const trigger = { trigger: "auto" };
+  return [firing("PreCompact", trigger), firing("PostCompact", trigger), ...starts([...owed, "compact"])];
+}
+function take(marker) {
+  if (!fs_default.existsSync(marker)) return [];
+  const lines = fs_default.readFileSync(marker, "utf8").split("\n");
+  fs_default.unlinkSync(marker);
+  return [...new Set(lines.filter(Boolean))];
+}
+function hasNewMark({ transcript_path }, { compactionMark }, file) {
+  if (!compactionMark || !transcript_path || !fs_default.existsSync(transcript_path)) return false;
+  const lines = fs_default.readFileSync(transcript_path, "latin1").split("\n");
+  const count = lines.filter((line) => line.includes(compactionMark)).length;
+  const seen = fs_default.existsSync(file) ? Number(fs_default.readFileSync(file, "utf8")) : 0;
+  if (count !== seen) fs_default.writeFileSync(file, `${count}
+`);
+  return count > seen;
+}
+function isRepeat({ state, table: table2 }, { hook_event_name, reason }) {
+  const mine = `${reason} ${process.env.HOOKWRIGHT_HOST_PID ?? Math.floor(Date.now() / 6e4)}`;
+  let repeat = false;
+  try {
+    state.update(`hookwright:${hook_event_name}:${table2.copy}:${process.argv[2]}`, (last) => {
+      repeat = last === mine;
+      return mine;
+    });
+  } catch {
+  }
+  return repeat;
 }
 
 // build/runtime/overflow.ts
@@ -1242,7 +1366,7 @@ function* runEntry(session, entry, firings) {
   };
   const runs = [];
   const later = [];
-  for (const firing of [...relay(session, entry, firings), ...firings]) {
+  for (const firing of entry.relay || entry.repeats ? relay(session, entry, firings) : firings) {
     const hooks = activeHooks(
       session,
       entry.hooks.filter((hook) => hook.event === firing.event)

@@ -45,6 +45,10 @@ switch -CaseSensitive ($hwEntry) {
     $hwFormat = '{"systemMessage":"%s"}'
     Start-Dispatcher
   }
+  'SessionStart.drift' {
+    $hwFormat = '{"systemMessage":"%s"}'
+    Start-Dispatcher
+  }
   'SessionStart.notes' {
     $hwFormat = '{"systemMessage":"%s"}'
     Start-Dispatcher

@@ -37,17 +37,23 @@ hw_reply() {
   exit 0
 }
 
+hw_print() { IFS= read -r hw_text <"$1" && printf '%s\n' "$hw_text"; }
+
 case $hw_entry in
 SessionStart.policy)
   hw_format='{"systemMessage":"%s"}'
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session/policy[,\ ]*) exit 0 ;; esac
-  hw_reply 'replies/56436ba9b101.json' command -p cat
+  hw_reply 'replies/56436ba9b101.json' hw_print
   ;;
 SessionStart.diagnosis)
   hw_format='{"systemMessage":"%s"}'
   hw_dispatch
   ;;
 SessionStart.freshness)
+  hw_format='{"systemMessage":"%s"}'
+  hw_dispatch
+  ;;
+SessionStart.drift)
   hw_format='{"systemMessage":"%s"}'
   hw_dispatch
   ;;

@@ -25,7 +25,15 @@ hw_dispatch() {
 }
 
 # Hosts send one line. Stopping after it means that a stream which is never closed does not hold us up.
-hw_read() { hw_payload=$(command -p sed '/^{"/q') || hw_dispatch; }
+hw_read() {
+  hw_last='/^{"/q'
+  # bash can read a small payload with no new process, but is slow on a large one.
+  if [ -n "$BASH_VERSINFO" ]; then
+    IFS= read -r -n 2000 hw_payload || return 0
+    case $hw_payload in '{"'*) [ ${#hw_payload} -ge 2000 ] || return 0; hw_last=q ;; esac
+  fi
+  hw_payload=$hw_payload$(command -p sed "$hw_last") || hw_dispatch
+}
 hw_forward() { printf '%s\n' "$hw_payload" | hw_dispatch; exit 0; }
 
 hw_trace() {
@@ -41,9 +49,40 @@ hw_reply() {
   exit 0
 }
 
+hw_print() { IFS= read -r hw_text <"$1" && printf '%s\n' "$hw_text"; }
+
+hw_print_1() {
+  hw_id=${hw_payload#*'"sessionId":"'} hw_stamp=${hw_payload#*'"timestamp":'}
+  hw_id=${hw_id%%[!A-Za-z0-9_-]*} hw_stamp=${hw_stamp%%[!0-9]*}
+  hw_pool=${COPILOT_HOME:-$HOME/.copilot}/session-state/${hw_id:-none}/hookwright-prompt-context
+  IFS= read -r hw_text <"$1"
+  hw_text=${hw_text#'{"additionalContext":"'} hw_text=${hw_text%'"}'}
+  if { IFS= read -r hw_was && IFS= read -r hw_earlier; } 2>/dev/null <"$hw_pool" && [ "$hw_was" = "$hw_stamp" ]; then
+    hw_text="$hw_earlier\\n\\n$hw_text"
+  fi
+  umask 077
+  printf '%s\n%s\n' "$hw_stamp" "$hw_text" 2>/dev/null >"$hw_pool"
+  printf '{"additionalContext":"%s"}\n' "$hw_text"
+}
+
 case $XDG_DATA_HOME in /*) hw_data=$XDG_DATA_HOME ;; *) hw_data=$HOME/.local/share ;; esac
 hw_data=$hw_data/hookwright/data/copilot/session
 hw_data=${COPILOT_PLUGIN_DATA:-$hw_data}
+
+# The file that lists the starts which this session is owed.
+hw_find_marker() {
+  hw_id=${hw_payload#*'"sessionId":"'}
+  hw_id=${hw_id%%\"*}
+  case $hw_id in '' | *[!A-Za-z0-9-]*) hw_forward ;; esac
+  hw_marker=$hw_data/compacted/$hw_id
+}
+
+hw_owe() {
+  hw_find_marker
+  umask 077
+  command -p mkdir -p "${hw_marker%/*}" 2>/dev/null && echo "$1" 2>/dev/null >>"$hw_marker"
+  exit 0
+}
 
 case $hw_entry in
 sessionStart-context)
@@ -51,22 +90,39 @@ sessionStart-context)
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session/policy[,\ ]*) exit 0 ;; esac
   hw_read
   case $hw_payload in
-  *'"source":"new"'*) hw_reply 'replies/a0426098ad01.json' command -p cat ;;
+  *'"source":"new"'*) hw_reply 'replies/a0426098ad01.json' hw_print ;;
   *'"source":"resume"'*) exit 0 ;;
   *) hw_forward ;;
   esac
   ;;
 preCompact-compact)
   hw_format=''
-  hw_dispatch
+  hw_read
+  case $hw_payload in *'"agentId":"'*) exit 0 ;; esac
+  hw_owe compact
   ;;
 userPromptSubmitted-compact)
   hw_format='{"type":"progress","message":"%s"}'
-  for hw_marker in "$hw_data"/compacted/*; do
-    [ -e "$hw_marker" ] || exit 0
-    [ -n "$hw_payload" ] || hw_read
-    case $hw_payload in *"${hw_marker##*/}"*) hw_forward ;; esac
-  done
+  set -- "$hw_data"/compacted/*
+  [ -e "$1" ] || exit 0
+  hw_read
+  case $hw_payload in *'"agentId":"'* | *'"prompt":"[Stop hook feedback] '*) exit 0 ;; esac
+  hw_find_marker
+  hw_owed= hw_count=0 hw_seen=0
+  [ ! -e "$hw_marker" ] || hw_owed=$(command -p sort -u "$hw_marker")
+  [ -n "$hw_owed" ] || exit 0
+  case $HOOKWRIGHT_DISABLE in *session/*) hw_forward ;; esac
+  # Fixed context needs no Node, so it arrives even where the other hooks cannot run.
+  hw_settle() {
+    [ "$1" = whole ] || ! command -v node >/dev/null 2>&1 || hw_forward
+    command -p rm -f "$hw_marker"
+  }
+  case $hw_owed in
+  resume) hw_settle whole; exit 0 ;;
+  clear) hw_settle; hw_reply 'replies/a0426098ad01.json' hw_print_1 ;;
+  compact) hw_settle; hw_reply 'replies/a0426098ad01.json' hw_print_1 ;;
+  *) hw_forward ;;
+  esac
   ;;
 sessionStart)
   hw_format='{"type":"progress","message":"%s"}'

@@ -80,5 +80,6 @@ var init_notify = __esm({
 
 // The hooks, by id
 module.exports = {
-  "notify": () => (init_notify(), __toCommonJS(notify_exports))
+  "notify": () => (init_notify(), __toCommonJS(notify_exports)),
+  "notify-agents": () => (init_notify(), __toCommonJS(notify_exports))
 };

@@ -5,6 +5,11 @@ var __getOwnPropDesc = Object.getOwnPropertyDescriptor;
 var __getOwnPropNames = Object.getOwnPropertyNames;
 var __getProtoOf = Object.getPrototypeOf;
 var __hasOwnProp = Object.prototype.hasOwnProperty;
+var __glob = (map) => (path12) => {
+  var fn = map[path12];
+  if (fn) return fn();
+  throw new Error("Module not found in bundle: " + path12);
+};
 var __esm = (fn, res, err) => function __init() {
   if (err) throw err[0];
   try {
@@ -121,7 +126,6 @@ function endTree({ pid }) {
 var import_node_child_process, import_node_path, WINDOWS, MAX_OUTPUT;
 var init_run = __esm({
   "../lib/process/run.ts"() {
-    "use strict";
     import_node_child_process = require("node:child_process");
     import_node_path = require("node:path");
     WINDOWS = process.platform === "win32";
@@ -928,33 +932,827 @@ var init_freshness2 = __esm({
   }
 });
 
+// ../../build/model/json.ts
+var isObject2, asObject, asText;
+var init_json = __esm({
+  "../../build/model/json.ts"() {
+    "use strict";
+    isObject2 = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+    asObject = (value) => isObject2(value) ? value : {};
+    asText = (value) => typeof value === "string" ? value : void 0;
+  }
+});
+
+// ../../build/model/loose-json.ts
+function parseLooseJson(bytes) {
+  const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  return JSON.parse(text.replace(COMMENT, "$1").replace(TRAILING_COMMA, "$1").trim() || "{}");
+}
+var STRING, COMMENT, TRAILING_COMMA;
+var init_loose_json = __esm({
+  "../../build/model/loose-json.ts"() {
+    "use strict";
+    STRING = /"(?:[^"\\\n]|\\.)*"/.source;
+    COMMENT = new RegExp(`(${STRING})|//.*|/\\*[^]*?\\*/`, "g");
+    TRAILING_COMMA = new RegExp(`(${STRING})|,(?=\\s*[}\\]])`, "g");
+  }
+});
+
+// ../../build/hosts/installed/records.ts
+function readRecord(file, machine, maxBytes = MAX_RECORD_BYTES) {
+  try {
+    const stats = import_node_fs.default.statSync(file);
+    if (stats.isFile() && stats.size <= maxBytes) return import_node_fs.default.readFileSync(file);
+  } catch (cause) {
+    if (["ENOENT", "ENOTDIR"].includes(cause.code ?? "")) return void 0;
+  }
+  return void machine?.unreadable.add(file);
+}
+function readJson(file, machine) {
+  const bytes = readRecord(file, machine);
+  try {
+    return bytes ? asObject(parseLooseJson(bytes)) : {};
+  } catch {
+    machine?.unreadable.add(file);
+    return {};
+  }
+}
+function namesIn(dir) {
+  try {
+    return import_node_fs.default.readdirSync(dir).sort();
+  } catch {
+    return [];
+  }
+}
+function splitId(id) {
+  const [name = "", marketplace = ""] = id.split("@");
+  return { name, marketplace };
+}
+function listedFolder(root, files, name, machine) {
+  const file = files.map((each) => import_node_path2.default.resolve(root, each)).find((each) => import_node_fs.default.existsSync(each));
+  const { plugins, metadata } = file ? readJson(file, machine) : {};
+  const source = asText(asObject(asList(plugins).find((entry) => asObject(entry).name === name)).source);
+  const base = source?.startsWith(".") ? void 0 : asText(asObject(metadata).pluginRoot);
+  return source && import_node_path2.default.resolve(root, base ?? ".", source);
+}
+function allHooksDisabled(files, machine) {
+  const file = [...files].reverse().find((each) => readJson(each, machine).disableAllHooks !== void 0);
+  if (!file || readJson(file).disableAllHooks !== true) return [];
+  return [{ message: `${file} sets disableAllHooks.`, fix: "Remove that key." }];
+}
+function realPath(file) {
+  try {
+    return import_node_fs.default.realpathSync.native(file);
+  } catch {
+    return import_node_path2.default.resolve(file);
+  }
+}
+var import_node_fs, import_node_path2, MAX_RECORD_BYTES, foldersIn, asList, layered;
+var init_records = __esm({
+  "../../build/hosts/installed/records.ts"() {
+    "use strict";
+    import_node_fs = __toESM(require("node:fs"), 1);
+    import_node_path2 = __toESM(require("node:path"), 1);
+    init_json();
+    init_loose_json();
+    MAX_RECORD_BYTES = 16 * 1024 * 1024;
+    foldersIn = (dir) => namesIn(dir).filter((name) => !name.startsWith(".") && import_node_fs.default.existsSync(`${import_node_path2.default.join(dir, name)}${import_node_path2.default.sep}.`));
+    asList = (value) => Array.isArray(value) ? value : [];
+    layered = (files, key, machine) => Object.assign({}, ...files.map((file) => asObject(readJson(file, machine)[key])));
+  }
+});
+
+// ../../build/source/paths.ts
+function isInside(dir, file) {
+  if (isPlainlyBelow(dir, file)) return true;
+  const relative2 = import_node_path3.default.relative(dir, file);
+  return relative2 !== ".." && !relative2.startsWith(`..${import_node_path3.default.sep}`) && !import_node_path3.default.isAbsolute(relative2);
+}
+var import_node_path3, isPlainlyBelow;
+var init_paths = __esm({
+  "../../build/source/paths.ts"() {
+    "use strict";
+    import_node_path3 = __toESM(require("node:path"), 1);
+    isPlainlyBelow = (dir, file) => file[dir.length] === import_node_path3.default.sep && file.startsWith(dir) && !/[\\/]\.{0,2}([\\/]|$)/.test(file.slice(dir.length));
+  }
+});
+
+// src/checkout.ts
+function findCheckout(cwd, top) {
+  for (let dir = isInside(top, cwd) ? cwd : top; ; dir = import_node_path4.default.dirname(dir)) {
+    const registry = REGISTRIES.map((file) => import_node_path4.default.join(dir, file)).find((file) => import_node_fs2.default.existsSync(file));
+    if (registry) {
+      const written = OUT.exec(String(readRecord(registry)))?.slice(1).find(Boolean);
+      const out = import_node_path4.default.resolve(dir, written ?? "dist");
+      const isBuilt = import_node_fs2.default.existsSync(import_node_path4.default.join(out, "hookwright.lock"));
+      if (isBuilt && isInside(import_node_fs2.default.realpathSync(dir), import_node_fs2.default.realpathSync(out))) return { dir, out };
+    }
+    if (!import_node_path4.default.relative(top, dir)) return void 0;
+  }
+}
+var import_node_fs2, import_node_path4, REGISTRIES, OUT;
+var init_checkout = __esm({
+  "src/checkout.ts"() {
+    "use strict";
+    import_node_fs2 = __toESM(require("node:fs"), 1);
+    import_node_path4 = __toESM(require("node:path"), 1);
+    init_records();
+    init_paths();
+    REGISTRIES = ["src-hooks/registry.yaml", "src-hooks/registry.yml", "registry.yaml", "registry.yml"];
+    OUT = /^\uFEFF?["']?out["']?[ \t]*:[ \t]+(?:"([^"\n]*)"|'([^'\n]*)'|(\S+(?:[ \t]+[^\s#]\S*)*))/m;
+  }
+});
+
+// ../../build/hosts/manifest.ts
+var HOOKS_PATH;
+var init_manifest = __esm({
+  "../../build/hosts/manifest.ts"() {
+    "use strict";
+    init_json();
+    HOOKS_PATH = "hooks/hooks.json";
+  }
+});
+
+// ../../build/model/plugin.ts
+function componentKind(path12) {
+  return path12 === ".mcp.json" ? "mcp" : /^(skills|agents|commands)\//.exec(path12)?.[1];
+}
+var RUNTIME_DIR;
+var init_plugin = __esm({
+  "../../build/model/plugin.ts"() {
+    "use strict";
+    RUNTIME_DIR = "hookwright";
+  }
+});
+
+// ../../build/model/hook-list.ts
+var HOOK_LIST_PATH;
+var init_hook_list = __esm({
+  "../../build/model/hook-list.ts"() {
+    "use strict";
+    init_plugin();
+    HOOK_LIST_PATH = `${RUNTIME_DIR}/index.json`;
+  }
+});
+
+// ../../build/source/left-out.ts
+var CACHE;
+var init_left_out = __esm({
+  "../../build/source/left-out.ts"() {
+    "use strict";
+    CACHE = /(^|\/)(__pycache__|\.(mypy|pytest|ruff)_cache|\.cache|\.turbo|\.venv|\.DS_Store|Thumbs\.db)(\/|$)|\.(pyc|swp|tsbuildinfo)$|~$/;
+  }
+});
+
+// ../../build/doctor/wiring.ts
+function wiringsOf(manifest) {
+  return Object.entries(asObject(manifest.hooks)).flatMap(
+    ([event, items]) => asList(items).flatMap((item) => {
+      const { hooks = [{}], ...group } = asObject(item);
+      return asList(hooks).map((handler) => {
+        const fields = { ...group, ...asObject(handler) };
+        return { event, key: /\bhw_entry=([\w.-]+)/.exec(JSON.stringify(fields))?.[1], fields };
+      });
+    })
+  );
+}
+var init_wiring = __esm({
+  "../../build/doctor/wiring.ts"() {
+    "use strict";
+    init_records();
+    init_json();
+  }
+});
+
+// ../../build/doctor/compare.ts
+function compareCopy(installed, built, bookkeeping) {
+  const [have, want] = [hookListOf(installed), hookListOf(built)];
+  const added = [...installed.keys()].filter(
+    (file) => !built.has(file) && !NOT_OURS.test(file) && !bookkeeping?.test(file)
+  );
+  const differing = [...built.keys()].filter((file) => !isSame(file, installed, built, [have.version, want.version]));
+  const files = [...differing, ...added].filter((file) => !CACHE.test(file)).sort();
+  if (!files.length) return void 0;
+  const theirs = new Map(have.hooks.map((hook) => [hook.id, hook]));
+  const ours = new Set(want.hooks.map((hook) => hook.id));
+  const shared = want.hooks.filter((hook) => theirs.has(hook.id));
+  const [wired, expected] = [wiringsByKey(installed), wiringsByKey(built)];
+  const unwired = shared.filter(
+    ({ id }) => theirs.get(id)?.entries.some((key) => expected.has(key) && !wired.has(key))
+  );
+  const edited = new Set(differing);
+  const rebuilt = (hook) => theirs.get(hook.id)?.hash !== hook.hash;
+  const explained = new Set(
+    [...want.hooks.filter(rebuilt), ...have.hooks.filter(({ id }) => !ours.has(id))].map(codeOf)
+  );
+  const changed = shared.filter(
+    (hook) => rebuilt(hook) || edited.has(codeOf(hook)) && !explained.has(codeOf(hook)) || hook.entries.some(
+      (key) => wired.has(key) && wired.get(key)?.matcher !== expected.get(key)?.matcher && !explained.size
+    )
+  );
+  const ids = (hooks) => hooks.map((hook) => hook.id);
+  return {
+    foreign: !installed.has(HOOK_LIST_PATH),
+    missing: ids(want.hooks.filter((hook) => !theirs.has(hook.id))),
+    extra: ids(have.hooks.filter((hook) => !ours.has(hook.id))),
+    unwired: ids(unwired),
+    changed: ids(changed),
+    files
+  };
+}
+function describeDrift({ foreign, missing, extra, unwired, changed, files }) {
+  if (foreign) return "it is gone, or hookwright did not build it";
+  const hooks = { missing, "left over": extra, "not in the manifest": unwired, changed };
+  const named = Object.entries(hooks).flatMap(([says, ids]) => ids.length ? `${shortList(ids)} ${says}` : []);
+  return named.length ? named.join("; ") : `the difference is in ${shortList(files)}`;
+}
+function shortList(names) {
+  const shown = names.slice(0, SHOWN).map((name) => JSON.stringify(String(name).slice(0, 80)));
+  return shown.join(", ") + (names.length > SHOWN ? ` and ${names.length - SHOWN} more` : "");
+}
+function readTree(dir) {
+  const tree = /* @__PURE__ */ new Map();
+  const folders = [""];
+  for (const folder of folders) {
+    if (tree.size + folders.length > MAX_FILES) break;
+    for (const entry of entriesOf(import_node_path5.default.join(dir, folder))) {
+      const file = folder + entry.name;
+      if (!entry.isDirectory()) tree.set(file, () => readRecord(import_node_path5.default.join(dir, file), void 0, 2 ** 30));
+      else if (file !== ".git") folders.push(`${file}/`);
+    }
+  }
+  return tree;
+}
+function hookListOf(tree) {
+  const list = jsonIn(tree, HOOK_LIST_PATH) ?? {};
+  const hooks = asList(list.hooks).map((hook) => ({ ...asObject(hook), entries: asList(asObject(hook).entries) }));
+  return { version: list.version, hooks };
+}
+function isSame(file, installed, built, versions) {
+  const [have, want] = [installed.get(file)?.(), built.get(file)?.()];
+  if (!have || !want) return have === want;
+  if (have.equals(want)) return true;
+  const [one, other] = [installed, built].map((tree, side) => {
+    const json = file.endsWith(".json") ? jsonIn(tree, file) : void 0;
+    return json && json.version === versions[side] ? { ...json, version: void 0 } : json;
+  });
+  return one !== void 0 && (0, import_node_util.isDeepStrictEqual)(one, other);
+}
+function jsonIn(tree, file) {
+  try {
+    const value = JSON.parse(String(tree.get(file)?.()));
+    return isObject2(value) ? value : void 0;
+  } catch {
+    return void 0;
+  }
+}
+function entriesOf(dir) {
+  try {
+    return import_node_fs3.default.readdirSync(dir, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+var import_node_fs3, import_node_path5, import_node_util, SHOWN, MAX_FILES, NOT_OURS, codeOf, wiringsByKey;
+var init_compare = __esm({
+  "../../build/doctor/compare.ts"() {
+    "use strict";
+    import_node_fs3 = __toESM(require("node:fs"), 1);
+    import_node_path5 = __toESM(require("node:path"), 1);
+    import_node_util = require("node:util");
+    init_records();
+    init_manifest();
+    init_hook_list();
+    init_json();
+    init_plugin();
+    init_left_out();
+    init_wiring();
+    SHOWN = 4;
+    MAX_FILES = 2e4;
+    NOT_OURS = /^(\.git|node_modules)(\/|$)/;
+    codeOf = ({ kind, event, source }) => kind === "handler" ? `${RUNTIME_DIR}/handlers/${event}.cjs` : source ?? "";
+    wiringsByKey = (tree) => new Map(wiringsOf(jsonIn(tree, HOOKS_PATH) ?? {}).map(({ key, fields }) => [key, fields]));
+  }
+});
+
+// ../../build/hosts/claude/install.ts
+var install_exports = {};
+__export(install_exports, {
+  installs: () => installs
+});
+function copies(machine) {
+  const read = (name) => readJson(import_node_path6.default.join(pluginsDir(machine), name), machine);
+  const marketplaces = read("known_marketplaces.json");
+  const enabled = layered(settings(machine), "enabledPlugins", machine);
+  return Object.entries(asObject(read("installed_plugins.json").plugins)).flatMap(([id, records]) => {
+    const all = asList(records).map(asObject);
+    const record = all.find(({ projectPath }) => projectPath && realPath(String(projectPath)) === realPath(machine.project)) ?? all.find(({ projectPath }) => !projectPath);
+    if (!record) return [];
+    const { name, marketplace } = splitId(id);
+    const known = asObject(marketplaces[marketplace]);
+    const root = asObject(known.source).source === "directory" && asText(known.installLocation);
+    const relative2 = asText(asObject(record.entryDeclarations).relativeSource);
+    const original = root && (listedFolder(root, [".claude-plugin/marketplace.json"], name, machine) ?? (relative2 && import_node_path6.default.resolve(root, relative2)));
+    const command = (verb) => [
+      ...["claude", "plugin", verb, id],
+      ...record.projectPath ? ["--scope", String(record.scope)] : []
+    ];
+    const reinstall = [
+      ["claude", "plugin", "marketplace", "update", marketplace],
+      [...command("uninstall"), "--keep-data"],
+      command("install")
+    ];
+    return {
+      name,
+      id,
+      dir: original || String(record.installPath),
+      how: original ? "in place" : "cached",
+      remote: !original,
+      enabled: Boolean(enabled[id]),
+      update: original ? [] : reinstall,
+      enable: command("enable"),
+      remove: command("uninstall")
+    };
+  });
+}
+var import_node_path6, configDir, pluginsDir, settings, installs;
+var init_install = __esm({
+  "../../build/hosts/claude/install.ts"() {
+    "use strict";
+    import_node_path6 = __toESM(require("node:path"), 1);
+    init_json();
+    init_records();
+    configDir = ({ env, home }) => env.CLAUDE_CONFIG_DIR || import_node_path6.default.join(home, ".claude");
+    pluginsDir = (machine) => import_node_path6.default.join(configDir(machine), "plugins");
+    settings = (machine) => [
+      import_node_path6.default.join(configDir(machine), "settings.json"),
+      ...["settings.json", "settings.local.json"].map((name) => import_node_path6.default.join(machine.project, ".claude", name))
+    ];
+    installs = {
+      settings,
+      copies,
+      install: ({ name, marketplace, root }) => [
+        ["claude", "plugin", "marketplace", "add", root],
+        ["claude", "plugin", "install", `${name}@${marketplace}`]
+      ],
+      dataDirs: (machine, name, installed) => [...installed.map(({ id }) => id), `${name}@inline`].map(
+        (id) => import_node_path6.default.join(pluginsDir(machine), "data", id.replace(/[^\w-]/g, "-"))
+      ),
+      switchedOff: (machine) => allHooksDisabled(settings(machine), machine),
+      bookkeeping: /^\.(orphaned_at|in_use)/
+    };
+  }
+});
+
+// ../../build/hosts/codex/config.ts
+function readConfig(machine) {
+  const tokens = (readRecord(configFile(machine), machine)?.toString().match(TOKEN) ?? []).filter(
+    (token) => !token.startsWith("#")
+  );
+  const root = /* @__PURE__ */ Object.create(null);
+  const tables = [root];
+  let keys = [];
+  for (let at = 0; at < tokens.length; at++) {
+    const token = tokens[at];
+    if (!/^[[\]{}=,\n]$/.test(token)) {
+      keys.push(unquote(token));
+      continue;
+    }
+    const current = tables.at(-1);
+    if (token === "]" && keys.length) tables[0] = tableAt(root, keys);
+    else if (token === "}" && tables.length > 1) tables.pop();
+    else if (token === "=") {
+      const value = tokens[++at] ?? "";
+      if (value === "{") tables.push(tableAt(current, keys));
+      else if (value === "[") at = endOfArray(tokens, at);
+      else tableAt(current, keys.slice(0, -1))[keys.at(-1) ?? ""] = BOOLEANS.get(value) ?? unquote(value);
+    }
+    keys = [];
+  }
+  return root;
+}
+function tableAt(from, keys) {
+  let table = from;
+  for (const key of keys) {
+    if (!isObject2(table[key])) table[key] = /* @__PURE__ */ Object.create(null);
+    table = table[key];
+  }
+  return table;
+}
+function endOfArray(tokens, start) {
+  let at = start;
+  for (let depth = 1; depth && ++at < tokens.length; ) depth += Number(tokens[at] === "[") - Number(tokens[at] === "]");
+  return at;
+}
+var import_node_path7, STRING2, TOKEN, codexHome, configFile, BOOLEANS, unquote;
+var init_config = __esm({
+  "../../build/hosts/codex/config.ts"() {
+    "use strict";
+    import_node_path7 = __toESM(require("node:path"), 1);
+    init_json();
+    init_records();
+    STRING2 = /"(?:[^"\\\n]|\\.)*"|'[^'\n]*'/.source;
+    TOKEN = new RegExp(`"""[^]*?"""|'''[^]*?'''|${STRING2}|#.*|[\\w-]+|[[\\]{}=,\\n]`, "g");
+    codexHome = ({ env, home }) => env.CODEX_HOME || import_node_path7.default.join(home, ".codex");
+    configFile = (machine) => import_node_path7.default.join(codexHome(machine), "config.toml");
+    BOOLEANS = /* @__PURE__ */ new Map([
+      ["true", true],
+      ["false", false]
+    ]);
+    unquote = (token) => token[0] === '"' ? token.slice(1, -1).replace(/\\(["\\])/g, "$1") : token[0] === "'" ? token.slice(1, -1) : token;
+  }
+});
+
+// ../../build/hosts/codex/install.ts
+var install_exports2 = {};
+__export(install_exports2, {
+  installs: () => installs2
+});
+function copies2(machine) {
+  const { plugins, marketplaces } = readConfig(machine);
+  return Object.entries(asObject(plugins)).map(([id, record]) => {
+    const { name, marketplace } = splitId(id);
+    const cache = import_node_path8.default.join(codexHome(machine), "plugins/cache", marketplace, name);
+    const version = foldersIn(cache).sort((a, b) => a.localeCompare(b, "en", { numeric: true })).at(-1);
+    const remote = asObject(asObject(marketplaces)[marketplace]).source_type === "git";
+    return {
+      name,
+      id,
+      dir: import_node_path8.default.join(cache, version ?? ""),
+      how: "cached",
+      remote,
+      enabled: asObject(record).enabled !== false,
+      update: [
+        ...remote ? [["codex", "plugin", "marketplace", "upgrade", marketplace]] : [],
+        ["codex", "plugin", "add", id]
+      ],
+      enable: ["codex", "plugin", "add", id],
+      remove: ["codex", "plugin", "remove", id]
+    };
+  });
+}
+var import_node_path8, installs2;
+var init_install2 = __esm({
+  "../../build/hosts/codex/install.ts"() {
+    "use strict";
+    import_node_path8 = __toESM(require("node:path"), 1);
+    init_json();
+    init_records();
+    init_config();
+    installs2 = {
+      copies: copies2,
+      approves: true,
+      install: ({ name, marketplace, root }) => [
+        ["codex", "plugin", "marketplace", "add", root],
+        ["codex", "plugin", "add", `${name}@${marketplace}`]
+      ],
+      settings: (machine) => [codexHome(machine), import_node_path8.default.join(machine.project, ".codex")].map((dir) => import_node_path8.default.join(dir, "hooks.json")),
+      dataDirs: (machine, _name, installed) => installed.map(({ id }) => import_node_path8.default.join(codexHome(machine), "plugins/data", id.replace("@", "-"))),
+      switchedOff: (machine) => ["hooks", "plugins"].filter((feature) => asObject(readConfig(machine).features)[feature] === false).map((feature) => ({
+        message: `${configFile(machine)} turns the feature "${feature}" off.`,
+        fix: `Run \`codex features enable ${feature}\`.`
+      }))
+    };
+  }
+});
+
+// ../../build/hosts/copilot/install.ts
+var install_exports3 = {};
+__export(install_exports3, {
+  installs: () => installs3
+});
+function live(machine) {
+  const marketplaces = layered(settingsFiles(machine), "extraKnownMarketplaces", machine);
+  return Object.entries(layered(settingsFiles(machine), "enabledPlugins", machine)).flatMap(([id, enabled]) => {
+    const { name, marketplace } = splitId(id);
+    const source = asObject(asObject(marketplaces[marketplace]).source);
+    if (source.source !== "directory") return [];
+    const root = import_node_path9.default.resolve(machine.project, asText(source.path) ?? "");
+    const dir = listedFolder(root, MARKETPLACES, name, machine) ?? (namesIn(root).length ? void 0 : root);
+    return dir ? { name, id, dir, how: "in place", enabled: enabled === true, update: [], ...commands(id) } : [];
+  });
+}
+function cached(machine) {
+  const root = import_node_path9.default.join(configDir2(machine), "installed-plugins");
+  const enabled = layered(settingsFiles(machine), "enabledPlugins", machine);
+  return foldersIn(root).flatMap(
+    (marketplace) => foldersIn(import_node_path9.default.join(root, marketplace)).map((folder) => {
+      const dir = import_node_path9.default.join(root, marketplace, folder);
+      const direct = marketplace === DIRECT;
+      const name = direct && asText(readJson(import_node_path9.default.join(dir, "plugin.json")).name) || folder;
+      const id = `${name}@${direct ? "" : marketplace}`;
+      const update = [["copilot", "plugin", "update", id]];
+      return { name, id, dir, how: "cached", remote: !direct, enabled: enabled[id] !== false, update, ...commands(id) };
+    })
+  );
+}
+var import_node_path9, DIRECT, MARKETPLACES, PROJECT_SETTINGS, configDir2, settingsFiles, installs3, commands;
+var init_install3 = __esm({
+  "../../build/hosts/copilot/install.ts"() {
+    "use strict";
+    import_node_path9 = __toESM(require("node:path"), 1);
+    init_json();
+    init_records();
+    DIRECT = "_direct";
+    MARKETPLACES = [".", ".plugin", ".github/plugin", ".claude-plugin"].map((dir) => `${dir}/marketplace.json`);
+    PROJECT_SETTINGS = [".claude", ".github/copilot"].flatMap((dir) => [
+      `${dir}/settings.json`,
+      `${dir}/settings.local.json`
+    ]);
+    configDir2 = ({ env, home }) => env.COPILOT_HOME || import_node_path9.default.join(home, ".copilot");
+    settingsFiles = (machine) => [
+      import_node_path9.default.join(configDir2(machine), "settings.json"),
+      ...PROJECT_SETTINGS.map((file) => import_node_path9.default.join(machine.project, file))
+    ];
+    installs3 = {
+      // Its config.json lists installs too, but holds the login where there is no keychain, so it stays closed.
+      copies: (machine) => [...live(machine), ...cached(machine)],
+      install: ({ name, marketplace, root }) => [
+        ["copilot", "plugin", "marketplace", "add", root],
+        ["copilot", "plugin", "install", `${name}@${marketplace}`]
+      ],
+      settings: (machine) => [
+        ...settingsFiles(machine),
+        ...[import_node_path9.default.join(configDir2(machine), "hooks"), import_node_path9.default.join(machine.project, ".github/hooks")].flatMap(
+          (dir) => namesIn(dir).flatMap((name) => name.endsWith(".json") ? import_node_path9.default.join(dir, name) : [])
+        )
+      ],
+      dataDirs(machine, name, copies4) {
+        const data = import_node_path9.default.join(configDir2(machine), "plugin-data");
+        return copies4.flatMap(
+          ({ id }) => id === `${name}@` ? foldersIn(import_node_path9.default.join(data, DIRECT)).map((digest) => import_node_path9.default.join(data, DIRECT, digest)) : import_node_path9.default.join(data, splitId(id).marketplace, name)
+        );
+      },
+      switchedOff: (machine) => allHooksDisabled(settingsFiles(machine), machine)
+    };
+    commands = (id) => ({
+      enable: ["copilot", "plugin", "enable", id],
+      remove: ["copilot", "plugin", "uninstall", id]
+    });
+  }
+});
+
+// ../../build/hosts/gemini/install.ts
+var install_exports4 = {};
+__export(install_exports4, {
+  installs: () => installs4
+});
+function copies3(machine) {
+  const root = import_node_path10.default.join(configDir3(machine), "extensions");
+  const enablement = readJson(import_node_path10.default.join(root, "extension-enablement.json"), machine);
+  return foldersIn(root).map((folder) => {
+    const record = readJson(import_node_path10.default.join(root, folder, RECORD), machine);
+    const source = asText(record.source);
+    const linked = record.type === "link" && source;
+    const dir = linked || import_node_path10.default.join(root, folder);
+    const name = asText(readJson(import_node_path10.default.join(dir, "gemini-extension.json")).name) ?? folder;
+    const remove = ["gemini", "extensions", "uninstall", name];
+    const ref = asText(record.ref);
+    const reinstall = source ? [remove, ["gemini", "extensions", "install", source, ...ref ? ["--ref", ref] : []]] : [];
+    return {
+      name,
+      id: name,
+      dir,
+      how: linked ? "linked" : "cached",
+      remote: Boolean(source) && !linked && record.type !== "local",
+      enabled: isEnabled(asList(asObject(enablement[name]).overrides).map(String), machine.project),
+      update: linked ? [] : reinstall,
+      // The user's scope would not lift a rule for this folder.
+      enable: ["gemini", "extensions", "enable", name, "--scope", "workspace"],
+      remove
+    };
+  });
+}
+function isEnabled(rules, project) {
+  const here = `${realPath(project).replaceAll("\\", "/").replace(/^\/?/, "/")}/`;
+  const rule = [...rules].reverse().find((each) => {
+    const folder = each.replace(/^!|\*$/g, "");
+    return each.endsWith("*") ? here.startsWith(folder) : here === folder;
+  });
+  return !rule?.startsWith("!");
+}
+var import_node_path10, RECORD, configDir3, settings2, installs4;
+var init_install4 = __esm({
+  "../../build/hosts/gemini/install.ts"() {
+    "use strict";
+    import_node_path10 = __toESM(require("node:path"), 1);
+    init_json();
+    init_records();
+    RECORD = ".gemini-extension-install.json";
+    configDir3 = ({ env, home }) => import_node_path10.default.join(env.GEMINI_CLI_HOME || home, ".gemini");
+    settings2 = (machine) => [configDir3(machine), import_node_path10.default.join(machine.project, ".gemini")].map((dir) => import_node_path10.default.join(dir, "settings.json"));
+    installs4 = {
+      copies: copies3,
+      settings: settings2,
+      install: ({ dir }) => [["gemini", "extensions", "link", dir]],
+      switchedOff: (machine) => layered(settings2(machine), "hooksConfig", machine).enabled === false ? [{ message: "hooksConfig.enabled is false.", fix: `Remove it from ${settings2(machine).join(" or ")}.` }] : [],
+      bookkeeping: /^\.(gemini-extension-install\.json|env)$/
+    };
+  }
+});
+
+// ../../build/hosts/pi/install.ts
+var install_exports5 = {};
+__export(install_exports5, {
+  installs: () => installs5
+});
+function copiesIn(base, local, machine) {
+  const enable = "Run `pi config`, and switch its extension on.";
+  const packages = asList(readJson(import_node_path11.default.join(base, "settings.json"), machine).packages).map((entry) => {
+    const source = asText(entry) ?? String(asObject(entry).source);
+    const fetched = fetchedTo(source, base, local, machine);
+    const dir = fetched ?? import_node_path11.default.resolve(base, fromHome(source, machine));
+    const id = fetched ? source.replace(/(:\/\/)[^/@]*:[^/@]*@/, "$1") : dir;
+    const filters = asObject(entry).extensions;
+    return {
+      name: nameOf(dir),
+      id,
+      dir,
+      how: fetched ? "cached" : "in place",
+      remote: Boolean(fetched),
+      enabled: !Array.isArray(filters) || filters.some((filter) => !/^[!-]/.test(String(filter))),
+      update: fetched ? [["pi", "update", id]] : [],
+      enable,
+      remove: ["pi", "remove", id, ...local ? ["-l"] : []]
+    };
+  });
+  const dropped = foldersIn(import_node_path11.default.join(base, "extensions")).map((folder) => {
+    const dir = import_node_path11.default.join(base, "extensions", folder);
+    return {
+      name: nameOf(dir),
+      id: dir,
+      dir,
+      how: "cached",
+      enabled: true,
+      update: [],
+      enable,
+      remove: `Delete ${dir}.`
+    };
+  });
+  return [...packages, ...dropped];
+}
+function fetchedTo(source, base, local, { env }) {
+  const npm = /^npm:(@?[^@]+)/.exec(source)?.[1];
+  if (npm && local) return import_node_path11.default.join(base, "npm/node_modules", npm);
+  if (npm) {
+    const windows = process.platform === "win32";
+    const usual = windows ? import_node_path11.default.join(env.APPDATA ?? "", "npm") : import_node_path11.default.resolve(process.execPath, "../..");
+    return import_node_path11.default.join(
+      env.NPM_CONFIG_PREFIX || env.npm_config_prefix || usual,
+      windows ? "" : "lib",
+      "node_modules",
+      npm
+    );
+  }
+  const git2 = /^(git:|https?:|ssh:)/.test(source) && GIT_SOURCE.exec(source);
+  return git2 ? import_node_path11.default.join(base, "git", git2[1] ?? "", git2[2] ?? "") : void 0;
+}
+var import_node_path11, GIT_SOURCE, fromHome, agentDir, installs5, nameOf;
+var init_install5 = __esm({
+  "../../build/hosts/pi/install.ts"() {
+    "use strict";
+    import_node_path11 = __toESM(require("node:path"), 1);
+    init_hook_list();
+    init_json();
+    init_records();
+    GIT_SOURCE = /^(?:git:(?!\/\/))?(?:\w+:\/\/)?(?:[^@/]+@)?([^/:]+)(?::\d+)?[/:]([^@#]+?)(?:\.git)?\/?(?:[@#].*)?$/;
+    fromHome = (file, { home }) => file.replace(/^~(?=$|[/\\])/, () => home);
+    agentDir = (machine) => fromHome(machine.env.PI_CODING_AGENT_DIR || "~/.pi/agent", machine);
+    installs5 = {
+      copies(machine) {
+        const all = [
+          ...copiesIn(agentDir(machine), false, machine),
+          ...copiesIn(import_node_path11.default.join(machine.project, ".pi"), true, machine)
+        ];
+        return [...new Map(all.map((copy) => [copy.id, copy])).values()];
+      },
+      install: ({ dir }) => [["pi", "install", dir]],
+      // Its hooks are code, which no settings file can wire.
+      settings: () => [],
+      bookkeeping: /^package-lock\.json$/
+    };
+    nameOf = (dir) => asText(readJson(import_node_path11.default.join(dir, HOOK_LIST_PATH)).plugin) ?? asText(readJson(import_node_path11.default.join(dir, "package.json")).name) ?? import_node_path11.default.basename(dir);
+  }
+});
+
+// import("../**/*/install.ts") in ../../build/hosts/installed/load.ts
+var globImport_install_ts;
+var init_ = __esm({
+  'import("../**/*/install.ts") in ../../build/hosts/installed/load.ts'() {
+    globImport_install_ts = __glob({
+      "../claude/install.ts": () => Promise.resolve().then(() => (init_install(), install_exports)),
+      "../codex/install.ts": () => Promise.resolve().then(() => (init_install2(), install_exports2)),
+      "../copilot/install.ts": () => Promise.resolve().then(() => (init_install3(), install_exports3)),
+      "../gemini/install.ts": () => Promise.resolve().then(() => (init_install4(), install_exports4)),
+      "../pi/install.ts": () => Promise.resolve().then(() => (init_install5(), install_exports5))
+    });
+  }
+});
+
+// ../../build/hosts/installed/load.ts
+var loadInstalls;
+var init_load = __esm({
+  "../../build/hosts/installed/load.ts"() {
+    "use strict";
+    init_();
+    loadInstalls = async (host) => (await globImport_install_ts(`../${host}/install.ts`)).installs;
+  }
+});
+
+// src/drift.ts
+var drift_exports = {};
+__export(drift_exports, {
+  describeInstalls: () => describeInstalls
+});
+async function describeInstalls({ dir, out }, ctx) {
+  const machine = { home: import_node_os.default.homedir(), env: process.env, project: dir, unreadable: /* @__PURE__ */ new Set() };
+  const lines = [];
+  for (const host of foldersIn(out).sort((a, b) => Number(b === ctx.host) - Number(a === ctx.host))) {
+    const installs6 = await loadInstalls(host).catch(() => void 0);
+    if (!installs6) continue;
+    const copies4 = installs6.copies(machine).filter((copy) => copy.enabled);
+    if (host === ctx.host)
+      copies4.push({ name: String(readJson(import_node_path12.default.join(ctx.pluginRoot, HOOK_LIST_PATH)).plugin), dir: ctx.pluginRoot });
+    const built = foldersIn(import_node_path12.default.join(out, host)).filter((name) => /^[a-z0-9-]{1,80}$/.test(name));
+    for (const [installed, name] of new Map(copies4.map((copy) => [realPath(copy.dir), copy.name]))) {
+      const source = import_node_path12.default.join(out, host, name);
+      if (!built.includes(name) || realPath(source) === installed) continue;
+      const drift2 = compareCopy(readTree(installed), readTree(source), installs6.bookkeeping);
+      const files = drift2?.files.filter((file) => !componentKind(file));
+      if (drift2 && files?.length) lines.push(`- ${name} on ${host}: ${describeDrift({ ...drift2, files })}.`);
+    }
+  }
+  if (!lines.length) return void 0;
+  return [
+    "Installed hooks differ from this checkout's built output:",
+    ...lines.slice(0, MAX_LINES),
+    ...lines.length > MAX_LINES ? [`- and ${lines.length - MAX_LINES} more.`] : [],
+    "`hookwright doctor` gives the commands that update them."
+  ].join("\n");
+}
+var import_node_os, import_node_path12, MAX_LINES;
+var init_drift = __esm({
+  "src/drift.ts"() {
+    "use strict";
+    import_node_os = __toESM(require("node:os"), 1);
+    import_node_path12 = __toESM(require("node:path"), 1);
+    init_compare();
+    init_load();
+    init_records();
+    init_hook_list();
+    init_plugin();
+    MAX_LINES = 6;
+  }
+});
+
+// hooks/drift.ts
+var drift_exports2 = {};
+__export(drift_exports2, {
+  default: () => drift_default
+});
+var drift, drift_default;
+var init_drift2 = __esm({
+  "hooks/drift.ts"() {
+    "use strict";
+    init_checkout();
+    drift = async (input, ctx) => {
+      const checkout = findCheckout(input.cwd, ctx.projectDir);
+      if (!checkout) return;
+      const { describeInstalls: describeInstalls2 } = await Promise.resolve().then(() => (init_drift(), drift_exports));
+      const text = await describeInstalls2(checkout, ctx);
+      if (text) return { context: text, message: text };
+    };
+    drift_default = drift;
+  }
+});
+
 // ../lib/text/files.ts
 function readStart(file, maxBytes) {
   const buffer = Buffer.allocUnsafe(maxBytes);
-  const descriptor = (0, import_node_fs.openSync)(file, "r");
+  const descriptor = (0, import_node_fs4.openSync)(file, "r");
   try {
-    const bytes = buffer.subarray(0, (0, import_node_fs.readSync)(descriptor, buffer));
+    const bytes = buffer.subarray(0, (0, import_node_fs4.readSync)(descriptor, buffer));
     return new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
   } finally {
-    (0, import_node_fs.closeSync)(descriptor);
+    (0, import_node_fs4.closeSync)(descriptor);
   }
 }
 function pathInside(folder, file) {
-  const path = (0, import_node_path2.relative)(folder, file).replaceAll(import_node_path2.sep, "/");
-  return path === ".." || path.startsWith("../") || (0, import_node_path2.isAbsolute)(path) ? void 0 : path;
+  const path12 = (0, import_node_path13.relative)(folder, file).replaceAll(import_node_path13.sep, "/");
+  return path12 === ".." || path12.startsWith("../") || (0, import_node_path13.isAbsolute)(path12) ? void 0 : path12;
 }
-var import_node_fs, import_node_path2;
+var import_node_fs4, import_node_path13;
 var init_files = __esm({
   "../lib/text/files.ts"() {
-    import_node_fs = require("node:fs");
-    import_node_path2 = require("node:path");
+    import_node_fs4 = require("node:fs");
+    import_node_path13 = require("node:path");
   }
 });
 
 // src/notes.ts
 function loadNotes(projectDir, { files, folder, maxChars }) {
-  const root = (0, import_node_fs2.realpathSync)(projectDir);
-  const named = files.flatMap((file) => locate(root, (0, import_node_path3.resolve)(root, file)) ?? []);
+  const root = (0, import_node_fs5.realpathSync)(projectDir);
+  const named = files.flatMap((file) => locate(root, (0, import_node_path14.resolve)(root, file)) ?? []);
   const chosen = named.length > 0 ? named : newestIn(root, folder);
   const sections = chosen.flatMap(({ file, name }) => {
     const text = readStart(file, Math.ceil(maxChars) * 4).trim();
@@ -964,16 +1762,16 @@ ${text}` : [];
   return fit(sections, maxChars);
 }
 function newestIn(root, folder) {
-  const path = (0, import_node_path3.resolve)(root, folder);
-  const real = folder && attempt(() => (0, import_node_fs2.realpathSync)(path));
+  const path12 = (0, import_node_path14.resolve)(root, folder);
+  const real = folder && attempt(() => (0, import_node_fs5.realpathSync)(path12));
   if (!real || pathInside(root, real) === void 0) return [];
-  return (attempt(() => (0, import_node_fs2.readdirSync)(path)) ?? []).filter((name) => PROSE.test(name) && !name.startsWith(".")).flatMap((name) => locate(root, (0, import_node_path3.join)(path, name)) ?? []).sort((a, b) => b.modified - a.modified || (a.name < b.name ? 1 : -1)).slice(0, 1);
+  return (attempt(() => (0, import_node_fs5.readdirSync)(path12)) ?? []).filter((name) => PROSE.test(name) && !name.startsWith(".")).flatMap((name) => locate(root, (0, import_node_path14.join)(path12, name)) ?? []).sort((a, b) => b.modified - a.modified || (a.name < b.name ? 1 : -1)).slice(0, 1);
 }
-function locate(root, path) {
-  const file = attempt(() => (0, import_node_fs2.realpathSync)(path));
+function locate(root, path12) {
+  const file = attempt(() => (0, import_node_fs5.realpathSync)(path12));
   const name = file && pathInside(root, file);
-  if (!file || !name || file !== path && !PROSE.test(name)) return;
-  const stats = (0, import_node_fs2.statSync)(file);
+  if (!file || !name || file !== path12 && !PROSE.test(name)) return;
+  const stats = (0, import_node_fs5.statSync)(file);
   return stats.isFile() && stats.size > 0 ? { file, name, modified: stats.mtimeMs } : void 0;
 }
 function attempt(read) {
@@ -983,12 +1781,12 @@ function attempt(read) {
     return void 0;
   }
 }
-var import_node_fs2, import_node_path3, PROSE;
+var import_node_fs5, import_node_path14, PROSE;
 var init_notes = __esm({
   "src/notes.ts"() {
     "use strict";
-    import_node_fs2 = require("node:fs");
-    import_node_path3 = require("node:path");
+    import_node_fs5 = require("node:fs");
+    import_node_path14 = require("node:path");
     init_files();
     init_text();
     PROSE = /\.(md|markdown|txt)$/i;
@@ -1041,6 +1839,7 @@ var init_restore_checkpoint = __esm({
 module.exports = {
   "diagnosis": () => (init_diagnosis2(), __toCommonJS(diagnosis_exports)),
   "freshness": () => (init_freshness2(), __toCommonJS(freshness_exports)),
+  "drift": () => (init_drift2(), __toCommonJS(drift_exports2)),
   "notes": () => (init_notes2(), __toCommonJS(notes_exports)),
   "restore-checkpoint": () => (init_restore_checkpoint(), __toCommonJS(restore_checkpoint_exports))
 };

@@ -105,7 +105,6 @@ function endTree({ pid }) {
 var import_node_child_process, import_node_path, WINDOWS, MAX_OUTPUT;
 var init_run = __esm({
   "../lib/process/run.ts"() {
-    "use strict";
     import_node_child_process = require("node:child_process");
     import_node_path = require("node:path");
     WINDOWS = process.platform === "win32";
