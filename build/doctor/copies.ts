@@ -69,7 +69,10 @@ function damageOf(tree: Tree, { host }: Examination): Drift | undefined {
   const keyed = hooks.filter(({ kind }) => kind !== 'command' && kind !== 'native');
   const hasManifest = host.spec.manifestPaths.includes(HOOKS_PATH);
   const unwired = hasManifest ? keyed.filter(({ entries }) => entries.some((key) => !wired.has(key))) : [];
-  const needed = new Set([...hooks.map(codeOf), ...(keyed.length ? [`${RUNTIME_DIR}/dispatch.cjs`] : [])]);
+  const needed = new Set([
+    ...hooks.map(codeOf),
+    ...(keyed.length ? [`${RUNTIME_DIR}/start.cjs`, `${RUNTIME_DIR}/dispatch.cjs`] : []),
+  ]);
   const files = [...(unwired.length ? [HOOKS_PATH] : []), ...[...needed].filter((file) => file && !tree.has(file))];
   if (!files.length) return undefined;
   return { foreign: false, missing: [], extra: [], changed: [], unwired: unwired.map(({ id }) => id), files };

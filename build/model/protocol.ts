@@ -66,11 +66,16 @@ export interface EntryRow {
   hooks: HookRow[];
 }
 
-/** The data in a built plugin's dispatcher. */
-export interface Table {
-  plugin: string;
+/** What places a plugin's data folder. `variable` names the one that the host gives it, if any. */
+export interface DataHome {
   host: string;
+  plugin: string;
   copy: Copy;
+  variable?: string;
+}
+
+/** The data in a built plugin's dispatcher. */
+export interface Table extends DataHome {
   config: JsonObject;
   mcpServers: string[];
   delivery: Partial<Record<EventName, Delivery>>;

@@ -5,15 +5,15 @@ import { prettyJson } from '../model/json.ts';
 import { type HookDef, type Plugin, RUNTIME_DIR } from '../model/plugin.ts';
 import type { HookRow, Table } from '../model/protocol.ts';
 import { budgetOf, type Entry } from './entries.ts';
-import type { Target } from './launchers.ts';
+import { dataHomeOf, type Target } from './launchers.ts';
 import { packageText, render } from './templates.ts';
 
-/** The plugin's table of hooks, followed by the runtime as it was bundled for this host. */
-export function dispatcherFile(plugin: Plugin, entries: Entry[], { host, copy }: Target): HostFile {
+/** The plugin's table of hooks, followed by the runtime as it was bundled for this host, and what starts it. */
+export function dispatcherFiles(plugin: Plugin, entries: Entry[], target: Target): HostFile[] {
+  const { host } = target;
+  const home = dataHomeOf(target);
   const table: Table = {
-    plugin: plugin.meta.name,
-    host: host.name,
-    copy,
+    ...home,
     config: plugin.config,
     // Claude puts the plugin's name in the names of its own servers' tools, and other hosts do not.
     mcpServers: Object.keys(mcpServersOf(plugin)),
@@ -34,7 +34,11 @@ export function dispatcherFile(plugin: Plugin, entries: Entry[], { host, copy }:
     table: prettyJson(table).trimEnd(),
     runtime: packageText(`bin/runtime/${host.name}.js`),
   });
-  return { path: `${RUNTIME_DIR}/dispatch.cjs`, content };
+  const start = render('start.cjs', { home: JSON.stringify(home), runtime: packageText('bin/runtime/start.js') });
+  return [
+    { path: `${RUNTIME_DIR}/dispatch.cjs`, content },
+    { path: `${RUNTIME_DIR}/start.cjs`, content: start },
+  ];
 }
 
 function rowOf({ id, event, action, timeoutMs, onError, matcher, contains, background, scope }: HookDef): HookRow {

@@ -1,7 +1,7 @@
 import { deliveryOf } from '../hosts/support.ts';
 import type { Host, HostFile, Lines, Move } from '../hosts/types.ts';
 import { type Action, type Copy, RUNTIME_DIR } from '../model/plugin.ts';
-import { REPLY_MARK } from '../model/protocol.ts';
+import { type DataHome, REPLY_MARK } from '../model/protocol.ts';
 import { relayDir, SEEN } from '../runtime/relay.ts';
 import { isPython, PLACEHOLDER, PYTHON_PROOF } from '../runtime/script-launch.ts';
 import type { Entry } from './entries.ts';
@@ -15,6 +15,14 @@ export interface Target {
   host: Host;
   copy: Copy;
 }
+
+/** A project's copy is not a plugin to the host, so a data variable that it sees belongs to something else. */
+export const dataHomeOf = ({ plugin, host, copy }: Target): DataHome => ({
+  plugin,
+  host: host.name,
+  copy,
+  variable: copy === 'plugin' ? host.protocol.variables.dataDir : undefined,
+});
 
 /** The manifest's command for an entry. It tests for the launcher itself, as a missing file must never block. */
 export function launchLines(entry: Entry, root: Lines, { plugin, host }: Target): Lines {
@@ -62,7 +70,7 @@ export function launcherFiles(entries: Entry[], target: Target): HostFile[] {
   const data = {
     plugin,
     host: host.name,
-    dataVariable: copy === 'plugin' ? host.protocol.variables.dataDir : undefined,
+    dataVariable: dataHomeOf(target).variable,
     sessionKey: host.spec.sessionKey,
     rows,
     missingFiles: missingFiles(plugin),

@@ -14,7 +14,7 @@ import {
   type SourceFile,
 } from '../model/plugin.ts';
 import { type BundleOptions, type Bundles, bundleHandlers, bundleKey, handlerFile } from './bundle.ts';
-import { dispatcherFile } from './dispatcher.ts';
+import { dispatcherFiles } from './dispatcher.ts';
 import { type Entry, entriesFor } from './entries.ts';
 import { hookHashes, hookList, modulesOf } from './hook-list.ts';
 import { launcherFiles, type Target } from './launchers.ts';
@@ -89,7 +89,7 @@ export async function planPlugin(
     if (launched.length) {
       const commands = wires.filter((wire) => wire.command);
       const launcher = host.emit.launcher?.(plugin.meta.name, commands);
-      add('hooks', [dispatcherFile(plugin, launched, target), noticesFile(groups[index] ?? [], bundles)]);
+      add('hooks', [...dispatcherFiles(plugin, launched, target), noticesFile(groups[index] ?? [], bundles)]);
       add('hooks', launcher ? [launcher] : launcherFiles(launched, target));
     }
     add('hooks', [jsonFile(HOOK_LIST_PATH, { ...hookList(plugin, host.name, entries, hashes) })]);

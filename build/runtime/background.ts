@@ -22,7 +22,7 @@ export function startBackground(session: Session, calls: Call[]): void {
     fs.writeFileSync(file, JSON.stringify(job), { mode: 0o600 });
     const stdin = fs.openSync(file, 'r');
     fs.unlinkSync(file);
-    const args = [...process.execArgv, __filename, '--background'];
+    const args = [...process.execArgv, `${__dirname}/start.cjs`, '--background'];
     childProcess().spawn(process.execPath, args, {
       detached: true,
       windowsHide: true,

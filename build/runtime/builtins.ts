@@ -1,7 +1,8 @@
 // An import would load these on every run, and each costs a good part of a tool call's budget.
 export const childProcess = (): typeof import('node:child_process') => require('node:child_process');
 export const workerThreads = (): typeof import('node:worker_threads') => require('node:worker_threads');
-export const homeDir = (): string => (require('node:os') as typeof import('node:os')).homedir();
+export const homeDir = (): string =>
+  (process.platform !== 'win32' && process.env.HOME) || (require('node:os') as typeof import('node:os')).homedir();
 
 export function sleep(ms: number): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);

@@ -17,12 +17,14 @@ const SLICE_MS = 50;
  */
 export function drive<T>(session: Session, run: Run<T>, deadline: number, done: (value: T) => void): void {
   let step = run.next();
+  const traceFile = process.env.HOOKWRIGHT_TRACE;
   let began = now();
   const limitOf = (call: Call) => Math.min(call.hook.timeoutMs, deadline - now());
 
   const answer = (outcome: Outcome) => {
     const { hook, input } = step.value as Call;
-    trace({ plugin: session.table.plugin, hook: hook.id, ms: now() - began, input, ...outcome });
+    if (traceFile)
+      trace(traceFile, { plugin: session.table.plugin, hook: hook.id, ms: now() - began, input, ...outcome });
     step = run.next(outcome);
     began = now();
   };

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import type { DataHome } from '../model/protocol.ts';
 import { homeDir } from './builtins.ts';
 
 export const EXPIRY_MS = 30 * 24 * 60 * 60 * 1000;
@@ -13,6 +14,9 @@ export function xdgDir(variable: string, underHome: string): string {
 /** Where a plugin keeps data when its host offers no folder. */
 export const ownDataDir = (host: string, plugin: string): string =>
   path.join(xdgDir('XDG_DATA_HOME', '.local/share'), 'hookwright', 'data', host, plugin);
+
+export const dataDirOf = ({ host, plugin, variable }: DataHome): string =>
+  (variable && process.env[variable]) || ownDataDir(host, plugin);
 
 export function privateDir(dir: string): string {
   // A host may have made it already, readable by all.

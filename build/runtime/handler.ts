@@ -1,19 +1,12 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import vm from 'node:vm';
 import type { HookContext } from '../model/hook.ts';
 import { copyJson } from '../model/json.ts';
-import { RUNTIME_DIR } from '../model/plugin.ts';
 import { type Call, describe, failed, type Outcome, readResult, timedOut } from './outcome.ts';
 import { createContext, type Session } from './session.ts';
 import { watch } from './watchdog.ts';
 
 /** A handler bundle: each hook's module is loaded only when its function is called. */
 type Bundle = Record<string, (() => { default?: unknown }) | undefined>;
-
-type ModuleClass = new (
-  id: string,
-) => { filename: string; exports: Bundle; _compile(code: string, file: string): void };
 
 const bundles = new Map<string, Bundle>();
 let blame: ((error: string) => void) | undefined;
@@ -90,15 +83,9 @@ export function callHandler(session: Session, { hook, input }: Call): Outcome | 
     });
 }
 
-function loadBundle(session: Session, event: string): Bundle | undefined {
-  if (bundles.has(event)) return bundles.get(event);
+function loadBundle({ loader }: Session, event: string): Bundle | undefined {
   try {
-    // What `require` does once it has found the file. The search would cost more than the rest.
-    const file = path.join(session.pluginRoot, RUNTIME_DIR, 'handlers', `${event}.cjs`);
-    const loaded = new ((require.main as NodeJS.Module).constructor as ModuleClass)(file);
-    loaded.filename = file;
-    loaded._compile(fs.readFileSync(file, 'utf8'), file);
-    bundles.set(event, loaded.exports);
+    if (!bundles.has(event)) bundles.set(event, loader?.load(`handlers/${event}.cjs`) as Bundle);
   } catch {
     // A bundle runs none of the author's code on load, so this is a damaged install.
   }

@@ -40,10 +40,8 @@ export function redact(text: string, input: JsonObject): string {
     .replace(/[\p{L}\p{N}_]{3,}/gu, (word) => (someString(content, (held) => held.includes(word)) ? '…' : word));
 }
 
-/** With HOOKWRIGHT_TRACE set to a file, every hook run is recorded there, content included. */
-export function trace(record: JsonObject): void {
-  const file = process.env.HOOKWRIGHT_TRACE;
-  if (!file) return;
+/** Records a hook run, content included, in the file that HOOKWRIGHT_TRACE names. */
+export function trace(file: string, record: JsonObject): void {
   try {
     fs.appendFileSync(file, `${JSON.stringify(record)}\n`, { mode: 0o600 });
   } catch {

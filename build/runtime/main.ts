@@ -6,6 +6,7 @@ import { drive, type Run } from './drive.ts';
 import { type Decision, type EngineHost, runFiring } from './engine.ts';
 import { containHandlers } from './handler.ts';
 import { readPayload, writeReply } from './io.ts';
+import type { Loader } from './loader.ts';
 import { type Call, describe } from './outcome.ts';
 import { settle } from './policy.ts';
 import { relay } from './relay.ts';
@@ -14,10 +15,10 @@ import { runScript } from './script.ts';
 import { activeHooks, inputFor } from './select.ts';
 import { openSession, type Session } from './session.ts';
 
-/** Runs one manifest entry: `node dispatch.cjs ENTRY [--marked]`, with the host's payload on stdin. */
-export function dispatch(table: Table, protocol: Protocol): void {
+/** Runs one manifest entry: `node start.cjs ENTRY [--marked]`, with the host's payload on stdin. */
+export function dispatch(table: Table, protocol: Protocol, loader: Loader): void {
   const [key = '', flag] = process.argv.slice(2);
-  const plugin = { table, protocol, pluginRoot: path.dirname(__dirname) };
+  const plugin = { table, protocol, loader, pluginRoot: path.dirname(__dirname) };
   // Not process.exit: a hook's exit listener must not change the exit code, or hold up the host.
   const exit = (process as unknown as { reallyExit(code: number): never }).reallyExit.bind(process, 0);
 
@@ -47,6 +48,7 @@ export function dispatch(table: Table, protocol: Protocol): void {
   drive(session, runEntry(session, entry, firings), entry.budgetMs, (reply) => {
     const text = protocol.encode(entry.native, reply, raw);
     if (text) writeReply(text, flag === '--marked');
+    loader.save();
     exit();
   });
 }

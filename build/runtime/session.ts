@@ -3,7 +3,8 @@ import type { HookContext, HookState, JsonObject } from '../model/hook.ts';
 import { copyJson } from '../model/json.ts';
 import type { AnyInput, HookRow, Protocol, Table } from '../model/protocol.ts';
 import { loadConfig } from './config.ts';
-import { gitRoot, ownDataDir, privateDir } from './folders.ts';
+import { dataDirOf, gitRoot, privateDir } from './folders.ts';
+import type { Loader } from './loader.ts';
 import { appendLog, type LogLine } from './log.ts';
 import { openState } from './state.ts';
 
@@ -11,6 +12,8 @@ import { openState } from './state.ts';
 export interface Session {
   table: Table;
   protocol: Protocol;
+  /** Absent when a test calls a hook itself. */
+  loader?: Loader;
   raw: JsonObject;
   id: string;
   pluginRoot: string;
@@ -21,26 +24,24 @@ export interface Session {
 }
 
 export function openSession(
-  { table, protocol, pluginRoot }: Pick<Session, 'table' | 'protocol' | 'pluginRoot'>,
+  { table, protocol, pluginRoot, loader }: Pick<Session, 'table' | 'protocol' | 'pluginRoot' | 'loader'>,
   raw: JsonObject,
   input?: AnyInput,
 ): Session {
-  const variable = (name?: string) => (name ? process.env[name] : undefined);
   let made: string | undefined;
   const dataDir = () => {
-    // A project's copy is not a plugin to the host, so a data variable that it sees belongs to something else.
-    const given = table.copy === 'plugin' && variable(protocol.variables.dataDir);
-    made ??= privateDir(given || ownDataDir(table.host, table.plugin));
+    made ??= privateDir(dataDirOf(table));
     return made;
   };
   const id = String(input?.session_id ?? '');
   return {
     table,
     protocol,
+    loader,
     raw,
     id,
     pluginRoot,
-    launchDir: variable(protocol.variables.launchDir) || process.cwd(),
+    launchDir: process.env[protocol.variables.launchDir ?? ''] || process.cwd(),
     dataDir,
     state: openState(() => path.join(dataDir(), 'state'), id),
     log: (level, hook, text) => appendLog(dataDir, level, hook, text),

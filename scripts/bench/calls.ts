@@ -44,7 +44,7 @@ export function hookCall(
     cwd,
     env: {
       [`${prefix}_PLUGIN_ROOT`]: root,
-      [`${prefix}_PLUGIN_DATA`]: path.join(cwd, 'data'),
+      [`${prefix}_PLUGIN_DATA`]: path.join(cwd, 'data', host),
       [`${prefix}_PROJECT_DIR`]: cwd,
     },
     input: `${JSON.stringify(payload)}\n`,

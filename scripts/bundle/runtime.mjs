@@ -26,7 +26,7 @@ export async function bundleRuntimes() {
       esbuild.build({
         ...common,
         stdin: {
-          contents: `import { dispatch } from './runtime/main.ts'; import { protocol } from './hosts/${host}/protocol.ts'; dispatch(table, protocol);`,
+          contents: `import { dispatch } from './runtime/main.ts'; import { protocol } from './hosts/${host}/protocol.ts'; dispatch(table, protocol, loader);`,
           resolveDir: 'build',
           sourcefile: 'start',
         },
@@ -35,6 +35,13 @@ export async function bundleRuntimes() {
         plugins: [plainBuiltins],
       }),
     ),
+    esbuild.build({
+      ...common,
+      entryPoints: ['build/runtime/start.ts'],
+      outfile: 'bin/runtime/start.js',
+      format: 'cjs',
+      plugins: [plainBuiltins],
+    }),
     // A host with no shell hooks loads one of these into its own process.
     ...hostsWith('extension.ts').map((host) =>
       esbuild.build({

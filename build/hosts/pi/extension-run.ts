@@ -23,7 +23,7 @@ export interface ExtensionTable {
 
 declare const table: ExtensionTable;
 
-const DISPATCHER = fileURLToPath(new URL('dispatch.cjs', import.meta.url));
+const DISPATCHER = fileURLToPath(new URL('start.cjs', import.meta.url));
 
 /** Runs the entries for one event in turn, and merges their replies. */
 export async function fire(native: string, event: object, ctx: Context): Promise<Reply> {

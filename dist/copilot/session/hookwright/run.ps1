@@ -16,7 +16,7 @@ function Start-Dispatcher {
   if (-not (Get-Command node -CommandType Application)) {
     Write-HookWarning 'Node.js was not found, so the hooks of the session plugin did not run. Install Node.js 18 or later.'
   }
-  $words = '--no-force-async-hooks-checks', "$hwRoot/hookwright/dispatch.cjs", $hwEntry, '--marked'
+  $words = '--no-force-async-hooks-checks', "$hwRoot/hookwright/start.cjs", $hwEntry, '--marked'
   $OutputEncoding = [Text.UTF8Encoding]::new($false)
   $lines = if ($null -eq $hwPayload) { node @words 2>$null } else { $hwPayload | node @words 2>$null }
   if ($LASTEXITCODE) { Write-HookWarning 'The session plugin is missing files, so its hooks did not run. Reinstall it.' }

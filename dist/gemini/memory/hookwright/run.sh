@@ -15,8 +15,8 @@ hw_dispatch() {
   command -v node >/dev/null 2>&1 || hw_warn 'Node.js was not found, so the hooks of the memory plugin did not run. Install Node.js 18 or later.'
   export HOOKWRIGHT_HOST_PID="$PPID"
   # The flag lets the dispatcher carry on after it has stopped a hook that spins.
-  set -- node --no-force-async-hooks-checks "$hw_root/hookwright/dispatch.cjs" "$hw_entry"
-  [ -r "$3" ] || hw_warn 'The memory plugin is missing files, so its hooks did not run. Reinstall it.'
+  set -- node --no-force-async-hooks-checks "$hw_root/hookwright/start.cjs" "$hw_entry"
+  [ -r "$hw_root/hookwright/dispatch.cjs" ] || hw_warn 'The memory plugin is missing files, so its hooks did not run. Reinstall it.'
   if [ "$OS" = Windows_NT ]; then
     "$@" --marked 2>/dev/null | sed -n 's/^hookwright-reply://p'
   else

@@ -133,7 +133,7 @@ var fs_default = fs;
 // build/runtime/builtins.ts
 var childProcess = () => require("node:child_process");
 var workerThreads = () => require("node:worker_threads");
-var homeDir = () => require("node:os").homedir();
+var homeDir = () => process.platform !== "win32" && process.env.HOME || require("node:os").homedir();
 function sleep(ms) {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 }
@@ -189,9 +189,7 @@ function redact(text, input) {
   const content = [prompt, tool_input, tool_response, tool_calls, error, message, last_assistant_message];
   return text.slice(0, 1e3).replace(/[\p{L}\p{N}_]{3,}/gu, (word) => someString(content, (held) => held.includes(word)) ? "\u2026" : word);
 }
-function trace(record) {
-  const file = process.env.HOOKWRIGHT_TRACE;
-  if (!file) return;
+function trace(file, record) {
   try {
     fs_default.appendFileSync(file, `${JSON.stringify(record)}
 `, { mode: 384 });
@@ -331,7 +329,7 @@ function startBackground(session, calls) {
     fs_default.writeFileSync(file, JSON.stringify(job), { mode: 384 });
     const stdin = fs_default.openSync(file, "r");
     fs_default.unlinkSync(file);
-    const args = [...process.execArgv, __filename, "--background"];
+    const args = [...process.execArgv, `${__dirname}/start.cjs`, "--background"];
     childProcess().spawn(process.execPath, args, {
       detached: true,
       windowsHide: true,
@@ -354,9 +352,6 @@ function* runBackground(session, calls) {
 var vm = require("node:vm");
 var vm_default = vm;
 
-// build/model/plugin.ts
-var RUNTIME_DIR = "hookwright";
-
 // build/model/loose-json.ts
 var STRING = /"(?:[^"\\\n]|\\.)*"/.source;
 var COMMENT = new RegExp(`(${STRING})|//.*|/\\*[^]*?\\*/`, "g");
@@ -373,6 +368,7 @@ function xdgDir(variable, underHome) {
   return value && path_default.isAbsolute(value) ? value : path_default.join(homeDir(), underHome);
 }
 var ownDataDir = (host, plugin) => path_default.join(xdgDir("XDG_DATA_HOME", ".local/share"), "hookwright", "data", host, plugin);
+var dataDirOf = ({ host, plugin, variable }) => variable && process.env[variable] || ownDataDir(host, plugin);
 function privateDir(dir) {
   if (fs_default.mkdirSync(dir, { recursive: true, mode: 448 }) === void 0) fs_default.chmodSync(dir, 448);
   return dir;
@@ -479,22 +475,21 @@ function read(file) {
 }
 
 // build/runtime/session.ts
-function openSession({ table: table2, protocol: protocol2, pluginRoot }, raw, input) {
-  const variable = (name) => name ? process.env[name] : void 0;
+function openSession({ table: table2, protocol: protocol2, pluginRoot, loader: loader2 }, raw, input) {
   let made;
   const dataDir = () => {
-    const given = table2.copy === "plugin" && variable(protocol2.variables.dataDir);
-    made ??= privateDir(given || ownDataDir(table2.host, table2.plugin));
+    made ??= privateDir(dataDirOf(table2));
     return made;
   };
   const id = String(input?.session_id ?? "");
   return {
     table: table2,
     protocol: protocol2,
+    loader: loader2,
     raw,
     id,
     pluginRoot,
-    launchDir: variable(protocol2.variables.launchDir) || process.cwd(),
+    launchDir: process.env[protocol2.variables.launchDir ?? ""] || process.cwd(),
     dataDir,
     state: openState(() => path_default.join(dataDir(), "state"), id),
     log: (level, hook, text) => appendLog(dataDir, level, hook, text)
@@ -619,14 +614,9 @@ function callHandler(session, { hook, input }) {
     };
   });
 }
-function loadBundle(session, event) {
-  if (bundles.has(event)) return bundles.get(event);
+function loadBundle({ loader: loader2 }, event) {
   try {
-    const file = path_default.join(session.pluginRoot, RUNTIME_DIR, "handlers", `${event}.cjs`);
-    const loaded = new require.main.constructor(file);
-    loaded.filename = file;
-    loaded._compile(fs_default.readFileSync(file, "utf8"), file);
-    bundles.set(event, loaded.exports);
+    if (!bundles.has(event)) bundles.set(event, loader2?.load(`handlers/${event}.cjs`));
   } catch {
   }
   return bundles.get(event);
@@ -915,11 +905,13 @@ function track(child, mark) {
 var SLICE_MS = 50;
 function drive(session, run, deadline, done) {
   let step = run.next();
+  const traceFile = process.env.HOOKWRIGHT_TRACE;
   let began = now();
   const limitOf = (call) => Math.min(call.hook.timeoutMs, deadline - now());
   const answer = (outcome) => {
     const { hook, input } = step.value;
-    trace({ plugin: session.table.plugin, hook: hook.id, ms: now() - began, input, ...outcome });
+    if (traceFile)
+      trace(traceFile, { plugin: session.table.plugin, hook: hook.id, ms: now() - began, input, ...outcome });
     step = run.next(outcome);
     began = now();
   };
@@ -1296,9 +1288,9 @@ function writeToTerminal(session, sequence) {
 }
 
 // build/runtime/main.ts
-function dispatch(table2, protocol2) {
+function dispatch(table2, protocol2, loader2) {
   const [key = "", flag] = process.argv.slice(2);
-  const plugin = { table: table2, protocol: protocol2, pluginRoot: path_default.dirname(__dirname) };
+  const plugin = { table: table2, protocol: protocol2, loader: loader2, pluginRoot: path_default.dirname(__dirname) };
   const exit = process.reallyExit.bind(process, 0);
   if (key === "--background") {
     const { raw: raw2, launchDir, calls } = readPayload();
@@ -1324,6 +1316,7 @@ function dispatch(table2, protocol2) {
   drive(session, runEntry(session, entry, firings), entry.budgetMs, (reply) => {
     const text = protocol2.encode(entry.native, reply, raw);
     if (text) writeReply(text, flag === "--marked");
+    loader2.save();
     exit();
   });
 }
@@ -1490,4 +1483,4 @@ function toolPath(cwd, given) {
 }
 
 // build/start
-dispatch(table, protocol);
+dispatch(table, protocol, loader);

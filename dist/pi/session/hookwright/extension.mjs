@@ -87,7 +87,7 @@ var MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
 var MAX_OUTPUT_BYTES = 8 * 1024 * 1024;
 
 // build/hosts/pi/extension-run.ts
-var DISPATCHER = fileURLToPath(new URL("dispatch.cjs", import.meta.url));
+var DISPATCHER = fileURLToPath(new URL("start.cjs", import.meta.url));
 async function fire(native, event, ctx) {
   const merged = {};
   const tool = "toolName" in event ? String(event.toolName) : "";
