@@ -57,7 +57,11 @@ const says =
     status === 0 && stdout.includes(text);
 const refuses = says('Refused by the guard.');
 const silent: Row['isRight'] = ({ status, stdout }) => status === 0 && stdout === '';
-const SCRIPT = `echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"Refused by the guard."}}'\n`;
+const DENIAL = `'{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"Refused by the guard."}}'`;
+const SCRIPTS = [
+  { kind: 'shell script', file: 'guard.sh', program: '/bin/sh', text: `#!/bin/sh\necho ${DENIAL}\n` },
+  { kind: 'Node script', file: 'guard.cjs', program: process.execPath, text: `console.log(${DENIAL});\n` },
+];
 
 export const calls: Suite = {
   name: 'calls',
@@ -72,10 +76,10 @@ export const calls: Suite = {
     const guards = new Map([1, 10, 100].map((count) => [count, built(`guards-${count}`, guardPlugin(count))]));
     const filtered = built('filtered', guardPlugin(10, { contains: ['push'] }));
     const fixed = built('fixed', only({ event: 'SessionStart', matcher: 'startup', context: 'Run the tests.' }));
-    const script = built('script', {
-      ...only({ event: 'PreToolUse', script: 'guard.sh' }),
-      'guard.sh': `#!/bin/sh\n${SCRIPT}`,
-    });
+    const scripts = SCRIPTS.map((each) => ({
+      ...each,
+      dir: built(each.file, { ...only({ event: 'PreToolUse', script: each.file }), [each.file]: each.text }),
+    }));
 
     const rows = (Object.keys(LAUNCH) as HostName[]).flatMap((host): Row[] => {
       const { call, start, ratio } = LAUNCH[host];
@@ -102,7 +106,13 @@ export const calls: Suite = {
           ...noNode(hookCall(host, root(fixed), start, fixed)),
           isRight: says('Run the tests.'),
         },
-        { name: `${host}: shell script`, ...shellCall(script), isRight: refuses },
+        ...scripts.map(({ kind, dir }) => ({
+          name: `${host}: ${kind}`,
+          ...shellCall(dir),
+          isRight: refuses,
+          // Claude runs a script directly, and Copilot through the dispatcher.
+          target: { over: `${kind} alone`, ...(host === 'claude' ? { ms: 5 } : { ratio: 1.4 }) },
+        })),
       ];
     });
 
@@ -123,14 +133,11 @@ export const calls: Suite = {
         isRight: refuses,
       };
     });
-    return [
-      ...rows,
-      {
-        name: 'the shell script alone',
-        command: ['/bin/sh', path.join(script, 'src-hooks/guard.sh')],
-        isRight: refuses,
-      },
-      ...sdk,
-    ];
+    const alone = scripts.map(({ kind, dir, file, program }) => ({
+      name: `${kind} alone`,
+      command: [program, path.join(dir, 'src-hooks', file)],
+      isRight: refuses,
+    }));
+    return [...rows, ...alone, ...sdk];
   },
 };

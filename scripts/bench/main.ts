@@ -4,10 +4,11 @@ import path from 'node:path';
 import fs from 'fs-extra';
 import { builds, scale } from './builds.ts';
 import { calls } from './calls.ts';
+import { commands } from './commands.ts';
 import { writeFiles } from './fixtures.ts';
-import { FLOOR, measure, type Row } from './measure.ts';
+import { FLOOR, measure, type Row, type Target } from './measure.ts';
 
-const SUITES = [calls, builds, scale];
+const SUITES = [calls, builds, commands, scale];
 const wanted = process.argv.slice(2);
 const unknown = wanted.filter((name) => !SUITES.some((suite) => suite.name === name));
 if (unknown.length)
@@ -21,23 +22,28 @@ for (const suite of SUITES.filter(({ name }) => !wanted.length || wanted.include
     const floor: Row = { name: FLOOR, command: [process.execPath, empty], isRight: ({ status }) => status === 0 };
     const rows = [floor, ...(await suite.rows(scratch))];
     const medians = measure(rows, suite.rounds, scratch);
-    const ratioOf = (name: string, of = FLOOR) => (medians.get(name) ?? 0) / (medians.get(of) ?? 0);
+    const time = (name?: string) => (name && medians.get(name)) || 0;
 
     console.log(`\n| ${suite.name}: median of ${suite.rounds} | ms | F | Target |\n| --- | --: | --: | --- |`);
     for (const { name, target } of rows) {
-      const ratio = ratioOf(name, target?.of);
-      const missed = target && ratio > target.ratio;
-      const against = !target?.of
-        ? `${target?.ratio} F`
-        : target.ratio < 1
-          ? `${(1 / ratio).toFixed(1)}x rulesync's speed; ${1 / target.ratio}x`
-          : `${ratio.toFixed(1)}x a tenth; ${target.ratio}x`;
-      console.log(
-        `| ${name} | ${medians.get(name)?.toFixed(1)} | ${ratioOf(name).toFixed(2)} | ${target ? `${against}: ${missed ? 'MISSED' : 'met'}` : ''} |`,
-      );
-      if (missed) process.exitCode = 1;
+      const verdict = target ? judge(time(name), target, time) : '';
+      console.log(`| ${name} | ${time(name).toFixed(1)} | ${(time(name) / time(FLOOR)).toFixed(2)} | ${verdict} |`);
     }
   } finally {
     fs.removeSync(scratch);
   }
+}
+
+function judge(total: number, { ratio = 0, ms, of, over }: Target, time: (name?: string) => number): string {
+  const own = total - time(over);
+  const met = own <= (ms ?? ratio * time(of ?? FLOOR));
+  if (!met) process.exitCode = 1;
+  const times = own / time(of ?? FLOOR);
+  const verdict = (goal: string, got?: string) => `${goal}: ${met ? 'met' : 'MISSED'}${got ? ` (${got})` : ''}`;
+  if (ms) return verdict(`adds ${ms} ms`, own.toFixed(1));
+  if (over) return verdict(`adds ${ratio} F`, times.toFixed(2));
+  if (!of) return verdict(`${ratio} F`);
+  return ratio < 1
+    ? verdict(`${1 / ratio}x rulesync's speed`, (1 / times).toFixed(1))
+    : verdict(`${ratio}x a tenth`, times.toFixed(1));
 }

@@ -2,6 +2,14 @@ import { type SpawnSyncReturns, spawnSync } from 'node:child_process';
 
 export type Run = SpawnSyncReturns<string>;
 
+/** At most `ms`, or `ratio` times the row named `of` or else the empty Node start, on top of the row named `over`. */
+export interface Target {
+  ratio?: number;
+  ms?: number;
+  of?: string;
+  over?: string;
+}
+
 export interface Row {
   name: string;
   command: string[];
@@ -12,8 +20,7 @@ export interface Row {
   prepare?(): void;
   /** A quick wrong answer is no result. */
   isRight(run: Run): boolean;
-  /** At most `ratio` times the row named `of`, or the empty Node start. */
-  target?: { ratio: number; of?: string };
+  target?: Target;
 }
 
 export interface Suite {

@@ -4,7 +4,9 @@ const fs = require('node:fs');
 const { Script } = require('node:vm');
 
 const file = `${__dirname}/lib/cli.cjs`;
-const cacheFile = `${file}.${process.versions.v8}.cache`;
+// A cache holds the functions that its command ran.
+const command = ['generate', 'check', 'pre-push', 'test'].find((name) => process.argv.includes(name));
+const cacheFile = `${file}.${command ?? 'generate'}-${process.versions.v8}.cache`;
 // V8 checks only the source's length, so the cache starts with the hash that ends the bundle.
 const source = fs.readFileSync(file, 'latin1');
 const stamp = source.slice(-32);
@@ -12,8 +14,7 @@ const stored = fs.existsSync(cacheFile) ? fs.readFileSync(cacheFile) : undefined
 const cachedData = stored?.toString('latin1', 0, 32) === stamp ? stored.subarray(32) : undefined;
 const script = new Script(source, { filename: file, cachedData });
 
-// After a build, the functions that builds use have been compiled, and so are in the cache.
-if ((!cachedData || script.cachedDataRejected) && ['generate', 'check'].some((name) => process.argv.includes(name))) {
+if (command && (!cachedData || script.cachedDataRejected)) {
   process.once('exit', (code) => {
     if (code !== 0) return;
     try {
