@@ -27,7 +27,11 @@ export function parseFields<Shape extends Record<string, z.ZodMiniType>>(
   for (const [key, item] of Object.entries(value)) {
     const schema = Object.hasOwn(shape, key) ? shape[key] : undefined;
     if (!schema) {
-      diagnostics.push(error('unknown-key', `Unknown key "${key}".`, suggest(key, Object.keys(shape)), at(key)));
+      // Inside braces, a comma ends a value, and the rest becomes a key with none.
+      const comma = item === null ? ' If it follows a comma in some text, put that text in quotes.' : '';
+      diagnostics.push(
+        error('unknown-key', `Unknown key "${key}".`, suggest(key, Object.keys(shape)) + comma, at(key)),
+      );
     } else if (item !== null) {
       const parsed = schema.safeParse(item, { reportInput: true });
       if (parsed.success) fields[key] = parsed.data;

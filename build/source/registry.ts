@@ -5,6 +5,7 @@ import { asObject } from '../model/json.ts';
 import type { Locate, Metadata } from '../model/plugin.ts';
 import { type Fields, parseFields } from './fields.ts';
 import { cleanPath, relativePath } from './paths.ts';
+import { guardPlainText } from './plain-text.ts';
 import { registryShape } from './schema.ts';
 import { readYaml } from './yaml.ts';
 
@@ -26,12 +27,13 @@ export function readRegistry(
 ): Registry | undefined {
   let yaml: ReturnType<typeof readYaml>;
   try {
-    yaml = readYaml(file, relativePath(projectDir, file));
+    yaml = readYaml(file, relativePath(projectDir, file), guardPlainText);
   } catch (cause) {
     if (!(cause instanceof HookwrightError)) throw cause;
     return void diagnostics.push(...cause.diagnostics);
   }
-  const { value, at } = yaml;
+  const { value, at, misreads } = yaml;
+  diagnostics.push(...misreads);
   const own = parseFields(registryShape, value ?? {}, at, diagnostics);
   const { version, author, license, hosts } = parent?.fields ?? {};
   const fields = { version, author, license, hosts, ...own };

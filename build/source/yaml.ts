@@ -8,8 +8,9 @@ import {
   parseEvents,
   YAMLException,
 } from 'js-yaml';
-import { error, HookwrightError, type Position } from '../model/diagnostic.ts';
+import { type Diagnostic, error, HookwrightError, type Position } from '../model/diagnostic.ts';
 import type { Locate } from '../model/plugin.ts';
+import type { Misread } from './plain-text.ts';
 import { readText } from './text.ts';
 
 const MAX_BYTES = 4 * 1024 * 1024;
@@ -20,20 +21,27 @@ const MAX_EXPANDED = 16 * 1024 * 1024;
 export interface YamlFile {
   value: unknown;
   at: Locate;
+  /** What the guard found. */
+  misreads: Diagnostic[];
 }
+
+/** Sees the parser's events before they become values. */
+type Guard = (events: Event[], source: string) => Misread[];
 
 /** Parses a YAML file that a person wrote, and keeps the way to each key's position. */
-export function readYaml(absolute: string, file: string): YamlFile {
-  return parseYaml(readText(absolute, file, MAX_BYTES), file);
+export function readYaml(absolute: string, file: string, guard?: Guard): YamlFile {
+  return parseYaml(readText(absolute, file, MAX_BYTES), file, guard);
 }
 
-export function parseYaml(source: string, file: string): YamlFile {
+export function parseYaml(source: string, file: string, guard?: Guard): YamlFile {
   const refuse = (code: string, message: string, fix: string, at: Position = { file }) =>
     new HookwrightError([error(code, message, fix, at)]);
   let events: Event[];
   let documents: unknown[];
+  let misreads: Misread[];
   try {
     events = parseEvents(source, { maxDepth: MAX_DEPTH });
+    misreads = guard?.(events, source) ?? [];
     documents = constructFromEvents(events, {
       source,
       schema: CORE_SCHEMA.withTags(mergeTag),
@@ -58,10 +66,13 @@ export function parseYaml(source: string, file: string): YamlFile {
     );
   }
   let locate: Locate | undefined;
+  const positionOf = positions(source, file);
+  const fix = 'Put the whole value in quotes. If it is a comment, put two spaces before it.';
   return {
     value,
+    misreads: misreads.map(({ offset, message }) => error('bad-yaml', message, fix, positionOf(offset))),
     at(...path) {
-      locate ??= locator(events, source, file);
+      locate ??= locator(events, source, positionOf);
       return locate(...path);
     },
   };
@@ -86,7 +97,7 @@ interface Place {
   children: Map<string, Place>;
 }
 
-function locator(events: Event[], source: string, file: string): Locate {
+function locator(events: Event[], source: string, positionOf: (offset: number) => Position): Locate {
   let next = 1;
   const read = (): Place => {
     const event = events[next++];
@@ -115,7 +126,6 @@ function locator(events: Event[], source: string, file: string): Locate {
     return { offset, children };
   };
   const root = read();
-  const lineStarts = [0, ...Array.from(source.matchAll(/\n/g), ({ index }) => index + 1)];
 
   return (...path) => {
     let [place, offset]: [Place | undefined, number] = [root, 0];
@@ -123,7 +133,17 @@ function locator(events: Event[], source: string, file: string): Locate {
       place = place?.children.get(String(step));
       if (place && place.offset >= 0) offset = place.offset;
     }
-    const line = lineStarts.findLastIndex((start) => start <= offset);
-    return { file, line: line + 1, column: offset - (lineStarts[line] ?? 0) + 1 };
+    return positionOf(offset);
+  };
+}
+
+function positions(source: string, file: string): (offset: number) => Position {
+  let starts: number[] | undefined;
+  return (offset) => {
+    starts ??= [0, ...Array.from(source.matchAll(/\n/g), ({ index }) => index + 1)];
+    // By halves, since every line can have an error.
+    let line = 0;
+    for (let step = 2 ** 22; step >= 1; step /= 2) if ((starts[line + step] ?? Infinity) <= offset) line += step;
+    return { file, line: line + 1, column: offset - (starts[line] ?? 0) + 1 };
   };
 }
