@@ -3,7 +3,7 @@ import { gzipSync, zipSync } from 'fflate';
 import fs from 'fs-extra';
 import { error, HookwrightError } from '../model/diagnostic.ts';
 import { byPath } from '../source/paths.ts';
-import { replaceFile } from './write.ts';
+import { replaceFile } from './files.ts';
 
 export const RELEASE_DIR = 'release';
 const MAX_ZIP_FILES = 0xffff;

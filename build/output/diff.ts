@@ -1,12 +1,14 @@
 import path from 'node:path';
 import fs from 'fs-extra';
+import { hosts } from '../hosts/index.ts';
 import { type Diagnostic, error } from '../model/diagnostic.ts';
 import { hashOf } from '../plan/hash.ts';
 import type { Plan, PlannedFile, Step } from '../plan/types.ts';
+import { outOfLock } from '../source/former-outs.ts';
 import { CACHE } from '../source/left-out.ts';
 import { isInside } from '../source/paths.ts';
 import { type Kind, listOutput, rootOf } from './disk.ts';
-import { CONFLICT, formatLock, type Lock, lockPath, readLock } from './lock.ts';
+import { CONFLICT, type Lock, lockOf, lockPath, readLock } from './lock.ts';
 import { diffShared } from './shared.ts';
 
 /**
@@ -38,11 +40,10 @@ export interface Diff {
   diagnostics: Diagnostic[];
 }
 
-/** Compares the plan with the disk, and changes nothing. */
-export function diffPlan(projectDir: string, plan: Plan, force = false): Diff {
+/** Compares the plan with the disk, and changes nothing. The paths in `right` are known to match. */
+export function diffPlan(projectDir: string, plan: Plan, force = false, right?: Set<string>): Diff {
   const lock = readLock(projectDir, plan.out);
-  const roots = new Set(plan.roots);
-  for (const file of lock.hashes.keys()) roots.add(rootOf(plan.out, file) ?? file);
+  const roots = new Set([...plan.roots, ...rootsIn(plan.out, lock)]);
   const disk = listOutput(projectDir, plan.out, roots);
   const diagnostics = escapes(projectDir, [
     `${plan.out}/.`,
@@ -53,6 +54,7 @@ export function diffPlan(projectDir: string, plan: Plan, force = false): Diff {
 
   const changes: Change[] = [];
   for (const file of plan.files) {
+    if (right?.has(file.path)) continue;
     const kind = disk.get(file.path);
     const before = read(file.path, kind);
     const state = kind === 'link' ? 'foreign' : before ? stateOf(projectDir, file, before, lock) : 'missing';
@@ -66,7 +68,10 @@ export function diffPlan(projectDir: string, plan: Plan, force = false): Diff {
         executable: file.executable,
       });
   }
-  const context = { force, owns: (dir: string) => roots.has(dir), diagnostics };
+  const owns = (dir: string) =>
+    roots.has(dir) ||
+    plan.formerOuts.some((out) => dir.startsWith(`${out}/`) && isPluginDir(dir.slice(out.length + 1)));
+  const context = { force, owns, diagnostics };
   const former = lock.settings.filter((file) => !plan.shared.some((shared) => shared.path === file));
   const unwired = former.filter((file) => !escapes(projectDir, [file]).length).map(plan.unwire);
   for (const shared of [...plan.shared, ...unwired])
@@ -89,15 +94,26 @@ export function diffPlan(projectDir: string, plan: Plan, force = false): Diff {
       blocking,
     });
   }
-  return {
-    changes,
-    lock,
-    nextLock: formatLock(
-      plan.files.map((file) => [file.path, hashOf(file.content)]),
-      plan.settings,
-    ),
-    diagnostics,
-  };
+  for (const out of plan.formerOuts)
+    for (const change of leftovers(projectDir, out)) if (!planned.has(change.path)) changes.push(change);
+  return { changes, lock, nextLock: lockOf(plan), diagnostics };
+}
+
+const rootsIn = (out: string, lock: Lock) => Array.from(lock.hashes.keys(), (file) => rootOf(out, file) ?? file);
+const isPluginDir = (dir: string) => Object.hasOwn(hosts, path.posix.dirname(dir));
+
+/** What we wrote in an earlier output folder. Its lock comes last, so that a killed build finds the rest again. */
+function leftovers(projectDir: string, out: string): Change[] {
+  if (!fs.existsSync(path.join(projectDir, lockPath(out))) || escapes(projectDir, [lockPath(out)]).length) return [];
+  const lock = readLock(projectDir, out);
+  // The name may come from a moved lock, and that folder may since have become another project's.
+  if (outOfLock(lock.text) !== out) return [];
+  const files = [...listOutput(projectDir, out, rootsIn(out, lock))].flatMap(([file, kind]): Change[] => {
+    if (kind !== 'file' || !lock.hashes.has(file)) return [];
+    const before = fs.readFileSync(path.join(projectDir, file));
+    return [{ path: file, state: wasWritten(file, before, lock) ? 'obsolete' : 'edited', before }];
+  });
+  return [...files, { path: lockPath(out), state: 'obsolete' }];
 }
 
 function stateOf(projectDir: string, file: PlannedFile, before: Buffer, lock: Lock): State | undefined {

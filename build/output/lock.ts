@@ -1,6 +1,9 @@
 import path from 'node:path';
 import fs from 'fs-extra';
 import { error, HookwrightError } from '../model/diagnostic.ts';
+import { hashOf } from '../plan/hash.ts';
+import type { Plan } from '../plan/types.ts';
+import { LOCK_FILE, outOfLock } from '../source/former-outs.ts';
 
 const FORMAT = 1;
 export const CONFLICT = /^<{7}( .*)?\r?\n[\s\S]*^>{7}( .*)?\r?$/m;
@@ -14,7 +17,7 @@ export interface Lock {
   settings: string[];
 }
 
-export const lockPath = (out: string): string => `${out}/hookwright.lock`;
+export const lockPath = (out: string): string => `${out}/${LOCK_FILE}`;
 
 export function readLock(projectDir: string, out: string): Lock {
   const file = lockPath(out);
@@ -29,8 +32,10 @@ export function readLock(projectDir: string, out: string): Lock {
     ]);
   }
   const hashes = new Map<string, string[]>();
+  const movedFrom = `${outOfLock(text) ?? out}/`;
   // Lines of any other shape, such as conflict markers, are passed over, so both sides of a merge count.
-  for (const [, owned = '', hash = ''] of text.matchAll(/^([^\r\n]+) ([0-9a-f]{32})\r?$/gm)) {
+  for (const [, listed = '', hash = ''] of text.matchAll(/^([^\r\n]+) ([0-9a-f]{32})\r?$/gm)) {
+    const owned = listed.startsWith(movedFrom) ? `${out}/${listed.slice(movedFrom.length)}` : listed;
     // The lock comes with a clone, so it must not be able to name what is not output.
     if (owned.startsWith(`${out}/`) && !/(^|\/)(\.{0,2}|\.git)(\/|$)|\\/.test(owned))
       hashes.set(owned, [...(hashes.get(owned) ?? []), hash]);
@@ -38,6 +43,12 @@ export function readLock(projectDir: string, out: string): Lock {
   const settings = new Set(Array.from(text.matchAll(/^settings (.+)/gm), ([, file = '']) => file));
   return { text, conflicted: CONFLICT.test(text), hashes, settings: [...settings] };
 }
+
+export const lockOf = ({ files, settings }: Plan): string =>
+  formatLock(
+    files.map((file) => [file.path, hashOf(file.content)]),
+    settings,
+  );
 
 export function formatLock(rows: Iterable<readonly [path: string, hash: string]>, settings: string[]): string {
   const named = settings.map((file) => ['settings', file] as const);

@@ -1,6 +1,6 @@
 import { hosts } from '../hosts/index.ts';
 import type { Diagnostic } from '../model/diagnostic.ts';
-import type { Project } from '../model/plugin.ts';
+import type { LoadedProject } from '../source/load.ts';
 import type { BundleOptions } from './bundle.ts';
 import { findClashes } from './clashes.ts';
 import { marketplaceFile } from './marketplace.ts';
@@ -10,7 +10,7 @@ import { type Plan, type PlannedFile, type SharedFile, STEPS } from './types.ts'
 
 /** Every file of the output, in memory and in the order to write it. */
 export async function planProject(
-  project: Project,
+  project: LoadedProject,
   diagnostics: Diagnostic[],
   options: BundleOptions = {},
 ): Promise<Plan & { built: Built[] }> {
@@ -43,6 +43,7 @@ export async function planProject(
   const roots = built.map(({ dir }) => dir);
   return {
     out: project.out,
+    formerOuts: project.formerOuts,
     files: [attributes(project.out, roots), ...files],
     shared: [...wiring, ...marketplaces],
     settings: Object.values(project.projectSettings),
@@ -52,7 +53,7 @@ export async function planProject(
   };
 }
 
-function unwire(project: Project, path: string): SharedFile {
+function unwire(project: LoadedProject, path: string): SharedFile {
   const each = Object.values(hosts).flatMap((host) =>
     projectWiring(host, { ...project, projectSettings: { [host.name]: path } }, []).slice(0, 1),
   );

@@ -1,18 +1,20 @@
 import type { Host } from '../hosts/types.ts';
 import type { JsonObject } from '../model/hook.ts';
 import { asObject, isObject, someString } from '../model/json.ts';
-import { type Project, pluginDir } from '../model/plugin.ts';
+import { pluginDir } from '../model/plugin.ts';
+import type { LoadedProject } from '../source/load.ts';
 import type { Built } from './plugin.ts';
 import { psQuote, shQuote } from './quote.ts';
 import { wrongShape } from './shapes.ts';
 import type { SharedFile } from './types.ts';
 
 /** The host's settings file for the repository's own hooks. Its usual file is cleaned too when another one is named. */
-export function projectWiring(host: Host, project: Project, built: Built[]): SharedFile[] {
+export function projectWiring(host: Host, project: LoadedProject, built: Built[]): SharedFile[] {
   const format = host.emit.project;
   if (!format) return [];
-  const dir = `/${pluginDir(project.out, host.name, '', 'project')}`;
-  const spellings = [dir, shQuote(dir).slice(1, -1), psQuote(dir).slice(1, -1)];
+  const spellings = [project.out, ...project.formerOuts]
+    .map((out) => `/${pluginDir(out, host.name, '', 'project')}`)
+    .flatMap((dir) => [dir, shQuote(dir).slice(1, -1), psQuote(dir).slice(1, -1)]);
   const isOurs = (item: unknown) => someString(item, (text) => spellings.some((spelling) => text.includes(spelling)));
   // Anything else that names our folder, such as a permission rule, is the user's.
   const keys = Object.keys(format.settings([], ''));

@@ -34,6 +34,8 @@ export interface SharedFile {
 /** A pure function of the source. */
 export interface Plan {
   out: string;
+  /** Earlier output folders, to clear away. */
+  formerOuts: string[];
   /** In the order to write them. */
   files: PlannedFile[];
   shared: SharedFile[];

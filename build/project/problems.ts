@@ -3,8 +3,7 @@ import { structuredPatch } from 'diff';
 import { type Diagnostic, HookwrightError, hasErrors } from '../model/diagnostic.ts';
 import type { Problem } from '../model/problem.ts';
 import { type Change, diffPlan } from '../output/diff.ts';
-import { formatLock, lockPath } from '../output/lock.ts';
-import { hashOf } from '../plan/hash.ts';
+import { lockPath } from '../output/lock.ts';
 import { shQuote } from '../plan/quote.ts';
 import { git } from '../source/git.ts';
 import { type Build, tidy } from './build.ts';
@@ -23,20 +22,11 @@ export function findProblems(
   problems: Problem[];
   diagnostics: Diagnostic[];
 } {
-  const files = plan.files.filter((file) => !right?.has(file.path));
-  const { changes, lock, nextLock, diagnostics: found } = diffPlan(project.dir, { ...plan, files });
+  const { changes, lock, nextLock, diagnostics: found } = diffPlan(project.dir, plan, false, right);
   const diagnostics = tidy([...warnings, ...found]);
   if (hasErrors(diagnostics)) throw new HookwrightError(diagnostics);
   const problems = changes.map((change, index) => problemOf(change, index < MAX_DIFFS));
-  if (
-    lock.text !==
-    (right
-      ? formatLock(
-          plan.files.map((file) => [file.path, hashOf(file.content)]),
-          plan.settings,
-        )
-      : nextLock)
-  ) {
+  if (lock.text !== nextLock) {
     problems.push({
       path: lockPath(plan.out),
       state: lock.text ? 'stale' : 'missing',

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import fs from 'fs-extra';
 import { packageRoot } from '../hosts/package-root.ts';
-import { replaceFile } from '../output/write.ts';
+import { replaceFile } from '../output/files.ts';
 import { shQuote } from '../plan/quote.ts';
 import { render } from '../plan/templates.ts';
 import { git } from '../source/git.ts';

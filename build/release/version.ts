@@ -3,7 +3,7 @@ import inc from 'semver/functions/inc.js';
 import valid from 'semver/functions/valid.js';
 import { error, HookwrightError } from '../model/diagnostic.ts';
 import type { Project } from '../model/plugin.ts';
-import { replaceFile } from '../output/write.ts';
+import { replaceFile } from '../output/files.ts';
 import { buildInMemory } from '../project/build.ts';
 import { type GenerateResult, generate } from '../project/generate.ts';
 import { relativePath } from '../source/paths.ts';

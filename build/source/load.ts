@@ -3,6 +3,7 @@ import path from 'node:path';
 import { hosts } from '../hosts/index.ts';
 import { type Diagnostic, error, HookwrightError } from '../model/diagnostic.ts';
 import type { Plugin, Project } from '../model/plugin.ts';
+import { DEFAULT_OUT, formerOuts, LOCK_FILE } from './former-outs.ts';
 import { trackedFiles } from './git.ts';
 import { gitignoreRules } from './ignored.ts';
 import { fastGlob } from './libraries.ts';
@@ -11,6 +12,11 @@ import { cleanPath, isInside, isPattern, relativePath } from './paths.ts';
 import { addFiles, readPlugin } from './plugin.ts';
 import { folderAt, type Registry, readRegistry } from './registry.ts';
 import type { ScanContext } from './scan.ts';
+
+export interface LoadedProject extends Project {
+  /** What `out` was before, while output or entries from then remain. */
+  formerOuts: string[];
+}
 
 export interface LoadOptions {
   /** For a tree that is not a checkout: its tracked paths, relative to the project, and whether each is executable. */
@@ -25,7 +31,7 @@ export async function loadProject(
   start: string,
   diagnostics: Diagnostic[],
   options: LoadOptions = {},
-): Promise<Project> {
+): Promise<LoadedProject> {
   const { dir, registryFile } = locateProject(start);
   const tracking = options.tracked ?? trackedFiles(dir);
   const top = readRegistry(registryFile, dir, diagnostics);
@@ -59,17 +65,20 @@ export async function loadProject(
     return relativePath(dir, file);
   };
   const settings = Object.entries(top.fields.projectSettings ?? {});
-  const project: Project = {
+  const out = inProject(top.fields.out ?? DEFAULT_OUT, 'out');
+  const tracked = await tracking;
+  const project: LoadedProject = {
     dir,
     registryFile,
-    out: inProject(top.fields.out ?? 'dist', 'out'),
+    out,
+    formerOuts: formerOuts(dir, out, tracked.keys()),
     meta: top.meta,
     projectSettings: Object.fromEntries(
       settings.map(([host, file = '']) => [host, inProject(file, 'projectSettings', host)]),
     ),
     plugins: [...members.keys()],
   };
-  const context = scanContext(project, await tracking, diagnostics);
+  const context = scanContext(project, tracked, diagnostics);
   for (const [plugin, registry] of members) addFiles(plugin, registry, context);
   return project;
 }
@@ -92,6 +101,11 @@ function readMembers(top: Registry, projectDir: string, diagnostics: Diagnostic[
       const file = dir && registryIn(dir);
       if (dir && !file)
         diagnostics.push(error('missing-file', `"${folder}" has no ${REGISTRY_FILE}.`, 'Add one, with a name.', at()));
+      if (file && dir === fs.realpathSync.native(cwd)) {
+        const fix = 'Give the plugin a folder with its own registry. Its `root` may point back here.';
+        diagnostics.push(error('bad-value', 'A workspace cannot be one of its own plugins.', fix, at()));
+        return [];
+      }
       const member = file ? readRegistry(file, projectDir, diagnostics, top) : undefined;
       if (member) misplaced(member, ['plugins', 'out', 'projectSettings'], 'the root registry');
       return member ?? [];
@@ -99,7 +113,7 @@ function readMembers(top: Registry, projectDir: string, diagnostics: Diagnostic[
   });
 }
 
-function scanContext(project: Project, relative: Map<string, boolean>, diagnostics: Diagnostic[]): ScanContext {
+function scanContext(project: LoadedProject, relative: Map<string, boolean>, diagnostics: Diagnostic[]): ScanContext {
   const { dir, out, plugins } = project;
   const tracked = new Map<string, boolean>();
   const trackedDirs = new Set<string>();
@@ -112,12 +126,16 @@ function scanContext(project: Project, relative: Map<string, boolean>, diagnosti
   const wiring = Object.values(hosts).flatMap(({ emit }) =>
     [emit.marketplace?.path ?? [], emit.project?.path ?? []].flat(),
   );
-  const generated = [out, 'release', ...wiring, ...Object.values(project.projectSettings)].map((file) =>
+  const former = project.formerOuts.flatMap((folder) =>
+    [LOCK_FILE, 'project', ...Object.keys(hosts)].map((name) => `${folder}/${name}`),
+  );
+  const generated = [out, ...former, ...wiring, ...Object.values(project.projectSettings)].map((file) =>
     path.join(dir, file),
   );
   const registries = [project.registryFile, ...plugins.map((plugin) => plugin.registryFile)].map((file) =>
     fs.realpathSync.native(file),
   );
   const reserved = new Set([...generated, ...registries]);
-  return { projectDir: dir, isIgnored: gitignoreRules(dir), tracked, trackedDirs, reserved, diagnostics };
+  const roots = new Set(plugins.map(({ root }) => root));
+  return { projectDir: dir, isIgnored: gitignoreRules(dir), tracked, trackedDirs, reserved, roots, diagnostics };
 }

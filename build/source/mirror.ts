@@ -2,8 +2,9 @@ import fs from 'node:fs';
 import { hosts as allHosts } from '../hosts/index.ts';
 import { error } from '../model/diagnostic.ts';
 import type { Plugin, SourceFile } from '../model/plugin.ts';
+import { gitignoreRules } from './ignored.ts';
 import { picomatch } from './libraries.ts';
-import { byPath, cleanPath, isPattern, relativePath } from './paths.ts';
+import { byPath, cleanPath, isInside, isPattern, relativePath } from './paths.ts';
 import { type Found, type ScanContext, scanDefault, scanIncluded } from './scan.ts';
 import { shippedBytes } from './shipped-bytes.ts';
 
@@ -36,7 +37,9 @@ export function mirrorFiles({ root, libs, hosts, include, exclude }: Source, con
   for (const file of scanDefault(root, excludedEverywhere, context)) add(file, hosts);
   for (const [name, dir] of Object.entries(libs)) {
     const inPlugin = (file: string) => `lib/${name}/${file}`;
-    for (const file of scanDefault(dir, (each) => excludedEverywhere(inPlugin(each)), context))
+    // A lib outside the project may be in another repository, with rules of its own.
+    const rules = isInside(context.projectDir, dir) ? context : { ...context, isIgnored: gitignoreRules(dir) };
+    for (const file of scanDefault(dir, (each) => excludedEverywhere(inPlugin(each)), rules))
       add({ ...file, path: inPlugin(file.path) }, hosts);
   }
   for (const host of hosts) for (const file of scanIncluded(root, globsFor(include, host), context)) add(file, [host]);

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { type Diagnostic, error } from '../model/diagnostic.ts';
 import type { IsIgnored } from './ignored.ts';
-import { isLeftOut } from './left-out.ts';
+import { isLeftOut, isPrivate, isUnnamed } from './left-out.ts';
 import { fastGlob } from './libraries.ts';
 import { isInside, relativePath } from './paths.ts';
 
@@ -15,6 +15,8 @@ export interface ScanContext {
   trackedDirs: Set<string>;
   /** Absolute paths that are never a plugin's files: registries and the output. */
   reserved: Set<string>;
+  /** The plugins' folders. One that lies inside another is no part of it. */
+  roots?: Set<string>;
   diagnostics: Diagnostic[];
 }
 
@@ -26,7 +28,7 @@ export interface Found {
 
 /** The files below `dir` that ship by default. `skip` names what the author has excluded for every host. */
 export function scanDefault(dir: string, skip: (file: string) => boolean, context: ScanContext): Found[] {
-  const { tracked, trackedDirs, isIgnored, reserved } = context;
+  const { tracked, trackedDirs, isIgnored, reserved, roots } = context;
   const found: Found[] = [];
   // `real` differs from `parent` below a link. `above` holds the real folders that lead here, to catch a loop.
   const visit = (real: string, prefix: string, onlyTracked: boolean, above: string[]) => {
@@ -35,6 +37,7 @@ export function scanDefault(dir: string, skip: (file: string) => boolean, contex
       const file = prefix + entry.name;
       const isDirectory = entry.isDirectory();
       if (reserved.has(absolute) || isLeftOut(isDirectory ? `${file}/` : file) || skip(file)) continue;
+      if (isDirectory ? roots?.has(absolute) : isPacked(absolute, context)) continue;
       const isTracked = isDirectory ? trackedDirs.has(absolute) : tracked.has(absolute);
       const hidden =
         (isDirectory || !isTracked) &&
@@ -42,7 +45,7 @@ export function scanDefault(dir: string, skip: (file: string) => boolean, contex
       if (hidden && !isTracked) continue;
 
       const target = entry.isSymbolicLink() ? followLink(absolute, dir, above, context) : absolute;
-      if (!target) continue;
+      if (!target || (target !== absolute && leadsToHidden(target, dir, context))) continue;
       const kind = target === absolute ? entry : fs.statSync(target);
       if (kind.isDirectory()) visit(target, `${file}/`, hidden, [...above, target]);
       else if (kind.isFile()) found.push({ path: file, absolute: target });
@@ -55,24 +58,44 @@ export function scanDefault(dir: string, skip: (file: string) => boolean, contex
 /** The files that `include` globs name, whatever would have left them out. */
 export function scanIncluded(dir: string, globs: string[], context: ScanContext): Found[] {
   if (!globs.length) return [];
-  const patterns = globs.flatMap((glob) => (fs.existsSync(path.join(dir, glob)) ? [glob, `${glob}/**`] : [glob]));
-  const files = fastGlob().sync(patterns, {
-    cwd: dir,
-    dot: true,
-    onlyFiles: false,
-    followSymbolicLinks: false,
-    ignore: ['**/.git/**'],
-    suppressErrors: true,
+  const options = { cwd: dir, dot: true, onlyFiles: false, followSymbolicLinks: false, suppressErrors: true };
+  const ignore = ['**/.git/**', ...globs.flatMap((glob) => (glob.startsWith('!') ? glob.slice(1) : []))];
+  // With braces expanded, so that each alternative names its own files.
+  const named = fastGlob()
+    .generateTasks(globs)
+    .flatMap(({ positive }) => positive);
+  return named.flatMap((glob) => {
+    const patterns = fs.existsSync(path.join(dir, glob)) ? [glob, `${glob}/**`] : [glob];
+    return fastGlob()
+      .sync(patterns, { ...options, ignore })
+      .flatMap((match) => {
+        // A path that goes out and comes back in must not do the same in the output.
+        const file = relativePath(dir, path.resolve(dir, match));
+        if (isUnnamed(file, glob)) return [];
+        const target = followLink(path.resolve(dir, file), dir, [], context);
+        if (!target || (match !== glob && isUnnamed(relativePath(dir, target), glob))) return [];
+        const isOutput = [...context.reserved].some(
+          (other) => other !== target && isInside(other, target) && !isInside(other, dir),
+        );
+        return !isOutput && !isPacked(target, context) && !file.startsWith('../') && fs.statSync(target).isFile()
+          ? [{ path: file, absolute: target }]
+          : [];
+      });
   });
-  return files.flatMap((file) => {
-    const target = followLink(path.resolve(dir, file), dir, [], context);
-    const isOutput =
-      target &&
-      [...context.reserved].some((other) => other !== target && isInside(other, target) && !isInside(other, dir));
-    return target && !isOutput && fs.statSync(target).isFile()
-      ? [{ path: path.posix.normalize(file), absolute: target }]
-      : [];
-  });
+}
+
+/** What `pack` wrote. The folder's other files are the author's. */
+const isPacked = (absolute: string, { projectDir }: ScanContext) =>
+  /(\.zip|\.tgz|SHA256SUMS)$/.test(absolute) && path.dirname(absolute) === path.join(projectDir, 'release');
+
+/** A link must not ship what would stay behind under its own name. */
+function leadsToHidden(target: string, dir: string, context: ScanContext): boolean {
+  const { tracked, trackedDirs, isIgnored, reserved } = context;
+  const isTracked = tracked.has(target) || trackedDirs.has(target);
+  for (let up = target; up !== dir; up = path.dirname(up)) {
+    if (reserved.has(up) || (!isTracked && isIgnored(up, fs.statSync(up).isDirectory()))) return true;
+  }
+  return isPrivate(relativePath(dir, target));
 }
 
 /** A link ships as a copy of its target, since some hosts drop links. */
