@@ -75,3 +75,13 @@ test('names a bad branch', async () => {
   const session = openSession('memory', folder('p'), { syncRemote: at('remote'), syncBranch: '+main' });
   expect((await session.call('SessionStart', report)).message).toContain('"syncBranch" is "+main"');
 });
+
+test("a vault that was cloned keeps Obsidian's settings to itself, unless the user tracks them", async () => {
+  await end('a', { 'a.md': 'A' });
+  git(at(), 'clone', '-b', 'main', at('remote'), 'b');
+  git(folder('b', { '.obsidian/hotkeys.json': '1' }), 'add', '.obsidian');
+  expect(await end('b', { '.obsidian/hotkeys.json': '2', '.obsidian/plugins/x/data.json': 'token' })).toBeUndefined();
+  expect(pushed().filter((file) => file.startsWith('.obsidian'))).toEqual(['.obsidian/hotkeys.json']);
+  expect(git(at('remote'), 'show', 'main:.obsidian/hotkeys.json')).toBe('2');
+  expect(await end('b', { '.gitignore': '.obsidian/\n.trash\n', '.trash/a.md': 'x' })).toBeUndefined();
+});

@@ -14,7 +14,7 @@ const QUIET = ['commit.gpgSign=false', 'push.gpgSign=false', 'merge.autoStash=fa
 const IDENTITY = ['user.name=memory', 'user.email=memory@localhost'];
 const CONFIG = [...QUIET, ...IDENTITY].flatMap((setting) => ['-c', setting]);
 // Obsidian's settings differ by machine, and its plugins keep tokens there.
-const NEVER_SYNCED = ['.obsidian/', '.trash/', '.DS_Store'];
+const NEVER_ADDED = ['**/.obsidian/**', '**/.trash/**', '**/.DS_Store'];
 
 /** Commits the vault, merges the remote's branch and pushes. Throws what the user needs to know. */
 export async function syncVault(vault: string, target: SyncTarget): Promise<undefined> {
@@ -23,7 +23,9 @@ export async function syncVault(vault: string, target: SyncTarget): Promise<unde
   try {
     await prepare(vault, target.branch);
     for (let attempt = 1; ; attempt++) {
-      await must(vault, 'add', '--all');
+      // What the user has chosen to track stays current, even in those folders.
+      await must(vault, 'add', '--all', '--', '.', ...NEVER_ADDED.map((glob) => `:(exclude,glob)${glob}`));
+      await must(vault, 'add', '--update');
       if (await must(vault, 'diff', '--cached', '--name-only')) await must(vault, 'commit', '-m', 'Update the vault');
       await pull(vault, target);
       try {
@@ -44,8 +46,9 @@ async function prepare(vault: string, branch: string): Promise<void> {
   if (!existsSync(join(vault, '.git'))) {
     await must(vault, 'init', '--initial-branch', branch);
     await must(vault, 'config', 'core.autocrlf', 'false');
+    // For the user's own `git add`, as after a conflict.
     mkdirSync(join(vault, '.git/info'), { recursive: true });
-    appendFileSync(join(vault, '.git/info/exclude'), `\n${NEVER_SYNCED.join('\n')}\n`);
+    appendFileSync(join(vault, '.git/info/exclude'), `\n${NEVER_ADDED.join('\n')}\n`);
   }
   if ((await must(vault, 'rev-parse', '--show-cdup')) !== '') throw new Error('Its .git folder is no repository.');
   if ((await must(vault, 'ls-files', '--unmerged')) || (await askGit(vault, 'rev-parse', '--verify', 'MERGE_HEAD'))) {
