@@ -77,6 +77,12 @@ test.each([
   expect(await ask('kafka lag', 'blog')).toEqual([]);
 });
 
+test('a UTF-16 note is reported, and not given to every project', async () => {
+  folder(VAULT, { 'Kafka lag.md': Buffer.from('\ufeff---\nproject: blog\n---\nBody', 'utf16le') });
+  expect((await open().call('SessionStart', briefing)).message).toContain('Kafka lag.md is UTF-16');
+  expect(await ask('kafka lag')).toEqual([]);
+});
+
 test("a project's id is matched exactly, and never as another project's name", async () => {
   const id = /project: (.*?)`/.exec((await open().call('SessionStart', briefing)).context)[1];
   folder(VAULT, { 'Kafka lag.md': `---\nproject: ${id}\n---\nx` });

@@ -13,7 +13,7 @@ export default reportingSettings('memory', async (_input, ctx) => {
   recallSettings(ctx.config);
   const vault = createVault(vaultPath(ctx.config));
   const project = await currentProject(ctx);
-  const { notes } = await openIndex(vault, ctx);
+  const { notes } = openIndex(vault, ctx);
   const pinned = notes.flatMap((note) => (note?.pinned && isVisibleIn(project, note) ? note.path : [])).sort();
   // The context is new, so nothing that was recalled before is in it.
   ctx.state.update('shown', () => undefined);

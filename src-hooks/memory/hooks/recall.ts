@@ -12,8 +12,7 @@ const recall: Hook<'UserPromptSubmit'> = async (input, ctx) => {
   const query = queryTerms(input.prompt);
   if (query.length === 0 || maxNotes === 0 || maxChars === 0) return;
   const vault = vaultPath(ctx.config);
-  const [project, index] = await Promise.all([currentProject(ctx), openIndex(vault, ctx)]);
-  const hits = (await search(vault, index, project, query)).slice(0, maxNotes);
+  const hits = (await search(vault, openIndex(vault, ctx), () => currentProject(ctx), query)).slice(0, maxNotes);
   if (hits.length === 0) return;
 
   const context = presentRecall(vault, hits, { query, maxChars, shown: ctx.state.get<string[]>('shown') ?? [] });

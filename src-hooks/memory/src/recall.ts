@@ -2,7 +2,7 @@ import { numberSetting } from 'lib/settings/settings.ts';
 import { fit } from 'lib/text/text.ts';
 import { presentNote } from './note.ts';
 import type { Hit } from './search/search.ts';
-import { terms } from './search/terms.ts';
+import { finderOf } from './search/terms.ts';
 
 /** Also how reflection tells these lines of a transcript from the model's own. */
 export const RECALL_MARK = 'Recalled from the memory vault';
@@ -27,10 +27,10 @@ export function presentRecall(
 /** A note that will be cut starts just before its best line, so that the cut takes what matters least. */
 function excerpt(body: string, query: string[], room: number): string {
   if (body.length <= room) return body;
-  const wanted = new Set(query);
+  const find = finderOf(query);
   let best = { matches: 0, offset: 0 };
   for (const line of body.matchAll(/.{1,400}/g)) {
-    const matches = new Set(terms(line[0]).filter((term) => wanted.has(term))).size;
+    const matches = new Set(find(line[0])).size;
     if (matches > best.matches) best = { matches, offset: line.index };
   }
   if (best.offset < room / 2) return body;

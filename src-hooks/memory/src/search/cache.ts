@@ -31,7 +31,7 @@ const VERSION = 1;
 const UNSAVED_BYTES = 4000;
 
 /** The index of the vault as it is now. Only notes that differ from the cache are read. */
-export async function openIndex(vault: string, ctx: Pick<HookContext, 'dataDir' | 'log'>): Promise<Index> {
+export function openIndex(vault: string, ctx: Pick<HookContext, 'dataDir' | 'log'>): Index {
   const file = join(ctx.dataDir, `index-v${VERSION}`);
   const stamps = scanVault(vault);
   let index = load(file, vault);

@@ -1,18 +1,25 @@
 import MiniSearch from 'minisearch';
 import { timesUsed } from '../usage.ts';
 import type { Hit } from './search.ts';
-import { terms } from './terms.ts';
+import { finderOf } from './terms.ts';
 
 /** A note that scores under this part of the best one's score would only be noise beside it. */
 const RUNNER_UP = 0.4;
 
 /** Orders by BM25, then by use. `rarity` has the query's terms, each weighed against the whole vault. */
 export function rank(vault: string, hits: Hit[], rarity: Map<string, number>): Hit[] {
+  const find = finderOf([...rarity.keys()]);
+  // MiniSearch takes a text's length from its count of distinct words, which grows about as the root of its size.
+  // Fillers stand in for them, since splitting a long note into words takes a prompt past its time budget.
+  const tokensOf = (body: string) => [
+    ...find(body),
+    ...Array.from({ length: Math.sqrt(body.length) }, (_, index) => `#${index}`),
+  ];
   const ranker = new MiniSearch<Hit>({
     idField: 'path',
     fields: ['title', 'body'],
     storeFields: ['title', 'body'],
-    tokenize: (text, field) => (field === 'body' ? terms(text) : text.split(' ')),
+    tokenize: (text, field) => (field === 'body' ? tokensOf(text) : text.split(' ')),
     processTerm: (term) => rarity.has(term) && term,
   });
   ranker.addAll(hits);

@@ -1,5 +1,4 @@
 import { basename } from 'node:path';
-import { isVisibleIn, type Project } from '../project.ts';
 import { type Index, lookUp } from './cache.ts';
 import { terms } from './terms.ts';
 
@@ -7,9 +6,9 @@ export interface Candidate {
   path: string;
   /** The query's terms that are in the note's title, aliases or tags. */
   title: string;
+  projects?: string[];
 }
 
-const MAX_CANDIDATES = 10;
 /** A word in a note's text is weaker evidence than one in its title. */
 const BODY_WEIGHT = 0.55;
 const MIN_EVIDENCE = 1.1;
@@ -23,7 +22,7 @@ const EVERYDAY = `app build call class create data error fail function issue lin
  * A ranking always has a winner, however poor. This decides which notes deserve ranking at all: those that account
  * for much of the prompt, and those that the prompt names.
  */
-export function findRelevant(index: Index, project: Project, query: string[]) {
+export function findRelevant(index: Index, query: string[]) {
   const { evidence, covered, titles, rarity } = weigh(index, query);
   const total = [...rarity.values()].reduce((sum, weight) => sum + weight, 0);
 
@@ -40,10 +39,15 @@ export function findRelevant(index: Index, project: Project, query: string[]) {
   const found: (Candidate & { evidence: number })[] = [];
   evidence.forEach((amount, number) => {
     const note = amount >= MIN_EVIDENCE / 2 && index.notes[number];
-    if (!note || !isRelevant(number, note.path) || !isVisibleIn(project, note)) return;
-    found.push({ path: note.path, title: titles.get(number)?.join(' ') ?? '', evidence: amount });
+    if (!note || !isRelevant(number, note.path)) return;
+    found.push({
+      path: note.path,
+      projects: note.projects,
+      title: titles.get(number)?.join(' ') ?? '',
+      evidence: amount,
+    });
   });
-  return { candidates: found.sort((a, b) => b.evidence - a.evidence).slice(0, MAX_CANDIDATES), rarity };
+  return { candidates: found.sort((a, b) => b.evidence - a.evidence), rarity };
 }
 
 /** By note number: `evidence` gains about 1 for a rare word in the title, and `covered` sums the terms' rarity. */

@@ -15,20 +15,25 @@ const STOP_WORDS = new Set(
 const MAX_QUERY_CHARS = 4000;
 const MAX_QUERY_TERMS = 60;
 const UNSPACED = /[\u3040-\u30ff\u3400-\u9fff]+/g;
+const BEYOND_ASCII = /[\u00c0-\u1fff\u2c00-\ud7ff]/;
 const stems = new Map<string, string>();
 
 /** The searchable words of a text. Any change here needs a new VERSION in cache.ts. */
 export function terms(text: string): string[] {
-  const found = [];
-  for (const word of words(text.toLowerCase())) {
-    let term = stems.get(word);
-    if (term === undefined) {
-      term = stem(word);
-      stems.set(word, term);
-    }
-    if (term) found.push(term);
-  }
-  return found;
+  return words(text.toLowerCase()).map(termOf).filter(Boolean);
+}
+
+/** Finds only these terms in a text. Most words start like none of them, and need no stemming to be ruled out. */
+export function finderOf(wanted: string[]): (text: string) => string[] {
+  const starts = new Set(wanted.map((term) => term.slice(0, 2)));
+  const inAscii = new RegExp(`(?<![a-z0-9])(?:${[...starts].join('|')})[a-z0-9]*`, 'g');
+  return (text) => {
+    const lower = text.toLowerCase();
+    const likely = BEYOND_ASCII.test(lower)
+      ? words(lower).filter((word) => starts.has(word.slice(0, 2)))
+      : lower.match(inAscii);
+    return likely?.map(termOf).filter((term) => wanted.includes(term)) ?? [];
+  };
 }
 
 /** In a long prompt the request comes before or after what was pasted. */
@@ -42,11 +47,20 @@ export function queryTerms(prompt: string): string[] {
 
 function words(text: string): string[] {
   // Most text has no letter beyond ASCII, and is split far quicker.
-  if (!/[\u00c0-\u1fff\u2c00-\ud7ff]/.test(text)) return text.match(/[a-z0-9]+/g) ?? [];
+  if (!BEYOND_ASCII.test(text)) return text.match(/[a-z0-9]+/g) ?? [];
   const plain = text.normalize('NFKD').replace(/[\u0300-\u036f]/g, '');
   // Chinese and Japanese put no space between words, so each pair of characters stands for one.
   const spaced = plain.normalize().replace(UNSPACED, (run) => ` ${run.replace(/.(?=(.))/g, '$&$1 ')} `);
   return spaced.match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
+}
+
+function termOf(word: string): string {
+  let term = stems.get(word);
+  if (term === undefined) {
+    term = stem(word);
+    stems.set(word, term);
+  }
+  return term;
 }
 
 /** Folds English inflections: `cache`, `caches`, `cached` and `caching` are one term. Empty for a word to ignore. */
