@@ -9,7 +9,12 @@ import { COMMANDS } from './usage.ts';
 
 /** Runs one command and returns its exit code: 0 fine, 1 a check or test failed, 2 bad usage or source, or a refusal. */
 export async function main(argv: string[]): Promise<number> {
-  const cli = cac('hookwright').version(version).help();
+  const cli = cac('hookwright').version(version);
+  // cac lists every command a second time, and leaves out what the chosen one does.
+  cli.help(([, ...sections]) => [
+    { body: cli.matchedCommand?.description ?? `hookwright ${version}. Run a command with --help for its options.` },
+    ...sections.filter(({ title }) => !title?.startsWith('For more info')),
+  ]);
   cli.option('-C, --dir <dir>', 'Run in this folder').option('--json', 'Print the result as JSON');
   for (const { usage, about, options = {} } of COMMANDS) {
     const command = cli.command(usage, about);
@@ -24,10 +29,12 @@ export async function main(argv: string[]): Promise<number> {
 
   const json = argv.includes('--json');
   try {
-    const { options, args } = cli.parse(argv, { run: false });
+    const { options, args } = cli.parse(argv[2] === 'help' ? argv.toSpliced(2, 1).concat('--help') : argv, {
+      run: false,
+    });
     if (options.help || options.version) return 0;
     if (!cli.matchedCommand) {
-      if (args[0]) throw usageError(`There is no command "${args[0]}"`);
+      if (args[0]) throw await unknownCommand(args[0]);
       cli.outputHelp();
       return 2;
     }
@@ -36,7 +43,7 @@ export async function main(argv: string[]): Promise<number> {
     process.stdout.write(json ? prettyJson({ ok, ...data }) : `${text()}\n`);
     return ok ? 0 : 1;
   } catch (cause) {
-    const diagnostics = diagnose(cause);
+    const diagnostics = diagnose(cause, cli.matchedCommandName);
     if (json) process.stdout.write(prettyJson({ ok: false, diagnostics }));
     else process.stderr.write(formatDiagnostics(diagnostics));
     return 2;
@@ -54,13 +61,19 @@ function writtenValues(argv: string[], flags: string[]): Record<string, string> 
   );
 }
 
-const usageError = (message: string) =>
-  new HookwrightError([error('usage', `${message}.`, 'See `hookwright --help`.')]);
+async function unknownCommand(name: string): Promise<HookwrightError> {
+  const { suggest } = await import('../source/suggest.ts');
+  const known = COMMANDS.map(({ usage }) => usage.replace(/ .*/, ''));
+  return new HookwrightError([error('usage', `There is no command "${name}".`, suggest(name, known))]);
+}
 
-function diagnose(cause: unknown): Diagnostic[] {
+function diagnose(cause: unknown, command = ''): Diagnostic[] {
   if (cause instanceof HookwrightError) return cause.diagnostics;
   const { name, message, syscall, stack } = cause as NodeJS.ErrnoException;
-  if (name === 'CACError') return usageError(message).diagnostics;
+  if (name === 'CACError') {
+    const sentence = message.replace(/^./, (first) => first.toUpperCase());
+    return [error('usage', `${sentence}.`, `See \`hookwright ${command} --help\`.`)];
+  }
   if (syscall) return [error('system', `${message}.`, 'Correct that and run the command again; nothing is lost.')];
   return [error('internal', stack ?? String(cause), 'This is a fault in hookwright; please report it.')];
 }

@@ -38,7 +38,8 @@ export function formatSuite({ cases, hooks, stale, ok }: SuiteResult, headings: 
     : !ok && !judged
       ? 'Nothing was judged.'
       : '';
-  const summary = [totals.length ? `${totals.join(', ')}.` : '', verdict && colors.red(verdict)]
+  const unwritten = judged && !cases.some(({ file }) => file) ? 'No cases were found, so only sample events ran.' : '';
+  const summary = [totals.length ? `${totals.join(', ')}.` : '', unwritten, verdict && colors.red(verdict)]
     .filter(Boolean)
     .join(' ');
   return [...details(cases), table(hooks, headings), summary].filter(Boolean).join('\n\n');

@@ -7,6 +7,7 @@ interface Usage {
 }
 
 const host = { '--host <host>': 'Only this host; repeat it for several' };
+const hosts = { '--host <host>': 'Build for this host; repeat it for several' };
 const plugin = { '--plugin <name>': 'Only this plugin; repeat it for several' };
 
 export const COMMANDS: Usage[] = [
@@ -32,9 +33,17 @@ export const COMMANDS: Usage[] = [
     about: 'Show how each hook and component fares on each host',
     options: { '--markdown': 'Print Markdown', ...host },
   },
-  { usage: 'init', about: 'Start from a working scaffold', options: { '--name <name>': "The plugin's name", ...host } },
-  { usage: 'import <path>', about: 'Start from a Claude Code plugin, marketplace or settings file', options: host },
-  { usage: 'run <hook>', about: 'Run one hook on a sample payload, or on stdin', options: host },
+  {
+    usage: 'init',
+    about: 'Start from a working scaffold',
+    options: { '--name <name>': "The plugin's name", ...hosts },
+  },
+  { usage: 'import <path>', about: 'Start from a Claude Code plugin, marketplace or settings file', options: hosts },
+  {
+    usage: 'run <hook>',
+    about: 'Run one hook on a sample payload, or on stdin',
+    options: { '--host <host>': 'Run it as this host would' },
+  },
   {
     usage: 'test [...filters]',
     about: 'Replay the cases against the built plugins',

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
-import os from 'node:os';
 import path from 'node:path';
 import fs from 'fs-extra';
+import { openScratch } from '../hosts/driving/interrupt.ts';
 import { readJson, realPath } from '../hosts/installed/records.ts';
 import { asText } from '../model/json.ts';
 import { findExecutable } from '../testing/real/executable.ts';
@@ -40,10 +40,10 @@ export function askVersion(program: string, cwd: string, env = process.env): Pro
 }
 
 export async function inScratch<T>(work: (dir: string) => Promise<T> | T): Promise<T> {
-  const dir = await fs.mkdtemp(path.join(os.tmpdir(), 'hookwright-'));
+  const { dir, remove } = openScratch();
   try {
     return await work(dir);
   } finally {
-    await fs.remove(dir);
+    await remove();
   }
 }

@@ -37,6 +37,12 @@ export function readHandlers({ hookMaps }: Origin, diagnostics: Diagnostic[]): H
       const message = 'In-process `modules` are not imported, so they will not run.';
       diagnostics.push(warning('not-imported', message, 'Rewrite each as a `handler`.', file.at('modules')));
     }
+    for (const name of file.repeats(key)) {
+      const message = `"${name}" is here more than once. Claude Code reads only the last, and so does the import.`;
+      diagnostics.push(
+        warning('not-imported', message, 'Add the others to the registry, if they should run.', file.at(...key, name)),
+      );
+    }
     // A list is an event, and anything else beside the events a note.
     const isEvent = ([name, value]: [string, unknown]) => Array.isArray(value) || /^[A-Z]/.test(name);
     const listed = isObject(events) ? Object.fromEntries(Object.entries(events).filter(isEvent)) : events;

@@ -3,6 +3,7 @@ import { type Diagnostic, warning } from '../model/diagnostic.ts';
 import { EVENT_NAMES, type EventName, eventInfo, isStopEvent } from '../model/events.ts';
 import type { JsonObject } from '../model/hook.ts';
 import { asText } from '../model/json.ts';
+import { suggest } from '../source/suggest.ts';
 import { type ActionKeys, actionFor } from './action.ts';
 import type { Handler } from './handlers.ts';
 import type { Origin } from './origin.ts';
@@ -25,6 +26,7 @@ export interface ImportedHook {
 }
 
 const PROJECT_SCRIPT = /(?:CLAUDE_PROJECT_DIR\}?"?\/|(?:^|[ "']))([\w.-][\w./-]{0,200}\.(?:sh|py|[cm]?[jt]s|rb))\b/;
+const TYPES = ['command', 'http', 'prompt', 'agent', 'mcp_tool'];
 const DAY_SECONDS = 24 * 60 * 60;
 /** Fields that a hook would behave differently without. */
 const ESSENTIAL: Record<string, string> = {
@@ -46,6 +48,11 @@ export function importHook(handler: Handler, origin: Origin, hosts: string[], di
   if (type === 'command' && !line) {
     dead = 'It has no command.';
     report('dead-hook', 'command', 'This hook has no command.', 'Give it one in the registry.');
+  }
+
+  if (!TYPES.includes(String(type))) {
+    dead = `Claude Code has no hook type "${type}".`;
+    report('dead-hook', 'type', dead, suggest(String(type), TYPES));
   }
 
   const native = isPortable ? rest : { type, command, args, ...rest };

@@ -82,7 +82,11 @@ export async function importPlugins({ from, dir = '.', hosts: named }: ImportOpt
     files.push(added);
   }
   if (marketplace) {
-    const keys = { ...marketplaceMetadata(marketplace.value), ...rootKeys, plugins: plugins.map(({ name }) => name) };
+    const keys = {
+      ...marketplaceMetadata(marketplace, diagnostics),
+      ...rootKeys,
+      plugins: plugins.map(({ name }) => name),
+    };
     files.push([{ path: `${SOURCE_DIR}/${REGISTRY_FILE}`, content: registryText(keys) }]);
   }
   const copied = files.flat().map((file) => file.path.slice(SOURCE_DIR.length + 1));

@@ -11,6 +11,8 @@ export interface JsonFile {
   absolute: string;
   value: JsonObject;
   at: Locate;
+  /** The keys that the object at `key` has more than once. Only the last of each is in `value`. */
+  repeats(key: (string | number)[]): string[];
 }
 
 const MAX_BYTES = 8 * 1024 * 1024;
@@ -30,8 +32,16 @@ export function readJson(absolute: string, projectDir: string): JsonFile {
     const before = text.slice(0, node.offset);
     return { file, line: before.split('\n').length, column: node.offset - before.lastIndexOf('\n') };
   };
+  const repeats: JsonFile['repeats'] = (key) => {
+    tree ??= parseTree(text);
+    const node = tree && findNodeAtLocation(tree, key);
+    const names: string[] =
+      node?.type === 'object' ? (node.children ?? []).map((each) => each.children?.[0]?.value) : [];
+    const seen = new Set<string>();
+    return [...new Set(names.filter((name) => seen.has(name) || !seen.add(name)))];
+  };
   try {
-    return { absolute, value: parseJsonObject(text, file), at };
+    return { absolute, value: parseJsonObject(text, file), at, repeats };
   } catch (cause) {
     throw cause instanceof RangeError ? refuse('It is nested too deeply to read.') : cause;
   }

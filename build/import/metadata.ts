@@ -4,6 +4,7 @@ import type { JsonObject } from '../model/hook.ts';
 import { asObject, asText } from '../model/json.ts';
 import { registryShape } from '../source/schema.ts';
 import { slug, unique } from './ids.ts';
+import type { JsonFile } from './json-file.ts';
 
 export const FIRST_VERSION = '0.1.0';
 const SHARED = ['description', 'author', 'homepage', 'repository', 'license', 'keywords'] as const;
@@ -37,10 +38,18 @@ export function metadataFor(
 }
 
 /** The root registry's keys for a marketplace. */
-export function marketplaceMetadata({ name, owner, description, metadata }: JsonObject): JsonObject {
+export function marketplaceMetadata({ value, at }: JsonFile, diagnostics: Diagnostic[]): JsonObject {
+  const { name: written, owner, description, metadata } = value;
+  const name = slug(String(written ?? '').toLowerCase()) || 'plugins';
+  if (name !== written) {
+    const message = `The marketplace's name ${written ? `"${written}" is not one that every host takes` : 'is missing'}, so it is now "${name}".`;
+    diagnostics.push(
+      warning('renamed', message, `Users will install PLUGIN@${name}; choose it with care.`, at('name')),
+    );
+  }
   const about = { description, ...asObject(metadata) } as JsonObject;
   return {
-    name: slug(String(name ?? '').toLowerCase()) || 'plugins',
+    name,
     version: versionFor(about.version),
     description: asText(about.description),
     author: registryShape.author.safeParse(owner).data,

@@ -15,17 +15,23 @@ export async function waitForBackground(plugin: Plugin, folder: string): Promise
     (sum, hook) => sum + (hook.background ? hook.timeoutMs : 0),
     Date.now() + START_MS,
   );
-  const isOurs = (line: string) => line.includes(`${folder}/`) && line.includes('--background');
-  while (commandLines().some(isOurs) && Date.now() < deadline) await sleep(POLL_MS);
+  while (backgroundProcesses(folder).length && Date.now() < deadline) await sleep(POLL_MS);
 }
 
+/** The ids of the detached dispatchers that run from inside `folder`. */
+export const backgroundProcesses = (folder: string): number[] =>
+  commandLines()
+    .filter((line) => line.includes(`${folder}/`) && line.includes('--background'))
+    .map((line) => Number.parseInt(line, 10));
+
+/** Each starts with its process's id. */
 function commandLines(): string[] {
   // Small Linux images have no `ps`.
   if (process.platform !== 'linux')
-    return execFileSync('/bin/ps', ['-Aww', '-o', 'args='], { encoding: 'utf8' }).split('\n');
+    return execFileSync('/bin/ps', ['-Aww', '-o', 'pid=', '-o', 'args='], { encoding: 'utf8' }).split('\n');
   return fs.readdirSync('/proc').flatMap((pid) => {
     try {
-      return /^\d/.test(pid) ? fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8') : [];
+      return /^\d/.test(pid) ? `${pid} ${fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8')}` : [];
     } catch {
       // It has just ended.
       return [];

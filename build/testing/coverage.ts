@@ -68,6 +68,23 @@ export async function triggerTheRest(target: Target, engine: Engine, earlier: Ca
   return { results: results.flat(), untried };
 }
 
+/** An `allow` shows only where permission is needed, so each hook that gave one gets its sample again, alone. */
+export function triggerAllows(target: Target, engine: Engine, earlier: CaseResult[], play: Play) {
+  const { plugin, host, driver } = target;
+  const allows = (hook: HookDef) =>
+    hook.event === 'PreToolUse' &&
+    host.spec.events.PreToolUse?.results.allow &&
+    earlier.some(({ fired, answers }) => fired.includes(hook.id) && answers[hook.id]?.includes('allow'));
+  return Promise.all(
+    (driver.lacks?.ask ? [] : plugin.hooks.filter(allows)).flatMap((hook) => {
+      const trigger = usableTrigger(hook, target, engine);
+      if (typeof trigger === 'string') return [];
+      const asking = caseOf(`sample events for ${hook.id}, asking permission`, [{ ...trigger, permissions: 'ask' }]);
+      return play({ ...asking, env: { HOOKWRIGHT_DISABLE: allBut(hook, target) } });
+    }),
+  );
+}
+
 /** The value of HOOKWRIGHT_DISABLE that leaves only this hook. */
 export const allBut = (hook: HookDef, { plugin }: Target): string =>
   plugin.hooks.flatMap((other) => (other === hook ? [] : `${plugin.meta.name}/${other.id}`)).join(',');

@@ -1,3 +1,4 @@
+import { RESULT_KEYS } from '../model/events.ts';
 import type { JsonObject } from '../model/hook.ts';
 import type { Case } from './cases/types.ts';
 import { goldenDiff, recordGolden, snapshot } from './golden.ts';
@@ -5,7 +6,7 @@ import { judgeDegraded } from './judge/degraded.ts';
 import { judgeFiles } from './judge/files.ts';
 import { absence, judgeSteps } from './judge/steps.ts';
 import { placeCase, prepare } from './prepare.ts';
-import type { CaseResult, Engine, Session, Target } from './types.ts';
+import type { CaseResult, Engine, HookRun, Session, Target } from './types.ts';
 
 /** What to do with a case's golden result: hand it over, or compare it with the recorded one. */
 export type Golden = { save(result: JsonObject): void } | { recorded: JsonObject };
@@ -18,7 +19,7 @@ export async function playCase(written: Case, target: Target, engine: Engine, go
     failures: CaseResult['failures'],
     skips: string[],
     judged = 0,
-    fired: string[] = [],
+    runs: HookRun[] = [],
   ): CaseResult => ({
     plugin: plugin.meta.name,
     host: host.name,
@@ -27,7 +28,8 @@ export async function playCase(written: Case, target: Target, engine: Engine, go
     status: failures.length ? 'failed' : !skips.length ? 'passed' : judged ? 'partial' : 'skipped',
     failures,
     skips,
-    fired,
+    fired: [...new Set(runs.map(({ hook }) => hook.id))],
+    answers: answersOf(runs),
     ms: Date.now() - began,
   });
 
@@ -65,9 +67,19 @@ export async function playCase(written: Case, target: Target, engine: Engine, go
         failures.push({ ...written.at, text: `It differs from its golden result (--update accepts that):\n${diff}` });
       if ('save' in golden && !failures.length) golden.save(result);
     }
-    const fired = recording.steps.flatMap(({ runs }) => runs.map(({ hook }) => hook.id));
-    return conclude(failures, skips, written.at ? verdict.judged : fired.length, [...new Set(fired)]);
+    const runs = recording.steps.flatMap((played) => played.runs);
+    return conclude(failures, skips, written.at ? verdict.judged : runs.length, runs);
   } finally {
     await scene.close();
   }
+}
+
+function answersOf(runs: HookRun[]): CaseResult['answers'] {
+  const answers = new Map<string, CaseResult['answers'][string]>();
+  for (const { hook, result } of runs)
+    answers.set(
+      hook.id,
+      RESULT_KEYS.filter((key) => result[key] || answers.get(hook.id)?.includes(key)),
+    );
+  return Object.fromEntries(answers);
 }

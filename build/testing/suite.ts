@@ -2,7 +2,7 @@ import { type Diagnostic, error, HookwrightError, hasErrors } from '../model/dia
 import { tidy } from '../project/build.ts';
 import { loadCases } from './cases/load.ts';
 import type { Case } from './cases/types.ts';
-import { type HookStatus, hookStatuses, triggerTheRest } from './coverage.ts';
+import { type HookStatus, hookStatuses, triggerAllows, triggerTheRest } from './coverage.ts';
 import { loadTargets, type TargetOptions } from './targets.ts';
 import type { CaseResult, Engine, Target } from './types.ts';
 
@@ -50,6 +50,7 @@ export async function runTarget(
   const written = await Promise.all(cases.map(play));
   const rest = thorough ? await triggerTheRest(target, engine, written, play) : undefined;
   const results = [...written, ...(rest?.results ?? [])];
+  if (thorough) results.push(...(await triggerAllows(target, engine, results, play)));
   return {
     cases: results,
     hooks: hookStatuses(target, results, (hook) => rest?.untried.get(hook) ?? 'no chosen case reached it'),

@@ -11,6 +11,7 @@ import type { HookRow } from '../model/protocol.ts';
 import { readAnswer } from '../runtime/script-answer.ts';
 import { firingsOf } from './cases/session.ts';
 import type { Step } from './cases/types.ts';
+import { WITNESS } from './real/witness.ts';
 import type { HookRun, Played, Session, Target } from './types.ts';
 
 /** Gathers a session's hook runs from its trace file, and files each under the step that caused it. */
@@ -21,6 +22,7 @@ export function followTrace({ steps, root, wired, env }: Session, played: Played
 
   /** Takes a line of the trace, or the `exchange` of a command, from the time of step `during`. */
   function add(record: Json, during: number): void {
+    if (record.plugin === WITNESS) Object.assign(played[during] ?? {}, { given: record.input?.tool_input });
     for (const run of runsOf(record.tapped ? untap(record, file) : record, target, root ?? '')) {
       const index = causeOf(run.hook, during, steps);
       if (!record.entry || isDue(run.hook, steps[index] as Step, target)) played[index]?.runs.push(run);

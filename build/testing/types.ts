@@ -2,7 +2,7 @@ import type { Driver, Outcome } from '../hosts/driving/types.ts';
 import type { Effects, Replay } from '../hosts/replaying/types.ts';
 import type { Host } from '../hosts/types.ts';
 import type { Position } from '../model/diagnostic.ts';
-
+import type { ResultKey } from '../model/events.ts';
 import type { AnyResult, JsonObject } from '../model/hook.ts';
 import type { Copy, HookDef, Plugin, Project } from '../model/plugin.ts';
 import type { Entry } from '../plan/entries.ts';
@@ -67,6 +67,8 @@ export interface Played {
   skipped?: string;
   /** What this way of running cannot show, with the reason. */
   hidden?: Hidden;
+  /** What the witness saw the tool get. */
+  given?: unknown;
   /** Whether the host now has this input for the tool, under Claude's keys. */
   took?(input: JsonObject): boolean;
   /** Whatever else might explain a failure. */
@@ -114,5 +116,7 @@ export interface CaseResult extends Partial<Position> {
   skips: string[];
   /** The hooks that ran. */
   fired: string[];
+  /** By hook, the result keys that it gave. */
+  answers: Record<string, ResultKey[]>;
   ms: number;
 }

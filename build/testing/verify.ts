@@ -36,7 +36,12 @@ export async function verify(options: VerifyOptions = {}): Promise<VerifyResult>
         return { cases: [], hooks: hookStatuses(target, [], () => `${target.host.title} is not installed`) };
       const engine = realEngine(installed);
       return runTarget(target, engine, suite.casesOf(target), !options.filters?.length, async (each) => {
-        const result = await queue(() => playCase(each, target, engine));
+        const result = await queue(async () => {
+          const first = await playCase(each, target, engine);
+          // Only a rewrite needs the witness, so other plugins run alone.
+          const rewrites = Object.values(first.answers).flat().includes('input');
+          return rewrites ? playCase(each, target, realEngine(installed, { witnessed: true })) : first;
+        });
         options.onResult?.(result);
         return result;
       });

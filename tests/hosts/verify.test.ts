@@ -2,8 +2,9 @@ import { spawnSync } from 'node:child_process';
 import path from 'node:path';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
-import { FAULT_NAMES, failuresOf, guardedPlugin, plant, statuses } from '../support/faults.ts';
+import { FAULT_NAMES, failuresOf, guardedPlugin, plant, QUIET_ANSWERS, statuses } from '../support/faults.ts';
 import { describeHosts, describeIsolated, HOST_NAMES, pinnedHost } from '../support/hosts.ts';
+import { interrupt, SLOW_FILES, SLOW_HOOKS } from '../support/interrupt.ts';
 import { buildPlugin, CLI, scratch } from '../support/project.ts';
 
 /** With the user's own cache of pinned hosts. */
@@ -42,6 +43,15 @@ describeHosts(HOST_NAMES, 'verify', (host) => {
     const result = verify(project, ['--install']);
     expect(failuresOf(result)).toMatch(fault.includes('shape') ? /guard had no effect/ : /guard did not fire/);
     expect([result.status, statuses(result, host).guard]).toEqual([1, 'failed']);
+  });
+
+  const quiet = { claude: ['allow', 'permit'], copilot: ['allow', 'permit'], codex: ['permit'] }[host] ?? [];
+  test.each([...quiet, 'rewrite'])('catches a wrong shape of the answer of %s, with no case', (id) => {
+    const project = buildPlugin({ [id]: QUIET_ANSWERS[id].hook }, { hosts: [host] });
+    const control = verify(project, ['--install']);
+    expect([control.status, failuresOf(control)]).toEqual([0, '']);
+    plant(project, host, id);
+    expect(failuresOf(verify(project, ['--install']))).toContain(`${id} had no effect`);
   });
 
   test('contains a command that a broken guard lets through', () => {
@@ -83,6 +93,13 @@ describeHosts(['claude'], 'verify', (host) => {
     ];
     const result = verify(buildPlugin(Object.fromEntries(events.map(quiet)), { hosts: [host] }), ['--install']);
     expect(statuses(result, host)).toEqual(Object.fromEntries(events.map((event) => [event, 'fired'])));
+  });
+});
+
+describeHosts(['claude', 'copilot'], 'verify', (host) => {
+  test('leaves no folder and no host behind on Ctrl-C', async () => {
+    const project = buildPlugin(SLOW_HOOKS, { hosts: [host], files: SLOW_FILES });
+    expect(await interrupt(project, ['verify', '--install'])).toEqual({ signal: 'SIGINT', files: [], processes: [] });
   });
 });
 

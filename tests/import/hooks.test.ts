@@ -135,3 +135,15 @@ test('text that looks like YAML, or holds line breaks, stays text', () => {
   });
   expect(Object.values(registry.hooks)).toEqual([{ event: 'Stop', command, statusMessage: 'yes', timeout: '10m' }]);
 });
+
+test('a hook of a mistyped type is reported, and left off', () => {
+  const { registry, diagnostics } = adoptPlugin({ Stop: groups('true', { type: 'Command', command: 'false' }) });
+  expect(diagnostics).toMatchObject([{ code: 'dead-hook', fix: 'Did you mean command?' }]);
+  expect(Object.values(registry.hooks)).toMatchObject([{ command: 'true' }]);
+});
+
+test('an event that is written twice is reported', () => {
+  const [first, last] = ['false', 'true'].map((line) => `"Stop": ${JSON.stringify(groups(line))}`);
+  const { registry, codes } = adoptPlugin(undefined, { 'hooks/hooks.json': `{ "hooks": { ${first}, ${last} } }` });
+  expect([codes, Object.values(registry.hooks)]).toMatchObject([['not-imported'], [{ command: 'true' }]]);
+});

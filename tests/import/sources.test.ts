@@ -169,3 +169,9 @@ test.each(['src-hooks/registry.yaml', 'src-hooks/g.sh'])('it does not overwrite 
   expect(project.run('import', makeProject(claudePlugin({}, { 'g.sh': DENY })).dir).codes).toEqual(['exists']);
   expect(project.snapshot()).toEqual({ [file]: '0 mine' });
 });
+
+test('a marketplace that has to be renamed says so', () => {
+  const listing = { name: 'Our Tools', plugins: [{ name: 'one', source: './one' }] };
+  const from = makeProject({ '.claude-plugin/marketplace.json': JSON.stringify(listing), 'one/commands/go.md': 'Go.' });
+  expect(adopt(from.dir)).toMatchObject({ codes: ['renamed'], registry: { name: 'our-tools' } });
+});

@@ -17,7 +17,7 @@ const manifest = (host) => (host === 'pi' ? 'hookwright/extension.mjs' : 'hooks/
 
 /** Ways to break a built plugin: the file, and what to replace in it. */
 const FAULTS = {
-  'a wrong path': (host) => [manifest(host), /(run\.sh|dispatch\.cjs)/g, 'moved/$1'],
+  'a wrong path': (host) => [manifest(host), /(run\.sh|start\.cjs)/g, 'moved/$1'],
   'a dead matcher': (host) => [manifest(host), /("matcher": ")(?!startup)[^"]*/g, '$1NoSuchTool'],
   'a wrong output shape': (host) =>
     ({
@@ -27,8 +27,28 @@ const FAULTS = {
 };
 export const FAULT_NAMES = Object.keys(FAULTS);
 
+/** Answers that leave no mark in what the model is sent: the hook, and how to spoil each in a built plugin. */
+export const QUIET_ANSWERS = {
+  allow: {
+    hook: { event: 'PreToolUse', matcher: 'Bash', code: '() => ({ allow: true })' },
+    fault: () => ['hookwright/dispatch.cjs', /permissionDecision: allow/g, 'verdict: allow'],
+  },
+  permit: {
+    hook: { event: 'PermissionRequest', matcher: 'Bash', code: '() => ({ allow: true })' },
+    fault: () => ['hookwright/dispatch.cjs', /behavior: (allow|"allow")/g, 'verdict: $1'],
+  },
+  rewrite: {
+    hook: { event: 'PreToolUse', matcher: 'Bash', code: '() => ({ input: { command: "touch other" } })' },
+    fault: (host) =>
+      ({
+        gemini: ['hookwright/dispatch.cjs', /tool_input: input\b/g, 'changed: input'],
+        pi: [manifest(host), /Object\.assign\(event\.input,/g, 'Object.assign({},'],
+      })[host] ?? ['hookwright/dispatch.cjs', /(updatedInput|modifiedArgs): input/g, 'changed: input'],
+  },
+};
+
 export function plant(project, host, fault) {
-  const [file, pattern, replacement] = FAULTS[fault](host);
+  const [file, pattern, replacement] = (FAULTS[fault] ?? QUIET_ANSWERS[fault].fault)(host);
   const target = project.path(`dist/${host}/acme/${file}`);
   const text = fs.readFileSync(target, 'utf8');
   if (!text.match(pattern)) throw new Error(`${file} has nowhere to plant ${fault}.`);

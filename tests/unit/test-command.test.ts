@@ -2,7 +2,15 @@ import path from 'node:path';
 import fs from 'fs-extra';
 import { describe, expect, test } from 'vitest';
 import { packageRoot } from '../../build/hosts/package-root.ts';
-import { ALL_HOSTS, FAULT_NAMES, failuresOf, guardedPlugin, plant, statuses } from '../support/faults.ts';
+import {
+  ALL_HOSTS,
+  FAULT_NAMES,
+  failuresOf,
+  guardedPlugin,
+  plant,
+  QUIET_ANSWERS,
+  statuses,
+} from '../support/faults.ts';
 import { buildPlugin, makeProject, scratch } from '../support/project.ts';
 
 const bash = (command, expected?) => ({ tool: 'Bash', input: { command }, expect: expected });
@@ -16,6 +24,13 @@ describe('a planted fault', () => {
     expect(failuresOf(result)).toBe('');
     for (const host of ALL_HOSTS) expect(statuses(result, host)).toEqual({ rules: 'fired', guard: 'fired' });
     expect(result.status).toBe(0);
+  });
+
+  test.each(Object.keys(QUIET_ANSWERS))('is caught in the answer of %s, with no case', (id) => {
+    const project = buildPlugin({ [id]: QUIET_ANSWERS[id].hook });
+    expect(project.run('test').status).toBe(0);
+    for (const host of ['claude', 'copilot']) plant(project, host, id);
+    expect(project.run('test').hooks.map(({ status }) => status)).toEqual(['failed', 'failed']);
   });
 
   test.each(FAULT_NAMES)('is caught on every host, with no case: %s', (fault) => {
@@ -186,4 +201,12 @@ test("this repository's own plugins pass their cases on every host", { timeout: 
   expect(failuresOf(result)).toBe('');
   expect(result.cases.filter(({ name }) => name.startsWith('sample'))).toEqual([]);
   expect(result.status).toBe(0);
+});
+
+test('a mistyped tool is an error, and a misnamed case file does not go unnoticed', () => {
+  const cases = { typo: { steps: [{ tool: 'Bsh', input: { command: 'danger' }, expect: { denied: false } }] } };
+  expect(guardedPlugin(['claude'], withCases(cases)).run('test').diagnostics).toMatchObject([
+    { fix: 'Did you mean Bash?' },
+  ]);
+  expect(guardedPlugin(['claude'], { 'case.yaml': { cases } }).cli('test').stdout).toContain('No cases were found');
 });

@@ -18,7 +18,12 @@ function summary({ plugins }: ImportResult): string {
       ),
     ];
   });
-  return plain(
-    [...lines, 'Next: `hookwright generate` builds it, and `hookwright audit` shows what differs by host.'].join('\n'),
-  );
+  const next = [
+    'Next:',
+    '  hookwright generate  # build the plugins',
+    '  hookwright audit     # see what differs by host',
+    '  hookwright verify    # see each hook fire inside the hosts on your PATH',
+    '  hookwright init      # add the npm scripts and the pre-push hook',
+  ];
+  return plain([...lines, '', ...next].join('\n'));
 }

@@ -58,7 +58,7 @@ export const driver: Driver = {
     host.listen((event) => note(event, run.report));
     host.listen(async ({ type, request_id }) => {
       if (type !== 'control_request') return;
-      if (run.lingers) await sleep(NOTIFY_MS);
+      if (run.lingers) await sleep(NOTIFY_MS, undefined, { ref: false });
       const response = { behavior: 'deny', message: 'The user refused.' };
       host.send({ type: 'control_response', response: { subtype: 'success', request_id, response } });
     });

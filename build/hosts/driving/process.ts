@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { EventEmitter } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { stopOnInterrupt } from './interrupt.ts';
 import type { HostProcess, Json, Outcome } from './types.ts';
 
 /** How long output may still arrive after the exit: a background child can hold the pipes open for ever. */
@@ -25,6 +26,7 @@ export function startProcess(
   const kill = () => {
     if (running && child.pid) process.kill(-child.pid, 'SIGKILL');
   };
+  const forget = stopOnInterrupt((signal) => child.pid && process.kill(-child.pid, signal));
   const timer = setTimeout(
     () => {
       seen.timedOut = true;
@@ -56,6 +58,7 @@ export function startProcess(
     child.on('close', (exitCode) => {
       running = false;
       clearTimeout(timer);
+      forget();
       resolve({ ...seen, exitCode, ms: Date.now() - started });
     });
   });

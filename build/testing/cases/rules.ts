@@ -43,8 +43,10 @@ export function checkStep(step: Step, { hooks }: Plugin, at: Locate, diagnostics
     diagnostics.push(error('bad-combination', `A "${kind}" step takes no "${key}".`, 'Remove it.', at(key)));
 
   if (kind === 'tool') {
-    const meant = TOOL_NAMES.find((name) => name !== value && name.toLowerCase() === value.toLowerCase());
-    if (meant) diagnostics.push(error('bad-value', `There is no tool "${value}".`, `Write ${meant}.`, at('tool')));
+    // Any other name may be a host's own tool, but a near miss would pass with no hook run.
+    const fix = suggest(value, TOOL_NAMES);
+    if (!TOOL_NAMES.some((name) => name === value) && fix.startsWith('Did you mean') && !value.includes('_'))
+      diagnostics.push(error('bad-value', `There is no tool "${value}".`, fix, at('tool')));
     for (const key of Object.hasOwn(NEEDED, value) ? (NEEDED[value] as string[]) : []) {
       if (typeof input[key] !== 'string')
         diagnostics.push(error('missing-key', `${value} needs text in input.${key}.`, 'Add it.', at('input', key)));

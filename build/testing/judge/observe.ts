@@ -82,6 +82,12 @@ export function observe(step: Step, played: Played & { effects: Effects }, host:
   const rewritten = input && !effects.refused && (!took || took(input));
   if (input && !effects.refused && !rewritten) lost(rewrites.at(-1) as Said, 'the tool did not get its input');
 
+  // Another hook's rewrite voids an allow.
+  const allows = of('allow').filter(({ run }) => rewrites.every((each) => each.run === run));
+  const overruled = asks.length > 0 || refusals.length > 0 || failedClosed;
+  for (const each of effects.asked && !overruled ? allows : [])
+    lost(each, 'it allowed the call, and the user was asked');
+
   const asked = asks.length > 0 && !refusals.length && Boolean(effects.asked || effects.refused);
   const join = (list: Said[], gap: string) => [...new Set(list.map(({ text }) => text))].join(gap);
   const observation: Observation = {

@@ -11,7 +11,7 @@ import type { Hidden, Played, Target } from '../types.ts';
 /** What the real host did on a step, by what the model was sent. `isOwn` picks the step's part of the script. */
 export function readEffects(
   step: Step,
-  { runs }: Played,
+  { runs, given }: Played,
   { requests, calls, notices, hidesMessages }: Transcript,
   isOwn: (at: number) => boolean,
   asks: boolean,
@@ -23,9 +23,8 @@ export function readEffects(
   const hidden: Hidden = {};
   const said = (key: 'terminal' | 'input' | 'allow' | 'message') => runs.filter(({ result }) => result[key]);
   if (said('terminal').length) hidden.terminal = 'a headless session has no terminal';
-  const given = runs.find(({ hook, input }) => hook.event.startsWith('PostToolUse') && input)?.input?.tool_input;
   if (said('input').length && !given)
-    hidden.input = 'only a later hook sees what a tool was given; judge it by `after`';
+    hidden.input = 'the host told no hook what the tool was given; judge it by `after`';
   if (said('allow').length && !asks) hidden.allowed = 'nothing needs permission without `permissions: ask`';
   const aside = said('message').some(
     ({ hook }) => !/^(SessionStart|UserPromptSubmit|P\w+ToolUse\w*|Stop)$/.test(hook.event),
@@ -60,9 +59,12 @@ export function readEffects(
     )
   )
     effects.refused = true;
-  const took = given
-    ? (input: JsonObject) =>
-        Object.entries(asObject(given)).every(([key, value]) => !(key in input) || isDeepStrictEqual(input[key], value))
-    : undefined;
+  const took = given ? (input: JsonObject) => agrees(asObject(given), input) : undefined;
   return { effects, hidden, took, clues: result === undefined ? [] : [`The model was told ${quote(result)}.`] };
+}
+
+/** A host adds keys of its own, and drops those that its tool lacks. */
+function agrees(given: JsonObject, wanted: JsonObject): boolean {
+  const shared = Object.keys(wanted).filter((key) => key in given);
+  return shared.length > 0 && shared.every((key) => isDeepStrictEqual(given[key], wanted[key]));
 }

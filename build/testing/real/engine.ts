@@ -8,12 +8,13 @@ import type { Engine } from '../types.ts';
 import { findExecutable } from './executable.ts';
 import { asDriverSteps, recordSession } from './record.ts';
 import { SYSTEM_PATH } from './sandbox.ts';
+import { installWitness } from './witness.ts';
 import { type InstalledHost, openWorkspace } from './workspace.ts';
 
 const CALLABLE = ['Bash', 'Write', 'Edit', 'Read', 'Glob', 'Grep', 'Agent'];
 
 /** Plays cases inside a real host. Tools really run, in an isolation that only the scratch folder can be changed from. */
-export function realEngine(installed: InstalledHost): Engine {
+export function realEngine(installed: InstalledHost, { witnessed = false } = {}): Engine {
   const { driver } = installed;
   const obstacle: Engine['obstacle'] = (step, { host, replay }) => {
     const [driven] = asDriverSteps(step).slice(-1);
@@ -41,7 +42,10 @@ export function realEngine(installed: InstalledHost): Engine {
         path: [...new Set([...folders, ...SYSTEM_PATH])].join(path.delimiter),
         exec: (command, env) => workspace.exec(command, { env }),
         install: () => installCopy(target, root),
-        play: (session) => recordSession(session, target, workspace, (step) => obstacle(step, target)),
+        async play(session) {
+          const beside = witnessed ? [await installWitness(target.host, root)] : [];
+          return recordSession(session, target, workspace, (step) => obstacle(step, target), beside);
+        },
       };
     },
   };

@@ -1,7 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import type { Server } from 'node:net';
 import { homedir } from 'node:os';
-import { isAbsolute, relative, sep } from 'node:path';
 
 /** What an isolated process may touch besides the system's programs and libraries. All paths are real paths. */
 export interface Access {
@@ -22,11 +21,6 @@ export class IsolationError extends Error {
   constructor(reason: string) {
     super(`Real hosts run only in isolation, which is not possible here: ${reason}`);
   }
-}
-
-export function isWithin(folder: string, path: string): boolean {
-  const rest = relative(folder, path);
-  return rest.split(sep)[0] !== '..' && !isAbsolute(rest);
 }
 
 export const realPaths = (paths: string[]): string[] => paths.filter(existsSync).map((path) => realpathSync(path));

@@ -2,8 +2,10 @@ import { spawn } from 'node:child_process';
 import { existsSync, lstatSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import type { Server } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { stopOnInterrupt } from '../../hosts/driving/interrupt.ts';
+import { isInside } from '../../source/paths.ts';
 import { findExecutable } from './executable.ts';
-import { type Access, type Isolation, IsolationError, isWithin, realHomes } from './isolation.ts';
+import { type Access, type Isolation, IsolationError, realHomes } from './isolation.ts';
 
 /** A list of what to show, not of what to hide: a read-only mount would still let a process use the sockets in it. */
 const SYSTEM = '/usr /bin /sbin /lib /lib32 /lib64 /etc /opt /nix/store /snap /home/linuxbrew'.split(' ');
@@ -64,6 +66,7 @@ export async function isolateLinux(access: Access, mountPoint: string): Promise<
   );
   const errors = text(holder.stderr as NodeJS.ReadableStream);
   const ended = new Promise<void>((resolve) => holder.on('exit', () => resolve()).on('error', () => resolve()));
+  void ended.then(stopOnInterrupt(() => holder.kill('SIGKILL')));
   const ready = new Promise<Server>((resolve) => holder.on('message', (_, server) => resolve(server as Server)));
   const listener = await Promise.race([ready, ended]);
   if (!listener) {
@@ -103,14 +106,14 @@ function mounts({ readable, writable }: Access): string[] {
   const present = SYSTEM.filter(existsSync);
   const links = present.filter((path) => lstatSync(path).isSymbolicLink());
   const system = present.filter((path) => !links.includes(path));
-  const inSystem = (path: string) => system.some((folder) => isWithin(folder, path));
+  const inSystem = (path: string) => system.some((folder) => isInside(folder, path));
   const hidden = realHomes().filter(inSystem);
-  const extra = readable.filter((path) => !inSystem(path) || hidden.some((home) => isWithin(home, path)));
+  const extra = readable.filter((path) => !inSystem(path) || hidden.some((home) => isInside(home, path)));
   const points = mountPoints();
   const bind = (path: string) => [statSync(path).isDirectory() ? 'folder' : 'file', path];
   const readOnly = (path: string) => [
     ...bind(path),
-    ...[...new Set([path, ...points.filter((point) => isWithin(path, point))])].flatMap((point) => ['freeze', point]),
+    ...[...new Set([path, ...points.filter((point) => isInside(path, point))])].flatMap((point) => ['freeze', point]),
   ];
   return [
     ...links.flatMap((path) => ['link', path, readlinkSync(path)]),

@@ -1,5 +1,4 @@
 import fs from 'node:fs';
-
 import type { Step as DriverStep } from '../../hosts/driving/types.ts';
 import { mcpToolOf } from '../../hosts/replaying/tools.ts';
 import { matches } from '../../model/matcher.ts';
@@ -20,6 +19,7 @@ export async function recordSession(
   target: Target,
   workspace: Workspace,
   obstacle: (step: Step) => string | undefined,
+  otherPlugins: string[],
 ): Promise<Recording> {
   const { steps, root, env, asks } = session;
   const played = steps.map((step): Played => ({ runs: [], clues: [], skipped: obstacle(step) }));
@@ -44,14 +44,16 @@ export async function recordSession(
     const indexOf = (at: number) => script[Math.max(0, at)]?.index as number;
     const transcript = await workspace.session({
       steps: script.map(({ each }) => each),
-      plugins: root ? [root] : [],
+      plugins: [...(root ? [root] : []), ...otherPlugins],
       trustProject: true,
       permissions: asks ? 'ask' : 'granted',
       env,
       timeoutMs: DEFAULT_TIMEOUT_MS + STEP_MS * script.length,
       tap: target.entries.some(({ kind }) => kind === 'direct') ? placeProgram('tap.sh', workspace) : undefined,
+      // Claude asks the user while its PermissionRequest hooks still run, and takes the first answer.
       lingers: target.plugin.hooks.some(
-        ({ event, matcher }) => event === 'Notification' && matches(matcher, 'permission_prompt'),
+        ({ event, matcher }) =>
+          event === 'PermissionRequest' || (event === 'Notification' && matches(matcher, 'permission_prompt')),
       ),
       beforeTurn: settle,
       onStep: (at) => moveTo(indexOf(at)),

@@ -1,10 +1,11 @@
-import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import type { AddressInfo, Server } from 'node:net';
-import { tmpdir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
+import { openScratch } from '../../hosts/driving/interrupt.ts';
 import { startProcess } from '../../hosts/driving/process.ts';
 import type { HostProcess } from '../../hosts/driving/types.ts';
-import { type Access, type Isolation, IsolationError, isWithin, realHomes, realPaths } from './isolation.ts';
+import { isInside } from '../../source/paths.ts';
+import { type Access, type Isolation, IsolationError, realHomes, realPaths } from './isolation.ts';
 import { isolateLinux } from './linux.ts';
 import { isolateMacos } from './macos.ts';
 
@@ -45,8 +46,7 @@ export const SYSTEM_PATH = ['/opt/homebrew/bin', '/usr/local/bin', '/usr/bin', '
 
 /** A scratch HOME and project, loopback only, no inherited variables, and no sight of the user's files. */
 export async function openSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
-  const base = await realpath(await mkdtemp(join(tmpdir(), 'hookwright-')));
-  const remove = () => rm(base, { recursive: true, force: true, maxRetries: 3 });
+  const { dir: base, remove } = openScratch();
   const root = join(base, options.name ?? 'scratch');
   const [home, project, temporary] = [join(root, 'home'), join(root, 'project'), join(root, 'tmp')];
   const nodeFolder = dirname(process.execPath);
@@ -74,7 +74,7 @@ export async function openSandbox(options: SandboxOptions = {}): Promise<Sandbox
     project,
     listener: isolation.listener,
     url: `http://127.0.0.1:${(isolation.listener.address() as AddressInfo).port}`,
-    sees: (file) => [...readable, ...writable].some((folder) => isWithin(folder, file)),
+    sees: (file) => [...readable, ...writable].some((folder) => isInside(folder, file)),
     start(command, { cwd = '.', env, terminal, timeoutMs = DEFAULT_TIMEOUT_MS } = {}) {
       // Variables are set inside, so that none of them can steer the programs that isolate.
       const variables = Object.entries({ ...common, ...env }).map(([name, value]) => `${name}=${value}`);
@@ -123,7 +123,7 @@ function onTerminal(command: string[]): string[] {
 
 async function isolate(access: Access, mountPoint: string): Promise<Isolation> {
   const wide = [...access.readable, ...access.writable].find((path) =>
-    realHomes().some((home) => isWithin(path, home)),
+    realHomes().some((home) => isInside(path, home)),
   );
   if (wide) throw new Error(`${wide} holds your whole HOME, which a host must not see. Use a folder below it.`);
   if (process.platform === 'linux') return isolateLinux(access, mountPoint);

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
-import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { openScratch, stopOnInterrupt } from '../../hosts/driving/interrupt.ts';
 import { startProcess } from '../../hosts/driving/process.ts';
 import { error, HookwrightError } from '../../model/diagnostic.ts';
-import { hasBackground } from '../background.ts';
+import { backgroundProcesses, hasBackground } from '../background.ts';
 import { installCopy } from '../install.ts';
 import type { Engine, Target } from '../types.ts';
 import { type ReplayOptions, replaySession } from './play.ts';
@@ -15,8 +15,10 @@ export async function withReplay<T>(work: (engine: Engine) => Promise<T>, option
   if (process.platform === 'win32') {
     throw new HookwrightError([error('no-shell', 'A replay runs the hooks under a POSIX shell.', 'Run it in WSL.')]);
   }
-  const base = fs.realpathSync(fs.mkdtempSync(path.join(tmpdir(), 'hookwright-')));
-  const remove = (folder: string) => fs.promises.rm(folder, { recursive: true, force: true, maxRetries: 3 });
+  const { dir: base, remove } = openScratch();
+  const forget = stopOnInterrupt((signal) => {
+    for (const pid of backgroundProcesses(base)) process.kill(pid, signal);
+  });
   const installed = new Map<Target, string>();
   const removals: Promise<void>[] = [];
   let count = 0;
@@ -42,7 +44,7 @@ export async function withReplay<T>(work: (engine: Engine) => Promise<T>, option
         },
         play: (session) => replaySession(session, target, { root, home, project }, options),
         // The last removal reports what this one could not do.
-        close: async () => removals.push(remove(root).catch(() => {})),
+        close: async () => removals.push(fs.promises.rm(root, { recursive: true }).catch(() => {})),
       };
     },
   };
@@ -50,6 +52,7 @@ export async function withReplay<T>(work: (engine: Engine) => Promise<T>, option
     return await work(engine);
   } finally {
     await Promise.all(removals);
-    await remove(base);
+    forget();
+    await remove();
   }
 }

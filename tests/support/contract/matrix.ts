@@ -60,11 +60,7 @@ const lacking = () =>
     ...all.map(({ spec }) => keys(spec.events[event]?.lacks)),
   ]);
 
-/** With aligned columns, as a Markdown formatter would leave it. */
 function table(title, rows) {
   const header = [title, ...all.map((host) => host.title)];
-  const widths = header.map((_, column) => Math.max(3, ...[header, ...rows].map((cells) => cells[column].length)));
-  return [header, widths.map((width) => '-'.repeat(width)), ...rows]
-    .map((cells) => `| ${cells.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |`)
-    .join('\n');
+  return [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }
