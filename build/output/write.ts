@@ -11,8 +11,6 @@ import { workDir } from './disk.ts';
 import { besideOf, removeFile, replaceFile } from './files.ts';
 import { formatLock, lockPath } from './lock.ts';
 
-export { replaceFile };
-
 const STALE_TURN_MS = 10 * 60_000;
 const MANIFESTS = Object.values(hosts).flatMap(({ spec }) => spec.manifestPaths.map((manifest) => `/${manifest}`));
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { carriersOf } from '../hosts/support.ts';
 import { prettyJson } from '../model/json.ts';
-import { replaceFile } from '../output/write.ts';
+import { replaceFile } from '../output/files.ts';
 import { caseOf, triggersFor } from './cases/triggers.ts';
 import type { Case } from './cases/types.ts';
 import { type Goldens, goldenPath, readGoldens } from './golden.ts';
