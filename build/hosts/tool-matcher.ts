@@ -9,6 +9,7 @@ export type ToolNames = Record<string, readonly string[]>;
 export const namesOf = (tools: Record<string, ToolMapping>): ToolNames =>
   Object.fromEntries(Object.entries(tools).map(([native, { name }]) => [native, [name]]));
 
+const KEPT_TAIL = 30;
 // What means the same to JavaScript and to Rust, and can be joined to other patterns.
 const PORTABLE = /^(?:[\w|.*+^$ -]|\((?!\?)|\(\?:|\)|\?|\\[wd.])+$/;
 const ONLY_BUILT_IN = /^\^(?:[A-Z]\w*|\((?:\?:)?[A-Z]\w*(?:\|[A-Z]\w*)*\))\$$/;
@@ -27,8 +28,8 @@ export function toolMatcher(hooks: readonly HookDef[], tools: ToolNames, mcp?: s
     const list = matcherNames(matcher);
     for (const name of list ?? []) {
       const tool = /^mcp__.+?__(.+)$/.exec(name)?.[1];
-      // Hosts spell the server's name, and hyphens, in their own ways.
-      if (tool && mcp) exact.add(`${mcp}.+_${tool.replaceAll('-', '.')}`);
+      // Hosts spell the server's name and punctuation in their own ways, and one cuts the middle out of a long name.
+      if (tool && mcp) exact.add(`${mcp}.*${tool.slice(-KEPT_TAIL).replace(/[-_]/g, '.')}`);
       else if (!Object.values(tools).flat().includes(name)) exact.add(name);
     }
     if (list || ONLY_BUILT_IN.test(matcher)) continue;

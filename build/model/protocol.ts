@@ -9,6 +9,10 @@ export interface Part {
   input: AnyInput;
   /** Other tool names that this call may go by. A hook sees the first that its matcher accepts. */
   aliases?: string[];
+  /** The host may have cut the end off the tool's name, so a longer name in a matcher's list counts too. */
+  cutShort?: true;
+  /** Throws if `toNative` would for this input, without the work for all the other parts. */
+  checkRewrite?(toolInput: JsonObject): void;
 }
 
 /** One Claude event that a native event stands for. */
@@ -50,6 +54,8 @@ export interface HookRow {
   background?: true;
   /** Set on a hook that both the plugin and the project wire: only the copy that claims it runs it. */
   claim?: true;
+  /** Set on a hook that the host starts itself, on the original input. Here it only judges a rewrite. */
+  onlyRewritten?: true;
 }
 
 /** What one manifest entry runs. */

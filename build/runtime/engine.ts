@@ -31,11 +31,14 @@ export interface EngineHost {
 export function* runFiring(firing: Firing, hooks: HookRow[], host: EngineHost): Run<Decision> {
   const decision: Decision = { said: [], allow: firing.parts.length > 0 };
   const gate = eventInfo(firing.event).mode === 'gate';
+  const given = firing.parts.map((part) => part.input);
   for (const part of firing.parts) {
     if (gate) yield* runGate(firing, part, hooks, host, decision);
     else yield* runAll(firing, part, hooks, host, decision);
-    if (gate && decision.said.some(({ result }) => refuses(result))) break;
+    if (gate && refuses(decision.said.at(-1)?.result ?? {})) return decision;
   }
+  if (firing.parts.some((part, index) => part.input !== given[index]))
+    decision.input = firing.toNative?.(firing.parts.map((part) => asObject(part.input.tool_input)));
   return decision;
 }
 
@@ -61,11 +64,11 @@ function* runGate(firing: Firing, part: Part, hooks: HookRow[], host: EngineHost
   let lastRewrite = 0;
   for (const [index, hook] of hooks.entries()) {
     const input = inputFor(hook, part, Boolean(firing.error));
-    if (!input) continue;
+    if (!input || hook.onlyRewritten) continue;
     const call = { hook, input };
     let result = host.settle(call, firing.error ? { error: firing.error } : yield call);
     try {
-      if (result.input && !refuses(result) && rewrite(firing, part, result.input, decision)) {
+      if (result.input && !refuses(result) && rewrite(firing, part, result.input)) {
         lastRewrite = index;
         allow = false;
       }
@@ -89,7 +92,7 @@ function* runGate(firing: Firing, part: Part, hooks: HookRow[], host: EngineHost
 }
 
 /** False if nothing changes. Throws, and changes nothing, if the host could not be told. */
-function rewrite(firing: Firing, part: Part, fields: JsonObject, decision: Decision): boolean {
+function rewrite(firing: Firing, part: Part, fields: JsonObject): boolean {
   const before = asObject(part.input.tool_input);
   // Through JSON, so that guards judge exactly what the host will get.
   const text = JSON.stringify({ ...before, ...fields });
@@ -99,9 +102,8 @@ function rewrite(firing: Firing, part: Part, fields: JsonObject, decision: Decis
   if (typeof after.file_path === 'string' && !String(part.input.tool_name).startsWith('mcp__')) {
     after.file_path = path.resolve(part.input.cwd, after.file_path);
   }
-  decision.input = firing.toNative(
-    firing.parts.map((each) => (each === part ? after : asObject(each.input.tool_input))),
-  );
+  if (part.checkRewrite) part.checkRewrite(after);
+  else firing.toNative(firing.parts.map((each) => (each === part ? after : asObject(each.input.tool_input))));
   part.input = { ...part.input, tool_input: after };
   return true;
 }

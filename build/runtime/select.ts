@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { eventInfo } from '../model/events.ts';
 import { someString } from '../model/json.ts';
-import { matches } from '../model/matcher.ts';
+import { matcherNames, matches } from '../model/matcher.ts';
 import type { AnyInput, HookRow, Part } from '../model/protocol.ts';
 import { isAlive } from './builtins.ts';
 import { ownDataDir } from './folders.ts';
@@ -9,7 +9,11 @@ import type { Session } from './session.ts';
 import { openState } from './state.ts';
 
 /** The input as this hook sees it, or undefined if its matcher or `contains` rules the call out. */
-export function inputFor(hook: HookRow, { input, aliases }: Part, unreadable = false): AnyInput | undefined {
+export function inputFor(
+  hook: HookRow,
+  { input, aliases = [], cutShort }: Part,
+  unreadable = false,
+): AnyInput | undefined {
   const { matcher, contains } = hook;
   const holds = (text: string) => contains?.some((literal) => text.includes(literal)) === true;
   if (contains && !unreadable && !someString(input.tool_input ?? input.prompt, holds)) return undefined;
@@ -17,14 +21,15 @@ export function inputFor(hook: HookRow, { input, aliases }: Part, unreadable = f
   if (!key || matcher === undefined) return input;
   const subject = String(input[key] ?? '');
   if (matches(matcher, key === 'file_path' ? path.basename(subject) : subject)) return input;
-  const alias = aliases?.find((name) => matches(matcher, name));
+  const completes = (whole: string) => [subject, ...aliases].some((name) => whole.startsWith(name));
+  const alias = aliases.find((name) => matches(matcher, name)) ?? (cutShort && matcherNames(matcher)?.find(completes));
   return alias === undefined ? undefined : { ...input, [key]: alias };
 }
 
 /** Leaves out what the user turned off, and what the plugin's other copy runs in this session. */
 export function activeHooks(session: Session, hooks: HookRow[]): HookRow[] {
   const { plugin } = session.table;
-  const off = process.env.HOOKWRIGHT_DISABLE?.split(',').map((name) => name.trim());
+  const off = process.env.HOOKWRIGHT_DISABLE?.split(/[, ]+/);
   if (off?.includes(plugin)) return [];
   return hooks.filter((hook) => !off?.includes(`${plugin}/${hook.id}`) && (!hook.claim || claim(session, hook)));
 }

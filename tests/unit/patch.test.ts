@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { PATCH_DIALECT } from '../../build/hosts/copilot/tools.ts';
 import { patchFiring } from '../../build/model/patch.ts';
 
 const base = { hook_event_name: 'PreToolUse', session_id: 's', cwd: '/p' };
-const split = (text) => patchFiring(base, text, (file) => (file[0] === '/' ? file : `/p/${file}`));
+const split = (text) => patchFiring(base, text, (file) => (file[0] === '/' ? file : `/p/${file}`), PATCH_DIALECT);
 const calls = ({ parts }) => parts.map(({ input }) => ({ tool: input.tool_name, ...input.tool_input }));
 
 const path = fc.stringMatching(/^[a-c]( ?[a-cé.*:]){0,3}$/);
@@ -92,7 +93,13 @@ test('whatever the text, a line that could be a header names a part, or the patc
   );
   const property = fc.property(fc.array(any, { maxLength: 6 }), (middle) => {
     const firing = split(['*** Begin Patch', ...middle, '*** End Patch'].join('\n'));
-    const named = middle.flatMap((text) => /(?:File|to): (\w)/.exec(text)?.[1] ?? []).map((file) => `/p/${file}`);
+    // In an update's hunk, a line that starts with a space is the file's own.
+    let updating = false;
+    const named = middle.flatMap((text) => {
+      const [, kind, file] = (!(updating && text[0] === ' ') && /(\w+) (?:File|to): (\w)/.exec(text)) || [];
+      if (kind) updating = kind === 'Update' || kind === 'Move';
+      return file ? `/p/${file}` : [];
+    });
     if (firing.error) expect(firing.parts).toHaveLength(1);
     else expect(calls(firing).map((call) => call.file_path)).toEqual(named);
   });

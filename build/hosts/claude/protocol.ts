@@ -1,6 +1,6 @@
+import { envelope } from '../../model/envelope.ts';
 import type { EventName } from '../../model/events.ts';
 import type { JsonObject } from '../../model/hook.ts';
-import { asciiJson } from '../../model/json.ts';
 import type { AnyInput, Protocol, Reply } from '../../model/protocol.ts';
 
 export const protocol: Protocol = {
@@ -14,23 +14,12 @@ export const protocol: Protocol = {
     },
   ],
 
-  encode(native, reply) {
-    const { context, message, terminal, deny, halt } = reply;
-    const specific =
-      native === 'PreToolUse' ? toolDecision(reply) : native === 'PermissionRequest' ? permission(reply) : undefined;
-    const blocks = !specific && deny !== undefined;
-    const own = { ...specific, additionalContext: context };
-    const text = asciiJson({
-      hookSpecificOutput: Object.values(own).some((value) => value !== undefined)
-        ? { hookEventName: native, ...own }
-        : undefined,
-      ...(blocks && { decision: 'block', reason: deny }),
-      ...(halt !== undefined && { continue: false, stopReason: halt }),
-      systemMessage: message,
-      terminalSequence: terminal,
-    });
-    return text === '{}' ? '' : text;
-  },
+  encode: (native, reply) =>
+    envelope(
+      native,
+      reply,
+      native === 'PreToolUse' ? toolDecision(reply) : native === 'PermissionRequest' ? permission(reply) : undefined,
+    ),
 };
 
 // `continue: false` alone would let the pending tool run first.

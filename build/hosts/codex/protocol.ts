@@ -1,11 +1,12 @@
 import path from 'node:path';
+import { envelope } from '../../model/envelope.ts';
 import type { EventName } from '../../model/events.ts';
 import type { JsonObject } from '../../model/hook.ts';
-import { asciiJson, asObject, asText } from '../../model/json.ts';
+import { asObject, asText } from '../../model/json.ts';
 import { patchFiring } from '../../model/patch.ts';
 import type { AnyInput, Firing, Protocol, Reply } from '../../model/protocol.ts';
 import { shellResponse, toolFiring } from '../../model/tool-map.ts';
-import { mcpNames, PATCH_TOOL, TOOLS } from './tools.ts';
+import { mcpNames, PATCH_DIALECT, PATCH_TOOL, TOOLS } from './tools.ts';
 
 export const protocol: Protocol = {
   variables: { dataDir: 'PLUGIN_DATA' },
@@ -20,28 +21,19 @@ export const protocol: Protocol = {
 
     const absolute = (file: string) => path.resolve(base.cwd, file);
     const args = asObject(raw.tool_input);
-    if (tool === PATCH_TOOL) return [inCommand(patchFiring(base, asText(args.command) ?? '', absolute))];
+    if (tool === PATCH_TOOL) return [inCommand(patchFiring(base, asText(args.command) ?? '', absolute, PATCH_DIALECT))];
     if (tool === 'Bash' && typeof raw.tool_response === 'string') base.tool_response = shellResponse(raw.tool_response);
     const [name = tool, ...aliases] = mcpNames(tool, plugin, mcpServers);
     return [toolFiring(base, (Object.hasOwn(TOOLS, tool) && TOOLS[tool]) || { name }, args, absolute, aliases)];
   },
 
   // One key that the event's schema lacks voids the whole reply, a deny included.
-  encode(native, reply) {
-    const { context, message, deny, halt } = reply;
-    const specific =
-      native === 'PreToolUse' ? toolDecision(reply) : native === 'PermissionRequest' ? permission(reply) : undefined;
-    const own = { ...specific, additionalContext: context };
-    const text = asciiJson({
-      hookSpecificOutput: Object.values(own).some((value) => value !== undefined)
-        ? { hookEventName: native, ...own }
-        : undefined,
-      ...(!specific && deny !== undefined && { decision: 'block', reason: deny }),
-      ...(halt !== undefined && { continue: false, stopReason: halt }),
-      systemMessage: message,
-    });
-    return text === '{}' ? '' : text;
-  },
+  encode: (native, reply) =>
+    envelope(
+      native,
+      reply,
+      native === 'PreToolUse' ? toolDecision(reply) : native === 'PermissionRequest' ? permission(reply) : undefined,
+    ),
 };
 
 function inCommand({ toNative, ...firing }: Firing): Firing {

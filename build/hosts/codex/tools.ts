@@ -1,6 +1,12 @@
+import type { PatchDialect } from '../../model/patch.ts';
 import type { ToolMapping } from '../../model/tool-map.ts';
 
 export const PATCH_TOOL = 'apply_patch';
+/** To Codex, unlike JavaScript, U+0085 is white space and U+FEFF is not. A path keeps its leading spaces. */
+export const PATCH_DIALECT: PatchDialect = {
+  trim: (line) => line.replace(/^\p{White_Space}+|(?<!\p{White_Space})\p{White_Space}+$/gu, ''),
+  path: (text) => text,
+};
 
 /** Codex's tools that Claude has too. It reads and searches through the shell, and edits by patch. */
 export const TOOLS: Record<string, ToolMapping> = {

@@ -6,7 +6,7 @@ import { patchFiring } from '../../model/patch.ts';
 import { type AnyInput, type Firing, type Protocol, STOP_FEEDBACK } from '../../model/protocol.ts';
 import { shellResponse, toolFiring } from '../../model/tool-map.ts';
 import { sessionDir } from './prompt-pool.ts';
-import { mcpNames, PATCH_TOOL, TOOLS } from './tools.ts';
+import { MAX_NAME, mcpNames, PATCH_DIALECT, PATCH_TOOL, TOOLS } from './tools.ts';
 
 type Plugin = Parameters<Protocol['decode']>[2];
 
@@ -74,10 +74,16 @@ function toolCall(base: AnyInput, { toolName, toolArgs }: JsonObject, { plugin, 
   const absolute = (file: string) => path.resolve(base.cwd, file);
   // Some versions send the arguments as a string of JSON.
   const args: unknown = typeof toolArgs === 'string' && /^\s*[{"]/.test(toolArgs) ? JSON.parse(toolArgs) : toolArgs;
-  if (native === PATCH_TOOL) return patchFiring(base, asText(args) ?? asText(asObject(args).input) ?? '', absolute);
+  if (native === PATCH_TOOL) {
+    // To Copilot a lone CR ends a line too, so a header can follow one.
+    const patch = (asText(args) ?? asText(asObject(args).input) ?? '').replace(/\r(?!\n)/g, '\n');
+    return patchFiring(base, patch, absolute, PATCH_DIALECT);
+  }
   const known = Object.hasOwn(TOOLS, native) ? TOOLS[native] : undefined;
   const [name = native, ...aliases] = known ? [] : mcpNames(native, plugin, mcpServers);
-  return toolFiring(base, known ?? { name }, asObject(args), absolute, aliases);
+  const firing = toolFiring(base, known ?? { name }, asObject(args), absolute, aliases);
+  if (native.length === MAX_NAME) for (const part of firing.parts) part.cutShort = true;
+  return firing;
 }
 
 /** Copilot counts a non-zero exit as a success, and says so only in the text. */

@@ -5,7 +5,7 @@ import type { HookDef } from '../../model/plugin.ts';
 import { manifestForScripts, mcpServersOf, plainComponents } from '../components.ts';
 import { byEvent, HOOKS_PATH, jsonFile, marketplaceEntry, marketplaceHeader, variable } from '../manifest.ts';
 import type { Emitter, Wire } from '../types.ts';
-import { PATCH_TOOL, TOOLS } from './tools.ts';
+import { MAX_NAME, PATCH_TOOL, TOOLS } from './tools.ts';
 
 const MATCHED_EVENTS = ['preToolUse', 'postToolUse', 'permissionRequest'];
 
@@ -62,7 +62,7 @@ function nativeTools(native: string, { event, matcher = '' }: HookDef): string[]
   const names = matcherNames(matcher);
   for (const name of names ?? []) {
     const tool = /^mcp__.+?__(.+)$/.exec(name)?.[1];
-    if (tool) tools.push(`.+[-/]${tool}`);
+    if (tool) tools.push(`.+[-/]${tool}`, ...(name.length > MAX_NAME ? [`.{${MAX_NAME}}`] : []));
     else if (/^[a-z]/.test(name)) tools.push(name);
   }
   if (names || /^\^\(?(\?:)?[A-Z]\w*(\|[A-Z]\w*)*\)?\$$/.test(matcher)) return tools;

@@ -1,6 +1,10 @@
+import type { PatchDialect } from '../../model/patch.ts';
 import type { ToolMapping } from '../../model/tool-map.ts';
 
 export const PATCH_TOOL = 'apply_patch';
+export const PATCH_DIALECT: PatchDialect = { trim: (line) => line.trim(), path: (text) => text.trim() };
+/** Copilot cuts an MCP tool's name to this length, for hooks too. */
+export const MAX_NAME = 64;
 const SHELL = { name: 'Bash' };
 const GREP = { name: 'Grep', keys: { paths: 'path' } };
 

@@ -59,8 +59,9 @@ function toolCall(base: AnyInput, raw: JsonObject, { plugin, mcpServers }: Plugi
   const { server_name, tool_name } = asObject(raw.mcp_context);
   if (typeof server_name === 'string') {
     const server = server_name.replace(/[^\w-]/g, '_');
-    const shared = `mcp__${server}__${tool_name}`;
-    const name = mcpServers.includes(server_name) ? `mcp__plugin_${plugin}_${server}__${tool_name}` : shared;
+    const tool = String(tool_name).replace(/[^\w-]/g, '_');
+    const shared = `mcp__${server}__${tool}`;
+    const name = mcpServers.includes(server_name) ? `mcp__plugin_${plugin}_${server}__${tool}` : shared;
     return [toolFiring(base, { name }, args, absolute, [shared])];
   }
   const known = (Object.hasOwn(TOOLS, native) && TOOLS[native]) || { name: native };

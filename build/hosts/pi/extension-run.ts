@@ -87,6 +87,7 @@ function dispatch({ key, timeoutMs }: Entry, payload: string, cwd: string): Repl
     child.stdin?.on('error', () => {}).end(payload);
     pipe?.on('data', (chunk) => {
       text += chunk;
+      if (!chunk.includes('\n')) return;
       const lines = text.split('\n').slice(0, -1);
       const line = marked ? lines.find((each) => each.startsWith(REPLY_MARK))?.slice(REPLY_MARK.length) : lines[0];
       try {

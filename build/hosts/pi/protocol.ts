@@ -1,7 +1,8 @@
 import path from 'node:path';
+import { replyText } from '../../model/envelope.ts';
 import type { EventName } from '../../model/events.ts';
 import type { JsonObject } from '../../model/hook.ts';
-import { asciiJson, asObject, asText } from '../../model/json.ts';
+import { asObject, asText } from '../../model/json.ts';
 import type { AnyInput, Firing, Protocol } from '../../model/protocol.ts';
 import { shellResponse, toolFiring } from '../../model/tool-map.ts';
 import { TOOLS } from './tools.ts';
@@ -55,10 +56,7 @@ export const protocol: Protocol = {
     }
   },
 
-  encode(_, reply) {
-    const text = asciiJson(reply);
-    return text === '{}' ? '' : text;
-  },
+  encode: (_, reply) => replyText(reply),
 };
 
 const textOf = (content: unknown) =>
