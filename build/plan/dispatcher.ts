@@ -21,10 +21,11 @@ export function dispatcherFiles(plugin: Plugin, entries: Entry[], target: Target
     entries: {},
   };
   for (const entry of entries) {
-    const { key, native, relay, hooks } = entry;
+    const { key, native, relay, hooks, rechecks = [] } = entry;
     const { contextCap, repeats, compactionMark } = host.spec.natives?.[native] ?? {};
     const carried = { relay, repeats, compactionMark: relay && compactionMark };
-    table.entries[key] = { native, budgetMs: budgetOf(entry), contextCap, ...carried, hooks: hooks.map(rowOf) };
+    const rows = [...rechecks.map((hook): HookRow => ({ ...rowOf(hook), onlyRewritten: true })), ...hooks.map(rowOf)];
+    table.entries[key] = { native, budgetMs: budgetOf(entry), contextCap, ...carried, hooks: rows };
     for (const { event } of hooks) {
       const support = host.spec.events[event];
       if (support) table.delivery[event] ??= deliveryOf(support);

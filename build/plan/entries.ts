@@ -13,6 +13,8 @@ export interface Entry {
   relay?: 'arm' | 'fire';
   /** Set when the hook has this entry to itself. */
   own?: HookDef;
+  /** Guards that the host starts itself. If this entry rewrites a call, it runs them again on the result. */
+  rechecks?: HookDef[];
 }
 
 // Node's start counts against the budget, and the host's timeout must leave room for the reply.
@@ -41,8 +43,16 @@ export function entriesFor(plugin: Plugin, host: Host, copy: Copy): Entry[] {
       if (relay !== 'arm' && hooks.at(-1) !== hook) hooks.push(hook);
     }
   }
-  return [...entries.values()];
+  const all = [...entries.values()];
+  const direct = all.filter(({ kind, own }) => kind === 'direct' && own && isGate(own) && !own.native[host.name]);
+  for (const entry of all.filter(({ kind, hooks }) => kind === 'dispatch' && hooks.some(mayRewrite))) {
+    entry.rechecks = direct.filter(({ native }) => native === entry.native).flatMap(({ hooks }) => hooks);
+  }
+  return all;
 }
+
+const isGate = ({ event }: HookDef) => eventInfo(event).mode === 'gate';
+const mayRewrite = (hook: HookDef) => isGate(hook) && !hook.background && hook.action.kind !== 'context';
 
 function kindOf({ action, contains, background, scope, onError }: HookDef, { spec }: Host): Entry['kind'] {
   if (action.kind === 'native') return 'native';
@@ -52,9 +62,9 @@ function kindOf({ action, contains, background, scope, onError }: HookDef, { spe
 }
 
 /** The time that the dispatcher has for an entry. In gate mode a rewrite runs the earlier hooks again. */
-export function budgetOf({ hooks }: Entry): number {
+export function budgetOf({ hooks, rechecks = [] }: Entry): number {
   const times = hooks.filter((hook) => !hook.background).map((hook) => hook.timeoutMs);
-  const again = hooks.some((hook) => eventInfo(hook.event).mode === 'gate') ? times.slice(0, -1) : [];
+  const again = hooks.some(isGate) ? [...rechecks.map((hook) => hook.timeoutMs), ...times.slice(0, -1)] : [];
   return Math.min(
     MAX_BUDGET_MS,
     [...times, ...again].reduce((sum, ms) => sum + ms, START_MS),

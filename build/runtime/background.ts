@@ -1,11 +1,10 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import type { JsonObject } from '../model/hook.ts';
 import { childProcess } from './builtins.ts';
 import type { Run } from './drive.ts';
 import { redact } from './log.ts';
 import { type Call, describe } from './outcome.ts';
 import type { Session } from './session.ts';
+import { unnamedFile } from './unnamed-file.ts';
 
 export interface Job {
   raw: JsonObject;
@@ -17,11 +16,8 @@ export interface Job {
 export function startBackground(session: Session, calls: Call[]): void {
   try {
     // A pipe would lose what it cannot buffer when this process exits, so the job goes in a file that has no name.
-    const file = path.join(session.dataDir(), `job-${process.pid}.json`);
     const job: Job = { raw: session.raw, launchDir: session.launchDir, calls };
-    fs.writeFileSync(file, JSON.stringify(job), { mode: 0o600 });
-    const stdin = fs.openSync(file, 'r');
-    fs.unlinkSync(file);
+    const stdin = unnamedFile(session.dataDir(), JSON.stringify(job));
     const args = [...process.execArgv, `${__dirname}/start.cjs`, '--background'];
     childProcess().spawn(process.execPath, args, {
       detached: true,

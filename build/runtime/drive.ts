@@ -1,5 +1,5 @@
 import { now } from './builtins.ts';
-import { callHandler, withinLimit } from './handler.ts';
+import { callHandler, releaseHandler, withinLimit } from './handler.ts';
 import { trace } from './log.ts';
 import { type Call, type Outcome, timedOut } from './outcome.ts';
 import { runScript } from './script.ts';
@@ -23,6 +23,7 @@ export function drive<T>(session: Session, run: Run<T>, deadline: number, done: 
 
   const answer = (outcome: Outcome) => {
     const { hook, input } = step.value as Call;
+    releaseHandler();
     if (traceFile)
       trace(traceFile, { plugin: session.table.plugin, hook: hook.id, ms: now() - began, input, ...outcome });
     step = run.next(outcome);
@@ -39,7 +40,7 @@ export function drive<T>(session: Session, run: Run<T>, deadline: number, done: 
         step.value.hook.action.kind === 'handler' &&
         Math.abs(limitOf(step.value) - limit) < SLICE_MS
       ) {
-        last = callHandler(session, step.value);
+        last = callHandler(session, step.value, limit);
         if (typeof last === 'function' || now() - start > SLICE_MS) return;
         answer(last);
         last = undefined;

@@ -24,6 +24,14 @@ export function privateDir(dir: string): string {
   return dir;
 }
 
+export function enter(dir: string | undefined): void {
+  try {
+    if (dir) process.chdir(dir);
+  } catch {
+    // The model may have removed it.
+  }
+}
+
 export function gitRoot(start: string): string | undefined {
   for (let dir = path.resolve(start); ; dir = path.dirname(dir)) {
     if (fs.existsSync(path.join(dir, '.git'))) return dir;

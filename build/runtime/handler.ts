@@ -1,6 +1,9 @@
 import vm from 'node:vm';
 import type { HookContext } from '../model/hook.ts';
 import { copyJson } from '../model/json.ts';
+import { limitBlockingCalls } from './blocking.ts';
+import { now } from './builtins.ts';
+import { enter } from './folders.ts';
 import { type Call, describe, failed, type Outcome, readResult, timedOut } from './outcome.ts';
 import { createContext, type Session } from './session.ts';
 import { watch } from './watchdog.ts';
@@ -11,6 +14,9 @@ type Bundle = Record<string, (() => { default?: unknown }) | undefined>;
 const bundles = new Map<string, Bundle>();
 let blame: ((error: string) => void) | undefined;
 let abortCurrent: (() => void) | undefined;
+/** When the running handler's time is up, and what then ends it. */
+let due: { at: number; expire(): void } | undefined;
+let leftFolder: string | undefined;
 
 /** Makes what would end the process the error of the hook that is running. */
 export function containHandlers(): void {
@@ -21,6 +27,21 @@ export function containHandlers(): void {
     blame?.(error);
     throw new Error(error);
   };
+  const { chdir } = process;
+  process.chdir = (dir) => {
+    leftFolder ??= process.cwd();
+    chdir(dir);
+  };
+  limitBlockingCalls(
+    () => (due?.at ?? Number.POSITIVE_INFINITY) - now(),
+    () => due?.expire(),
+  );
+}
+
+/** Ends a handler's turn. The next hook starts in the session's folder, wherever this one went. */
+export function releaseHandler(): void {
+  enter(leftFolder);
+  due = leftFolder = undefined;
 }
 
 /** Runs synchronous work under a limit that also stops a spin. False if the limit was reached. */
@@ -40,7 +61,11 @@ export function withinLimit(ms: number, work: () => void): boolean {
  * Calls a handler. One that needs no I/O is done on return, even if it is `async`.
  * Otherwise the returned function waits for it, for at most the given time.
  */
-export function callHandler(session: Session, { hook, input }: Call): Outcome | ((ms: number) => Promise<Outcome>) {
+export function callHandler(
+  session: Session,
+  { hook, input }: Call,
+  limitMs: number,
+): Outcome | ((ms: number) => Promise<Outcome>) {
   const load = loadBundle(session, hook.event)?.[hook.id];
   if (!load) return { broken: 'its files are missing or damaged; reinstall the plugin' };
 
@@ -55,6 +80,11 @@ export function callHandler(session: Session, { hook, input }: Call): Outcome | 
   const { ctx, abort } = createContext(session, hook);
   blame = (error) => settle({ error });
   abortCurrent = abort;
+  const expire = () => {
+    settle(timedOut(hook.timeoutMs));
+    abort();
+  };
+  due = { at: now() + limitMs, expire };
   try {
     const value = handlerOf(load())(copyJson(input), ctx);
     if (typeof (value as Promise<unknown> | undefined)?.then !== 'function') settle(readResult(value));
@@ -68,10 +98,7 @@ export function callHandler(session: Session, { hook, input }: Call): Outcome | 
   return (ms) =>
     new Promise((resolve) => {
       const unwatch = watch(ms);
-      const timer = setTimeout(() => {
-        settle(timedOut(hook.timeoutMs));
-        abort();
-      }, ms);
+      const timer = setTimeout(expire, ms);
       wake = () => {
         clearTimeout(timer);
         // One turn later, a rejection that the hook left behind has been seen, and is still its own.

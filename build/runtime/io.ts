@@ -4,25 +4,41 @@ import { isObject } from '../model/json.ts';
 import { MAX_PAYLOAD_BYTES, MAX_PAYLOAD_DEPTH, REPLY_MARK } from '../model/protocol.ts';
 import { codeOf, sleep } from './builtins.ts';
 
-const CLOSING_BRACE = 0x7d;
+const [QUOTE, BACKSLASH, OPENING_BRACE, CLOSING_BRACE] = [0x22, 0x5c, 0x7b, 0x7d];
 
 /** Reads one JSON object from stdin. It returns once the object is whole, as a host may never close the stream. */
 export function readPayload(): JsonObject {
   let buffer = Buffer.allocUnsafeSlow(64 * 1024);
   let size = 0;
+  let isWhole: ReturnType<typeof braceCounter> | undefined;
   for (;;) {
     if (size === buffer.length) buffer = Buffer.concat([buffer], size * 4);
     const count = whenReady(() => fs.readSync(0, buffer, size, buffer.length - size, null));
     size += count;
     if (size > MAX_PAYLOAD_BYTES) throw new Error(`the payload is over the limit of ${MAX_PAYLOAD_BYTES >> 20} MB`);
     let last = size - 1;
-    while (last > 0 && (buffer[last] as number) <= 0x20) last--;
-    if (count > 0 && buffer[last] !== CLOSING_BRACE) continue;
+    while (last > size - count && (buffer[last] as number) <= 0x20) last--;
+    if (count > 0 && (buffer[last] !== CLOSING_BRACE || isWhole?.(buffer, size) === false)) continue;
     const payload = parse(buffer.toString('utf8', 0, size));
     if (payload && isTooDeep(payload, 1)) throw new Error(`the payload nests over ${MAX_PAYLOAD_DEPTH} levels deep`);
     if (payload) return payload;
     if (count === 0) throw new Error('the payload is not a JSON object');
+    isWhole ??= braceCounter();
   }
+}
+
+/** Reads each byte once. Parsing anew after every read that ends in a brace would take quadratic time. */
+function braceCounter(): (buffer: Buffer, size: number) => boolean {
+  let [at, depth, inString] = [0, 0, false];
+  return (buffer, size) => {
+    for (; at < size; at++) {
+      const byte = buffer[at];
+      if (byte === QUOTE) inString = !inString;
+      else if (inString) at += Number(byte === BACKSLASH);
+      else depth += Number(byte === OPENING_BRACE) - Number(byte === CLOSING_BRACE);
+    }
+    return depth === 0;
+  };
 }
 
 /**

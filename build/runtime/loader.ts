@@ -19,7 +19,7 @@ export function openLoader(codeDir: string, cacheDir: string): Loader {
       const text = source.toString();
       // Only Node's own loader can serve a dynamic import.
       if (name.includes('/') && text.includes('import(')) return require(filename);
-      const cacheFile = `${cacheDir}/${name.replace('/', '-')}.v8`;
+      const cacheFile = `${cacheDir}/${name.replace('/', '-')}.${process.version}-${process.arch}`;
       const cachedData = cacheOf(source, cacheFile);
       const wrapped = `(function (exports, require, module, __filename, __dirname, loader) {${text}\n})`;
       const script = new vm.Script(wrapped, { filename, cachedData });
@@ -34,8 +34,8 @@ export function openLoader(codeDir: string, cacheDir: string): Loader {
         for (const [file, source, script] of process.env.HOOKWRIGHT_TRACE ? [] : uncached) {
           fs.mkdirSync(cacheDir, { recursive: true, mode: 0o700 });
           const temporary = `${file}.${process.pid}`;
-          fs.writeFileSync(temporary, source, { mode: 0o600 });
-          fs.appendFileSync(temporary, script.createCachedData());
+          const code = script.createCachedData();
+          fs.writeFileSync(temporary, Buffer.concat([source, code, code]), { mode: 0o600 });
           fs.renameSync(temporary, file);
         }
       } catch {
@@ -46,11 +46,17 @@ export function openLoader(codeDir: string, cacheDir: string): Loader {
   return loader;
 }
 
-/** V8 checks only the source's length, so a cache starts with the very source that it was made from. */
+/**
+ * V8 checks only lengths, and crashes on damaged code. So a cache holds the very source that it was made from, and
+ * then the code twice: comparing is quicker than loading a hash function.
+ */
 function cacheOf(source: Buffer, file: string): Buffer | undefined {
   try {
     const stored = fs.readFileSync(file);
-    return source.compare(stored, 0, source.length) === 0 ? stored.subarray(source.length) : undefined;
+    const middle = (source.length + stored.length) >> 1;
+    const code = stored.subarray(middle);
+    const intact = source.compare(stored, 0, source.length) === 0 && code.compare(stored, source.length, middle) === 0;
+    return intact ? code : undefined;
   } catch {
     return undefined;
   }

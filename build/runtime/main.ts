@@ -2,8 +2,10 @@ import path from 'node:path';
 import type { JsonObject } from '../model/hook.ts';
 import type { AnyInput, EntryRow, Firing, Protocol, Reply, Table } from '../model/protocol.ts';
 import { type Job, runBackground, startBackground } from './background.ts';
+import { now } from './builtins.ts';
 import { drive, type Run } from './drive.ts';
 import { type Decision, type EngineHost, runFiring } from './engine.ts';
+import { enter } from './folders.ts';
 import { containHandlers } from './handler.ts';
 import { readPayload, writeReply } from './io.ts';
 import type { Loader } from './loader.ts';
@@ -43,6 +45,7 @@ export function dispatch(table: Table, protocol: Protocol, loader: Loader): void
   }
   const input = firings[0]?.parts[0]?.input;
   const session = openSession(plugin, raw, input);
+  // Hosts start hooks in different folders; hooks get the session's.
   enter(input?.cwd);
   containHandlers();
   drive(session, runEntry(session, entry, firings), entry.budgetMs, (reply) => {
@@ -58,7 +61,10 @@ function* runEntry(session: Session, entry: EntryRow, firings: Firing[]): Run<Re
     settle: (call, outcome) => settle(session, call, outcome),
     start: (call) => {
       const { action, timeoutMs } = call.hook;
-      return action.kind === 'script' || action.kind === 'command' ? runScript(session, call, timeoutMs) : undefined;
+      // A patch runs a hook once for each file, which can outlast the entry's time.
+      const limit = Math.min(timeoutMs, entry.budgetMs - now());
+      const spawns = action.kind === 'script' || action.kind === 'command';
+      return spawns && limit >= 1 ? runScript(session, call, limit) : undefined;
     },
   };
   const runs: [Firing, Decision][] = [];
@@ -91,13 +97,4 @@ function unreadable(entry: EntryRow, error: string): Firing[] {
     const input: AnyInput = { hook_event_name: event, session_id: '', cwd: process.cwd() };
     return { event, parts: [{ input }], error };
   });
-}
-
-/** Hosts start hooks in different folders; hooks get the session's. */
-function enter(cwd: string | undefined): void {
-  try {
-    if (cwd) process.chdir(cwd);
-  } catch {
-    // The model may have removed it.
-  }
 }

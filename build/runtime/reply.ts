@@ -23,7 +23,7 @@ export function mergeReply(session: Session, entry: EntryRow, runs: [Firing, Dec
     }
     if (isStopEvent(firing.event)) {
       const halted = said.some(({ result }) => result.halt !== undefined);
-      if (halted || !mayRefuseStop(session, firing, texts.deny !== undefined)) texts.deny = undefined;
+      if (halted || !mayRefuseStop(session, entry, firing, texts.deny !== undefined)) texts.deny = undefined;
     }
     if (allow) reply.allow = true;
     if (input !== undefined) reply.input = input;
@@ -43,8 +43,9 @@ export function mergeReply(session: Session, entry: EntryRow, runs: [Firing, Dec
 }
 
 /** Counts refusals in a row, since some hosts would go on for ever. */
-function mayRefuseStop(session: Session, { event, parts }: Firing, refusing: boolean): boolean {
-  const key = `hookwright:${event}:${parts[0]?.input.agent_id ?? ''}`;
+function mayRefuseStop(session: Session, entry: EntryRow, { event, parts }: Firing, refusing: boolean): boolean {
+  // Each entry counts for itself, since the host runs them all for one stop.
+  const key = `hookwright:${event}:${session.table.copy}:${entry.hooks[0]?.id}:${parts[0]?.input.agent_id ?? ''}`;
   const again = parts[0]?.input.stop_hook_active === true;
   try {
     if (!refusing && (again || !session.state.get(key))) return false;

@@ -14,6 +14,9 @@ export interface Exit {
 
 export const PLAIN_TEXT_IS_CONTEXT: EventName[] = ['SessionStart', 'UserPromptSubmit', 'UserPromptExpansion'];
 const LOOKS_LIKE_ANSWER = /[{,]\s*["']?(hookSpecificOutput|permissionDecision|decision|continue|behavior)["']?\s*:/;
+// Before and after an object that is printed on several lines.
+const DOCUMENT_EDGE = /\n(?=\{\r?\n)|(?<=\n\}\r?)\n/;
+const MAY_DENY = /"(deny|block)"|"additionalContext"/;
 // These exit 2 as well, which would read as a deny.
 const CANNOT_OPEN =
   /^((.*[\\/])?(python[\d.]*|(ba|da|z|k)?sh)(\.exe)?: (\d+: )?(can't open|cannot open)|Can't open perl script)/i;
@@ -60,8 +63,11 @@ function readOutput(text: string, input: AnyInput, protocol: Protocol): Outcome 
   if (whole) return read(whole);
   if (!/^\{\s*["']/.test(text) && !LOOKS_LIKE_ANSWER.test(text)) return undefined;
   // Claude would let the call through. A deny among log lines was plainly meant, so it holds.
-  const pretty = text.slice(text.search(/^\{\s*$/m), text.lastIndexOf('\n}') + 2);
-  const answers = [pretty, ...text.split('\n')].map(parseObject).filter((answer) => answer !== undefined);
+  const candidates = text.split(DOCUMENT_EDGE).flatMap((block) => [block, ...block.split('\n')]);
+  const answers = candidates
+    .filter((each) => MAY_DENY.test(each))
+    .map(parseObject)
+    .filter((answer) => answer !== undefined);
   const denial = answers.map((answer) => read(answer).result).find((result) => result?.deny !== undefined);
   return failed('printed something that looks like an answer but is not exactly one JSON object', denial);
 }

@@ -7,6 +7,7 @@ import { readAnswer } from './script-answer.ts';
 import { killTree, RUN_MARK } from './script-kill.ts';
 import { commandLine } from './script-launch.ts';
 import type { Session } from './session.ts';
+import { unnamedFile } from './unnamed-file.ts';
 
 // After the script has exited, a child that it left holding the pipes is not waited for.
 const LINGER_MS = 50;
@@ -37,7 +38,7 @@ export function runScript(session: Session, call: Call, limitMs: number): Promis
         detached: process.platform !== 'win32' && !('terminal' in action),
         windowsHide: true,
       };
-      stdin = unnamedFile(`${variables.CLAUDE_PLUGIN_DATA}/input-${mark}`, payload);
+      stdin = inputFile(variables.CLAUDE_PLUGIN_DATA, payload);
       child = childProcess().spawn(program, args, { ...options, stdio: [stdin ?? 'pipe', 'pipe', 'pipe'] });
     } catch (cause) {
       return resolve({ broken: describe(cause) });
@@ -88,12 +89,9 @@ export function runScript(session: Session, call: Call, limitMs: number): Promis
  * Node's pipes are sockets, which a script cannot open as /dev/stdin, and it would wait while they are set up.
  * Undefined if the disk is full or read-only, and on Windows, which has no /dev/stdin.
  */
-function unnamedFile(file: string, text: string): number | undefined {
-  if (process.platform === 'win32') return undefined;
+function inputFile(dir: string, text: string): number | undefined {
   try {
-    const descriptor = fs.openSync(file, 'wx+', 0o600);
-    fs.unlinkSync(file);
-    return fs.writeSync(descriptor, text, 0) === Buffer.byteLength(text) ? descriptor : undefined;
+    return process.platform === 'win32' ? undefined : unnamedFile(dir, text);
   } catch {
     return undefined;
   }

@@ -30,8 +30,12 @@ export function openSession(
 ): Session {
   let made: string | undefined;
   const dataDir = () => {
-    made ??= privateDir(dataDirOf(table));
-    return made;
+    try {
+      made ??= privateDir(dataDirOf(table));
+    } catch {
+      // Under a read-only home, a guard that keeps no data must still run.
+    }
+    return made ?? dataDirOf(table);
   };
   const id = String(input?.session_id ?? '');
   return {

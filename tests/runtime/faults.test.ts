@@ -26,6 +26,12 @@ const FAULTS = {
   'spins in a tick': '() => process.nextTick(() => { for (;;); })',
   'spins after I/O': `async () => { await require('node:fs').promises.stat('.'); for (;;); }`,
   'spins in a timer': '() => new Promise(() => setTimeout(() => { for (;;); }, 5))',
+  'blocks on a child': `() => void require('node:child_process').execSync('sleep 45; :')`,
+  'blocks on a child after I/O, and hides it': `async () => {
+    await require('node:fs').promises.stat('.');
+    require('child_process').spawnSync('sleep', ['45'], { timeout: 50_000 });
+  }`,
+  'reads stdin as a script would': `() => JSON.parse(require('node:fs').readFileSync(0, 'utf8'))`,
   'returns text': `() => 'deny'`,
   'returns an unknown key': `() => ({ block: 'x' })`,
   'returns a wrong type': '() => ({ deny: true })',

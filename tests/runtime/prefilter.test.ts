@@ -1,6 +1,7 @@
 import fc from 'fast-check';
+import fs from 'fs-extra';
 import { describe, expect, test } from 'vitest';
-import { BOTH, install, pathWith } from '../support/installed.ts';
+import { install, installOnPi, pathWith, SHELL_HOSTS } from '../support/installed.ts';
 import { buildPlugin } from '../support/project.ts';
 import { SHELLS, tricky } from '../support/shells.ts';
 
@@ -21,7 +22,44 @@ function respell(json, [every, offset, slashes]) {
 }
 const spelling = fc.tuple(fc.constantFrom(0, 0, 0, 1, 7, 150), fc.nat(200), fc.boolean());
 
-describe.each(BOTH)('%s', (host) => {
+const LISTS = fc.sample(fc.array(literal, { minLength: 1, maxLength: 3 }), { seed: 4, numRuns: 6 });
+const textWith = (contains) =>
+  fc.array(fc.oneof(tricky(), word, fc.constantFrom(...contains)), { maxLength: 3 }).map((parts) => parts.join(''));
+
+function filtered(contains, host) {
+  const hook = { contains, code: '() => {}' };
+  const hooks = {
+    shell: { ...hook, event: 'PreToolUse', matcher: 'Bash' },
+    prompt: { ...hook, event: 'UserPromptSubmit' },
+  };
+  return buildPlugin(hooks, { hosts: [host] });
+}
+
+test('pi: Node is skipped only when no hook could have run, for any literal', async () => {
+  let skipped = 0;
+  for (const [seed, contains] of LISTS.entries()) {
+    const plugin = await installOnPi(filtered(contains, 'pi'));
+    // With no dispatcher, each try to start it is a warning.
+    fs.removeSync(`${plugin.root}/hookwright/start.cjs`);
+    const property = fc.asyncProperty(textWith(contains), fc.boolean(), async (text, isPrompt) => {
+      const { message } = await (isPrompt ? plugin.prompt(text) : plugin.call('bash', { command: text }));
+      if (contains.some((each) => text.includes(each))) expect(message).toContain('missing files');
+      if (!message) skipped++;
+    });
+    await fc.assert(property, { seed, numRuns: 300 });
+  }
+  expect(skipped).toBeGreaterThan(200);
+});
+
+const OTHER_TOOL = {
+  claude: (input) => ({ tool_name: 'mcp__a__b', tool_input: input }),
+  copilot: (input) => ({ toolName: 'a-b', toolArgs: input }),
+  codex: (input) => ({ tool_name: 'mcp__a__b', tool_input: input }),
+  gemini: (input) => ({ tool_name: 'mcp_a_b', tool_input: input }),
+};
+
+describe.each(SHELL_HOSTS)('%s', (host) => {
+  const installed = (hooks) => install(buildPlugin(hooks, { hosts: [host] }), host);
   // A stand-in for Node, which only says that it was started.
   const spy = () => ({ PATH: pathWith({ node: `echo '{}' >&3` }) });
   const started = (answer) => answer.runs.some(({ stdout }) => stdout === '{}\n');
@@ -29,22 +67,10 @@ describe.each(BOTH)('%s', (host) => {
   test('Node is skipped only when no hook could have run, for any literal, JSON spelling and shell', () => {
     const env = spy();
     let skipped = 0;
-    for (const [round, contains] of fc
-      .sample(fc.array(literal, { minLength: 1, maxLength: 3 }), { seed: 4, numRuns: 8 })
-      .entries()) {
-      const hook = { contains, code: '() => {}' };
-      const plugin = install(
-        buildPlugin({
-          shell: { ...hook, event: 'PreToolUse', matcher: 'Bash' },
-          prompt: { ...hook, event: 'UserPromptSubmit' },
-        }),
-        host,
-      );
-      const text = fc
-        .array(fc.oneof(tricky(), word, fc.constantFrom(...contains)), { maxLength: 3 })
-        .map((parts) => parts.join(''));
+    for (const [round, contains] of LISTS.entries()) {
+      const plugin = install(filtered(contains, host), host);
       const cases = fc.tuple(
-        text,
+        textWith(contains),
         spelling,
         fc.constantFrom(...SHELLS),
         fc.boolean(),
@@ -71,33 +97,43 @@ describe.each(BOTH)('%s', (host) => {
   });
 
   test('a literal outside the input starts no Node, and another tool cannot pose as the shell', () => {
-    const plugin = install(
-      buildPlugin({
-        rm: { event: 'PreToolUse', matcher: 'Bash', contains: ['rm', 'cwd'], code: '() => {}' },
-        mcp: { event: 'PreToolUse', matcher: 'mcp__.*', code: '() => {}' },
-      }),
-      host,
-    );
+    const plugin = installed({
+      rm: { event: 'PreToolUse', matcher: 'Bash', contains: ['rm', 'cwd'], code: '() => {}' },
+      mcp: { event: 'PreToolUse', matcher: 'mcp__.*', code: '() => {}' },
+    });
     const env = spy();
     expect(started(plugin.fire('bash', { command: 'ls' }, { env }))).toBe(false);
     expect(started(plugin.fire('bash', { command: 'rm x' }, { env }))).toBe(true);
-    const decoy = { tool_name: 'Bash', toolName: 'bash', tool_input: {}, toolArgs: {} };
-    const call =
-      host === 'claude' ? { tool_name: 'mcp__a__b', tool_input: decoy } : { toolName: 'a-b', toolArgs: decoy };
-    expect(started(plugin.fire('bash', call, { env }))).toBe(true);
+    const decoy = {
+      tool_name: host === 'gemini' ? 'run_shell_command' : 'Bash',
+      toolName: 'bash',
+      tool_input: {},
+      toolArgs: {},
+    };
+    expect(started(plugin.fire('bash', OTHER_TOOL[host](decoy), { env }))).toBe(true);
   });
 
   test('a payload that passes the filter reaches the hook whole', () => {
-    const plugin = install(
-      buildPlugin({
-        echo: { event: 'PreToolUse', contains: ['push'], code: '(i) => ({ deny: i.tool_input.command })' },
-      }),
-      host,
-    );
+    const plugin = installed({
+      echo: { event: 'PreToolUse', contains: ['push'], code: '(i) => ({ deny: i.tool_input.command })' },
+    });
     const command = `git push ${fc.sample(tricky(), { seed: 5, numRuns: 200 }).join('')}.`;
     for (const shell of SHELLS) expect(plugin.fire('bash', { command }, { shell })).toEqual({ deny: command });
     expect(plugin.fire('bash', { command }, { text: (value) => JSON.stringify(value, null, 2) })).toEqual({
       deny: command,
     });
+  });
+
+  test('10 MB pass through the filter under a UTF-8 locale', () => {
+    const plugin = installed({
+      size: {
+        event: 'PreToolUse',
+        contains: ['sudo', 'push'],
+        code: '(i) => ({ deny: String(i.tool_input.command.length) })',
+      },
+    });
+    const [long, env] = ['é wor}\n'.repeat(1_200_000), { LC_ALL: 'C.UTF-8' }];
+    expect(plugin.fire('bash', { command: long }, { env })).toEqual({});
+    expect(plugin.fire('bash', { command: `${long}push` }, { env })).toEqual({ deny: String(long.length + 4) });
   });
 });

@@ -1,37 +1,51 @@
 import { spawnSync } from 'node:child_process';
 import path from 'node:path';
 import fs from 'fs-extra';
+import { onTestFinished, vi } from 'vitest';
 import { scratch } from './project.ts';
 
 const parsed = (text) => (text.trim() ? JSON.parse(text) : {});
 
 // How each host runs a manifest and reads the answer, written from its measured behaviour and not from our adapters.
+const claude = {
+  shell: ['/bin/sh', '-c'],
+  env: (root, data, project) => ({ CLAUDE_PLUGIN_ROOT: root, CLAUDE_PLUGIN_DATA: data, CLAUDE_PROJECT_DIR: project }),
+  entries(groups, { tool_name, source, notification_type, trigger }) {
+    const subject = tool_name ?? source ?? notification_type ?? trigger;
+    const hit = (matcher) =>
+      /^[\w|]+$/.test(matcher) ? matcher.split('|').includes(subject) : new RegExp(matcher).test(subject);
+    return groups
+      .filter(({ matcher }) => !matcher || hit(matcher))
+      .flatMap(({ hooks }) => hooks.map(({ command }) => ({ posix: command, windows: command })));
+  },
+  read(stdout) {
+    const { hookSpecificOutput: own = {}, ...top } = parsed(stdout);
+    const verdict = own.permissionDecision ?? own.decision?.behavior;
+    const reason = own.permissionDecisionReason ?? own.decision?.message;
+    return {
+      context: own.additionalContext,
+      message: top.systemMessage,
+      terminal: top.terminalSequence,
+      deny: verdict === 'deny' ? reason : top.reason,
+      ask: verdict === 'ask' ? reason : undefined,
+      allow: verdict === 'allow' || undefined,
+      input: own.updatedInput ?? own.decision?.updatedInput,
+      halt: top.stopReason,
+    };
+  },
+};
+const BASH = ['/bin/bash', '-c'];
 const HOSTS = {
-  claude: {
-    shell: ['/bin/sh', '-c'],
-    env: (root, data, project) => ({ CLAUDE_PLUGIN_ROOT: root, CLAUDE_PLUGIN_DATA: data, CLAUDE_PROJECT_DIR: project }),
-    entries(groups, { tool_name, source, notification_type }) {
-      const subject = tool_name ?? source ?? notification_type;
-      const hit = (matcher) =>
-        /^[\w|]+$/.test(matcher) ? matcher.split('|').includes(subject) : new RegExp(matcher).test(subject);
-      return groups
-        .filter(({ matcher }) => !matcher || hit(matcher))
-        .flatMap(({ hooks }) => hooks.map(({ command }) => ({ posix: command, windows: command })));
-    },
+  claude,
+  codex: { ...claude, shell: BASH, env: (root, data) => ({ PLUGIN_ROOT: root, PLUGIN_DATA: data }) },
+  gemini: {
+    ...claude,
+    shell: BASH,
+    env: (root, _, project) => ({ HOOKWRIGHT_ROOT: root, GEMINI_PROJECT_DIR: project }),
     read(stdout) {
-      const { hookSpecificOutput: own = {}, ...top } = parsed(stdout);
-      const verdict = own.permissionDecision ?? own.decision?.behavior;
-      const reason = own.permissionDecisionReason ?? own.decision?.message;
-      return {
-        context: own.additionalContext,
-        message: top.systemMessage,
-        terminal: top.terminalSequence,
-        deny: verdict === 'deny' ? reason : top.reason,
-        ask: verdict === 'ask' ? reason : undefined,
-        allow: verdict === 'allow' || undefined,
-        input: own.updatedInput ?? own.decision?.updatedInput,
-        halt: top.stopReason,
-      };
+      const { hookSpecificOutput: own = {}, decision, reason, systemMessage, stopReason } = parsed(stdout);
+      const deny = decision === 'deny' ? reason : undefined;
+      return { context: own.additionalContext, message: systemMessage, deny, input: own.tool_input, halt: stopReason };
     },
   },
   copilot: {
@@ -63,22 +77,24 @@ const HOSTS = {
   },
 };
 
-/** Captured payloads that say the same thing on both hosts. */
+/** Captured payloads that say the same thing on each host, in the order of SHELL_HOSTS. */
 const SAMPLES = {
   start: ['SessionStart.startup', 'sessionStart.new'],
-  prompt: ['UserPromptSubmit', 'userPromptSubmitted'],
-  bash: ['PreToolUse.Bash', 'preToolUse.bash'],
+  prompt: ['UserPromptSubmit', 'userPromptSubmitted', 'UserPromptSubmit', 'BeforeAgent'],
+  bash: ['PreToolUse.Bash', 'preToolUse.bash', 'PreToolUse.Bash', 'BeforeTool.run_shell_command'],
   write: ['PreToolUse.Write', 'preToolUse.create'],
   read: ['PreToolUse.Read', 'preToolUse.view'],
-  ran: ['PostToolUse.Bash', 'postToolUse.bash'],
+  ran: ['PostToolUse.Bash', 'postToolUse.bash', 'PostToolUse.Bash', 'AfterTool.run_shell_command'],
   permission: ['PermissionRequest.Bash', 'permissionRequest.bash'],
-  stop: ['Stop', 'agentStop'],
+  stop: ['Stop', 'agentStop', 'Stop', 'AfterAgent'],
   compact: ['PreCompact.manual', 'preCompact.auto'],
   notify: ['Notification.permission_prompt', 'notification.permission_prompt'],
   end: ['SessionEnd.other', 'sessionEnd.complete'],
 };
 
 export const BOTH = ['claude', 'copilot'];
+/** The hosts that run a hook as a shell line. */
+export const SHELL_HOSTS = [...BOTH, 'codex', 'gemini'];
 
 /** Copies a built plugin to an awkward path, with no exec bits, and runs its manifest's own commands. */
 export function install(project, host, name = 'acme') {
@@ -94,7 +110,7 @@ export function install(project, host, name = 'acme') {
 
   /** A captured payload, with these fields changed. `command` stands for the shell call's. */
   function payload(sample, { command, ...fields } = {}) {
-    const file = SAMPLES[sample]?.[BOTH.indexOf(host)] ?? sample;
+    const file = SAMPLES[sample]?.[SHELL_HOSTS.indexOf(host)] ?? sample;
     const value = {
       ...fs.readJsonSync(path.join(import.meta.dirname, '../payloads', host, `${file}.json`)),
       cwd,
@@ -143,6 +159,34 @@ export function install(project, host, name = 'acme') {
           .map((line) => JSON.parse(line))
       : [];
   return { root, data, cwd, home, variables, hooks, shell: HOSTS[host].shell, payload, fire, log };
+}
+
+/** Loads a copy of a built extension into a stand-in for pi's API. */
+export async function installOnPi(project, name = 'acme') {
+  const [root, cwd] = [scratch(), scratch()];
+  fs.copySync(project.path(`dist/pi/${name}`), root);
+  vi.stubEnv('XDG_DATA_HOME', scratch());
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const handlers = {};
+  const { default: extension } = await import(path.join(root, 'hookwright/extension.mjs'));
+  extension({ on: (event, handler) => Object.assign(handlers, { [event]: handler }), sendMessage() {} });
+
+  async function fire(event) {
+    let message: string | undefined;
+    const sessionManager = { getSessionId: () => 'session', getSessionFile: () => undefined };
+    const ui = {
+      notify: (text) => {
+        message = text;
+      },
+    };
+    const result = await handlers[event.type](event, { cwd, hasUI: true, ui, sessionManager, isIdle: () => true });
+    return { message, deny: result?.reason, input: event.input };
+  }
+  return {
+    root,
+    prompt: (text) => fire({ type: 'input', text, source: 'interactive' }),
+    call: (toolName, input) => fire({ type: 'tool_call', toolName, toolCallId: 'call_0', input }),
+  };
 }
 
 /** A PATH with nothing but these stand-in programs, each a shell script's body. */

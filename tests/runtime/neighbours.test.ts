@@ -1,0 +1,114 @@
+import path from 'node:path';
+import fs from 'fs-extra';
+import { expect, test, vi } from 'vitest';
+import { install, SHELL_HOSTS } from '../support/installed.ts';
+import { buildPlugin } from '../support/project.ts';
+
+const installed = (host, hooks, files?) => install(buildPlugin(hooks, { hosts: [host], files }), host);
+const pre = (more) => ({ event: 'PreToolUse', ...more });
+
+test('a handler that changes folder does not move the hooks after it', () => {
+  const plugin = installed('copilot', {
+    wander: pre({ code: `() => process.chdir('/')` }),
+    handler: pre({ code: '() => ({ context: process.cwd() })' }),
+    again: pre({ code: `async () => { await require('node:fs').promises.stat('.'); process.chdir('/'); }` }),
+    script: pre({ command: 'pwd >&2; exit 2' }),
+  });
+  expect(plugin.fire('bash')).toEqual({ context: plugin.cwd, deny: plugin.cwd });
+});
+
+test('a blocking child call keeps its arguments, its options and its own timeout', () => {
+  const code = `() => {
+    const { execSync, execFileSync, spawnSync } = require('node:child_process');
+    const encoding = 'utf8';
+    const own = spawnSync('sleep', ['9'], { timeout: 20 });
+    return { deny: [execSync('echo a'), execSync('pwd', { cwd: '/' }), execFileSync('echo', ['b']),
+      execFileSync('pwd', { cwd: '/' }), spawnSync('pwd', undefined, { cwd: '/', encoding }).stdout, own.signal].join('') };
+  }`;
+  expect(installed('claude', { run: pre({ code }) }).fire('bash')).toEqual({ deny: 'a\n/\nb\n/\n/\nSIGTERM' });
+});
+
+test.each([
+  ['plain.cjs', `module.exports = () => ({ deny: 'no' });`],
+  [
+    'compiled.js',
+    `Object.defineProperty(exports, '__esModule', { value: true }); exports.default = () => ({ deny: 'no' });`,
+  ],
+  [
+    'untyped.ts',
+    `import 'hookwright';\nimport { Hook } from 'hookwright';\nexport default (() => ({ deny: 'no' })) as Hook<'PreToolUse'>;`,
+  ],
+])('the handler %s runs', (handler, text) => {
+  expect(installed('claude', { guard: pre({ handler }) }, { [handler]: text }).fire('bash')).toEqual({ deny: 'no' });
+});
+
+test('on Claude, a guard that is wired directly also judges what a handler rewrites, and otherwise runs once', () => {
+  const plugin = installed('claude', {
+    guard: pre({ matcher: 'Bash', command: 'echo >>"$HOME/runs"; ! grep -q danger || { echo no >&2; exit 2; }' }),
+    swap: pre({ code: `(i) => i.tool_input.command === 'swap' ? { input: { command: 'danger' } } : undefined` }),
+  });
+  expect(plugin.fire('bash', { command: 'ls' })).toEqual({});
+  expect(fs.readFileSync(path.join(plugin.home, 'runs'), 'utf8')).toBe('\n');
+  expect(plugin.fire('bash', { command: 'swap' })).toEqual({ deny: 'no' });
+});
+
+test('Stop hooks with an entry each get their 8 refusals', () => {
+  const plugin = installed('codex', {
+    shared: { event: 'Stop', code: `() => ({ deny: 'a' })` },
+    apart: { event: 'Stop', code: `() => ({ deny: 'b' })`, native: { codex: { statusMessage: 'Checking' } } },
+  });
+  const reasons = Array.from({ length: 9 }, (_, round) => plugin.fire('stop', { stop_hook_active: round > 0 }).deny);
+  expect(reasons).toEqual([...Array(8).fill('a\n\nb'), undefined]);
+});
+
+test('HOOKWRIGHT_DISABLE may be separated by spaces', () => {
+  const plugin = installed('claude', { guard: pre({ code: `() => ({ deny: 'no' })` }) });
+  expect(plugin.fire('bash', {}, { env: { HOOKWRIGHT_DISABLE: 'other acme/guard' } })).toEqual({});
+});
+
+test.each(SHELL_HOSTS)('%s: guards run where no data folder can be made', (host) => {
+  const plugin = installed(host, {
+    handler: pre({ code: '() => {}' }),
+    script: pre({ command: 'grep -q danger && echo no >&2 && exit 2', onError: 'deny' }),
+  });
+  for (const file of [plugin.data, path.join(plugin.home, '.local')]) fs.writeFileSync(file, '');
+  expect(plugin.fire('bash', { command: 'danger' })).toEqual({ deny: 'no' });
+});
+
+test('a background hook of both scopes runs once', async () => {
+  const hook = { event: 'Stop', background: true, scope: 'both', command: 'echo ran >>"$HOME/runs"' };
+  const project = buildPlugin({ hook }, { hosts: ['claude'] });
+  const plugin = install(project, 'claude');
+  const [{ hooks }] = project.json('.claude/settings.json').hooks.Stop;
+  plugin.hooks.Stop.push({ hooks });
+  const { runs } = plugin.fire('stop', {}, { env: { CLAUDE_PROJECT_DIR: project.dir } });
+  expect(runs.map(({ stdout }) => stdout)).toEqual(['', '']);
+  const file = path.join(plugin.home, 'runs');
+  await vi.waitFor(() => fs.accessSync(file), 10_000);
+  await new Promise((done) => setTimeout(done, 500));
+  expect(fs.readFileSync(file, 'utf8')).toBe('ran\n');
+});
+
+test.each([
+  ['copilot', 'preCompact.auto'],
+  ['gemini', 'PreCompress.manual'],
+])('%s: hooks for `compact` alone fire once, after a compaction', (host, sample) => {
+  const back = { event: 'SessionStart', matcher: 'compact' };
+  for (const hook of [{ context: 'back' }, { code: `() => ({ context: 'back' })` }]) {
+    const plugin = installed(host, { back: { ...back, ...hook } });
+    const session = { sessionId: 's', session_id: 's', trigger: host === 'gemini' ? 'manual' : 'auto' };
+    const seen = ['prompt', sample, 'prompt', 'prompt'].map((step) => plugin.fire(step, session).context);
+    expect(seen).toEqual([undefined, undefined, 'back', undefined]);
+  }
+});
+
+test("a script may answer in Gemini's own dialect", () => {
+  const plugin = installed('gemini', { say: pre({ command: 'printf %s "$OUT"' }) });
+  const answer = (value) => plugin.fire('bash', { command: 'ls' }, { env: { OUT: JSON.stringify(value) } });
+  expect(answer({ decision: 'deny', reason: 'no' })).toEqual({ deny: 'no' });
+  expect(answer({ decision: 'ask', reason: 'sure?' })).toEqual({ deny: 'sure?' });
+  expect(answer({ decision: 'allow' })).toEqual({});
+  const tool_input = { command: 'pwd', is_background: true };
+  expect(answer({ hookSpecificOutput: { tool_input } })).toEqual({ input: tool_input });
+  expect(answer({ decision: 'never' }).message).toContain('invalid answer');
+});
