@@ -4,8 +4,12 @@ type Todos = Map<unknown, { text: string; status: string }>;
 // biome-ignore lint/suspicious/noExplicitAny: no host documents its transcript, so any field may be missing
 type Entry = any;
 
-const MAY_HOLD_TODOS = /"(TodoWrite|write_todos|update_plan|task|taskId)"/;
+const MAY_HOLD_TODOS = /"(TodoWrite|write_todos|update_plan|task|taskId|sql)"/;
 const CLOSED = ['completed', 'cancelled', 'deleted'];
+const IN_DATABASE = {
+  status: 'stored',
+  text: "List them with the sql tool: SELECT * FROM todos WHERE status != 'done'",
+};
 
 /** Replays the to-do tools' calls from the transcript, which spares a hook on every tool call. */
 export async function openTodos(transcript: string | undefined): Promise<string[]> {
@@ -28,6 +32,10 @@ function replay(entry: Entry, todos: Todos): void {
   // Claude's TaskCreate gives the task its id only in the result.
   const created = entry.toolUseResult?.task;
   if (created?.subject && !todos.has(created.id)) todos.set(created.id, { text: created.subject, status: 'pending' });
+
+  // Copilot's are rows that outlive the compaction, in a SQLite file that Node 18 cannot read.
+  if (entry.data?.toolName === 'sql' && /\binto\s+todos\b/i.test(entry.data.arguments.query))
+    todos.set('sql', IN_DATABASE);
 
   // Where Claude, Gemini and Codex, in this order, keep a line's tool calls.
   for (const call of [entry.message?.content, entry.toolCalls, entry.payload].flat()) {

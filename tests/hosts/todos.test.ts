@@ -1,0 +1,58 @@
+import path from 'node:path';
+import fs from 'fs-extra';
+import { expect, test, vi } from 'vitest';
+import { packageRoot } from '../../build/hosts/package-root.ts';
+import { bash, copyPlugin, describeHosts, drivers, openHost } from '../support/hosts.ts';
+import { makeProject } from '../support/project.ts';
+
+const list = (key) => [
+  { [key]: 'Still open', status: 'pending' },
+  { [key]: 'Long done', status: 'completed' },
+];
+
+/** Each host's own calls that leave one to-do open and one done. */
+const CALLS = {
+  claude: [
+    ['TaskCreate', { subject: 'Still open', description: 'a' }],
+    ['TaskCreate', { subject: 'Long done', description: 'b' }],
+    ['TaskUpdate', { taskId: '2', status: 'completed' }],
+  ],
+  copilot: [['sql', { description: 'Plan', query: "INSERT INTO todos (id, title) VALUES ('a', 'Still open')" }]],
+  codex: [['update_plan', { plan: list('step') }]],
+  gemini: [['write_todos', { todos: list('description') }]],
+};
+
+function buildSession() {
+  const project = makeProject();
+  for (const folder of ['src-hooks', 'build']) fs.copySync(path.join(packageRoot, folder), project.path(folder));
+  fs.symlinkSync(path.join(packageRoot, 'node_modules'), project.path('node_modules'));
+  return project.generate();
+}
+
+describeHosts(['claude', 'copilot', 'codex', 'gemini'], 'the checkpoint', (host) => {
+  test('gives back the open to-dos', async () => {
+    // Steps have no to-do tool, so a shell step's number stands for one of the calls.
+    const spy = vi.spyOn(drivers[host].tools, 'Bash').mockImplementation(({ command }) => {
+      const [name, input] = CALLS[host][command];
+      return { name, input };
+    });
+    const workspace = await openHost(host);
+    const seen = await workspace
+      .session({
+        plugins: [copyPlugin(workspace, buildSession(), host, 'session')],
+        env: { CLAUDE_CODE_ENABLE_TODO_TOOLS: '1' },
+        steps: [
+          { prompt: 'First' },
+          ...CALLS[host].map((_, index) => bash(String(index))),
+          { prompt: 'Second' },
+          { compact: true },
+          { prompt: 'Third' },
+        ],
+      })
+      .finally(() => spy.mockRestore());
+    const text = seen.requests.findLast(({ from }) => from === 'main').text;
+    const todos = /Open to-dos:\n(- .*\n?)+/.exec(text)?.[0];
+    expect(todos).toContain(host === 'copilot' ? 'SELECT * FROM todos' : '[pending] Still open');
+    expect(todos).not.toContain('Long done');
+  });
+});
