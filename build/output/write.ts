@@ -43,8 +43,8 @@ function tryDiff(projectDir: string, plan: Plan, force: boolean): Diff | undefin
   try {
     return diffPlan(projectDir, plan, force);
   } catch (cause) {
-    // Another build removed a file that was just listed.
-    if ((cause as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+    // Another build may have changed a file that was just listed. A real fault comes again once it is our turn.
+    if ((cause as NodeJS.ErrnoException).syscall) return undefined;
     throw cause;
   }
 }
