@@ -1,7 +1,7 @@
 import type { Host } from '../hosts/types.ts';
 import type { JsonObject } from '../model/hook.ts';
 import { asObject, isObject, someString } from '../model/json.ts';
-import { pluginDir } from '../model/plugin.ts';
+import { pluginDir, RUNTIME_DIR } from '../model/plugin.ts';
 import type { LoadedProject } from '../source/load.ts';
 import type { Built } from './plugin.ts';
 import { psQuote, shQuote } from './quote.ts';
@@ -15,7 +15,12 @@ export function projectWiring(host: Host, project: LoadedProject, built: Built[]
   const spellings = [project.out, ...project.formerOuts]
     .map((out) => `/${pluginDir(out, host.name, '', 'project')}`)
     .flatMap((dir) => [dir, shQuote(dir).slice(1, -1), psQuote(dir).slice(1, -1)]);
-  const isOurs = (item: unknown) => someString(item, (text) => spellings.some((spelling) => text.includes(spelling)));
+  // A user's own hook may run a script from that folder, but only ours start the runtime.
+  const isOurs = (item: unknown) =>
+    someString(
+      item,
+      (text) => text.includes(`/${RUNTIME_DIR}/`) && spellings.some((spelling) => text.includes(spelling)),
+    );
   // Anything else that names our folder, such as a permission rule, is the user's.
   const keys = Object.keys(format.settings([], ''));
   const chosen = project.projectSettings[host.name] ?? format.path;

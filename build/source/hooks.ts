@@ -39,6 +39,11 @@ export function readHooks(
 
     const fields = parseFields(hookShape, value, at, diagnostics);
     if (!isObject(value)) continue;
+    // Taken as absent, it would run the hook on every call.
+    if (value.contains === null)
+      diagnostics.push(
+        error('bad-value', 'contains is empty.', 'Give it text, in quotes if it starts with #.', at('contains')),
+      );
     const action = readAction(fields, value, source, at, diagnostics);
     const { event = 'SessionStart', background = false } = fields;
     let matcher = normalMatcher(fields.matcher);

@@ -15,6 +15,7 @@ const ARGS = /^hooks\/[^/]+\/args$/;
  * It also marks a script's arguments as text, so that 1.10 and 007 stay as they are written.
  */
 export function guardPlainText(events: Event[], source: string): Misread[] {
+  if (!/\S #|! |args/.test(source)) return [];
   const found: Misread[] = [];
   const open: { keys: string; isMapping: boolean; key?: string }[] = [];
   for (const event of events) {

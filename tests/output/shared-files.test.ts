@@ -117,3 +117,12 @@ test('an edit of JSON text always gives the wanted value', () => {
     { seed: 1, numRuns: 1000 },
   );
 });
+
+test("a user's own hook that runs a script from the built folder stays", () => {
+  const mine = { hooks: [{ type: 'command', command: 'sh ./dist/project/claude/acme/lint.sh' }] };
+  const project = makeProject({
+    ...pluginFiles({ a: { event: 'Stop', scope: 'project', command: 'true' } }),
+    '.claude/settings.json': JSON.stringify({ hooks: { Stop: [mine] } }),
+  });
+  expect(project.generate().generate().json('.claude/settings.json').hooks.Stop).toEqual([mine, expect.anything()]);
+});

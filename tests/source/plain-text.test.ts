@@ -28,3 +28,9 @@ test.each([
 ])('reads %s as it was meant', (line, context) => {
   expect(install(withHook(line).generate(), 'copilot').fire('start')).toEqual({ context });
 });
+
+test('refuses a `contains` that a comment has emptied', () => {
+  const registry =
+    'name: acme\nversion: 1.0.0\nhooks:\n  a:\n    event: PreToolUse\n    contains: #TODO\n    command: exit 2\n';
+  expect(makeProject({ 'registry.yaml': registry }).run('generate').codes).toEqual(['bad-value']);
+});
