@@ -53,11 +53,10 @@ function wiringOf(hook: HookDef, host: Host, entries: Entry[]): Finding[] {
         found.push(note(`is ended after about ${deadlineMs / 1000}s, whatever its timeout`));
       if (action.kind === 'context') found.push(...nodeForContext(hook, entry, host));
       const apart = entry.own && eventInfo(event).mode === 'gate' && action.kind !== 'context';
-      if (
-        apart &&
-        entries.some((other) => other !== entry && other.native === entry.native && mayRewrite(other, hook))
-      ) {
-        const fix = hook.native[host.name] ? '' : '; `onError: deny` puts it in the chain';
+      const isUnseen = (other: Entry) =>
+        other !== entry && other.native === entry.native && mayRewrite(other, hook) && !other.rechecks?.includes(hook);
+      if (apart && entries.some(isUnseen)) {
+        const fix = hook.native[host.name] ? '' : '; give a script that rewrites `onError: deny`';
         found.push(note(`runs beside the plugin's other ${event} hooks, so it does not see their rewrites${fix}`));
       }
       return found;

@@ -1,7 +1,10 @@
 import { main } from './main.ts';
 
 // As with `| head`.
-process.stdout.on('error', () => {});
-main(process.argv).then((code) => {
-  process.exitCode = code;
+const streams = [process.stdout, process.stderr];
+for (const stream of streams) stream.on('error', () => {});
+main(process.argv).then(async (code) => {
+  // Waiting for esbuild's and git's processes to end would only add to each build.
+  await Promise.all(streams.map((stream) => new Promise((done) => stream.write('', done))));
+  process.exit(code);
 });

@@ -71,9 +71,10 @@ test.each([
   expect(answer.context).toBe(needsNode ? undefined : 'text');
 });
 
-test('a script wired directly is said to miss rewrites, until it joins the chain', () => {
-  const rewrite = { event: 'PreToolUse', code: `() => ({ input: { command: 'ls' } })` };
-  const guard = (more) => audit({ rewrite, guard: { event: 'PreToolUse', command: 'true', ...more } }).guard;
+test('a script wired directly is said to miss the rewrites of another, until that one joins the chain', () => {
+  const rewrite = { event: 'PreToolUse', command: 'cat' };
+  const guard = (more) =>
+    audit({ rewrite: { ...rewrite, ...more }, guard: { event: 'PreToolUse', command: 'true' } }).guard;
   expect(guard({})).toMatchObject({
     claude: { notes: [expect.stringContaining('onError: deny')] },
     copilot: { notes: [] },
