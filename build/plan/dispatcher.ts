@@ -21,8 +21,8 @@ export function dispatcherFiles(plugin: Plugin, entries: Entry[], target: Target
     entries: {},
   };
   for (const entry of entries) {
-    const { key, native, relay, hooks, rechecks = [] } = entry;
-    const { contextCap, repeats, compactionMark } = host.spec.natives?.[native] ?? {};
+    const { key, native, relay, hooks, contextCap, rechecks = [] } = entry;
+    const { repeats, compactionMark } = host.spec.natives?.[native] ?? {};
     const carried = { relay, repeats, compactionMark: relay && compactionMark };
     const rows = [...rechecks.map((hook): HookRow => ({ ...rowOf(hook), onlyRewritten: true })), ...hooks.map(rowOf)];
     table.entries[key] = { native, budgetMs: budgetOf(entry), contextCap, ...carried, hooks: rows };

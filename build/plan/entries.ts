@@ -15,8 +15,12 @@ export interface Entry {
   own?: HookDef;
   /** Guards that the host starts itself. If this entry rewrites a call, it runs them again on the result. */
   rechecks?: HookDef[];
+  /** The most context that the host takes from this entry. */
+  contextCap?: number;
 }
 
+// The blank line between two texts.
+const GAP = 2;
 // Node's start counts against the budget, and the host's timeout must leave room for the reply.
 const START_MS = 1000;
 export const REPLY_MS = 2000;
@@ -48,7 +52,23 @@ export function entriesFor(plugin: Plugin, host: Host, copy: Copy): Entry[] {
   for (const entry of all.filter(({ kind, hooks }) => kind === 'dispatch' && hooks.some(mayRewrite))) {
     entry.rechecks = direct.filter(({ native }) => native === entry.native).flatMap(({ hooks }) => hooks);
   }
+  for (const entry of all) entry.contextCap = capOf(entry, all, host);
   return all;
+}
+
+/** Only a host that takes hooks directly caps each entry by itself. Elsewhere an event's entries share the cap. */
+function capOf({ native, kind }: Entry, all: Entry[], { spec }: Host): number | undefined {
+  const cap = spec.natives?.[native]?.contextCap;
+  if (!cap || spec.direct) return cap;
+  const sharing = all.filter((entry) => entry.native === native);
+  const room = cap - GAP * (sharing.length - 1);
+  const share = Math.floor(room / sharing.length);
+  if (kind === 'fixed') return share;
+  const fixed = sharing.filter((entry) => entry.kind === 'fixed');
+  const lengthOf = ({ hooks }: Entry) =>
+    hooks.reduce((sum, { action }) => sum + (action.kind === 'context' ? action.text.length + GAP : 0), 0);
+  const taken = fixed.reduce((sum, entry) => sum + Math.min(share, lengthOf(entry)), 0);
+  return Math.floor((room - taken) / (sharing.length - fixed.length));
 }
 
 const isGate = ({ event }: HookDef) => eventInfo(event).mode === 'gate';

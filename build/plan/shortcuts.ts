@@ -26,7 +26,7 @@ export function owedReplies(entry: Entry, host: Host): { source: string; move: M
   });
 }
 
-function fixedMove({ hooks, native }: Entry, host: Host, subject?: string): Move {
+function fixedMove({ hooks, native, contextCap }: Entry, host: Host, subject?: string): Move {
   const contextFor = (name?: string) => {
     const texts = hooks.flatMap(({ action, matcher }) =>
       action.kind === 'context' && (name === undefined || matches(matcher, name)) ? [action.text] : [],
@@ -34,7 +34,7 @@ function fixedMove({ hooks, native }: Entry, host: Host, subject?: string): Move
     return [...new Set(texts)].join('\n\n');
   };
   const [context = '', other] = new Set((subject?.split('|') ?? [undefined]).map(contextFor));
-  const cap = host.spec.direct ? undefined : host.spec.natives?.[native]?.contextCap;
+  const cap = host.spec.direct ? undefined : contextCap;
   if (other !== undefined || context.length > (cap ?? context.length)) return 'dispatch';
   return context ? { reply: host.protocol.encode(native, { context }) } : 'skip';
 }

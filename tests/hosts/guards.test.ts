@@ -59,6 +59,20 @@ describeHosts(['claude', 'gemini', 'pi'], 'a failed read', (host) => {
   });
 });
 
+describeHosts(['copilot'], 'context after a tool', (host) => {
+  test.each([3000, 7000])(
+    'fixed text of %d characters and a handler share the cap, and neither vanishes',
+    async (size) => {
+      const hooks = {
+        fixed: { event: 'PostToolUse', context: `FIXED${'.'.repeat(size)}` },
+        made: { event: 'PostToolUse', code: `() => ({ context: 'MADE' + '.'.repeat(9000) })` },
+      };
+      const { requests } = await session(host, hooks, { steps });
+      expect(requests.at(-1).text).toMatch(/FIXED.*cut to fit.*MADE\.+ \[…\]/s);
+    },
+  );
+});
+
 const WRITES = {
   gemini: (file_path) => ({ native: 'write_file', input: { file_path, content: 'text\n' } }),
   pi: (file) => ({ native: 'write', input: { path: file, content: 'text\n' } }),

@@ -44,11 +44,14 @@ describe.each(BOTH)('on %s', (host) => {
     expect(one(host, { script }, { [script]: text }).fire('bash')).toEqual({ message: 'ran' });
   });
 
-  test('a stub python3 is passed over, and the script runs once with all its input', () => {
+  test.each([
+    ['a stub', { python3: 'read -r line; echo "Install Python"; exit 9' }],
+    ['an absent', {}],
+  ])('%s python3 is passed over, and the script runs once with all its input', (_, stub) => {
     const plugin = one(host, { script: 'x.py' }, { 'x.py': CONTEXT('json.load(sys.stdin)["tool_name"]') });
     const PATH = pathWith({
       node,
-      python3: 'read -r line; echo "Install Python"; exit 9',
+      ...stub,
       python: `exec ${shQuote(python)} "$@"`,
     });
     for (const _ of [1, 2]) expect(plugin.fire('bash', {}, { env: { PATH } })).toEqual({ context: 'Bash' });

@@ -107,6 +107,12 @@ test('a dead matcher lists the valid values', () => {
   );
 });
 
+test('an unknown source lists the valid ones, and slow work on SessionEnd points to `background`', () => {
+  const fixFor = (one) => makeProject(pluginFiles({ one })).run('check').diagnostics[0].fix;
+  expect(fixFor({ ...start, matcher: 'init' })).toContain('startup, resume');
+  expect(fixFor({ ...tool, event: 'SessionEnd', timeout: '20s' })).toContain('background');
+});
+
 test('a handler needs a default export, and maxToolHooks is a ceiling', () => {
   expect(codesFor({ event: 'Stop', handler: 'a.ts' }, { files: { 'a.ts': 'export const hook = () => {};' } })).toEqual([
     'handler-compile',

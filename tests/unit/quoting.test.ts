@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { psQuote, shQuote } from '../../build/plan/quote.ts';
@@ -43,7 +43,7 @@ test.each(BOTH)('%s: ids, paths, arguments and context reach their hook as text,
   const plugin = install(makeProject(pluginFiles(hooks, { files })).generate(), host);
   const { entries, value } = plugin.payload('start');
   const said = entries.map(({ posix }) => {
-    const stdout = execFileSync(plugin.shell[0], [...plugin.shell.slice(1), posix], {
+    const { stdout } = spawnSync(plugin.shell[0], [...plugin.shell.slice(1), posix], {
       env: plugin.variables,
       cwd: plugin.cwd,
       input: JSON.stringify(value),
