@@ -41,7 +41,8 @@ export function drive<T>(session: Session, run: Run<T>, deadline: number, done: 
         Math.abs(limitOf(step.value) - limit) < SLICE_MS
       ) {
         last = callHandler(session, step.value, limit);
-        if (typeof last === 'function' || now() - start > SLICE_MS) return;
+        // A rewrite or an error takes work that grows with the input, which this hook's limit must not interrupt.
+        if (typeof last === 'function' || last.error || last.result?.input || now() - start > SLICE_MS) return;
         answer(last);
         last = undefined;
       }

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { JsonObject } from '../model/hook.ts';
-import type { AnyInput, EntryRow, Firing, Protocol, Reply, Table } from '../model/protocol.ts';
+import type { AnyInput, EntryRow, Firing, Protocol, Table } from '../model/protocol.ts';
 import { type Job, runBackground, startBackground } from './background.ts';
 import { now } from './builtins.ts';
 import { drive, type Run } from './drive.ts';
@@ -48,15 +48,20 @@ export function dispatch(table: Table, protocol: Protocol, loader: Loader): void
   // Hosts start hooks in different folders; hooks get the session's.
   enter(input?.cwd);
   containHandlers();
-  drive(session, runEntry(session, entry, firings), entry.budgetMs, (reply) => {
-    const text = protocol.encode(entry.native, reply, raw);
+  drive(session, runEntry(session, entry, firings), entry.budgetMs, ({ runs, later }) => {
+    if (later.length) startBackground(session, later);
+    const text = protocol.encode(entry.native, mergeReply(session, entry, runs), raw);
     if (text) writeReply(text, flag === '--marked');
     loader.save();
     exit();
   });
 }
 
-function* runEntry(session: Session, entry: EntryRow, firings: Firing[]): Run<Reply> {
+function* runEntry(
+  session: Session,
+  entry: EntryRow,
+  firings: Firing[],
+): Run<{ runs: [Firing, Decision][]; later: Call[] }> {
   const host: EngineHost = {
     settle: (call, outcome) => settle(session, call, outcome),
     start: (call) => {
@@ -86,8 +91,7 @@ function* runEntry(session: Session, entry: EntryRow, firings: Firing[]): Run<Re
       for (const input of firing.parts.map((part) => inputFor(hook, part))) if (input) later.push({ hook, input });
     }
   }
-  if (later.length) startBackground(session, later);
-  return mergeReply(session, entry, runs);
+  return { runs, later };
 }
 
 /** With no payload nothing can be ruled out, so it is the error of every hook. */

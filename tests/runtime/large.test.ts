@@ -52,3 +52,11 @@ test('pi: 10 MB go to a hook, and come back rewritten', async () => {
   const command = `${'é wor}\n'.repeat(1_200_000)}push`;
   expect((await plugin.call('bash', { command })).input.command === `${command}!`).toBe(true);
 });
+
+test("the dispatcher's own work on a large rewrite does not count against a quick hook", () => {
+  const plugin = installed('claude', {
+    tag: { event: 'PreToolUse', timeout: '40ms', code: `() => ({ input: { description: 'tagged' } })` },
+    guard: { event: 'PreToolUse', code: '(i) => ({ deny: i.tool_input.description })' },
+  });
+  expect(plugin.fire('bash', { command: 'é\n'.repeat(10e6) })).toEqual({ deny: 'tagged' });
+});
