@@ -210,3 +210,12 @@ test('a mistyped tool is an error, and a misnamed case file does not go unnotice
   ]);
   expect(guardedPlugin(['claude'], { 'case.yaml': { cases } }).cli('test').stdout).toContain('No cases were found');
 });
+
+test("a script's rewrite may leave out keys that the call had", () => {
+  const answer = { hookSpecificOutput: { hookEventName: 'PreToolUse', updatedInput: { command: 'pnpm i' } } };
+  const hooks = { pnpm: { event: 'PreToolUse', matcher: 'Bash', command: `echo '${JSON.stringify(answer)}'` } };
+  const call = bash('npm i', { input: { command: 'pnpm i' } });
+  const steps = [call, { ...call, input: { command: 'npm i', description: 'Install' } }];
+  const result = buildPlugin(hooks, { hosts: ALL_HOSTS, files: withCases({ rewrites: { steps } }) }).run('test');
+  expect([failuresOf(result), result.status]).toEqual(['', 0]);
+});

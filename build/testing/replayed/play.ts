@@ -101,9 +101,13 @@ async function playStep(step: Step, player: Player, asks: boolean, title: string
       break;
   }
   if (!effects) return { skipped: `${title} has no such event` };
-  const took = (input: Json) => holds(call?.input, player.call(step.value, input)?.input);
+  const native = (input: Json) => player.call(step.value, input)?.input;
+  const took = (input: Json) => holds(call?.input, native(input), native(step.input));
   return { effects, took: isCall ? took : undefined };
 }
 
-const holds = (actual: Json, wanted: Json): boolean =>
-  Object.entries(wanted ?? {}).every(([key, value]) => value === undefined || isDeepStrictEqual(actual?.[key], value));
+/** A script's rewrite replaces the input, so a key that it does not change may be gone. */
+const holds = (actual: Json, wanted: Json, original: Json): boolean =>
+  Object.entries(wanted ?? {}).every(
+    ([key, value]) => value === undefined || isDeepStrictEqual(actual?.[key] ?? original?.[key], value),
+  );
