@@ -1,7 +1,7 @@
+import { createHash } from 'node:crypto';
 import { basename, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { askGit, describeHead } from 'lib/process/git.ts';
-import { digest } from './digest.ts';
 import { real, slug } from './names.ts';
 import type { Project } from './project.ts';
 
@@ -29,6 +29,11 @@ async function findAddress(dir: string): Promise<string> {
     /^[\w+]+:\/\/(?:.*@)?([^/]+?)(?::\d+)?\/([^?#]*)/.exec(url) ?? /^(?:.*@)?([^/:]{2,}):\/?(.*)/.exec(url);
   if (!hosted) return localAddress(resolve(home, url));
   return `${hosted[1]}/${hosted[2]}`.replace(/(\.git)?\/*$/, '').toLowerCase();
+}
+
+/** Names in the vault are made from this, so it must never change. */
+function digest(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 12);
 }
 
 function localAddress(path: string): string {

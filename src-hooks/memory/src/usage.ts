@@ -1,7 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { transcriptLines } from 'lib/text/files.ts';
-import { digest } from './digest.ts';
 import { link } from './note.ts';
 import { RECALL_MARK } from './recall.ts';
 import { RECORDS, writeRecord } from './vault.ts';
@@ -26,7 +25,7 @@ export async function findUsed(vault: string, paths: string[], transcript: strin
 
 /** A file for each note and session: no lock, no merge conflict, and a session counts once. */
 export function recordUse(vault: string, path: string, session: string): void {
-  writeRecord(vault, `${usesOf(path)}/${digest(session)}`, `${path}\n`);
+  writeRecord(vault, `${usesOf(path)}/${nameFor(session)}`, `${path}\n`);
 }
 
 export function timesUsed(vault: string, path: string): number {
@@ -35,5 +34,12 @@ export function timesUsed(vault: string, path: string): number {
 }
 
 function usesOf(path: string): string {
-  return `${RECORDS}/used/${digest(path.normalize())}`;
+  return `${RECORDS}/used/${nameFor(path.normalize())}`;
+}
+
+/** FNV-1a, as loading Node's crypto costs a prompt a quarter of a Node start. Vaults hold these, so it must never change. */
+function nameFor(text: string): string {
+  let hash = 0xcbf29ce484222325n;
+  for (const byte of Buffer.from(text)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+  return hash.toString(16);
 }
