@@ -4,7 +4,7 @@ import { error } from '../model/diagnostic.ts';
 import type { Plugin, SourceFile } from '../model/plugin.ts';
 import { gitignoreRules } from './ignored.ts';
 import { picomatch } from './libraries.ts';
-import { byPath, cleanPath, isInside, isPattern, relativePath } from './paths.ts';
+import { byPath, cleanPath, isException, isInside, isPattern, relativePath } from './paths.ts';
 import { type Found, type ScanContext, scanDefault, scanIncluded } from './scan.ts';
 import { shippedBytes } from './shipped-bytes.ts';
 
@@ -18,7 +18,7 @@ type Source = Pick<Plugin, 'root' | 'libs' | 'hosts'> & { include?: Globs; exclu
 
 /** Reads the files that a plugin ships: its own, and its libs' under `lib/<name>/`. */
 export function mirrorFiles({ root, libs, hosts, include, exclude }: Source, context: ScanContext): SourceFile[] {
-  const excluders = hosts.map((host) => matcherFor(globsFor(exclude, host)));
+  const excluders = hosts.map((host) => excluderFor(globsFor(exclude, host)));
   const excludedEverywhere = (file: string) => excluders.every((excluded) => excluded(file));
   const found = new Map<string, Found & { hosts: readonly string[] }>();
   const add = (file: Found, forHosts: readonly string[]) => {
@@ -80,6 +80,14 @@ const globsFor = (globs: Globs = [], host: string): string[] =>
   (Array.isArray(globs) ? globs : [...(globs.all ?? []), ...(globs[host] ?? [])]).map((glob) =>
     cleanPath(glob).replace(/^\//, ''),
   );
+
+/** A glob after `!` is an exception. Left to the library, it would match every other file. */
+function excluderFor(globs: string[]): (file: string) => boolean {
+  const exceptions = globs.filter((glob) => isException(glob)).map((glob) => cleanPath(glob.slice(1)));
+  const excluded = matcherFor(globs.filter((glob) => !isException(glob)));
+  const excepted = matcherFor(exceptions);
+  return (file) => excluded(file) && !excepted(file) && !exceptions.some((glob) => glob.startsWith(`${file}/`));
+}
 
 /** A glob that names a folder covers all that is in it. */
 function matcherFor(globs: string[]): (file: string) => boolean {

@@ -25,3 +25,6 @@ export const byPath = (a: { path: string }, b: { path: string }): number =>
   a.path < b.path ? -1 : Number(a.path > b.path);
 
 export const isPattern = (written: string): boolean => /[*?[{(!]/.test(written);
+
+/** `!(a|b)` is a pattern like any other. */
+export const isException = (glob: string): boolean => /^!(?!\()/.test(glob);

@@ -4,7 +4,7 @@ import { type Diagnostic, error } from '../model/diagnostic.ts';
 import type { IsIgnored } from './ignored.ts';
 import { isLeftOut, isPrivate, isUnnamed } from './left-out.ts';
 import { fastGlob } from './libraries.ts';
-import { isInside, relativePath } from './paths.ts';
+import { isException, isInside, relativePath } from './paths.ts';
 
 export interface ScanContext {
   projectDir: string;
@@ -59,13 +59,14 @@ export function scanDefault(dir: string, skip: (file: string) => boolean, contex
 export function scanIncluded(dir: string, globs: string[], context: ScanContext): Found[] {
   if (!globs.length) return [];
   const options = { cwd: dir, dot: true, onlyFiles: false, followSymbolicLinks: false, suppressErrors: true };
-  const ignore = ['**/.git/**', ...globs.flatMap((glob) => (glob.startsWith('!') ? glob.slice(1) : []))];
+  const ignore = ['**/.git/**', ...globs.flatMap((glob) => (isException(glob) ? glob.slice(1) : []))];
   // With braces expanded, so that each alternative names its own files.
   const named = fastGlob()
     .generateTasks(globs)
     .flatMap(({ positive }) => positive);
   return named.flatMap((glob) => {
-    const patterns = fs.existsSync(path.join(dir, glob)) ? [glob, `${glob}/**`] : [glob];
+    const literal = fs.existsSync(path.join(dir, glob)) && fastGlob().escapePath(glob);
+    const patterns = literal ? [literal, `${literal}/**`] : [glob];
     return fastGlob()
       .sync(patterns, { ...options, ignore })
       .flatMap((match) => {

@@ -60,3 +60,15 @@ test("the author's own files in release/ ship, and the archives do not", () => {
   expect(project.run('pack').status).toBe(0);
   expect(shipped(project.generate())).toEqual(['release/notes.md']);
 });
+
+test('a glob after ! is an exception to exclude or include, and a path that exists is no glob', () => {
+  const project = buildPlugin(
+    {},
+    {
+      files: files('a.md', 'keep.md', 'b.txt', 'docs/a', 'docs/b', 'tests/a (1).txt', 'test/[x]/a', 'test/[x]/b'),
+      exclude: ['*.md', '!keep.md', 'docs', '!docs/b'],
+      include: ['tests/a (1).txt', 'test/[x]', '!**/b'],
+    },
+  );
+  expect(shipped(project)).toEqual(['b.txt', 'docs/b', 'keep.md', 'test/[x]/a', 'tests/a (1).txt']);
+});
