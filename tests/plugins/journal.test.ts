@@ -128,7 +128,7 @@ test('sessions that end together, in processes of their own, all reach the vault
     import journal from './memory/hooks/journal.ts';
     import sync from './memory/hooks/sync.ts';
     const [projectDir, syncRemote, file] = process.argv.slice(2);
-    const state = { get: (key) => (key === 'touched' ? [file] : undefined), update: (_, change) => change() };
+    const state = { get: (key) => (key === 'lists' ? { touched: [file] } : undefined), update: (_, change) => change() };
     const ctx = { projectDir, state, config: { vault: '', syncRemote, syncBranch: 'main' } };
     journal({}, ctx).then(() => sync({}, ctx)).then(() => process.exit());`;
   await build({ stdin: { contents, resolveDir: SOURCE }, bundle: true, platform: 'node', outfile: at('end.cjs') });

@@ -5,6 +5,7 @@ import { presentNote, readBody } from '../src/note.ts';
 import { currentProject, isVisibleIn } from '../src/project.ts';
 import { recallSettings } from '../src/recall.ts';
 import { openIndex } from '../src/search/cache.ts';
+import { forget, listed } from '../src/state.ts';
 import { createVault, vaultPath } from '../src/vault.ts';
 
 export default reportingSettings('memory', async (_input, ctx) => {
@@ -16,7 +17,7 @@ export default reportingSettings('memory', async (_input, ctx) => {
   const { notes } = openIndex(vault, ctx);
   const pinned = notes.flatMap((note) => (note?.pinned && isVisibleIn(project, note) ? note.path : [])).sort();
   // The context is new, so nothing that was recalled before is in it.
-  ctx.state.update('shown', () => undefined);
+  forget(ctx.state, 'shown', listed(ctx.state, 'shown'));
 
   const howTo =
     `The user's memory vault is ${vault}. When asked to remember something, add a Markdown note there, named for ` +

@@ -4,7 +4,7 @@ import { presentRecall, recallSettings } from '../src/recall.ts';
 import { openIndex } from '../src/search/cache.ts';
 import { search } from '../src/search/search.ts';
 import { queryTerms } from '../src/search/terms.ts';
-import { remember } from '../src/state.ts';
+import { listed, remember } from '../src/state.ts';
 import { vaultPath } from '../src/vault.ts';
 
 const recall: Hook<'UserPromptSubmit'> = async (input, ctx) => {
@@ -15,10 +15,9 @@ const recall: Hook<'UserPromptSubmit'> = async (input, ctx) => {
   const hits = (await search(vault, openIndex(vault, ctx), () => currentProject(ctx), query)).slice(0, maxNotes);
   if (hits.length === 0) return;
 
-  const context = presentRecall(vault, hits, { query, maxChars, shown: ctx.state.get<string[]>('shown') ?? [] });
+  const context = presentRecall(vault, hits, { query, maxChars, shown: listed(ctx.state, 'shown') });
   const paths = hits.map((hit) => hit.path);
-  remember(ctx.state, 'shown', paths);
-  remember(ctx.state, 'recalled', paths);
+  remember(ctx.state, ['shown', 'recalled'], paths);
   return { context };
 };
 export default recall;

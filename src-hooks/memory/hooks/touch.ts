@@ -6,7 +6,7 @@ const touch: Hook<'PostToolUse'> = async (input, ctx) => {
   if (input.tool_name !== 'Write' && input.tool_name !== 'Edit') return;
   const path = projectPath(ctx.projectDir, input.tool_input.file_path);
   if (!path) return;
-  remember(ctx.state, 'touched', [path]);
+  remember(ctx.state, ['touched'], [path]);
   // Settled now, as a temporary worktree can be gone by the session's end.
   await currentProject(ctx);
 };
