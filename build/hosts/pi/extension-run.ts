@@ -23,7 +23,8 @@ export interface ExtensionTable {
 
 declare const table: ExtensionTable;
 
-const DISPATCHER = fileURLToPath(new URL('start.cjs', import.meta.url));
+const START = fileURLToPath(new URL('start.cjs', import.meta.url));
+const DISPATCHER = fileURLToPath(new URL('dispatch.cjs', import.meta.url));
 
 /** Runs the entries for one event in turn, and merges their replies. */
 export async function fire(native: string, event: object, ctx: Context): Promise<Reply> {
@@ -62,10 +63,10 @@ function holds(text: string, marks: Marks): boolean {
 /** A broken install warns, and never blocks. */
 function dispatch({ key, timeoutMs }: Entry, payload: string, cwd: string): Reply | Promise<Reply> {
   const failed = (why: string) => ({ message: `The hooks of the ${table.plugin} plugin did not run: ${why}` });
-  if (!fs.existsSync(DISPATCHER)) return failed('it is missing files. Reinstall it.');
+  if (![START, DISPATCHER].every(fs.existsSync)) return failed('it is missing files. Reinstall it.');
   // The reply comes on descriptor 3, so nothing that a hook prints can spoil it. On Windows its lines are marked.
   const marked = process.platform === 'win32';
-  const args = ['--no-force-async-hooks-checks', DISPATCHER, key, ...(marked ? ['--marked'] : [])];
+  const args = ['--no-force-async-hooks-checks', START, key, ...(marked ? ['--marked'] : [])];
   const child = spawn(process.versions.bun ? 'node' : process.execPath, args, {
     cwd: fs.existsSync(cwd) ? cwd : undefined,
     env: { ...process.env, HOOKWRIGHT_HOST_PID: String(process.pid) },
