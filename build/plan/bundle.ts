@@ -1,9 +1,11 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import type * as Esbuild from 'esbuild';
 import { type Diagnostic, error, warning } from '../model/diagnostic.ts';
 import type { HookDef, Plugin } from '../model/plugin.ts';
+import { gitRoot } from '../runtime/folders.ts';
 import { locateFile } from '../source/action.ts';
-import { relativePath } from '../source/paths.ts';
+import { isInside, relativePath } from '../source/paths.ts';
 import { entryPoints, LOCATION_MARK, locationDefines, ownLocations, resolveLibs } from './bundle-plugins.ts';
 import { type BundledPackage, bundledPackages } from './bundled-packages.ts';
 import { loadBundler } from './bundler.ts';
@@ -60,6 +62,7 @@ export async function bundleHandlers(
       logLimit: 0,
       define: locationDefines,
       nodePaths,
+      tsconfigRaw: hasForeignTsconfig(plugin.root, projectDir) ? {} : undefined,
       plugins: [entryPoints(sources, plugin.root), resolveLibs(plugin), ...extra],
     });
 
@@ -92,6 +95,16 @@ export async function bundleHandlers(
     report(errors, error);
   }
   return bundles;
+}
+
+/** Whether the nearest tsconfig.json is above the repository, where it would make the output differ by machine. */
+function hasForeignTsconfig(root: string, projectDir: string): boolean {
+  for (let dir = root; ; dir = path.dirname(dir)) {
+    if (['tsconfig.json', 'jsconfig.json'].some((name) => fs.existsSync(path.join(dir, name)))) {
+      return !isInside(gitRoot(projectDir) ?? projectDir, dir);
+    }
+    if (dir === path.dirname(dir)) return false;
+  }
 }
 
 /** Each handler loads on first use, so one that fails to load is that hook's error alone. */

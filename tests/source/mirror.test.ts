@@ -126,3 +126,11 @@ test('a project hook and what only it imports never ship', () => {
   expect(JSON.stringify(project.snapshot('dist/claude'))).not.toContain('INTERNAL');
   expect(JSON.stringify(project.snapshot('dist/project/claude'))).toContain('INTERNAL');
 });
+
+test('a tsconfig.json above the repository does not change the output', () => {
+  const files = pluginFiles({ one: { event: 'Stop', code: '() => new (class { field?: string })()' } });
+  const outer = makeProject({ 'tsconfig.json': '{ "compilerOptions": { "useDefineForClassFields": false } }' });
+  const inner = makeProject(files, outer.path('inner'));
+  inner.git('init');
+  expect(inner.generate().snapshot('dist')).toEqual(makeProject(files).generate().snapshot('dist'));
+});

@@ -157,10 +157,6 @@ const table = {
 var path = require("node:path");
 var path_default = path;
 
-// node:fs
-var fs = require("node:fs");
-var fs_default = fs;
-
 // build/runtime/builtins.ts
 var childProcess = () => require("node:child_process");
 var workerThreads = () => require("node:worker_threads");
@@ -177,6 +173,10 @@ function isAlive(pid) {
   }
 }
 var now = () => process.uptime() * 1e3;
+
+// node:fs
+var fs = require("node:fs");
+var fs_default = fs;
 
 // build/model/json.ts
 var isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
@@ -351,14 +351,22 @@ function failed(error, result) {
   return result?.deny === void 0 ? { error } : { error, result: { deny: result.deny } };
 }
 
+// build/runtime/unnamed-file.ts
+function unnamedFile(dir, text) {
+  const file = `${dir}/input-${process.pid}`;
+  try {
+    fs_default.writeFileSync(file, text, { mode: 384 });
+    return fs_default.openSync(file, "r");
+  } finally {
+    fs_default.unlinkSync(file);
+  }
+}
+
 // build/runtime/background.ts
 function startBackground(session, calls) {
   try {
-    const file = path_default.join(session.dataDir(), `job-${process.pid}.json`);
     const job = { raw: session.raw, launchDir: session.launchDir, calls };
-    fs_default.writeFileSync(file, JSON.stringify(job), { mode: 384 });
-    const stdin = fs_default.openSync(file, "r");
-    fs_default.unlinkSync(file);
+    const stdin = unnamedFile(session.dataDir(), JSON.stringify(job));
     const args = [...process.execArgv, `${__dirname}/start.cjs`, "--background"];
     childProcess().spawn(process.execPath, args, {
       detached: true,
@@ -382,14 +390,31 @@ function* runBackground(session, calls) {
 var vm = require("node:vm");
 var vm_default = vm;
 
-// build/model/loose-json.ts
-var STRING = /"(?:[^"\\\n]|\\.)*"/.source;
-var COMMENT = new RegExp(`(${STRING})|//.*|/\\*[^]*?\\*/`, "g");
-var TRAILING_COMMA = new RegExp(`(${STRING})|,(?=\\s*[}\\]])`, "g");
-function parseLooseJson(bytes) {
-  const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  return JSON.parse(text.replace(COMMENT, "$1").replace(TRAILING_COMMA, "$1").trim() || "{}");
+// build/runtime/blocking.ts
+var BLOCKING_CALLS = ["execSync", "execFileSync", "spawnSync"];
+function limitBlockingCalls(timeLeft, expire) {
+  const modules = require.main?.constructor.prototype;
+  const load = modules.require;
+  modules.require = function(id) {
+    const loaded = load.call(this, id);
+    if (id !== "child_process" && id !== "node:child_process") return loaded;
+    modules.require = load;
+    for (const name of BLOCKING_CALLS) loaded[name] = limited(loaded[name], timeLeft, expire);
+    return loaded;
+  };
 }
+var limited = (call, timeLeft, expire) => (...args) => {
+  const at = Array.isArray(args[1]) || args[2] && !args[1] ? 2 : 1;
+  const options = args[at];
+  const timeout = Math.max(1, Math.ceil(timeLeft()));
+  if ((options?.timeout || Number.POSITIVE_INFINITY) <= timeout) return call(...args);
+  args[at] = { ...options, timeout, killSignal: "SIGKILL" };
+  try {
+    return call(...args);
+  } finally {
+    if (timeLeft() < 2) expire();
+  }
+};
 
 // build/runtime/folders.ts
 var EXPIRY_MS = 30 * 24 * 60 * 60 * 1e3;
@@ -402,6 +427,12 @@ var dataDirOf = ({ host, plugin, variable }) => variable && process.env[variable
 function privateDir(dir) {
   if (fs_default.mkdirSync(dir, { recursive: true, mode: 448 }) === void 0) fs_default.chmodSync(dir, 448);
   return dir;
+}
+function enter(dir) {
+  try {
+    if (dir) process.chdir(dir);
+  } catch {
+  }
 }
 function gitRoot(start) {
   for (let dir = path_default.resolve(start); ; dir = path_default.dirname(dir)) {
@@ -420,6 +451,15 @@ function removeExpired(dir) {
   }
 }
 var fileNameFor = (id) => id.replace(/[^A-Za-z0-9-]/g, (char) => `_${char.charCodeAt(0).toString(16)}_`).slice(-200) || "_";
+
+// build/model/loose-json.ts
+var STRING = /"(?:[^"\\\n]|\\.)*"/.source;
+var COMMENT = new RegExp(`(${STRING})|//.*|/\\*[^]*?\\*/`, "g");
+var TRAILING_COMMA = new RegExp(`(${STRING})|,(?=\\s*[}\\]])`, "g");
+function parseLooseJson(bytes) {
+  const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  return JSON.parse(text.replace(COMMENT, "$1").replace(TRAILING_COMMA, "$1").trim() || "{}");
+}
 
 // build/runtime/config.ts
 function loadConfig(plugin, defaults) {
@@ -508,8 +548,11 @@ function read(file) {
 function openSession({ table: table2, protocol: protocol2, pluginRoot, loader: loader2 }, raw, input) {
   let made;
   const dataDir = () => {
-    made ??= privateDir(dataDirOf(table2));
-    return made;
+    try {
+      made ??= privateDir(dataDirOf(table2));
+    } catch {
+    }
+    return made ?? dataDirOf(table2);
   };
   const id = String(input?.session_id ?? "");
   return {
@@ -586,6 +629,8 @@ function watch(ms) {
 var bundles = /* @__PURE__ */ new Map();
 var blame;
 var abortCurrent;
+var due;
+var leftFolder;
 function containHandlers() {
   process.on("uncaughtException", (cause) => blame?.(describe(cause)));
   process.on("unhandledRejection", (cause) => blame?.(`unhandled rejection: ${describe(cause)}`));
@@ -594,6 +639,19 @@ function containHandlers() {
     blame?.(error);
     throw new Error(error);
   };
+  const { chdir } = process;
+  process.chdir = (dir) => {
+    leftFolder ??= process.cwd();
+    chdir(dir);
+  };
+  limitBlockingCalls(
+    () => (due?.at ?? Number.POSITIVE_INFINITY) - now(),
+    () => due?.expire()
+  );
+}
+function releaseHandler() {
+  enter(leftFolder);
+  due = leftFolder = void 0;
 }
 function withinLimit(ms, work) {
   Object.defineProperty(globalThis, "hookwrightSlice", { value: work, configurable: true });
@@ -606,7 +664,7 @@ function withinLimit(ms, work) {
     return false;
   }
 }
-function callHandler(session, { hook, input }) {
+function callHandler(session, { hook, input }, limitMs) {
   const load = loadBundle(session, hook.event)?.[hook.id];
   if (!load) return { broken: "its files are missing or damaged; reinstall the plugin" };
   let outcome;
@@ -620,6 +678,11 @@ function callHandler(session, { hook, input }) {
   const { ctx, abort } = createContext(session, hook);
   blame = (error) => settle2({ error });
   abortCurrent = abort;
+  const expire = () => {
+    settle2(timedOut(hook.timeoutMs));
+    abort();
+  };
+  due = { at: now() + limitMs, expire };
   try {
     const value = handlerOf(load())(copyJson(input), ctx);
     if (typeof value?.then !== "function") settle2(readResult(value));
@@ -631,10 +694,7 @@ function callHandler(session, { hook, input }) {
   if (outcome) return outcome;
   return (ms) => new Promise((resolve) => {
     const unwatch = watch(ms);
-    const timer = setTimeout(() => {
-      settle2(timedOut(hook.timeoutMs));
-      abort();
-    }, ms);
+    const timer = setTimeout(expire, ms);
     wake = () => {
       clearTimeout(timer);
       setImmediate(() => {
@@ -667,6 +727,8 @@ function drainMicrotasks() {
 // build/runtime/script-answer.ts
 var PLAIN_TEXT_IS_CONTEXT = ["SessionStart", "UserPromptSubmit", "UserPromptExpansion"];
 var LOOKS_LIKE_ANSWER = /[{,]\s*["']?(hookSpecificOutput|permissionDecision|decision|continue|behavior)["']?\s*:/;
+var DOCUMENT_EDGE = /\n(?=\{\r?\n)|(?<=\n\}\r?)\n/;
+var MAY_DENY = /"(deny|block)"|"additionalContext"/;
 var CANNOT_OPEN = /^((.*[\\/])?(python[\d.]*|(ba|da|z|k)?sh)(\.exe)?: (\d+: )?(can't open|cannot open)|Can't open perl script)/i;
 var UV_FAILURE = /^error: (Failed to|Request failed|No interpreter found|No download found)/m;
 var SYNTAX_ERROR = /^(.*?): (-c: )?(line )?\d+: (syntax error|unexpected EOF)/im;
@@ -699,8 +761,8 @@ function readOutput(text, input, protocol2) {
   const whole = parseObject(text);
   if (whole) return read2(whole);
   if (!/^\{\s*["']/.test(text) && !LOOKS_LIKE_ANSWER.test(text)) return void 0;
-  const pretty = text.slice(text.search(/^\{\s*$/m), text.lastIndexOf("\n}") + 2);
-  const answers = [pretty, ...text.split("\n")].map(parseObject).filter((answer) => answer !== void 0);
+  const candidates = text.split(DOCUMENT_EDGE).flatMap((block) => [block, ...block.split("\n")]);
+  const answers = candidates.filter((each) => MAY_DENY.test(each)).map(parseObject).filter((answer) => answer !== void 0);
   const denial = answers.map((answer) => read2(answer).result).find((result) => result?.deny !== void 0);
   return failed("printed something that looks like an answer but is not exactly one JSON object", denial);
 }
@@ -868,7 +930,7 @@ function runScript(session, call, limitMs) {
         detached: process.platform !== "win32" && !("terminal" in action),
         windowsHide: true
       };
-      stdin = unnamedFile(`${variables.CLAUDE_PLUGIN_DATA}/input-${mark}`, payload);
+      stdin = inputFile(variables.CLAUDE_PLUGIN_DATA, payload);
       child = childProcess().spawn(program, args, { ...options, stdio: [stdin ?? "pipe", "pipe", "pipe"] });
     } catch (cause) {
       return resolve({ broken: describe(cause) });
@@ -909,12 +971,9 @@ function runScript(session, call, limitMs) {
     }).end(payload);
   });
 }
-function unnamedFile(file, text) {
-  if (process.platform === "win32") return void 0;
+function inputFile(dir, text) {
   try {
-    const descriptor = fs_default.openSync(file, "wx+", 384);
-    fs_default.unlinkSync(file);
-    return fs_default.writeSync(descriptor, text, 0) === Buffer.byteLength(text) ? descriptor : void 0;
+    return process.platform === "win32" ? void 0 : unnamedFile(dir, text);
   } catch {
     return void 0;
   }
@@ -940,6 +999,7 @@ function drive(session, run, deadline, done) {
   const limitOf = (call) => Math.min(call.hook.timeoutMs, deadline - now());
   const answer = (outcome) => {
     const { hook, input } = step.value;
+    releaseHandler();
     if (traceFile)
       trace(traceFile, { plugin: session.table.plugin, hook: hook.id, ms: now() - began, input, ...outcome });
     step = run.next(outcome);
@@ -950,8 +1010,8 @@ function drive(session, run, deadline, done) {
     let last;
     const finished = withinLimit(limit + SLICE_MS, () => {
       while (!step.done && step.value.hook.action.kind === "handler" && Math.abs(limitOf(step.value) - limit) < SLICE_MS) {
-        last = callHandler(session, step.value);
-        if (typeof last === "function" || now() - start > SLICE_MS) return;
+        last = callHandler(session, step.value, limit);
+        if (typeof last === "function" || last.error || last.result?.input || now() - start > SLICE_MS) return;
         answer(last);
         last = void 0;
       }
@@ -991,7 +1051,7 @@ function matches(matcher, subject) {
 }
 
 // build/runtime/select.ts
-function inputFor(hook, { input, aliases }, unreadable2 = false) {
+function inputFor(hook, { input, aliases = [], cutShort }, unreadable2 = false) {
   const { matcher, contains } = hook;
   const holds = (text) => contains?.some((literal) => text.includes(literal)) === true;
   if (contains && !unreadable2 && !someString(input.tool_input ?? input.prompt, holds)) return void 0;
@@ -999,12 +1059,13 @@ function inputFor(hook, { input, aliases }, unreadable2 = false) {
   if (!key || matcher === void 0) return input;
   const subject = String(input[key] ?? "");
   if (matches(matcher, key === "file_path" ? path_default.basename(subject) : subject)) return input;
-  const alias = aliases?.find((name) => matches(matcher, name));
+  const completes = (whole) => [subject, ...aliases].some((name) => whole.startsWith(name));
+  const alias = aliases.find((name) => matches(matcher, name)) ?? (cutShort && matcherNames(matcher)?.find(completes));
   return alias === void 0 ? void 0 : { ...input, [key]: alias };
 }
 function activeHooks(session, hooks) {
   const { plugin } = session.table;
-  const off = process.env.HOOKWRIGHT_DISABLE?.split(",").map((name) => name.trim());
+  const off = process.env.HOOKWRIGHT_DISABLE?.split(/[, ]+/);
   if (off?.includes(plugin)) return [];
   return hooks.filter((hook) => !off?.includes(`${plugin}/${hook.id}`) && (!hook.claim || claim(session, hook)));
 }
@@ -1024,11 +1085,14 @@ function claim({ table: table2, id }, hook) {
 function* runFiring(firing, hooks, host) {
   const decision = { said: [], allow: firing.parts.length > 0 };
   const gate = eventInfo(firing.event).mode === "gate";
+  const given = firing.parts.map((part) => part.input);
   for (const part of firing.parts) {
     if (gate) yield* runGate(firing, part, hooks, host, decision);
     else yield* runAll(firing, part, hooks, host, decision);
-    if (gate && decision.said.some(({ result }) => refuses(result))) break;
+    if (gate && refuses(decision.said.at(-1)?.result ?? {})) return decision;
   }
+  if (firing.parts.some((part, index) => part.input !== given[index]))
+    decision.input = firing.toNative?.(firing.parts.map((part) => asObject(part.input.tool_input)));
   return decision;
 }
 var refuses = (result) => result.deny !== void 0 || result.halt !== void 0;
@@ -1051,11 +1115,11 @@ function* runGate(firing, part, hooks, host, decision) {
   let lastRewrite = 0;
   for (const [index, hook] of hooks.entries()) {
     const input = inputFor(hook, part, Boolean(firing.error));
-    if (!input) continue;
+    if (!input || hook.onlyRewritten) continue;
     const call = { hook, input };
     let result = host.settle(call, firing.error ? { error: firing.error } : yield call);
     try {
-      if (result.input && !refuses(result) && rewrite(firing, part, result.input, decision)) {
+      if (result.input && !refuses(result) && rewrite(firing, part, result.input)) {
         lastRewrite = index;
         allow = false;
       }
@@ -1075,7 +1139,7 @@ function* runGate(firing, part, hooks, host, decision) {
     if (refuses({ deny, halt })) return;
   }
 }
-function rewrite(firing, part, fields, decision) {
+function rewrite(firing, part, fields) {
   const before = asObject(part.input.tool_input);
   const text = JSON.stringify({ ...before, ...fields });
   if (text === JSON.stringify(before)) return false;
@@ -1084,31 +1148,44 @@ function rewrite(firing, part, fields, decision) {
   if (typeof after.file_path === "string" && !String(part.input.tool_name).startsWith("mcp__")) {
     after.file_path = path_default.resolve(part.input.cwd, after.file_path);
   }
-  decision.input = firing.toNative(
-    firing.parts.map((each) => each === part ? after : asObject(each.input.tool_input))
-  );
+  if (part.checkRewrite) part.checkRewrite(after);
+  else firing.toNative(firing.parts.map((each) => each === part ? after : asObject(each.input.tool_input)));
   part.input = { ...part.input, tool_input: after };
   return true;
 }
 
 // build/runtime/io.ts
-var CLOSING_BRACE = 125;
+var [QUOTE, BACKSLASH, OPENING_BRACE, CLOSING_BRACE] = [34, 92, 123, 125];
 function readPayload() {
   let buffer = Buffer.allocUnsafeSlow(64 * 1024);
   let size = 0;
+  let isWhole;
   for (; ; ) {
     if (size === buffer.length) buffer = Buffer.concat([buffer], size * 4);
     const count = whenReady(() => fs_default.readSync(0, buffer, size, buffer.length - size, null));
     size += count;
     if (size > MAX_PAYLOAD_BYTES) throw new Error(`the payload is over the limit of ${MAX_PAYLOAD_BYTES >> 20} MB`);
     let last = size - 1;
-    while (last > 0 && buffer[last] <= 32) last--;
-    if (count > 0 && buffer[last] !== CLOSING_BRACE) continue;
+    while (last > size - count && buffer[last] <= 32) last--;
+    if (count > 0 && (buffer[last] !== CLOSING_BRACE || isWhole?.(buffer, size) === false)) continue;
     const payload = parse(buffer.toString("utf8", 0, size));
     if (payload && isTooDeep(payload, 1)) throw new Error(`the payload nests over ${MAX_PAYLOAD_DEPTH} levels deep`);
     if (payload) return payload;
     if (count === 0) throw new Error("the payload is not a JSON object");
+    isWhole ??= braceCounter();
   }
+}
+function braceCounter() {
+  let [at, depth, inString] = [0, 0, false];
+  return (buffer, size) => {
+    for (; at < size; at++) {
+      const byte = buffer[at];
+      if (byte === QUOTE) inString = !inString;
+      else if (inString) at += Number(byte === BACKSLASH);
+      else depth += Number(byte === OPENING_BRACE) - Number(byte === CLOSING_BRACE);
+    }
+    return depth === 0;
+  };
 }
 function writeReply(text, marked) {
   const lines = marked ? `
@@ -1280,7 +1357,7 @@ function mergeReply(session, entry, runs) {
     }
     if (isStopEvent(firing.event)) {
       const halted = said.some(({ result }) => result.halt !== void 0);
-      if (halted || !mayRefuseStop(session, firing, texts.deny !== void 0)) texts.deny = void 0;
+      if (halted || !mayRefuseStop(session, entry, firing, texts.deny !== void 0)) texts.deny = void 0;
     }
     if (allow2) reply.allow = true;
     if (input2 !== void 0) reply.input = input2;
@@ -1296,8 +1373,8 @@ function mergeReply(session, entry, runs) {
   if (reply.deny !== void 0 || reply.halt !== void 0) return rest;
   return ask === void 0 ? reply : { ...rest, input, ask };
 }
-function mayRefuseStop(session, { event, parts }, refusing) {
-  const key = `hookwright:${event}:${parts[0]?.input.agent_id ?? ""}`;
+function mayRefuseStop(session, entry, { event, parts }, refusing) {
+  const key = `hookwright:${event}:${session.table.copy}:${entry.hooks[0]?.id}:${parts[0]?.input.agent_id ?? ""}`;
   const again = parts[0]?.input.stop_hook_active === true;
   try {
     if (!refusing && (again || !session.state.get(key))) return false;
@@ -1343,8 +1420,9 @@ function dispatch(table2, protocol2, loader2) {
   const session = openSession(plugin, raw, input);
   enter(input?.cwd);
   containHandlers();
-  drive(session, runEntry(session, entry, firings), entry.budgetMs, (reply) => {
-    const text = protocol2.encode(entry.native, reply, raw);
+  drive(session, runEntry(session, entry, firings), entry.budgetMs, ({ runs, later }) => {
+    if (later.length) startBackground(session, later);
+    const text = protocol2.encode(entry.native, mergeReply(session, entry, runs), raw);
     if (text) writeReply(text, flag === "--marked");
     loader2.save();
     exit();
@@ -1355,7 +1433,9 @@ function* runEntry(session, entry, firings) {
     settle: (call, outcome) => settle(session, call, outcome),
     start: (call) => {
       const { action, timeoutMs } = call.hook;
-      return action.kind === "script" || action.kind === "command" ? runScript(session, call, timeoutMs) : void 0;
+      const limit = Math.min(timeoutMs, entry.budgetMs - now());
+      const spawns = action.kind === "script" || action.kind === "command";
+      return spawns && limit >= 1 ? runScript(session, call, limit) : void 0;
     }
   };
   const runs = [];
@@ -1377,8 +1457,7 @@ function* runEntry(session, entry, firings) {
       for (const input of firing.parts.map((part) => inputFor(hook, part))) if (input) later.push({ hook, input });
     }
   }
-  if (later.length) startBackground(session, later);
-  return mergeReply(session, entry, runs);
+  return { runs, later };
 }
 function unreadable(entry, error) {
   for (const hook of entry.hooks) hook.matcher = void 0;
@@ -1387,11 +1466,22 @@ function unreadable(entry, error) {
     return { event, parts: [{ input }], error };
   });
 }
-function enter(cwd) {
-  try {
-    if (cwd) process.chdir(cwd);
-  } catch {
-  }
+
+// build/model/envelope.ts
+function replyText(answer) {
+  const text = asciiJson(answer);
+  return text === "{}" ? "" : text;
+}
+function envelope(event, reply, decision) {
+  const { context, message, terminal, deny, halt } = reply;
+  const own = { ...decision, additionalContext: context };
+  return replyText({
+    hookSpecificOutput: Object.values(own).some((value) => value !== void 0) ? { hookEventName: event, ...own } : void 0,
+    ...!decision && deny !== void 0 && { decision: "block", reason: deny },
+    ...halt !== void 0 && { continue: false, stopReason: halt },
+    systemMessage: message,
+    terminalSequence: terminal
+  });
 }
 
 // build/hosts/claude/protocol.ts
@@ -1404,20 +1494,11 @@ var protocol = {
       toNative: ([input]) => input
     }
   ],
-  encode(native, reply) {
-    const { context, message, terminal, deny, halt } = reply;
-    const specific = native === "PreToolUse" ? toolDecision(reply) : native === "PermissionRequest" ? permission(reply) : void 0;
-    const blocks = !specific && deny !== void 0;
-    const own = { ...specific, additionalContext: context };
-    const text = asciiJson({
-      hookSpecificOutput: Object.values(own).some((value) => value !== void 0) ? { hookEventName: native, ...own } : void 0,
-      ...blocks && { decision: "block", reason: deny },
-      ...halt !== void 0 && { continue: false, stopReason: halt },
-      systemMessage: message,
-      terminalSequence: terminal
-    });
-    return text === "{}" ? "" : text;
-  }
+  encode: (native, reply) => envelope(
+    native,
+    reply,
+    native === "PreToolUse" ? toolDecision(reply) : native === "PermissionRequest" ? permission(reply) : void 0
+  )
 };
 function toolDecision({ deny, halt, ask, allow, input }) {
   const refusal = deny ?? halt;

@@ -127,10 +127,6 @@ const table = {
 var path = require("node:path");
 var path_default = path;
 
-// node:fs
-var fs = require("node:fs");
-var fs_default = fs;
-
 // build/runtime/builtins.ts
 var childProcess = () => require("node:child_process");
 var workerThreads = () => require("node:worker_threads");
@@ -147,6 +143,10 @@ function isAlive(pid) {
   }
 }
 var now = () => process.uptime() * 1e3;
+
+// node:fs
+var fs = require("node:fs");
+var fs_default = fs;
 
 // build/model/json.ts
 var isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
@@ -322,14 +322,22 @@ function failed(error, result) {
   return result?.deny === void 0 ? { error } : { error, result: { deny: result.deny } };
 }
 
+// build/runtime/unnamed-file.ts
+function unnamedFile(dir, text) {
+  const file = `${dir}/input-${process.pid}`;
+  try {
+    fs_default.writeFileSync(file, text, { mode: 384 });
+    return fs_default.openSync(file, "r");
+  } finally {
+    fs_default.unlinkSync(file);
+  }
+}
+
 // build/runtime/background.ts
 function startBackground(session, calls) {
   try {
-    const file = path_default.join(session.dataDir(), `job-${process.pid}.json`);
     const job = { raw: session.raw, launchDir: session.launchDir, calls };
-    fs_default.writeFileSync(file, JSON.stringify(job), { mode: 384 });
-    const stdin = fs_default.openSync(file, "r");
-    fs_default.unlinkSync(file);
+    const stdin = unnamedFile(session.dataDir(), JSON.stringify(job));
     const args = [...process.execArgv, `${__dirname}/start.cjs`, "--background"];
     childProcess().spawn(process.execPath, args, {
       detached: true,
@@ -353,14 +361,31 @@ function* runBackground(session, calls) {
 var vm = require("node:vm");
 var vm_default = vm;
 
-// build/model/loose-json.ts
-var STRING = /"(?:[^"\\\n]|\\.)*"/.source;
-var COMMENT = new RegExp(`(${STRING})|//.*|/\\*[^]*?\\*/`, "g");
-var TRAILING_COMMA = new RegExp(`(${STRING})|,(?=\\s*[}\\]])`, "g");
-function parseLooseJson(bytes) {
-  const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  return JSON.parse(text.replace(COMMENT, "$1").replace(TRAILING_COMMA, "$1").trim() || "{}");
+// build/runtime/blocking.ts
+var BLOCKING_CALLS = ["execSync", "execFileSync", "spawnSync"];
+function limitBlockingCalls(timeLeft, expire) {
+  const modules = require.main?.constructor.prototype;
+  const load = modules.require;
+  modules.require = function(id) {
+    const loaded = load.call(this, id);
+    if (id !== "child_process" && id !== "node:child_process") return loaded;
+    modules.require = load;
+    for (const name of BLOCKING_CALLS) loaded[name] = limited(loaded[name], timeLeft, expire);
+    return loaded;
+  };
 }
+var limited = (call, timeLeft, expire) => (...args) => {
+  const at = Array.isArray(args[1]) || args[2] && !args[1] ? 2 : 1;
+  const options = args[at];
+  const timeout = Math.max(1, Math.ceil(timeLeft()));
+  if ((options?.timeout || Number.POSITIVE_INFINITY) <= timeout) return call(...args);
+  args[at] = { ...options, timeout, killSignal: "SIGKILL" };
+  try {
+    return call(...args);
+  } finally {
+    if (timeLeft() < 2) expire();
+  }
+};
 
 // build/runtime/folders.ts
 var EXPIRY_MS = 30 * 24 * 60 * 60 * 1e3;
@@ -373,6 +398,12 @@ var dataDirOf = ({ host, plugin, variable }) => variable && process.env[variable
 function privateDir(dir) {
   if (fs_default.mkdirSync(dir, { recursive: true, mode: 448 }) === void 0) fs_default.chmodSync(dir, 448);
   return dir;
+}
+function enter(dir) {
+  try {
+    if (dir) process.chdir(dir);
+  } catch {
+  }
 }
 function gitRoot(start) {
   for (let dir = path_default.resolve(start); ; dir = path_default.dirname(dir)) {
@@ -391,6 +422,15 @@ function removeExpired(dir) {
   }
 }
 var fileNameFor = (id) => id.replace(/[^A-Za-z0-9-]/g, (char) => `_${char.charCodeAt(0).toString(16)}_`).slice(-200) || "_";
+
+// build/model/loose-json.ts
+var STRING = /"(?:[^"\\\n]|\\.)*"/.source;
+var COMMENT = new RegExp(`(${STRING})|//.*|/\\*[^]*?\\*/`, "g");
+var TRAILING_COMMA = new RegExp(`(${STRING})|,(?=\\s*[}\\]])`, "g");
+function parseLooseJson(bytes) {
+  const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  return JSON.parse(text.replace(COMMENT, "$1").replace(TRAILING_COMMA, "$1").trim() || "{}");
+}
 
 // build/runtime/config.ts
 function loadConfig(plugin, defaults) {
@@ -479,8 +519,11 @@ function read(file) {
 function openSession({ table: table2, protocol: protocol2, pluginRoot, loader: loader2 }, raw, input) {
   let made;
   const dataDir = () => {
-    made ??= privateDir(dataDirOf(table2));
-    return made;
+    try {
+      made ??= privateDir(dataDirOf(table2));
+    } catch {
+    }
+    return made ?? dataDirOf(table2);
   };
   const id = String(input?.session_id ?? "");
   return {
@@ -557,6 +600,8 @@ function watch(ms) {
 var bundles = /* @__PURE__ */ new Map();
 var blame;
 var abortCurrent;
+var due;
+var leftFolder;
 function containHandlers() {
   process.on("uncaughtException", (cause) => blame?.(describe(cause)));
   process.on("unhandledRejection", (cause) => blame?.(`unhandled rejection: ${describe(cause)}`));
@@ -565,6 +610,19 @@ function containHandlers() {
     blame?.(error);
     throw new Error(error);
   };
+  const { chdir } = process;
+  process.chdir = (dir) => {
+    leftFolder ??= process.cwd();
+    chdir(dir);
+  };
+  limitBlockingCalls(
+    () => (due?.at ?? Number.POSITIVE_INFINITY) - now(),
+    () => due?.expire()
+  );
+}
+function releaseHandler() {
+  enter(leftFolder);
+  due = leftFolder = void 0;
 }
 function withinLimit(ms, work) {
   Object.defineProperty(globalThis, "hookwrightSlice", { value: work, configurable: true });
@@ -577,7 +635,7 @@ function withinLimit(ms, work) {
     return false;
   }
 }
-function callHandler(session, { hook, input }) {
+function callHandler(session, { hook, input }, limitMs) {
   const load = loadBundle(session, hook.event)?.[hook.id];
   if (!load) return { broken: "its files are missing or damaged; reinstall the plugin" };
   let outcome;
@@ -591,6 +649,11 @@ function callHandler(session, { hook, input }) {
   const { ctx, abort } = createContext(session, hook);
   blame = (error) => settle2({ error });
   abortCurrent = abort;
+  const expire = () => {
+    settle2(timedOut(hook.timeoutMs));
+    abort();
+  };
+  due = { at: now() + limitMs, expire };
   try {
     const value = handlerOf(load())(copyJson(input), ctx);
     if (typeof value?.then !== "function") settle2(readResult(value));
@@ -602,10 +665,7 @@ function callHandler(session, { hook, input }) {
   if (outcome) return outcome;
   return (ms) => new Promise((resolve) => {
     const unwatch = watch(ms);
-    const timer = setTimeout(() => {
-      settle2(timedOut(hook.timeoutMs));
-      abort();
-    }, ms);
+    const timer = setTimeout(expire, ms);
     wake = () => {
       clearTimeout(timer);
       setImmediate(() => {
@@ -638,6 +698,8 @@ function drainMicrotasks() {
 // build/runtime/script-answer.ts
 var PLAIN_TEXT_IS_CONTEXT = ["SessionStart", "UserPromptSubmit", "UserPromptExpansion"];
 var LOOKS_LIKE_ANSWER = /[{,]\s*["']?(hookSpecificOutput|permissionDecision|decision|continue|behavior)["']?\s*:/;
+var DOCUMENT_EDGE = /\n(?=\{\r?\n)|(?<=\n\}\r?)\n/;
+var MAY_DENY = /"(deny|block)"|"additionalContext"/;
 var CANNOT_OPEN = /^((.*[\\/])?(python[\d.]*|(ba|da|z|k)?sh)(\.exe)?: (\d+: )?(can't open|cannot open)|Can't open perl script)/i;
 var UV_FAILURE = /^error: (Failed to|Request failed|No interpreter found|No download found)/m;
 var SYNTAX_ERROR = /^(.*?): (-c: )?(line )?\d+: (syntax error|unexpected EOF)/im;
@@ -670,8 +732,8 @@ function readOutput(text, input, protocol2) {
   const whole = parseObject(text);
   if (whole) return read2(whole);
   if (!/^\{\s*["']/.test(text) && !LOOKS_LIKE_ANSWER.test(text)) return void 0;
-  const pretty = text.slice(text.search(/^\{\s*$/m), text.lastIndexOf("\n}") + 2);
-  const answers = [pretty, ...text.split("\n")].map(parseObject).filter((answer) => answer !== void 0);
+  const candidates = text.split(DOCUMENT_EDGE).flatMap((block) => [block, ...block.split("\n")]);
+  const answers = candidates.filter((each) => MAY_DENY.test(each)).map(parseObject).filter((answer) => answer !== void 0);
   const denial = answers.map((answer) => read2(answer).result).find((result) => result?.deny !== void 0);
   return failed("printed something that looks like an answer but is not exactly one JSON object", denial);
 }
@@ -839,7 +901,7 @@ function runScript(session, call, limitMs) {
         detached: process.platform !== "win32" && !("terminal" in action),
         windowsHide: true
       };
-      stdin = unnamedFile(`${variables.CLAUDE_PLUGIN_DATA}/input-${mark}`, payload);
+      stdin = inputFile(variables.CLAUDE_PLUGIN_DATA, payload);
       child = childProcess().spawn(program, args, { ...options, stdio: [stdin ?? "pipe", "pipe", "pipe"] });
     } catch (cause) {
       return resolve({ broken: describe(cause) });
@@ -880,12 +942,9 @@ function runScript(session, call, limitMs) {
     }).end(payload);
   });
 }
-function unnamedFile(file, text) {
-  if (process.platform === "win32") return void 0;
+function inputFile(dir, text) {
   try {
-    const descriptor = fs_default.openSync(file, "wx+", 384);
-    fs_default.unlinkSync(file);
-    return fs_default.writeSync(descriptor, text, 0) === Buffer.byteLength(text) ? descriptor : void 0;
+    return process.platform === "win32" ? void 0 : unnamedFile(dir, text);
   } catch {
     return void 0;
   }
@@ -911,6 +970,7 @@ function drive(session, run, deadline, done) {
   const limitOf = (call) => Math.min(call.hook.timeoutMs, deadline - now());
   const answer = (outcome) => {
     const { hook, input } = step.value;
+    releaseHandler();
     if (traceFile)
       trace(traceFile, { plugin: session.table.plugin, hook: hook.id, ms: now() - began, input, ...outcome });
     step = run.next(outcome);
@@ -921,8 +981,8 @@ function drive(session, run, deadline, done) {
     let last;
     const finished = withinLimit(limit + SLICE_MS, () => {
       while (!step.done && step.value.hook.action.kind === "handler" && Math.abs(limitOf(step.value) - limit) < SLICE_MS) {
-        last = callHandler(session, step.value);
-        if (typeof last === "function" || now() - start > SLICE_MS) return;
+        last = callHandler(session, step.value, limit);
+        if (typeof last === "function" || last.error || last.result?.input || now() - start > SLICE_MS) return;
         answer(last);
         last = void 0;
       }
@@ -962,7 +1022,7 @@ function matches(matcher, subject) {
 }
 
 // build/runtime/select.ts
-function inputFor(hook, { input, aliases }, unreadable2 = false) {
+function inputFor(hook, { input, aliases = [], cutShort }, unreadable2 = false) {
   const { matcher, contains } = hook;
   const holds = (text) => contains?.some((literal) => text.includes(literal)) === true;
   if (contains && !unreadable2 && !someString(input.tool_input ?? input.prompt, holds)) return void 0;
@@ -970,12 +1030,13 @@ function inputFor(hook, { input, aliases }, unreadable2 = false) {
   if (!key || matcher === void 0) return input;
   const subject = String(input[key] ?? "");
   if (matches(matcher, key === "file_path" ? path_default.basename(subject) : subject)) return input;
-  const alias = aliases?.find((name) => matches(matcher, name));
+  const completes = (whole) => [subject, ...aliases].some((name) => whole.startsWith(name));
+  const alias = aliases.find((name) => matches(matcher, name)) ?? (cutShort && matcherNames(matcher)?.find(completes));
   return alias === void 0 ? void 0 : { ...input, [key]: alias };
 }
 function activeHooks(session, hooks) {
   const { plugin } = session.table;
-  const off = process.env.HOOKWRIGHT_DISABLE?.split(",").map((name) => name.trim());
+  const off = process.env.HOOKWRIGHT_DISABLE?.split(/[, ]+/);
   if (off?.includes(plugin)) return [];
   return hooks.filter((hook) => !off?.includes(`${plugin}/${hook.id}`) && (!hook.claim || claim(session, hook)));
 }
@@ -995,11 +1056,14 @@ function claim({ table: table2, id }, hook) {
 function* runFiring(firing, hooks, host) {
   const decision = { said: [], allow: firing.parts.length > 0 };
   const gate = eventInfo(firing.event).mode === "gate";
+  const given = firing.parts.map((part) => part.input);
   for (const part of firing.parts) {
     if (gate) yield* runGate(firing, part, hooks, host, decision);
     else yield* runAll(firing, part, hooks, host, decision);
-    if (gate && decision.said.some(({ result }) => refuses(result))) break;
+    if (gate && refuses(decision.said.at(-1)?.result ?? {})) return decision;
   }
+  if (firing.parts.some((part, index) => part.input !== given[index]))
+    decision.input = firing.toNative?.(firing.parts.map((part) => asObject(part.input.tool_input)));
   return decision;
 }
 var refuses = (result) => result.deny !== void 0 || result.halt !== void 0;
@@ -1022,11 +1086,11 @@ function* runGate(firing, part, hooks, host, decision) {
   let lastRewrite = 0;
   for (const [index, hook] of hooks.entries()) {
     const input = inputFor(hook, part, Boolean(firing.error));
-    if (!input) continue;
+    if (!input || hook.onlyRewritten) continue;
     const call = { hook, input };
     let result = host.settle(call, firing.error ? { error: firing.error } : yield call);
     try {
-      if (result.input && !refuses(result) && rewrite(firing, part, result.input, decision)) {
+      if (result.input && !refuses(result) && rewrite(firing, part, result.input)) {
         lastRewrite = index;
         allow = false;
       }
@@ -1046,7 +1110,7 @@ function* runGate(firing, part, hooks, host, decision) {
     if (refuses({ deny, halt })) return;
   }
 }
-function rewrite(firing, part, fields, decision) {
+function rewrite(firing, part, fields) {
   const before = asObject(part.input.tool_input);
   const text = JSON.stringify({ ...before, ...fields });
   if (text === JSON.stringify(before)) return false;
@@ -1055,31 +1119,44 @@ function rewrite(firing, part, fields, decision) {
   if (typeof after.file_path === "string" && !String(part.input.tool_name).startsWith("mcp__")) {
     after.file_path = path_default.resolve(part.input.cwd, after.file_path);
   }
-  decision.input = firing.toNative(
-    firing.parts.map((each) => each === part ? after : asObject(each.input.tool_input))
-  );
+  if (part.checkRewrite) part.checkRewrite(after);
+  else firing.toNative(firing.parts.map((each) => each === part ? after : asObject(each.input.tool_input)));
   part.input = { ...part.input, tool_input: after };
   return true;
 }
 
 // build/runtime/io.ts
-var CLOSING_BRACE = 125;
+var [QUOTE, BACKSLASH, OPENING_BRACE, CLOSING_BRACE] = [34, 92, 123, 125];
 function readPayload() {
   let buffer = Buffer.allocUnsafeSlow(64 * 1024);
   let size = 0;
+  let isWhole;
   for (; ; ) {
     if (size === buffer.length) buffer = Buffer.concat([buffer], size * 4);
     const count = whenReady(() => fs_default.readSync(0, buffer, size, buffer.length - size, null));
     size += count;
     if (size > MAX_PAYLOAD_BYTES) throw new Error(`the payload is over the limit of ${MAX_PAYLOAD_BYTES >> 20} MB`);
     let last = size - 1;
-    while (last > 0 && buffer[last] <= 32) last--;
-    if (count > 0 && buffer[last] !== CLOSING_BRACE) continue;
+    while (last > size - count && buffer[last] <= 32) last--;
+    if (count > 0 && (buffer[last] !== CLOSING_BRACE || isWhole?.(buffer, size) === false)) continue;
     const payload = parse(buffer.toString("utf8", 0, size));
     if (payload && isTooDeep(payload, 1)) throw new Error(`the payload nests over ${MAX_PAYLOAD_DEPTH} levels deep`);
     if (payload) return payload;
     if (count === 0) throw new Error("the payload is not a JSON object");
+    isWhole ??= braceCounter();
   }
+}
+function braceCounter() {
+  let [at, depth, inString] = [0, 0, false];
+  return (buffer, size) => {
+    for (; at < size; at++) {
+      const byte = buffer[at];
+      if (byte === QUOTE) inString = !inString;
+      else if (inString) at += Number(byte === BACKSLASH);
+      else depth += Number(byte === OPENING_BRACE) - Number(byte === CLOSING_BRACE);
+    }
+    return depth === 0;
+  };
 }
 function writeReply(text, marked) {
   const lines = marked ? `
@@ -1251,7 +1328,7 @@ function mergeReply(session, entry, runs) {
     }
     if (isStopEvent(firing.event)) {
       const halted = said.some(({ result }) => result.halt !== void 0);
-      if (halted || !mayRefuseStop(session, firing, texts.deny !== void 0)) texts.deny = void 0;
+      if (halted || !mayRefuseStop(session, entry, firing, texts.deny !== void 0)) texts.deny = void 0;
     }
     if (allow2) reply.allow = true;
     if (input2 !== void 0) reply.input = input2;
@@ -1267,8 +1344,8 @@ function mergeReply(session, entry, runs) {
   if (reply.deny !== void 0 || reply.halt !== void 0) return rest;
   return ask === void 0 ? reply : { ...rest, input, ask };
 }
-function mayRefuseStop(session, { event, parts }, refusing) {
-  const key = `hookwright:${event}:${parts[0]?.input.agent_id ?? ""}`;
+function mayRefuseStop(session, entry, { event, parts }, refusing) {
+  const key = `hookwright:${event}:${session.table.copy}:${entry.hooks[0]?.id}:${parts[0]?.input.agent_id ?? ""}`;
   const again = parts[0]?.input.stop_hook_active === true;
   try {
     if (!refusing && (again || !session.state.get(key))) return false;
@@ -1314,8 +1391,9 @@ function dispatch(table2, protocol2, loader2) {
   const session = openSession(plugin, raw, input);
   enter(input?.cwd);
   containHandlers();
-  drive(session, runEntry(session, entry, firings), entry.budgetMs, (reply) => {
-    const text = protocol2.encode(entry.native, reply, raw);
+  drive(session, runEntry(session, entry, firings), entry.budgetMs, ({ runs, later }) => {
+    if (later.length) startBackground(session, later);
+    const text = protocol2.encode(entry.native, mergeReply(session, entry, runs), raw);
     if (text) writeReply(text, flag === "--marked");
     loader2.save();
     exit();
@@ -1326,7 +1404,9 @@ function* runEntry(session, entry, firings) {
     settle: (call, outcome) => settle(session, call, outcome),
     start: (call) => {
       const { action, timeoutMs } = call.hook;
-      return action.kind === "script" || action.kind === "command" ? runScript(session, call, timeoutMs) : void 0;
+      const limit = Math.min(timeoutMs, entry.budgetMs - now());
+      const spawns = action.kind === "script" || action.kind === "command";
+      return spawns && limit >= 1 ? runScript(session, call, limit) : void 0;
     }
   };
   const runs = [];
@@ -1348,8 +1428,7 @@ function* runEntry(session, entry, firings) {
       for (const input of firing.parts.map((part) => inputFor(hook, part))) if (input) later.push({ hook, input });
     }
   }
-  if (later.length) startBackground(session, later);
-  return mergeReply(session, entry, runs);
+  return { runs, later };
 }
 function unreadable(entry, error) {
   for (const hook of entry.hooks) hook.matcher = void 0;
@@ -1358,55 +1437,78 @@ function unreadable(entry, error) {
     return { event, parts: [{ input }], error };
   });
 }
-function enter(cwd) {
-  try {
-    if (cwd) process.chdir(cwd);
-  } catch {
-  }
+
+// build/model/envelope.ts
+function replyText(answer) {
+  const text = asciiJson(answer);
+  return text === "{}" ? "" : text;
+}
+function envelope(event, reply, decision) {
+  const { context, message, terminal, deny, halt } = reply;
+  const own = { ...decision, additionalContext: context };
+  return replyText({
+    hookSpecificOutput: Object.values(own).some((value) => value !== void 0) ? { hookEventName: event, ...own } : void 0,
+    ...!decision && deny !== void 0 && { decision: "block", reason: deny },
+    ...halt !== void 0 && { continue: false, stopReason: halt },
+    systemMessage: message,
+    terminalSequence: terminal
+  });
 }
 
 // build/model/patch.ts
 var HEADER = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/s;
-function patchFiring(base, patch, absolute) {
+var NAMES_NO_FILE = /^\*\*\* (End Patch$|Environment ID: )/;
+function patchFiring(base, patch, absolute, dialect) {
   const event = base.hook_event_name;
   const lines = patch.split("\n");
   let calls;
   try {
-    calls = parse2(lines).flatMap((section) => callsOf(section, absolute));
+    calls = parse2(lines, dialect).flatMap((section) => callsOf(section, absolute));
   } catch (cause) {
     const input = { ...base, tool_name: "Edit", tool_input: {} };
     return { event, parts: [{ input, aliases: ["Write"] }], error: `unreadable patch: ${cause.message}` };
   }
   return {
     event,
-    parts: calls.map(({ name, input, aliases }) => ({
-      input: { ...base, tool_name: name, tool_input: input },
-      aliases
+    parts: calls.map((call) => ({
+      input: { ...base, tool_name: call.name, tool_input: call.input },
+      aliases: call.aliases,
+      checkRewrite: (input) => rewrite2([], call, input)
     })),
-    toNative: (inputs) => rewrite2(lines, calls, inputs)
+    toNative(inputs) {
+      const changed = [...lines];
+      for (const [index, call] of calls.entries()) rewrite2(changed, call, inputs[index] ?? call.input);
+      return changed.filter((line) => line !== void 0).join("\n");
+    }
   };
 }
-function parse2(lines) {
-  const begin = lines.findIndex((line) => line.trim() === "*** Begin Patch");
-  const end = lines.findLastIndex((line) => line.trim() === "*** End Patch");
+function parse2(lines, dialect) {
+  const marks = lines.map((line) => line.includes("*** ") ? dialect.trim(line) : "");
+  const begin = marks.indexOf("*** Begin Patch");
+  const end = marks.lastIndexOf("*** End Patch");
   if (begin < 0 || end < begin) throw new Error('it lacks "*** Begin Patch" or "*** End Patch"');
   const sections = [];
   for (const [index, raw] of lines.entries()) {
     const line = raw.endsWith("\r") ? raw.slice(0, -1) : raw;
-    const [, kind, path2] = HEADER.exec(line.trim()) ?? [];
+    const mark = marks[index];
+    const [, kind, text = ""] = HEADER.exec(mark) ?? [];
     const open = sections.at(-1);
     const updating = open?.kind === "Update File";
+    const mayMove = updating && !open.move && !open.body.length;
     const bad = () => new Error(`line ${index + 1} is out of place`);
+    const inBody = updating ? /^([ +-]|@@|\*\*\* End of File|$)/.test(line) : open?.kind === "Add File" && line[0] === "+";
     if (index <= begin || index >= end) {
       if (kind) throw bad();
-    } else if (kind && path2) {
-      if (updating && !line.startsWith("*")) throw bad();
-      if (kind !== "Move to") sections.push({ kind, path: path2.trim(), header: index, body: [] });
-      else if (updating && !open.move && !open.body.length) open.move = { path: path2.trim(), line: index };
+    } else if (open && inBody) {
+      if (kind === "Move to" && mayMove) throw bad();
+      open.body.push(line);
+      open.last = index;
+    } else if (kind) {
+      const path2 = dialect.path(text);
+      if (kind !== "Move to") sections.push({ kind, path: path2, header: index, body: [], last: index });
+      else if (mayMove) open.move = { path: path2, line: index };
       else throw bad();
-    } else if (updating ? /^([ +-]|@@|\*\*\* End of File|$)/.test(line) : open?.kind === "Add File" && line[0] === "+") {
-      open?.body.push(line);
-    } else if (line.trim()) throw bad();
+    } else if (line.trim() && !NAMES_NO_FILE.test(mark)) throw bad();
   }
   if (!sections.length) throw new Error("it names no file");
   return sections;
@@ -1427,23 +1529,18 @@ function callsOf(section, absolute) {
   const input = { file_path: absolute(move.path), content: change.new_string, ...change };
   return [removal, { name: "Write", input, aliases: ["Edit"], section, line: move.line }];
 }
-function rewrite2(original, calls, inputs) {
-  const lines = [...original];
-  for (const [index, { input: before, section, line }] of calls.entries()) {
-    const after = inputs[index] ?? before;
-    for (const key of Object.keys({ ...before, ...after }).sort().reverse()) {
-      const value = after[key];
-      if (value === before[key]) continue;
-      if (key === "file_path" && typeof value === "string" && /^\S(.*\S)?$/.test(value)) {
-        lines[line] = `*** ${line === section.header ? section.kind : "Move to"}: ${value}`;
-      } else if (key === "content" && typeof value === "string" && section.kind === "Add File") {
-        const rows = value ? value.replace(/\n$/, "").split("\n") : [];
-        for (let next = line + 1; !original[next]?.trim().startsWith("***"); next++) lines[next] = void 0;
-        lines[line] = [lines[line], ...rows.map((row) => `+${row}`)].join("\n");
-      } else throw new Error(`a change of "${key}" cannot be mapped back onto the patch`);
-    }
+function rewrite2(lines, { input: before, section, line }, after) {
+  for (const key of Object.keys({ ...before, ...after })) {
+    const value = after[key];
+    if (value === before[key]) continue;
+    if (key === "file_path" && typeof value === "string" && /^[^\s\x85](.*[^\s\x85])?$/.test(value)) {
+      lines[line] = `*** ${line === section.header ? section.kind : "Move to"}: ${value}`;
+    } else if (key === "content" && typeof value === "string" && section.kind === "Add File" && !/\r(?!\n)/.test(value)) {
+      const rows = value ? value.replace(/\n$/, "").split("\n") : [];
+      lines.fill(void 0, line + 1, section.last + 1);
+      lines[line] = [lines[line], ...rows.map((row) => `+${row}`)].join("\n");
+    } else throw new Error(`a change of "${key}" cannot be mapped back onto the patch`);
   }
-  return lines.filter((line) => line !== void 0).join("\n");
 }
 
 // build/model/tool-map.ts
@@ -1470,6 +1567,10 @@ var shellResponse = (stdout) => ({ stdout, stderr: "", interrupted: false });
 
 // build/hosts/codex/tools.ts
 var PATCH_TOOL = "apply_patch";
+var PATCH_DIALECT = {
+  trim: (line) => line.replace(new RegExp("^\\p{White_Space}+|(?<!\\p{White_Space})\\p{White_Space}+$", "gu"), ""),
+  path: (text) => text
+};
 var TOOLS = {
   Bash: { name: "Bash" },
   spawn_agent: { name: "Agent", keys: { message: "prompt", agent_type: "subagent_type" } }
@@ -1494,24 +1595,17 @@ var protocol = {
     if (tool === void 0) return [{ event, parts: [{ input: base }] }];
     const absolute = (file) => path_default.resolve(base.cwd, file);
     const args = asObject(raw.tool_input);
-    if (tool === PATCH_TOOL) return [inCommand(patchFiring(base, asText(args.command) ?? "", absolute))];
+    if (tool === PATCH_TOOL) return [inCommand(patchFiring(base, asText(args.command) ?? "", absolute, PATCH_DIALECT))];
     if (tool === "Bash" && typeof raw.tool_response === "string") base.tool_response = shellResponse(raw.tool_response);
     const [name = tool, ...aliases] = mcpNames(tool, plugin, mcpServers);
     return [toolFiring(base, Object.hasOwn(TOOLS, tool) && TOOLS[tool] || { name }, args, absolute, aliases)];
   },
   // One key that the event's schema lacks voids the whole reply, a deny included.
-  encode(native, reply) {
-    const { context, message, deny, halt } = reply;
-    const specific = native === "PreToolUse" ? toolDecision(reply) : native === "PermissionRequest" ? permission(reply) : void 0;
-    const own = { ...specific, additionalContext: context };
-    const text = asciiJson({
-      hookSpecificOutput: Object.values(own).some((value) => value !== void 0) ? { hookEventName: native, ...own } : void 0,
-      ...!specific && deny !== void 0 && { decision: "block", reason: deny },
-      ...halt !== void 0 && { continue: false, stopReason: halt },
-      systemMessage: message
-    });
-    return text === "{}" ? "" : text;
-  }
+  encode: (native, reply) => envelope(
+    native,
+    reply,
+    native === "PreToolUse" ? toolDecision(reply) : native === "PermissionRequest" ? permission(reply) : void 0
+  )
 };
 function inCommand({ toNative, ...firing }) {
   return { ...firing, toNative: toNative && ((inputs) => ({ command: toNative(inputs) })) };

@@ -48,7 +48,8 @@ var MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
 var MAX_OUTPUT_BYTES = 8 * 1024 * 1024;
 
 // build/hosts/pi/extension-run.ts
-var DISPATCHER = fileURLToPath(new URL("start.cjs", import.meta.url));
+var START = fileURLToPath(new URL("start.cjs", import.meta.url));
+var DISPATCHER = fileURLToPath(new URL("dispatch.cjs", import.meta.url));
 async function fire(native, event, ctx) {
   const merged = {};
   const tool = "toolName" in event ? String(event.toolName) : "";
@@ -82,9 +83,9 @@ function holds(text, marks) {
 }
 function dispatch({ key, timeoutMs }, payload, cwd) {
   const failed = (why) => ({ message: `The hooks of the ${table.plugin} plugin did not run: ${why}` });
-  if (!fs.existsSync(DISPATCHER)) return failed("it is missing files. Reinstall it.");
+  if (![START, DISPATCHER].every(fs.existsSync)) return failed("it is missing files. Reinstall it.");
   const marked = process.platform === "win32";
-  const args = ["--no-force-async-hooks-checks", DISPATCHER, key, ...marked ? ["--marked"] : []];
+  const args = ["--no-force-async-hooks-checks", START, key, ...marked ? ["--marked"] : []];
   const child = spawn(process.versions.bun ? "node" : process.execPath, args, {
     cwd: fs.existsSync(cwd) ? cwd : void 0,
     env: { ...process.env, HOOKWRIGHT_HOST_PID: String(process.pid) },
@@ -107,6 +108,7 @@ function dispatch({ key, timeoutMs }, payload, cwd) {
     }).end(payload);
     pipe?.on("data", (chunk) => {
       text += chunk;
+      if (!chunk.includes("\n")) return;
       const lines = text.split("\n").slice(0, -1);
       const line = marked ? lines.find((each) => each.startsWith(REPLY_MARK))?.slice(REPLY_MARK.length) : lines[0];
       try {

@@ -37,7 +37,7 @@ function openLoader(codeDir, cacheDir) {
       const source = fs_default.readFileSync(filename);
       const text = source.toString();
       if (name.includes("/") && text.includes("import(")) return require(filename);
-      const cacheFile = `${cacheDir}/${name.replace("/", "-")}.v8`;
+      const cacheFile = `${cacheDir}/${name.replace("/", "-")}.${process.version}-${process.arch}`;
       const cachedData = cacheOf(source, cacheFile);
       const wrapped = `(function (exports, require, module, __filename, __dirname, loader) {${text}
 })`;
@@ -52,8 +52,8 @@ function openLoader(codeDir, cacheDir) {
         for (const [file, source, script] of process.env.HOOKWRIGHT_TRACE ? [] : uncached) {
           fs_default.mkdirSync(cacheDir, { recursive: true, mode: 448 });
           const temporary = `${file}.${process.pid}`;
-          fs_default.writeFileSync(temporary, source, { mode: 384 });
-          fs_default.appendFileSync(temporary, script.createCachedData());
+          const code = script.createCachedData();
+          fs_default.writeFileSync(temporary, Buffer.concat([source, code, code]), { mode: 384 });
           fs_default.renameSync(temporary, file);
         }
       } catch {
@@ -65,7 +65,10 @@ function openLoader(codeDir, cacheDir) {
 function cacheOf(source, file) {
   try {
     const stored = fs_default.readFileSync(file);
-    return source.compare(stored, 0, source.length) === 0 ? stored.subarray(source.length) : void 0;
+    const middle = source.length + stored.length >> 1;
+    const code = stored.subarray(middle);
+    const intact = source.compare(stored, 0, source.length) === 0 && code.compare(stored, source.length, middle) === 0;
+    return intact ? code : void 0;
   } catch {
     return void 0;
   }

@@ -93,15 +93,17 @@ function readStart(file, maxBytes) {
   const descriptor = (0, import_node_fs.openSync)(file, "r");
   try {
     const bytes = buffer.subarray(0, (0, import_node_fs.readSync)(descriptor, buffer));
+    if (bytes[0] === 255 && bytes[1] === 254) throw new Error(`${(0, import_node_path.basename)(file)} is UTF-16. Save it as UTF-8.`);
     return new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
   } finally {
     (0, import_node_fs.closeSync)(descriptor);
   }
 }
-var import_node_fs;
+var import_node_fs, import_node_path;
 var init_files = __esm({
   "../lib/text/files.ts"() {
     import_node_fs = require("node:fs");
+    import_node_path = require("node:path");
   }
 });
 
@@ -109,21 +111,21 @@ var init_files = __esm({
 function vaultPath(config) {
   const setting = textSetting(config, "vault");
   const dataHome = process.env.XDG_DATA_HOME ?? "";
-  const fallback = (0, import_node_path.join)((0, import_node_path.isAbsolute)(dataHome) ? dataHome : (0, import_node_path.join)((0, import_node_os.homedir)(), ".local/share"), "memory/vault");
+  const fallback = (0, import_node_path2.join)((0, import_node_path2.isAbsolute)(dataHome) ? dataHome : (0, import_node_path2.join)((0, import_node_os.homedir)(), ".local/share"), "memory/vault");
   const vault = setting.replace(/^~(?=$|[\\/])/, import_node_os.homedir) || fallback;
-  if (!(0, import_node_path.isAbsolute)(vault)) throw new SettingError("vault", setting, "an absolute path, or one that starts with ~/");
-  const marker = (0, import_node_path.join)(vault, RECORDS, "format");
+  if (!(0, import_node_path2.isAbsolute)(vault)) throw new SettingError("vault", setting, "an absolute path, or one that starts with ~/");
+  const marker = (0, import_node_path2.join)(vault, RECORDS, "format");
   if ((0, import_node_fs2.existsSync)(marker) && Number((0, import_node_fs2.readFileSync)(marker, "utf8")) > FORMAT) {
     throw new SettingError("vault", vault, `a vault of format ${FORMAT}. A newer release wrote it: update the plugin`);
   }
-  return (0, import_node_path.resolve)(vault);
+  return (0, import_node_path2.resolve)(vault);
 }
 function createVault(vault) {
   try {
-    (0, import_node_fs2.mkdirSync)((0, import_node_path.join)(vault, LOCAL), { recursive: true, mode: 448 });
+    (0, import_node_fs2.mkdirSync)((0, import_node_path2.join)(vault, LOCAL), { recursive: true, mode: 448 });
     for (const [name, text] of Object.entries({ ".gitignore": "/local/\n", format: `${FORMAT}
 ` })) {
-      if (!(0, import_node_fs2.existsSync)((0, import_node_path.join)(vault, RECORDS, name))) writeRecord(vault, `${RECORDS}/${name}`, text);
+      if (!(0, import_node_fs2.existsSync)((0, import_node_path2.join)(vault, RECORDS, name))) writeRecord(vault, `${RECORDS}/${name}`, text);
     }
   } catch (error) {
     throw new SettingError("vault", vault, `a folder that you can write to (${error.message})`);
@@ -131,21 +133,21 @@ function createVault(vault) {
   return vault;
 }
 function writeRecord(vault, path, text) {
-  writeWhole((0, import_node_path.join)(vault, path), text, (0, import_node_path.join)(vault, LOCAL));
+  writeWhole((0, import_node_path2.join)(vault, path), text, (0, import_node_path2.join)(vault, LOCAL));
 }
-function writeWhole(file, data, drafts = (0, import_node_path.dirname)(file)) {
-  const draft = (0, import_node_path.join)(drafts, `draft-${process.pid}-${Math.random().toString(36).slice(2)}`);
-  (0, import_node_fs2.mkdirSync)((0, import_node_path.dirname)(file), { recursive: true, mode: 448 });
+function writeWhole(file, data, drafts = (0, import_node_path2.dirname)(file)) {
+  const draft = (0, import_node_path2.join)(drafts, `draft-${process.pid}-${Math.random().toString(36).slice(2)}`);
+  (0, import_node_fs2.mkdirSync)((0, import_node_path2.dirname)(file), { recursive: true, mode: 448 });
   (0, import_node_fs2.writeFileSync)(draft, data, { mode: 384 });
   (0, import_node_fs2.renameSync)(draft, file);
 }
-var import_node_fs2, import_node_os, import_node_path, FORMAT, JOURNAL, RECORDS, LOCAL;
+var import_node_fs2, import_node_os, import_node_path2, FORMAT, JOURNAL, RECORDS, LOCAL;
 var init_vault = __esm({
   "src/vault.ts"() {
     "use strict";
     import_node_fs2 = require("node:fs");
     import_node_os = require("node:os");
-    import_node_path = require("node:path");
+    import_node_path2 = require("node:path");
     init_settings();
     FORMAT = 1;
     JOURNAL = "agent-journal";
@@ -156,9 +158,9 @@ var init_vault = __esm({
 
 // src/journal.ts
 function latestEntries(vault, project) {
-  const folder = (0, import_node_path2.join)(vault, JOURNAL, project.id);
+  const folder = (0, import_node_path3.join)(vault, JOURNAL, project.id);
   if (!(0, import_node_fs3.existsSync)(folder)) return "";
-  const lines = (0, import_node_fs3.readdirSync)(folder, { withFileTypes: true }).flatMap((file) => file.isFile() && ENTRY_NAME.test(file.name) ? file.name : []).sort().slice(-SEARCHED).reverse().map((name) => ({ name, text: readStart((0, import_node_path2.join)(folder, name), 4e3) })).filter(({ text }, age) => age === 0 || !text.trimEnd().endsWith("No files touched.")).slice(0, SHOWN).map(({ name, text }) => {
+  const lines = (0, import_node_fs3.readdirSync)(folder, { withFileTypes: true }).flatMap((file) => file.isFile() && ENTRY_NAME.test(file.name) ? file.name : []).sort().slice(-SEARCHED).reverse().map((name) => ({ name, text: readStart((0, import_node_path3.join)(folder, name), 4e3) })).filter(({ text }, age) => age === 0 || !text.trimEnd().endsWith("No files touched.")).slice(0, SHOWN).map(({ name, text }) => {
     const branch = /^branch: "?(.*?)"?$/m.exec(text)?.[1];
     const body = oneLine(text.replace(/^---\n.*?\n---\n/s, "").replaceAll("\n- ", " "));
     return clip(`- ${name.replace(ENTRY_NAME, "$1 $2:$3 UTC")}${branch ? `, ${branch}` : ""}. ${body}`, 400);
@@ -166,12 +168,12 @@ function latestEntries(vault, project) {
   return lines.length > 0 ? `Latest sessions in this project:
 ${lines.join("\n")}` : "";
 }
-var import_node_fs3, import_node_path2, ENTRY_NAME, SHOWN, SEARCHED;
+var import_node_fs3, import_node_path3, ENTRY_NAME, SHOWN, SEARCHED;
 var init_journal = __esm({
   "src/journal.ts"() {
     "use strict";
     import_node_fs3 = require("node:fs");
-    import_node_path2 = require("node:path");
+    import_node_path3 = require("node:path");
     init_files();
     init_text();
     init_vault();
@@ -183,7 +185,7 @@ var init_journal = __esm({
 
 // src/note.ts
 function readNote(vault, path) {
-  const text = readStart((0, import_node_path3.join)(vault, path), MAX_BYTES);
+  const text = readStart((0, import_node_path4.join)(vault, path), MAX_BYTES);
   const match = text.trimStart().startsWith("---") ? FRONT_MATTER.exec(text) : null;
   if (match?.index !== 0) return { frontMatter: "", body: text.trim() };
   return { frontMatter: match[1] ?? "", body: text.slice(match[0].length).trim() };
@@ -195,14 +197,14 @@ function link(path) {
   return `[[${oneLine(path.replace(/\.md$/i, ""))}]]`;
 }
 function presentNote(vault, path, text) {
-  return `${link(path)} (${oneLine((0, import_node_path3.join)(vault, path))}):
+  return `${link(path)} (${oneLine((0, import_node_path4.join)(vault, path))}):
 ${text}`;
 }
-var import_node_path3, MAX_BYTES, FRONT_MATTER;
+var import_node_path4, MAX_BYTES, FRONT_MATTER;
 var init_note = __esm({
   "src/note.ts"() {
     "use strict";
-    import_node_path3 = require("node:path");
+    import_node_path4 = require("node:path");
     init_files();
     init_text();
     MAX_BYTES = 2e5;
@@ -233,7 +235,7 @@ function run(program, args, { limitMs = 3e3, ...options } = {}) {
     const child = (0, import_node_child_process.spawn)(program, args, {
       ...options,
       // Never the project: Windows, or a relative PATH entry, would find a program that the repository ships.
-      cwd: (0, import_node_path4.dirname)(process.execPath),
+      cwd: (0, import_node_path5.dirname)(process.execPath),
       // A session of its own has no terminal for ssh to prompt on, and can be signalled as a whole.
       detached: !WINDOWS,
       stdio: ["ignore", "pipe", "pipe"],
@@ -261,7 +263,7 @@ function run(program, args, { limitMs = 3e3, ...options } = {}) {
 function endTree({ pid }) {
   if (!pid) return;
   if (WINDOWS) {
-    (0, import_node_child_process.spawn)("taskkill", ["/pid", String(pid), "/t", "/f"], { cwd: (0, import_node_path4.dirname)(process.execPath), detached: true }).unref();
+    (0, import_node_child_process.spawn)("taskkill", ["/pid", String(pid), "/t", "/f"], { cwd: (0, import_node_path5.dirname)(process.execPath), detached: true }).unref();
     return;
   }
   try {
@@ -269,11 +271,11 @@ function endTree({ pid }) {
   } catch {
   }
 }
-var import_node_child_process, import_node_path4, WINDOWS, MAX_OUTPUT;
+var import_node_child_process, import_node_path5, WINDOWS, MAX_OUTPUT;
 var init_run = __esm({
   "../lib/process/run.ts"() {
     import_node_child_process = require("node:child_process");
-    import_node_path4 = require("node:path");
+    import_node_path5 = require("node:path");
     WINDOWS = process.platform === "win32";
     MAX_OUTPUT = 4e6;
   }
@@ -324,18 +326,6 @@ var init_git = __esm({
   }
 });
 
-// src/digest.ts
-function digest(text) {
-  return (0, import_node_crypto.createHash)("sha256").update(text).digest("hex").slice(0, 12);
-}
-var import_node_crypto;
-var init_digest = __esm({
-  "src/digest.ts"() {
-    "use strict";
-    import_node_crypto = require("node:crypto");
-  }
-});
-
 // src/identity.ts
 var identity_exports = {};
 __export(identity_exports, {
@@ -343,7 +333,7 @@ __export(identity_exports, {
 });
 async function identify(dir) {
   const [address, firstBranch] = await Promise.all([findAddress(dir), describeHead(dir)]);
-  const name = slug((0, import_node_path5.basename)(address)) || "project";
+  const name = slug((0, import_node_path6.basename)(address)) || "project";
   return { dir, name, id: `${name}-${digest(address)}`, firstBranch };
 }
 async function findAddress(dir) {
@@ -351,25 +341,28 @@ async function findAddress(dir) {
     askGit(dir, "remote", "-v"),
     askGit(dir, "rev-parse", "--git-common-dir")
   ]);
-  const home = commonDir ? localAddress((0, import_node_path5.resolve)(dir, commonDir)) : real(dir);
+  const home = commonDir ? localAddress((0, import_node_path6.resolve)(dir, commonDir)) : real(dir);
   const url = (/^origin\t(.+) \(fetch\)/m.exec(remotes) ?? /\t(.+) \(fetch\)/.exec(remotes))?.[1];
   if (!url) return home;
   if (url.startsWith("file:///")) return localAddress((0, import_node_url.fileURLToPath)(url));
   const hosted = /^[\w+]+:\/\/(?:.*@)?([^/]+?)(?::\d+)?\/([^?#]*)/.exec(url) ?? /^(?:.*@)?([^/:]{2,}):\/?(.*)/.exec(url);
-  if (!hosted) return localAddress((0, import_node_path5.resolve)(home, url));
+  if (!hosted) return localAddress((0, import_node_path6.resolve)(home, url));
   return `${hosted[1]}/${hosted[2]}`.replace(/(\.git)?\/*$/, "").toLowerCase();
+}
+function digest(text) {
+  return (0, import_node_crypto.createHash)("sha256").update(text).digest("hex").slice(0, 12);
 }
 function localAddress(path) {
   return real(path).replace(/[\\/]\.git$/, "");
 }
-var import_node_path5, import_node_url;
+var import_node_crypto, import_node_path6, import_node_url;
 var init_identity = __esm({
   "src/identity.ts"() {
     "use strict";
-    import_node_path5 = require("node:path");
+    import_node_crypto = require("node:crypto");
+    import_node_path6 = require("node:path");
     import_node_url = require("node:url");
     init_git();
-    init_digest();
     init_names();
   }
 });
@@ -396,22 +389,21 @@ var init_project = __esm({
 
 // src/search/terms.ts
 function terms(text) {
-  const found = [];
-  for (const word of words(text.toLowerCase())) {
-    let term = stems.get(word);
-    if (term === void 0) {
-      term = stem(word);
-      stems.set(word, term);
-    }
-    if (term) found.push(term);
-  }
-  return found;
+  return words(text.toLowerCase()).map(termOf).filter(Boolean);
 }
 function words(text) {
-  if (!/[\u00c0-\u1fff\u2c00-\ud7ff]/.test(text)) return text.match(/[a-z0-9]+/g) ?? [];
+  if (!BEYOND_ASCII.test(text)) return text.match(/[a-z0-9]+/g) ?? [];
   const plain = text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "");
   const spaced = plain.normalize().replace(UNSPACED, (run2) => ` ${run2.replace(/.(?=(.))/g, "$&$1 ")} `);
   return spaced.match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
+}
+function termOf(word) {
+  let term = stems.get(word);
+  if (term === void 0) {
+    term = stem(word);
+    stems.set(word, term);
+  }
+  return term;
 }
 function stem(word) {
   if (word.length < 2 || word.length > 40 || STOP_WORDS.has(word) || /^\d\d$/.test(word)) return "";
@@ -419,7 +411,7 @@ function stem(word) {
   if (STOP_WORDS.has(singular)) return "";
   return singular.replace(/(?<=..)ied$/, "y").replace(/(?<=....)ment$|(?<=...[st])ion$|(?<=[aeiouy].+)(?<=...)(ing|(?<!e)ed)$/, "").replace(/(?<=...)e$/, "").replace(/(?<=..)([bdglmnprt])\1$/, "$1");
 }
-var STOP_WORDS, UNSPACED, stems;
+var STOP_WORDS, UNSPACED, BEYOND_ASCII, stems;
 var init_terms = __esm({
   "src/search/terms.ts"() {
     "use strict";
@@ -436,6 +428,7 @@ var init_terms = __esm({
   who why will with without won work would write wrong yes yet you your`.split(/\s+/)
     );
     UNSPACED = /[\u3040-\u30ff\u3400-\u9fff]+/g;
+    BEYOND_ASCII = /[\u00c0-\u1fff\u2c00-\ud7ff]/;
     stems = /* @__PURE__ */ new Map();
   }
 });
@@ -516,17 +509,17 @@ function describe(vault, path) {
   const projects = values("project", "projects");
   const heading = /^# (.*)/.exec(body)?.[1] ?? "";
   return {
-    title: [(0, import_node_path6.basename)(path).slice(0, -3), heading, ...values("title", "aliases", "tags")].join(" "),
+    title: [(0, import_node_path7.basename)(path).slice(0, -3), heading, ...values("title", "aliases", "tags")].join(" "),
     body,
     pinned: /^(true|yes)$/i.test(values("pinned").join()) || void 0,
     projects: projects.length > 0 ? projects : void 0
   };
 }
-var import_node_path6, BUDGET_MS;
+var import_node_path7, BUDGET_MS;
 var init_indexer = __esm({
   "src/search/indexer.ts"() {
     "use strict";
-    import_node_path6 = require("node:path");
+    import_node_path7 = require("node:path");
     init_front_matter();
     init_note();
     init_terms();
@@ -539,7 +532,7 @@ function scanVault(vault) {
   const stamps = /* @__PURE__ */ new Map();
   const folders = [""];
   for (const folder of folders) {
-    const base = (0, import_node_path7.join)(vault, folder, "/");
+    const base = (0, import_node_path8.join)(vault, folder, "/");
     list(base).forEach((entry) => {
       const { name } = entry;
       if (name[0] === ".") return;
@@ -558,12 +551,12 @@ function list(folder) {
     return [];
   }
 }
-var import_node_fs5, import_node_path7, NOTE, MAY_BE_GONE;
+var import_node_fs5, import_node_path8, NOTE, MAY_BE_GONE;
 var init_scan = __esm({
   "src/search/scan.ts"() {
     "use strict";
     import_node_fs5 = require("node:fs");
-    import_node_path7 = require("node:path");
+    import_node_path8 = require("node:path");
     init_vault();
     NOTE = /\.md$/i;
     MAY_BE_GONE = { throwIfNoEntry: false };
@@ -571,8 +564,8 @@ var init_scan = __esm({
 });
 
 // src/search/cache.ts
-async function openIndex(vault, ctx) {
-  const file = (0, import_node_path8.join)(ctx.dataDir, `index-v${VERSION}`);
+function openIndex(vault, ctx) {
+  const file = (0, import_node_path9.join)(ctx.dataDir, `index-v${VERSION}`);
   const stamps = scanVault(vault);
   let index = load(file, vault);
   if (index.notes.length > 2 * stamps.size + 100) index = empty();
@@ -604,17 +597,31 @@ function load(file, vault) {
 function empty() {
   return { notes: [], postings: Buffer.alloc(0) };
 }
-var import_node_fs6, import_node_path8, VERSION, UNSAVED_BYTES;
+var import_node_fs6, import_node_path9, VERSION, UNSAVED_BYTES;
 var init_cache = __esm({
   "src/search/cache.ts"() {
     "use strict";
     import_node_fs6 = require("node:fs");
-    import_node_path8 = require("node:path");
+    import_node_path9 = require("node:path");
     init_vault();
     init_indexer();
     init_scan();
     VERSION = 1;
     UNSAVED_BYTES = 4e3;
+  }
+});
+
+// src/state.ts
+function listed(state, list2) {
+  return state.get("lists")?.[list2] ?? [];
+}
+function forget(state, list2, paths) {
+  const done = new Set(paths);
+  state.update("lists", (known = {}) => ({ ...known, [list2]: known[list2]?.filter((path) => !done.has(path)) }));
+}
+var init_state = __esm({
+  "src/state.ts"() {
+    "use strict";
   }
 });
 
@@ -634,15 +641,16 @@ var init_briefing = __esm({
     init_project();
     init_recall();
     init_cache();
+    init_state();
     init_vault();
     briefing_default = reportingSettings("memory", async (_input, ctx) => {
       const maxChars = numberSetting(ctx.config, "startChars", 1e4);
       recallSettings(ctx.config);
       const vault = createVault(vaultPath(ctx.config));
       const project = await currentProject(ctx);
-      const { notes } = await openIndex(vault, ctx);
+      const { notes } = openIndex(vault, ctx);
       const pinned = notes.flatMap((note) => note?.pinned && isVisibleIn(project, note) ? note.path : []).sort();
-      ctx.state.update("shown", () => void 0);
+      forget(ctx.state, "shown", listed(ctx.state, "shown"));
       const howTo = `The user's memory vault is ${vault}. When asked to remember something, add a Markdown note there, named for its subject. In its front matter, \`project: ${project.id}\` keeps it to this project, and \`pinned: true\` loads it at every start.`;
       const notesText = fit(
         pinned.map((path) => `Pinned note ${presentNote(vault, path, readBody(vault, path))}`),
@@ -666,16 +674,16 @@ function syncTarget(config) {
   return { remote, branch };
 }
 function readSyncProblem(vault) {
-  const file = (0, import_node_path9.join)(vault, PROBLEM);
+  const file = (0, import_node_path10.join)(vault, PROBLEM);
   return (0, import_node_fs7.existsSync)(file) ? (0, import_node_fs7.readFileSync)(file, "utf8") : void 0;
 }
-var import_node_fs7, import_node_os2, import_node_path9, PROBLEM;
+var import_node_fs7, import_node_os2, import_node_path10, PROBLEM;
 var init_sync_status = __esm({
   "src/sync-status.ts"() {
     "use strict";
     import_node_fs7 = require("node:fs");
     import_node_os2 = require("node:os");
-    import_node_path9 = require("node:path");
+    import_node_path10 = require("node:path");
     init_settings();
     init_text();
     init_vault();

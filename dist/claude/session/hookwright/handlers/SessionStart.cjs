@@ -1732,6 +1732,7 @@ function readStart(file, maxBytes) {
   const descriptor = (0, import_node_fs4.openSync)(file, "r");
   try {
     const bytes = buffer.subarray(0, (0, import_node_fs4.readSync)(descriptor, buffer));
+    if (bytes[0] === 255 && bytes[1] === 254) throw new Error(`${(0, import_node_path13.basename)(file)} is UTF-16. Save it as UTF-8.`);
     return new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
   } finally {
     (0, import_node_fs4.closeSync)(descriptor);

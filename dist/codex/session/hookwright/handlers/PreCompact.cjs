@@ -180,6 +180,8 @@ function replay(entry, todos) {
   if (entry.isSidechain) return;
   const created = entry.toolUseResult?.task;
   if (created?.subject && !todos.has(created.id)) todos.set(created.id, { text: created.subject, status: "pending" });
+  if (entry.data?.toolName === "sql" && /\binto\s+todos\b/i.test(entry.data.arguments.query))
+    todos.set("sql", IN_DATABASE);
   for (const call of [entry.message?.content, entry.toolCalls, entry.payload].flat()) {
     if (call?.name === "TodoWrite") replaceAll(todos, call.input.todos, "content");
     if (call?.name === "write_todos") replaceAll(todos, call.args.todos, "description");
@@ -193,13 +195,17 @@ function replaceAll(todos, items, textKey) {
   todos.clear();
   for (const [position, todo] of next.entries()) todos.set(position, todo);
 }
-var MAY_HOLD_TODOS, CLOSED;
+var MAY_HOLD_TODOS, CLOSED, IN_DATABASE;
 var init_todos = __esm({
   "src/todos.ts"() {
     "use strict";
     init_files();
-    MAY_HOLD_TODOS = /"(TodoWrite|write_todos|update_plan|task|taskId)"/;
+    MAY_HOLD_TODOS = /"(TodoWrite|write_todos|update_plan|task|taskId|sql)"/;
     CLOSED = ["completed", "cancelled", "deleted"];
+    IN_DATABASE = {
+      status: "stored",
+      text: "List them with the sql tool: SELECT * FROM todos WHERE status != 'done'"
+    };
   }
 });
 

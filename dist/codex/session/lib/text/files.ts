@@ -1,5 +1,5 @@
 import { closeSync, createReadStream, existsSync, openSync, readSync } from 'node:fs';
-import { isAbsolute, relative, sep } from 'node:path';
+import { basename, isAbsolute, relative, sep } from 'node:path';
 import { createInterface } from 'node:readline';
 
 /** The start of a UTF-8 file, with no byte order mark and with `\n` line ends. */
@@ -8,6 +8,8 @@ export function readStart(file: string, maxBytes: number): string {
   const descriptor = openSync(file, 'r');
   try {
     const bytes = buffer.subarray(0, readSync(descriptor, buffer));
+    // Windows PowerShell saves UTF-16, whose properties would go unread and whose text would be noise.
+    if (bytes[0] === 0xff && bytes[1] === 0xfe) throw new Error(`${basename(file)} is UTF-16. Save it as UTF-8.`);
     return new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
   } finally {
     closeSync(descriptor);

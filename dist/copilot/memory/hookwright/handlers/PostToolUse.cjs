@@ -151,18 +151,6 @@ var init_git = __esm({
   }
 });
 
-// src/digest.ts
-function digest(text) {
-  return (0, import_node_crypto.createHash)("sha256").update(text).digest("hex").slice(0, 12);
-}
-var import_node_crypto;
-var init_digest = __esm({
-  "src/digest.ts"() {
-    "use strict";
-    import_node_crypto = require("node:crypto");
-  }
-});
-
 // src/identity.ts
 var identity_exports = {};
 __export(identity_exports, {
@@ -186,17 +174,20 @@ async function findAddress(dir) {
   if (!hosted) return localAddress((0, import_node_path3.resolve)(home, url));
   return `${hosted[1]}/${hosted[2]}`.replace(/(\.git)?\/*$/, "").toLowerCase();
 }
+function digest(text) {
+  return (0, import_node_crypto.createHash)("sha256").update(text).digest("hex").slice(0, 12);
+}
 function localAddress(path) {
   return real(path).replace(/[\\/]\.git$/, "");
 }
-var import_node_path3, import_node_url;
+var import_node_crypto, import_node_path3, import_node_url;
 var init_identity = __esm({
   "src/identity.ts"() {
     "use strict";
+    import_node_crypto = require("node:crypto");
     import_node_path3 = require("node:path");
     import_node_url = require("node:url");
     init_git();
-    init_digest();
     init_names();
   }
 });
@@ -223,8 +214,11 @@ var init_project = __esm({
 });
 
 // src/state.ts
-function remember(state, list, paths) {
-  state.update(list, (known = []) => [.../* @__PURE__ */ new Set([...known, ...paths])]);
+function remember(state, lists, paths) {
+  state.update("lists", (known = {}) => {
+    for (const list of lists) known[list] = [.../* @__PURE__ */ new Set([...known[list] ?? [], ...paths])];
+    return known;
+  });
 }
 var init_state = __esm({
   "src/state.ts"() {
@@ -247,7 +241,7 @@ var init_touch = __esm({
       if (input.tool_name !== "Write" && input.tool_name !== "Edit") return;
       const path = projectPath(ctx.projectDir, input.tool_input.file_path);
       if (!path) return;
-      remember(ctx.state, "touched", [path]);
+      remember(ctx.state, ["touched"], [path]);
       await currentProject(ctx);
     };
     touch_default = touch;

@@ -31,15 +31,17 @@ function readStart(file, maxBytes) {
   const descriptor = (0, import_node_fs.openSync)(file, "r");
   try {
     const bytes = buffer.subarray(0, (0, import_node_fs.readSync)(descriptor, buffer));
+    if (bytes[0] === 255 && bytes[1] === 254) throw new Error(`${(0, import_node_path.basename)(file)} is UTF-16. Save it as UTF-8.`);
     return new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
   } finally {
     (0, import_node_fs.closeSync)(descriptor);
   }
 }
-var import_node_fs;
+var import_node_fs, import_node_path;
 var init_files = __esm({
   "../lib/text/files.ts"() {
     import_node_fs = require("node:fs");
+    import_node_path = require("node:path");
   }
 });
 
@@ -66,7 +68,7 @@ function run(program, args, { limitMs = 3e3, ...options } = {}) {
     const child = (0, import_node_child_process.spawn)(program, args, {
       ...options,
       // Never the project: Windows, or a relative PATH entry, would find a program that the repository ships.
-      cwd: (0, import_node_path.dirname)(process.execPath),
+      cwd: (0, import_node_path2.dirname)(process.execPath),
       // A session of its own has no terminal for ssh to prompt on, and can be signalled as a whole.
       detached: !WINDOWS,
       stdio: ["ignore", "pipe", "pipe"],
@@ -94,7 +96,7 @@ function run(program, args, { limitMs = 3e3, ...options } = {}) {
 function endTree({ pid }) {
   if (!pid) return;
   if (WINDOWS) {
-    (0, import_node_child_process.spawn)("taskkill", ["/pid", String(pid), "/t", "/f"], { cwd: (0, import_node_path.dirname)(process.execPath), detached: true }).unref();
+    (0, import_node_child_process.spawn)("taskkill", ["/pid", String(pid), "/t", "/f"], { cwd: (0, import_node_path2.dirname)(process.execPath), detached: true }).unref();
     return;
   }
   try {
@@ -102,11 +104,11 @@ function endTree({ pid }) {
   } catch {
   }
 }
-var import_node_child_process, import_node_path, WINDOWS, MAX_OUTPUT;
+var import_node_child_process, import_node_path2, WINDOWS, MAX_OUTPUT;
 var init_run = __esm({
   "../lib/process/run.ts"() {
     import_node_child_process = require("node:child_process");
-    import_node_path = require("node:path");
+    import_node_path2 = require("node:path");
     WINDOWS = process.platform === "win32";
     MAX_OUTPUT = 4e6;
   }
@@ -157,18 +159,6 @@ var init_git = __esm({
   }
 });
 
-// src/digest.ts
-function digest(text) {
-  return (0, import_node_crypto.createHash)("sha256").update(text).digest("hex").slice(0, 12);
-}
-var import_node_crypto;
-var init_digest = __esm({
-  "src/digest.ts"() {
-    "use strict";
-    import_node_crypto = require("node:crypto");
-  }
-});
-
 // src/identity.ts
 var identity_exports = {};
 __export(identity_exports, {
@@ -176,7 +166,7 @@ __export(identity_exports, {
 });
 async function identify(dir) {
   const [address, firstBranch] = await Promise.all([findAddress(dir), describeHead(dir)]);
-  const name = slug((0, import_node_path2.basename)(address)) || "project";
+  const name = slug((0, import_node_path3.basename)(address)) || "project";
   return { dir, name, id: `${name}-${digest(address)}`, firstBranch };
 }
 async function findAddress(dir) {
@@ -184,25 +174,28 @@ async function findAddress(dir) {
     askGit(dir, "remote", "-v"),
     askGit(dir, "rev-parse", "--git-common-dir")
   ]);
-  const home = commonDir ? localAddress((0, import_node_path2.resolve)(dir, commonDir)) : real(dir);
+  const home = commonDir ? localAddress((0, import_node_path3.resolve)(dir, commonDir)) : real(dir);
   const url = (/^origin\t(.+) \(fetch\)/m.exec(remotes) ?? /\t(.+) \(fetch\)/.exec(remotes))?.[1];
   if (!url) return home;
   if (url.startsWith("file:///")) return localAddress((0, import_node_url.fileURLToPath)(url));
   const hosted = /^[\w+]+:\/\/(?:.*@)?([^/]+?)(?::\d+)?\/([^?#]*)/.exec(url) ?? /^(?:.*@)?([^/:]{2,}):\/?(.*)/.exec(url);
-  if (!hosted) return localAddress((0, import_node_path2.resolve)(home, url));
+  if (!hosted) return localAddress((0, import_node_path3.resolve)(home, url));
   return `${hosted[1]}/${hosted[2]}`.replace(/(\.git)?\/*$/, "").toLowerCase();
+}
+function digest(text) {
+  return (0, import_node_crypto.createHash)("sha256").update(text).digest("hex").slice(0, 12);
 }
 function localAddress(path) {
   return real(path).replace(/[\\/]\.git$/, "");
 }
-var import_node_path2, import_node_url;
+var import_node_crypto, import_node_path3, import_node_url;
 var init_identity = __esm({
   "src/identity.ts"() {
     "use strict";
-    import_node_path2 = require("node:path");
+    import_node_crypto = require("node:crypto");
+    import_node_path3 = require("node:path");
     import_node_url = require("node:url");
     init_git();
-    init_digest();
     init_names();
   }
 });
@@ -275,7 +268,7 @@ var init_text = __esm({
 
 // src/note.ts
 function readNote(vault, path) {
-  const text = readStart((0, import_node_path3.join)(vault, path), MAX_BYTES);
+  const text = readStart((0, import_node_path4.join)(vault, path), MAX_BYTES);
   const match = text.trimStart().startsWith("---") ? FRONT_MATTER.exec(text) : null;
   if (match?.index !== 0) return { frontMatter: "", body: text.trim() };
   return { frontMatter: match[1] ?? "", body: text.slice(match[0].length).trim() };
@@ -287,14 +280,14 @@ function link(path) {
   return `[[${oneLine(path.replace(/\.md$/i, ""))}]]`;
 }
 function presentNote(vault, path, text) {
-  return `${link(path)} (${oneLine((0, import_node_path3.join)(vault, path))}):
+  return `${link(path)} (${oneLine((0, import_node_path4.join)(vault, path))}):
 ${text}`;
 }
-var import_node_path3, MAX_BYTES, FRONT_MATTER;
+var import_node_path4, MAX_BYTES, FRONT_MATTER;
 var init_note = __esm({
   "src/note.ts"() {
     "use strict";
-    import_node_path3 = require("node:path");
+    import_node_path4 = require("node:path");
     init_files();
     init_text();
     MAX_BYTES = 2e5;
@@ -304,16 +297,16 @@ var init_note = __esm({
 
 // src/search/terms.ts
 function terms(text) {
-  const found = [];
-  for (const word of words(text.toLowerCase())) {
-    let term = stems.get(word);
-    if (term === void 0) {
-      term = stem(word);
-      stems.set(word, term);
-    }
-    if (term) found.push(term);
-  }
-  return found;
+  return words(text.toLowerCase()).map(termOf).filter(Boolean);
+}
+function finderOf(wanted) {
+  const starts = new Set(wanted.map((term) => term.slice(0, 2)));
+  const inAscii = new RegExp(`(?<![a-z0-9])(?:${[...starts].join("|")})[a-z0-9]*`, "g");
+  return (text) => {
+    const lower = text.toLowerCase();
+    const likely = BEYOND_ASCII.test(lower) ? words(lower).filter((word) => starts.has(word.slice(0, 2))) : lower.match(inAscii);
+    return likely?.map(termOf).filter((term) => wanted.includes(term)) ?? [];
+  };
 }
 function queryTerms(prompt) {
   const half = MAX_QUERY_CHARS / 2;
@@ -323,10 +316,18 @@ function queryTerms(prompt) {
   return all;
 }
 function words(text) {
-  if (!/[\u00c0-\u1fff\u2c00-\ud7ff]/.test(text)) return text.match(/[a-z0-9]+/g) ?? [];
+  if (!BEYOND_ASCII.test(text)) return text.match(/[a-z0-9]+/g) ?? [];
   const plain = text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "");
   const spaced = plain.normalize().replace(UNSPACED, (run2) => ` ${run2.replace(/.(?=(.))/g, "$&$1 ")} `);
   return spaced.match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
+}
+function termOf(word) {
+  let term = stems.get(word);
+  if (term === void 0) {
+    term = stem(word);
+    stems.set(word, term);
+  }
+  return term;
 }
 function stem(word) {
   if (word.length < 2 || word.length > 40 || STOP_WORDS.has(word) || /^\d\d$/.test(word)) return "";
@@ -334,7 +335,7 @@ function stem(word) {
   if (STOP_WORDS.has(singular)) return "";
   return singular.replace(/(?<=..)ied$/, "y").replace(/(?<=....)ment$|(?<=...[st])ion$|(?<=[aeiouy].+)(?<=...)(ing|(?<!e)ed)$/, "").replace(/(?<=...)e$/, "").replace(/(?<=..)([bdglmnprt])\1$/, "$1");
 }
-var STOP_WORDS, MAX_QUERY_CHARS, MAX_QUERY_TERMS, UNSPACED, stems;
+var STOP_WORDS, MAX_QUERY_CHARS, MAX_QUERY_TERMS, UNSPACED, BEYOND_ASCII, stems;
 var init_terms = __esm({
   "src/search/terms.ts"() {
     "use strict";
@@ -353,6 +354,7 @@ var init_terms = __esm({
     MAX_QUERY_CHARS = 4e3;
     MAX_QUERY_TERMS = 60;
     UNSPACED = /[\u3040-\u30ff\u3400-\u9fff]+/g;
+    BEYOND_ASCII = /[\u00c0-\u1fff\u2c00-\ud7ff]/;
     stems = /* @__PURE__ */ new Map();
   }
 });
@@ -370,10 +372,10 @@ function presentRecall(vault, hits, { query, maxChars, shown }) {
 }
 function excerpt(body, query, room) {
   if (body.length <= room) return body;
-  const wanted = new Set(query);
+  const find = finderOf(query);
   let best = { matches: 0, offset: 0 };
   for (const line of body.matchAll(/.{1,400}/g)) {
-    const matches = new Set(terms(line[0]).filter((term) => wanted.has(term))).size;
+    const matches = new Set(find(line[0])).size;
     if (matches > best.matches) best = { matches, offset: line.index };
   }
   if (best.offset < room / 2) return body;
@@ -397,28 +399,28 @@ var init_recall = __esm({
 function vaultPath(config) {
   const setting = textSetting(config, "vault");
   const dataHome = process.env.XDG_DATA_HOME ?? "";
-  const fallback = (0, import_node_path4.join)((0, import_node_path4.isAbsolute)(dataHome) ? dataHome : (0, import_node_path4.join)((0, import_node_os.homedir)(), ".local/share"), "memory/vault");
+  const fallback = (0, import_node_path5.join)((0, import_node_path5.isAbsolute)(dataHome) ? dataHome : (0, import_node_path5.join)((0, import_node_os.homedir)(), ".local/share"), "memory/vault");
   const vault = setting.replace(/^~(?=$|[\\/])/, import_node_os.homedir) || fallback;
-  if (!(0, import_node_path4.isAbsolute)(vault)) throw new SettingError("vault", setting, "an absolute path, or one that starts with ~/");
-  const marker = (0, import_node_path4.join)(vault, RECORDS, "format");
+  if (!(0, import_node_path5.isAbsolute)(vault)) throw new SettingError("vault", setting, "an absolute path, or one that starts with ~/");
+  const marker = (0, import_node_path5.join)(vault, RECORDS, "format");
   if ((0, import_node_fs3.existsSync)(marker) && Number((0, import_node_fs3.readFileSync)(marker, "utf8")) > FORMAT) {
     throw new SettingError("vault", vault, `a vault of format ${FORMAT}. A newer release wrote it: update the plugin`);
   }
-  return (0, import_node_path4.resolve)(vault);
+  return (0, import_node_path5.resolve)(vault);
 }
-function writeWhole(file, data, drafts = (0, import_node_path4.dirname)(file)) {
-  const draft = (0, import_node_path4.join)(drafts, `draft-${process.pid}-${Math.random().toString(36).slice(2)}`);
-  (0, import_node_fs3.mkdirSync)((0, import_node_path4.dirname)(file), { recursive: true, mode: 448 });
+function writeWhole(file, data, drafts = (0, import_node_path5.dirname)(file)) {
+  const draft = (0, import_node_path5.join)(drafts, `draft-${process.pid}-${Math.random().toString(36).slice(2)}`);
+  (0, import_node_fs3.mkdirSync)((0, import_node_path5.dirname)(file), { recursive: true, mode: 448 });
   (0, import_node_fs3.writeFileSync)(draft, data, { mode: 384 });
   (0, import_node_fs3.renameSync)(draft, file);
 }
-var import_node_fs3, import_node_os, import_node_path4, FORMAT, JOURNAL, RECORDS, LOCAL;
+var import_node_fs3, import_node_os, import_node_path5, FORMAT, JOURNAL, RECORDS, LOCAL;
 var init_vault = __esm({
   "src/vault.ts"() {
     "use strict";
     import_node_fs3 = require("node:fs");
     import_node_os = require("node:os");
-    import_node_path4 = require("node:path");
+    import_node_path5 = require("node:path");
     init_settings();
     FORMAT = 1;
     JOURNAL = "agent-journal";
@@ -486,17 +488,17 @@ function describe(vault, path) {
   const projects = values("project", "projects");
   const heading = /^# (.*)/.exec(body)?.[1] ?? "";
   return {
-    title: [(0, import_node_path5.basename)(path).slice(0, -3), heading, ...values("title", "aliases", "tags")].join(" "),
+    title: [(0, import_node_path6.basename)(path).slice(0, -3), heading, ...values("title", "aliases", "tags")].join(" "),
     body,
     pinned: /^(true|yes)$/i.test(values("pinned").join()) || void 0,
     projects: projects.length > 0 ? projects : void 0
   };
 }
-var import_node_path5, BUDGET_MS;
+var import_node_path6, BUDGET_MS;
 var init_indexer = __esm({
   "src/search/indexer.ts"() {
     "use strict";
-    import_node_path5 = require("node:path");
+    import_node_path6 = require("node:path");
     init_front_matter();
     init_note();
     init_terms();
@@ -509,7 +511,7 @@ function scanVault(vault) {
   const stamps = /* @__PURE__ */ new Map();
   const folders = [""];
   for (const folder of folders) {
-    const base = (0, import_node_path6.join)(vault, folder, "/");
+    const base = (0, import_node_path7.join)(vault, folder, "/");
     list(base).forEach((entry) => {
       const { name } = entry;
       if (name[0] === ".") return;
@@ -528,12 +530,12 @@ function list(folder) {
     return [];
   }
 }
-var import_node_fs4, import_node_path6, NOTE, MAY_BE_GONE;
+var import_node_fs4, import_node_path7, NOTE, MAY_BE_GONE;
 var init_scan = __esm({
   "src/search/scan.ts"() {
     "use strict";
     import_node_fs4 = require("node:fs");
-    import_node_path6 = require("node:path");
+    import_node_path7 = require("node:path");
     init_vault();
     NOTE = /\.md$/i;
     MAY_BE_GONE = { throwIfNoEntry: false };
@@ -541,8 +543,8 @@ var init_scan = __esm({
 });
 
 // src/search/cache.ts
-async function openIndex(vault, ctx) {
-  const file = (0, import_node_path7.join)(ctx.dataDir, `index-v${VERSION}`);
+function openIndex(vault, ctx) {
+  const file = (0, import_node_path8.join)(ctx.dataDir, `index-v${VERSION}`);
   const stamps = scanVault(vault);
   let index = load(file, vault);
   if (index.notes.length > 2 * stamps.size + 100) index = empty();
@@ -584,12 +586,12 @@ function load(file, vault) {
 function empty() {
   return { notes: [], postings: Buffer.alloc(0) };
 }
-var import_node_fs5, import_node_path7, VERSION, UNSAVED_BYTES;
+var import_node_fs5, import_node_path8, VERSION, UNSAVED_BYTES;
 var init_cache = __esm({
   "src/search/cache.ts"() {
     "use strict";
     import_node_fs5 = require("node:fs");
-    import_node_path7 = require("node:path");
+    import_node_path8 = require("node:path");
     init_vault();
     init_indexer();
     init_scan();
@@ -599,7 +601,7 @@ var init_cache = __esm({
 });
 
 // src/search/relevance.ts
-function findRelevant(index, project, query) {
+function findRelevant(index, query) {
   const { evidence, covered, titles, rarity } = weigh(index, query);
   const total = [...rarity.values()].reduce((sum, weight) => sum + weight, 0);
   const isRelevant = (number, path) => {
@@ -608,15 +610,20 @@ function findRelevant(index, project, query) {
     const inTitle = titles.get(number)?.length ?? 0;
     if (strength < 1) return coverage > 0.99 && strength >= (inTitle > 0 ? 0.5 : 0.8);
     if (coverage >= MIN_COVERAGE / Math.min(strength, 2)) return true;
-    return inTitle >= 2 && terms((0, import_node_path8.basename)(path, ".md")).every((term) => rarity.has(term));
+    return inTitle >= 2 && terms((0, import_node_path9.basename)(path, ".md")).every((term) => rarity.has(term));
   };
   const found = [];
   evidence.forEach((amount, number) => {
     const note = amount >= MIN_EVIDENCE / 2 && index.notes[number];
-    if (!note || !isRelevant(number, note.path) || !isVisibleIn(project, note)) return;
-    found.push({ path: note.path, title: titles.get(number)?.join(" ") ?? "", evidence: amount });
+    if (!note || !isRelevant(number, note.path)) return;
+    found.push({
+      path: note.path,
+      projects: note.projects,
+      title: titles.get(number)?.join(" ") ?? "",
+      evidence: amount
+    });
   });
-  return { candidates: found.sort((a, b) => b.evidence - a.evidence).slice(0, MAX_CANDIDATES), rarity };
+  return { candidates: found.sort((a, b) => b.evidence - a.evidence), rarity };
 }
 function weigh(index, query) {
   const scale = Math.log(index.notes.filter(Boolean).length + 20);
@@ -639,15 +646,13 @@ function weigh(index, query) {
   }
   return { evidence, covered, titles, rarity };
 }
-var import_node_path8, MAX_CANDIDATES, BODY_WEIGHT, MIN_EVIDENCE, MIN_COVERAGE, EVERYDAY;
+var import_node_path9, BODY_WEIGHT, MIN_EVIDENCE, MIN_COVERAGE, EVERYDAY;
 var init_relevance = __esm({
   "src/search/relevance.ts"() {
     "use strict";
-    import_node_path8 = require("node:path");
-    init_project();
+    import_node_path9 = require("node:path");
     init_cache();
     init_terms();
-    MAX_CANDIDATES = 10;
     BODY_WEIGHT = 0.55;
     MIN_EVIDENCE = 1.1;
     MIN_COVERAGE = 0.5;
@@ -2473,20 +2478,24 @@ var init_es = __esm({
 
 // src/usage.ts
 function timesUsed(vault, path) {
-  const folder = (0, import_node_path9.join)(vault, usesOf(path));
+  const folder = (0, import_node_path10.join)(vault, usesOf(path));
   return (0, import_node_fs6.existsSync)(folder) ? (0, import_node_fs6.readdirSync)(folder).length : 0;
 }
 function usesOf(path) {
-  return `${RECORDS}/used/${digest(path.normalize())}`;
+  return `${RECORDS}/used/${nameFor(path.normalize())}`;
 }
-var import_node_fs6, import_node_path9;
+function nameFor(text) {
+  let hash = 0xcbf29ce484222325n;
+  for (const byte of Buffer.from(text)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+  return hash.toString(16);
+}
+var import_node_fs6, import_node_path10;
 var init_usage = __esm({
   "src/usage.ts"() {
     "use strict";
     import_node_fs6 = require("node:fs");
-    import_node_path9 = require("node:path");
+    import_node_path10 = require("node:path");
     init_files();
-    init_digest();
     init_note();
     init_recall();
     init_vault();
@@ -2499,11 +2508,16 @@ __export(rank_exports, {
   rank: () => rank
 });
 function rank(vault, hits, rarity) {
+  const find = finderOf([...rarity.keys()]);
+  const tokensOf = (body) => [
+    ...find(body),
+    ...Array.from({ length: Math.sqrt(body.length) }, (_, index) => `#${index}`)
+  ];
   const ranker = new MiniSearch({
     idField: "path",
     fields: ["title", "body"],
     storeFields: ["title", "body"],
-    tokenize: (text, field) => field === "body" ? terms(text) : text.split(" "),
+    tokenize: (text, field) => field === "body" ? tokensOf(text) : text.split(" "),
     processTerm: (term) => rarity.has(term) && term
   });
   ranker.addAll(hits);
@@ -2529,24 +2543,34 @@ var init_rank = __esm({
 });
 
 // src/search/search.ts
-async function search(vault, index, project, query) {
-  const { candidates, rarity } = findRelevant(index, project, query);
-  const hits = candidates.map((candidate) => ({ ...candidate, body: readBody(vault, candidate.path) }));
+async function search(vault, index, findProject, query) {
+  const { candidates, rarity } = findRelevant(index, query);
+  const project = candidates.some(({ projects }) => projects) && await findProject();
+  const hits = candidates.filter((note) => !project || isVisibleIn(project, note)).slice(0, MAX_CANDIDATES).map((candidate) => ({ ...candidate, body: readBody(vault, candidate.path) }));
   if (hits.length < 2) return hits;
   const { rank: rank2 } = await Promise.resolve().then(() => (init_rank(), rank_exports));
   return rank2(vault, hits, rarity);
 }
+var MAX_CANDIDATES;
 var init_search = __esm({
   "src/search/search.ts"() {
     "use strict";
     init_note();
+    init_project();
     init_relevance();
+    MAX_CANDIDATES = 10;
   }
 });
 
 // src/state.ts
-function remember(state, list2, paths) {
-  state.update(list2, (known = []) => [.../* @__PURE__ */ new Set([...known, ...paths])]);
+function listed(state, list2) {
+  return state.get("lists")?.[list2] ?? [];
+}
+function remember(state, lists, paths) {
+  state.update("lists", (known = {}) => {
+    for (const list2 of lists) known[list2] = [.../* @__PURE__ */ new Set([...known[list2] ?? [], ...paths])];
+    return known;
+  });
 }
 var init_state = __esm({
   "src/state.ts"() {
@@ -2575,13 +2599,11 @@ var init_recall2 = __esm({
       const query = queryTerms(input.prompt);
       if (query.length === 0 || maxNotes === 0 || maxChars === 0) return;
       const vault = vaultPath(ctx.config);
-      const [project, index] = await Promise.all([currentProject(ctx), openIndex(vault, ctx)]);
-      const hits = (await search(vault, index, project, query)).slice(0, maxNotes);
+      const hits = (await search(vault, openIndex(vault, ctx), () => currentProject(ctx), query)).slice(0, maxNotes);
       if (hits.length === 0) return;
-      const context = presentRecall(vault, hits, { query, maxChars, shown: ctx.state.get("shown") ?? [] });
+      const context = presentRecall(vault, hits, { query, maxChars, shown: listed(ctx.state, "shown") });
       const paths = hits.map((hit) => hit.path);
-      remember(ctx.state, "shown", paths);
-      remember(ctx.state, "recalled", paths);
+      remember(ctx.state, ["shown", "recalled"], paths);
       return { context };
     };
     recall_default = recall;

@@ -275,18 +275,6 @@ var init_names = __esm({
   }
 });
 
-// src/digest.ts
-function digest(text) {
-  return (0, import_node_crypto2.createHash)("sha256").update(text).digest("hex").slice(0, 12);
-}
-var import_node_crypto2;
-var init_digest = __esm({
-  "src/digest.ts"() {
-    "use strict";
-    import_node_crypto2 = require("node:crypto");
-  }
-});
-
 // src/identity.ts
 var identity_exports = {};
 __export(identity_exports, {
@@ -310,17 +298,20 @@ async function findAddress(dir) {
   if (!hosted) return localAddress((0, import_node_path3.resolve)(home, url));
   return `${hosted[1]}/${hosted[2]}`.replace(/(\.git)?\/*$/, "").toLowerCase();
 }
+function digest(text) {
+  return (0, import_node_crypto2.createHash)("sha256").update(text).digest("hex").slice(0, 12);
+}
 function localAddress(path) {
   return real(path).replace(/[\\/]\.git$/, "");
 }
-var import_node_path3, import_node_url;
+var import_node_crypto2, import_node_path3, import_node_url;
 var init_identity = __esm({
   "src/identity.ts"() {
     "use strict";
+    import_node_crypto2 = require("node:crypto");
     import_node_path3 = require("node:path");
     import_node_url = require("node:url");
     init_git();
-    init_digest();
     init_names();
   }
 });
@@ -342,9 +333,12 @@ var init_project = __esm({
 });
 
 // src/state.ts
+function listed(state, list) {
+  return state.get("lists")?.[list] ?? [];
+}
 function forget(state, list, paths) {
   const done = new Set(paths);
-  state.update(list, (known = []) => known.filter((path) => !done.has(path)));
+  state.update("lists", (known = {}) => ({ ...known, [list]: known[list]?.filter((path) => !done.has(path)) }));
 }
 var init_state = __esm({
   "src/state.ts"() {
@@ -369,7 +363,7 @@ var init_journal2 = __esm({
     journal = async (_input, ctx) => {
       const vault = createVault(vaultPath(ctx.config));
       const [project, branch] = await Promise.all([currentProject(ctx), describeHead(ctx.projectDir)]);
-      const files = ctx.state.get("touched") ?? [];
+      const files = listed(ctx.state, "touched");
       appendEntry(vault, project, { branch: branch ?? project.firstBranch, host: ctx.host, files });
       forget(ctx.state, "touched", files);
     };
@@ -438,11 +432,16 @@ async function findUsed(vault, paths, transcript) {
   return used;
 }
 function recordUse(vault, path, session) {
-  writeRecord(vault, `${usesOf(path)}/${digest(session)}`, `${path}
+  writeRecord(vault, `${usesOf(path)}/${nameFor(session)}`, `${path}
 `);
 }
 function usesOf(path) {
-  return `${RECORDS}/used/${digest(path.normalize())}`;
+  return `${RECORDS}/used/${nameFor(path.normalize())}`;
+}
+function nameFor(text) {
+  let hash = 0xcbf29ce484222325n;
+  for (const byte of Buffer.from(text)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+  return hash.toString(16);
 }
 var import_node_path4;
 var init_usage = __esm({
@@ -450,7 +449,6 @@ var init_usage = __esm({
     "use strict";
     import_node_path4 = require("node:path");
     init_files();
-    init_digest();
     init_note();
     init_recall();
     init_vault();
@@ -470,8 +468,8 @@ var init_reflect = __esm({
     init_usage();
     init_vault();
     reflect = async (input, ctx) => {
-      const recalled = ctx.state.get("recalled");
-      if (!recalled?.length) return;
+      const recalled = listed(ctx.state, "recalled");
+      if (!recalled.length) return;
       const vault = createVault(vaultPath(ctx.config));
       for (const path of await findUsed(vault, recalled, input.transcript_path)) recordUse(vault, path, input.session_id);
       forget(ctx.state, "recalled", recalled);
@@ -2064,7 +2062,8 @@ async function syncVault(vault, target) {
   try {
     await prepare(vault, target.branch);
     for (let attempt = 1; ; attempt++) {
-      await must(vault, "add", "--all");
+      await must(vault, "add", "--all", "--", ".", ...NEVER_ADDED.map((glob) => `:(exclude,glob)${glob}`));
+      await must(vault, "add", "--update");
       if (await must(vault, "diff", "--cached", "--name-only")) await must(vault, "commit", "-m", "Update the vault");
       await pull(vault, target);
       try {
@@ -2084,7 +2083,7 @@ async function prepare(vault, branch) {
     await must(vault, "config", "core.autocrlf", "false");
     (0, import_node_fs4.mkdirSync)((0, import_node_path5.join)(vault, ".git/info"), { recursive: true });
     (0, import_node_fs4.appendFileSync)((0, import_node_path5.join)(vault, ".git/info/exclude"), `
-${NEVER_SYNCED.join("\n")}
+${NEVER_ADDED.join("\n")}
 `);
   }
   if (await must(vault, "rev-parse", "--show-cdup") !== "") throw new Error("Its .git folder is no repository.");
@@ -2129,7 +2128,7 @@ async function must(dir, command, ...args) {
   const reason = { missing: "git is not on PATH.", timeout: "it did not finish in time.", failed: said }[status];
   throw new Error(`\`git ${command}\` failed: ${reason}`);
 }
-var import_node_fs4, import_node_os2, import_node_path5, import_proper_lockfile, STEP_LIMIT_MS, PUSH_ATTEMPTS, QUIET, IDENTITY, CONFIG, NEVER_SYNCED;
+var import_node_fs4, import_node_os2, import_node_path5, import_proper_lockfile, STEP_LIMIT_MS, PUSH_ATTEMPTS, QUIET, IDENTITY, CONFIG, NEVER_ADDED;
 var init_sync = __esm({
   "src/sync.ts"() {
     "use strict";
@@ -2145,7 +2144,7 @@ var init_sync = __esm({
     QUIET = ["commit.gpgSign=false", "push.gpgSign=false", "merge.autoStash=false", "core.quotePath=false"];
     IDENTITY = ["user.name=memory", "user.email=memory@localhost"];
     CONFIG = [...QUIET, ...IDENTITY].flatMap((setting) => ["-c", setting]);
-    NEVER_SYNCED = [".obsidian/", ".trash/", ".DS_Store"];
+    NEVER_ADDED = ["**/.obsidian/**", "**/.trash/**", "**/.DS_Store"];
   }
 });
 
