@@ -52,10 +52,15 @@ function findProgram(name: string): string | undefined {
   return files.map((file) => (windows ? `${file}.exe` : file)).find(isProgram);
 }
 
+// Not statSync, whose first call costs more than the whole search.
 function isProgram(file: string): boolean {
-  if (!fs.existsSync(file)) return false;
-  const found = fs.statSync(file);
-  return found.isFile() && (windows || (found.mode & 0o111) !== 0);
+  if (!fs.existsSync(file) || (!windows && fs.existsSync(`${file}/`))) return false;
+  try {
+    fs.accessSync(file, fs.constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** Windows and macOS put a stub on PATH that only offers to install Python. */

@@ -66,17 +66,20 @@ export function runScript(session: Session, call: Call, limitMs: number): Promis
       });
     let timer = setTimeout(() => abandon(timedOut(limitMs)), limitMs);
 
+    // The exit and the end of both pipes. 'close' says the same, but only once the pipes are torn down.
+    let awaited = 3;
+    const arrive = () => --awaited === 0 && read();
     for (const [index, stream] of [child.stdout, child.stderr].entries()) {
-      stream?.on('data', (chunk: Buffer) => {
+      stream?.on('end', arrive).on('data', (chunk: Buffer) => {
         size += chunk.length;
         if (size > MAX_OUTPUT_BYTES) abandon({ error: `printed more than ${MAX_OUTPUT_BYTES >> 20} MB` });
         else output[index]?.push(chunk);
       });
     }
     child.on('error', (cause) => finish(() => ({ broken: describe(cause) })));
-    child.on('close', read);
     child.on('exit', () => {
       clearTimeout(timer);
+      arrive();
       // The immediate lets the loop poll the pipes once more, however late the timer is.
       if (running.has(child)) timer = setTimeout(() => setImmediate(read), LINGER_MS);
     });

@@ -926,9 +926,13 @@ function findProgram(name) {
   return files.map((file) => windows ? `${file}.exe` : file).find(isProgram);
 }
 function isProgram(file) {
-  if (!fs_default.existsSync(file)) return false;
-  const found = fs_default.statSync(file);
-  return found.isFile() && (windows || (found.mode & 73) !== 0);
+  if (!fs_default.existsSync(file) || !windows && fs_default.existsSync(`${file}/`)) return false;
+  try {
+    fs_default.accessSync(file, fs_default.constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
 }
 function isRealPython(program, dataDir) {
   const proof = path_default.join(dataDir, PYTHON_PROOF);
@@ -993,17 +997,19 @@ function runScript(session, call, limitMs) {
       return readAnswer({ code: child.exitCode, stdout, stderr }, call, session);
     });
     let timer = setTimeout(() => abandon(timedOut(limitMs)), limitMs);
+    let awaited = 3;
+    const arrive = () => --awaited === 0 && read2();
     for (const [index, stream] of [child.stdout, child.stderr].entries()) {
-      stream?.on("data", (chunk) => {
+      stream?.on("end", arrive).on("data", (chunk) => {
         size += chunk.length;
         if (size > MAX_OUTPUT_BYTES) abandon({ error: `printed more than ${MAX_OUTPUT_BYTES >> 20} MB` });
         else output[index]?.push(chunk);
       });
     }
     child.on("error", (cause) => finish(() => ({ broken: describe(cause) })));
-    child.on("close", read2);
     child.on("exit", () => {
       clearTimeout(timer);
+      arrive();
       if (running.has(child)) timer = setTimeout(() => setImmediate(read2), LINGER_MS);
     });
     child.stdin?.on("error", () => {
