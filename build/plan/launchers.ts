@@ -1,7 +1,7 @@
 import { deliveryOf } from '../hosts/support.ts';
 import type { Host, HostFile, Lines, Move } from '../hosts/types.ts';
 import { type Action, type Copy, RUNTIME_DIR } from '../model/plugin.ts';
-import { type DataHome, REPLY_MARK } from '../model/protocol.ts';
+import { type DataHome, DONE, REPLY_MARK } from '../model/protocol.ts';
 import { relayDir, SEEN } from '../runtime/relay.ts';
 import { isPython, PLACEHOLDER, PYTHON_PROOF } from '../runtime/script-launch.ts';
 import type { Entry } from './entries.ts';
@@ -74,7 +74,7 @@ export function launcherFiles(entries: Entry[], target: Target): HostFile[] {
     sessionKey: host.spec.sessionKey,
     rows,
     missingFiles: missingFiles(plugin),
-    names: { REPLY_MARK, RELAY_DIR: relayDir(copy), SEEN, PYTHON_PROOF, RUNTIME_DIR },
+    names: { DONE, REPLY_MARK, RELAY_DIR: relayDir(copy), SEEN, PYTHON_PROOF, RUNTIME_DIR },
     render,
     quote: { shQuote, psQuote, shPattern, psPattern },
   };

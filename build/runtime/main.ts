@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { JsonObject } from '../model/hook.ts';
-import type { AnyInput, EntryRow, Firing, Protocol, Table } from '../model/protocol.ts';
+import { type AnyInput, DONE, type EntryRow, type Firing, type Protocol, type Table } from '../model/protocol.ts';
 import { type Job, runBackground, startBackground } from './background.ts';
 import { now } from './builtins.ts';
 import { drive, type Run } from './drive.ts';
@@ -53,6 +53,7 @@ export function dispatch(table: Table, protocol: Protocol, loader: Loader): void
     const text = protocol.encode(entry.native, mergeReply(session, entry, runs), raw);
     if (text) writeReply(text, flag === '--marked');
     loader.save();
+    if (flag !== '--marked') process.kill(process.pid, DONE.signal);
     exit();
   });
 }

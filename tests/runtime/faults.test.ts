@@ -6,6 +6,7 @@ import fs from 'fs-extra';
 import { describe, expect, test } from 'vitest';
 import { BOTH, install, pathWith } from '../support/installed.ts';
 import { buildPlugin } from '../support/project.ts';
+import { SHELLS } from '../support/shells.ts';
 
 const guard = {
   event: 'PreToolUse',
@@ -148,3 +149,15 @@ describe.each(BOTH)('%s', (host) => {
     expect(fs.readdirSync(plugin.root, { recursive: true })).toEqual(before);
   });
 });
+
+test.each(SHELLS)(
+  '%s: a dispatcher that has answered ends without a word, and one that is killed is reported',
+  (...shell) => {
+    const code = `(input) => input.tool_input.command === 'die' ? process.kill(process.pid, 'SIGKILL') : undefined`;
+    const plugin = install(buildPlugin({ guard: { event: 'PreToolUse', code } }), 'claude');
+    expect(plugin.fire('bash', {}, { shell }).runs).toMatchObject([{ stdout: '', stderr: '' }]);
+    expect(plugin.fire('bash', { command: 'die' }, { shell })).toEqual({
+      message: expect.stringContaining('could not run'),
+    });
+  },
+);

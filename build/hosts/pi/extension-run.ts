@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import type { AnyResult as Reply } from '../../model/hook.ts';
-import { REPLY_MARK } from '../../model/protocol.ts';
+import { DONE, REPLY_MARK } from '../../model/protocol.ts';
 import type { Marks, Shortcuts } from '../types.ts';
 import type { Context } from './extension-api.ts';
 
@@ -84,7 +84,9 @@ function dispatch({ key, timeoutMs }: Entry, payload: string, cwd: string): Repl
       resolve(reply);
     }
     child.on('error', () => finish(failed('Node.js was not found. Install Node.js 18 or later.')));
-    child.on('close', (code) => finish(code === 0 ? {} : failed('Node.js could not run them. Reinstall the plugin.')));
+    child.on('close', (code, signal) =>
+      finish(code === 0 || signal === DONE.signal ? {} : failed('Node.js could not run them. Reinstall the plugin.')),
+    );
     child.stdin?.on('error', () => {}).end(payload);
     pipe?.on('data', (chunk) => {
       text += chunk;

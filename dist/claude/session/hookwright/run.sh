@@ -19,7 +19,8 @@ hw_dispatch() {
   if [ "$OS" = Windows_NT ]; then
     "$@" --marked 2>/dev/null | sed -n 's/^hookwright-reply://p'
   else
-    { "$@"; } 3>&1 >/dev/null 2>&1 || hw_warn 'Node.js could not run the hooks of the session plugin. It needs version 18 or later, and an undamaged install.'
+    # When it has answered, it ends by a signal, which is quicker than an exit.
+    { "$@"; } 3>&1 >/dev/null 2>&1 || [ $? = 142 ] || hw_warn 'Node.js could not run the hooks of the session plugin. It needs version 18 or later, and an undamaged install.'
   fi
   exit 0
 }

@@ -194,6 +194,14 @@ const table = {
 var path = require("node:path");
 var path_default = path;
 
+// build/model/protocol.ts
+var STOP_FEEDBACK = "[Stop hook feedback] ";
+var REPLY_MARK = "hookwright-reply:";
+var DONE = { signal: "SIGALRM", shellStatus: 128 + 14 };
+var MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
+var MAX_PAYLOAD_DEPTH = 200;
+var MAX_OUTPUT_BYTES = 8 * 1024 * 1024;
+
 // build/runtime/builtins.ts
 var childProcess = () => require("node:child_process");
 var workerThreads = () => require("node:worker_threads");
@@ -350,13 +358,6 @@ var EVENTS = {
 var EVENT_NAMES = Object.keys(EVENTS);
 var eventInfo = (event) => EVENTS[event];
 var isStopEvent = (event) => event === "Stop" || event === "SubagentStop";
-
-// build/model/protocol.ts
-var STOP_FEEDBACK = "[Stop hook feedback] ";
-var REPLY_MARK = "hookwright-reply:";
-var MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
-var MAX_PAYLOAD_DEPTH = 200;
-var MAX_OUTPUT_BYTES = 8 * 1024 * 1024;
 
 // build/runtime/outcome.ts
 var timedOut = (ms) => ({ error: `timed out after ${Math.round(ms)} ms` });
@@ -1470,6 +1471,7 @@ function dispatch(table2, protocol2, loader2) {
     const text = protocol2.encode(entry.native, mergeReply(session, entry, runs), raw);
     if (text) writeReply(text, flag === "--marked");
     loader2.save();
+    if (flag !== "--marked") process.kill(process.pid, DONE.signal);
     exit();
   });
 }

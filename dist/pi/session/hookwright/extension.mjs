@@ -83,6 +83,7 @@ import { fileURLToPath } from "node:url";
 
 // build/model/protocol.ts
 var REPLY_MARK = "hookwright-reply:";
+var DONE = { signal: "SIGALRM", shellStatus: 128 + 14 };
 var MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
 var MAX_OUTPUT_BYTES = 8 * 1024 * 1024;
 
@@ -142,7 +143,10 @@ function dispatch({ key, timeoutMs }, payload, cwd) {
       resolve(reply);
     }
     child.on("error", () => finish(failed("Node.js was not found. Install Node.js 18 or later.")));
-    child.on("close", (code) => finish(code === 0 ? {} : failed("Node.js could not run them. Reinstall the plugin.")));
+    child.on(
+      "close",
+      (code, signal) => finish(code === 0 || signal === DONE.signal ? {} : failed("Node.js could not run them. Reinstall the plugin."))
+    );
     child.stdin?.on("error", () => {
     }).end(payload);
     pipe?.on("data", (chunk) => {
