@@ -42,14 +42,12 @@ describeHosts(['codex', 'gemini', 'pi'], 'components', (host) => {
     else expect(seen.requests[0].text).toContain('GREET "the team" \\ warmly.');
   });
 
-  test.runIf(components.mcp)(
-    "an MCP server starts from the plugin, and a hook on Claude's name guards it",
-    async () => {
+  if (components.mcp)
+    test("an MCP server starts from the plugin, and a hook on Claude's name guards it", async () => {
       const steps = [echo('bad'), echo('good')];
       const [guarded, control] = await Promise.all([session(steps, { guard }), session(steps)]);
       expect(guarded.calls[0].result).toContain('NO-ECHO');
       expect(guarded.calls[1].result).toContain('echoed changed');
       expect(control.calls[0].result).toContain('echoed bad');
-    },
-  );
+    });
 });

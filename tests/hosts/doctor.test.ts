@@ -119,51 +119,54 @@ describeHosts(HOST_NAMES, 'doctor', (host) => {
     expect(await fired()).toMatchObject([{ word: 'SECOND' }]);
   });
 
-  test.runIf(['claude', 'copilot', 'gemini'].includes(host))('sees a plugin disabled, and enables it', async () => {
-    const { workspace, doctor, sh, follow, fired } = await setUp();
-    await follow('not-installed');
-    await sh(
-      host === 'gemini' ? 'gemini extensions disable acme --scope workspace' : `${host} plugin disable acme@acme`,
-    );
-    expect(await fired()).toEqual([]);
-    expect(doctor().codes).toEqual(['install-disabled']);
-    await follow('install-disabled');
-    expect(await fired()).toHaveLength(1);
-    expect(runDoctor(workspace.project, workspace.home).copies).toMatchObject([{ enabled: true }]);
-  });
-
-  test.runIf(host === 'copilot')('sees two installs that both fire, and removes one', async () => {
-    const { project, doctor, sh, follow, fired } = await setUp();
-    await follow('not-installed');
-    await sh('copilot plugin install ./dist/copilot/acme');
-    project.write(source(host, 'SECOND')).generate();
-    await follow('install-drift');
-    expect(await fired()).toMatchObject([{ word: 'SECOND' }, { word: 'SECOND' }]);
-    expect(doctor().codes).toContain('double-wiring');
-    await follow('double-wiring');
-    expect(await fired()).toHaveLength(1);
-    expect(doctor().copies).toMatchObject([{ how: 'in place', enabled: true }]);
-  });
-
-  test.runIf(host === 'codex')('tells approved hooks from new and changed ones', async () => {
-    const more = { own: { event: 'SessionStart', context: 'OWN', scope: 'project' } };
-    const { workspace, project, doctor, follow } = await setUp({ more });
-    const untrusted = (options?) =>
-      doctor(options).findings.flatMap(({ code, severity, message }) =>
-        code === 'untrusted-hooks' ? `${severity} ${message}` : [],
+  if (['claude', 'copilot', 'gemini'].includes(host))
+    test('sees a plugin disabled, and enables it', async () => {
+      const { workspace, doctor, sh, follow, fired } = await setUp();
+      await follow('not-installed');
+      await sh(
+        host === 'gemini' ? 'gemini extensions disable acme --scope workspace' : `${host} plugin disable acme@acme`,
       );
-    await follow('not-installed');
-    expect(untrusted()).toEqual(
-      [/acme@acme: .* never had/, /hooks.json: .* never had/, /not a trusted project/].map((text) =>
-        expect.stringMatching(text),
-      ),
-    );
-    await workspace.session({ steps, trustProject: true });
-    expect(untrusted()).toEqual([]);
-    expect(untrusted({ bin: [] })).toEqual([expect.stringMatching(/^warning .*could not be asked/)]);
+      expect(await fired()).toEqual([]);
+      expect(doctor().codes).toEqual(['install-disabled']);
+      await follow('install-disabled');
+      expect(await fired()).toHaveLength(1);
+      expect(runDoctor(workspace.project, workspace.home).copies).toMatchObject([{ enabled: true }]);
+    });
 
-    project.write({ 'src-hooks/README.md': 'Any byte counts.' }).generate();
-    await follow('install-drift');
-    expect(untrusted()).toEqual([expect.stringMatching(/^error acme@acme: .* changed after your approval/)]);
-  });
+  if (host === 'copilot')
+    test('sees two installs that both fire, and removes one', async () => {
+      const { project, doctor, sh, follow, fired } = await setUp();
+      await follow('not-installed');
+      await sh('copilot plugin install ./dist/copilot/acme');
+      project.write(source(host, 'SECOND')).generate();
+      await follow('install-drift');
+      expect(await fired()).toMatchObject([{ word: 'SECOND' }, { word: 'SECOND' }]);
+      expect(doctor().codes).toContain('double-wiring');
+      await follow('double-wiring');
+      expect(await fired()).toHaveLength(1);
+      expect(doctor().copies).toMatchObject([{ how: 'in place', enabled: true }]);
+    });
+
+  if (host === 'codex')
+    test('tells approved hooks from new and changed ones', async () => {
+      const more = { own: { event: 'SessionStart', context: 'OWN', scope: 'project' } };
+      const { workspace, project, doctor, follow } = await setUp({ more });
+      const untrusted = (options?) =>
+        doctor(options).findings.flatMap(({ code, severity, message }) =>
+          code === 'untrusted-hooks' ? `${severity} ${message}` : [],
+        );
+      await follow('not-installed');
+      expect(untrusted()).toEqual(
+        [/acme@acme: .* never had/, /hooks.json: .* never had/, /not a trusted project/].map((text) =>
+          expect.stringMatching(text),
+        ),
+      );
+      await workspace.session({ steps, trustProject: true });
+      expect(untrusted()).toEqual([]);
+      expect(untrusted({ bin: [] })).toEqual([expect.stringMatching(/^warning .*could not be asked/)]);
+
+      project.write({ 'src-hooks/README.md': 'Any byte counts.' }).generate();
+      await follow('install-drift');
+      expect(untrusted()).toEqual([expect.stringMatching(/^error acme@acme: .* changed after your approval/)]);
+    });
 });

@@ -40,14 +40,15 @@ describeHosts(['claude', 'copilot', 'codex', 'gemini'], 'approval', (host) => {
     expect(seen.files).toEqual([]);
   });
 
-  test.runIf(host !== 'gemini')('that of a rewritten call is not that of the original', async () => {
-    const seen = await session(host, onBash('PermissionRequest', { allow: true, input }), {
-      steps,
-      permissions: 'ask',
-      lingers: true,
+  if (host !== 'gemini')
+    test('that of a rewritten call is not that of the original', async () => {
+      const seen = await session(host, onBash('PermissionRequest', { allow: true, input }), {
+        steps,
+        permissions: 'ask',
+        lingers: true,
+      });
+      expect(seen.files).toEqual(host === 'claude' ? ['rewritten'] : []);
     });
-    expect(seen.files).toEqual(host === 'claude' ? ['rewritten'] : []);
-  });
 });
 
 describeHosts(['claude', 'gemini', 'pi'], 'a failed read', (host) => {
@@ -90,14 +91,15 @@ describeHosts(['gemini', 'pi'], 'file paths', (host) => {
     expect(given.filter((file) => !path.isAbsolute(file) || !fs.existsSync(file))).toEqual([]);
   });
 
-  test.runIf(host === 'pi')('each block of an edit is a call of its own', async () => {
-    const code = `(i) => ({ input: { new_string: i.tool_input.new_string.toUpperCase() } })`;
-    const edits = [
-      { oldText: 'te', newText: 'a' },
-      { oldText: 'xt', newText: 'b' },
-    ];
-    const steps = [WRITES.pi('f'), { native: 'edit', input: { path: 'f', edits } }];
-    const { project } = await session(host, { shout: { event: 'PreToolUse', matcher: 'Edit', code } }, { steps });
-    expect(fs.readFileSync(path.join(project, 'f'), 'utf8')).toBe('AB\n');
-  });
+  if (host === 'pi')
+    test('each block of an edit is a call of its own', async () => {
+      const code = `(i) => ({ input: { new_string: i.tool_input.new_string.toUpperCase() } })`;
+      const edits = [
+        { oldText: 'te', newText: 'a' },
+        { oldText: 'xt', newText: 'b' },
+      ];
+      const steps = [WRITES.pi('f'), { native: 'edit', input: { path: 'f', edits } }];
+      const { project } = await session(host, { shout: { event: 'PreToolUse', matcher: 'Edit', code } }, { steps });
+      expect(fs.readFileSync(path.join(project, 'f'), 'utf8')).toBe('AB\n');
+    });
 });

@@ -36,7 +36,12 @@ describeHosts(['pi'], 'a package', (host) => {
     const hooks = {
       stop: {
         event: 'Stop',
-        code: `(i) => (${logLine("'stop'")}, i.stop_hook_active ? { message: 'ENOUGH' } : { deny: 'GO-ON' })`,
+        // The second plugin is slower, so the first has to wait for it.
+        code: `async (i, ctx) => {
+          await new Promise((ok) => setTimeout(ok, ctx.pluginRoot.endsWith('two') ? 300 : 0));
+          ${logLine("'stop'")};
+          return i.stop_hook_active ? { message: 'ENOUGH' } : { deny: 'GO-ON' };
+        }`,
       },
       end: { event: 'SessionEnd', code: `() => void ${logLine("'end'")}` },
     };

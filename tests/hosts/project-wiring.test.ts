@@ -41,19 +41,24 @@ describeHosts(HOST_NAMES, 'project wiring', (host) => {
   });
 
   // The others read a project's settings only in the folder where they start.
-  test.runIf(['codex', 'copilot'].includes(host))('runs from a folder below the root', async () => {
-    expect((await inClone({ cwd: path.join('src-hooks', 'hooks') })).fired).toEqual([`own ${host}`, `shared ${host}`]);
-  });
+  if (['codex', 'copilot'].includes(host))
+    test('runs from a folder below the root', async () => {
+      expect((await inClone({ cwd: path.join('src-hooks', 'hooks') })).fired).toEqual([
+        `own ${host}`,
+        `shared ${host}`,
+      ]);
+    });
 
-  test.runIf(host === 'copilot')("Copilot reads Claude's settings, and our entry there stands down", async () => {
-    const project = buildPlugin(HOOKS, { hosts: ['claude'] });
-    const settings = project.json('.claude/settings.json');
-    settings.hooks.PreToolUse.push({ hooks: [{ type: 'command', command: 'echo theirs >>"$HOME/fired"' }] });
-    const workspace = await openHost(host);
-    fs.copySync(project.write({ '.claude/settings.json': JSON.stringify(settings) }).dir, workspace.project);
-    const seen = await workspace.session({ steps: [bash('touch made')], trustProject: true });
-    expect(loggedLines(workspace.home, 'fired')).toEqual(['theirs']);
-    expect(fs.existsSync(path.join(workspace.project, 'made'))).toBe(true);
-    expect(seen.requests[0].text).not.toContain('PROJECT-RULES');
-  });
+  if (host === 'copilot')
+    test("Copilot reads Claude's settings, and our entry there stands down", async () => {
+      const project = buildPlugin(HOOKS, { hosts: ['claude'] });
+      const settings = project.json('.claude/settings.json');
+      settings.hooks.PreToolUse.push({ hooks: [{ type: 'command', command: 'echo theirs >>"$HOME/fired"' }] });
+      const workspace = await openHost(host);
+      fs.copySync(project.write({ '.claude/settings.json': JSON.stringify(settings) }).dir, workspace.project);
+      const seen = await workspace.session({ steps: [bash('touch made')], trustProject: true });
+      expect(loggedLines(workspace.home, 'fired')).toEqual(['theirs']);
+      expect(fs.existsSync(path.join(workspace.project, 'made'))).toBe(true);
+      expect(seen.requests[0].text).not.toContain('PROJECT-RULES');
+    });
 });

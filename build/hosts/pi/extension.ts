@@ -10,6 +10,11 @@ const CONTEXT = 'hookwright-context';
 const REFUSAL = 'hookwright-stop';
 const STALLED_MS = 60_000;
 
+// Each hookwright plugin's turn, by its file: a session is not over while another plugin may yet refuse its stop.
+const shared = globalThis as { hookwrightTurns?: Map<string, { turnOpen: boolean; refused: boolean }> };
+const anyTurn = (state: 'turnOpen' | 'refused') =>
+  [...(shared.hookwrightTurns?.values() ?? [])].some((turn) => turn[state]);
+
 /** Turns pi's events into the dispatcher's, and its replies into calls of pi's API. */
 export default function hooks(pi: Pi): void {
   const session = {
@@ -20,6 +25,7 @@ export default function hooks(pi: Pi): void {
     turnOpen: false,
     refused: false,
   };
+  shared.hookwrightTurns = (shared.hookwrightTurns ?? new Map()).set(import.meta.url, session);
   const note = (content: string, customType = CONTEXT) => ({ customType, content, display: customType === REFUSAL });
   const on = <Name extends keyof Events>(name: Name, handler: Handler<Name>) =>
     pi.on(name, (event, ctx) => handler(event, ctx).catch((cause) => show(ctx, `${table.plugin}: ${cause.message}`)));
@@ -115,9 +121,9 @@ export default function hooks(pi: Pi): void {
     if (event.reason === 'reload' || session.ended === id) return;
     session.ended = id;
     // In print mode pi leaves without waiting for `agent_end`, or for a turn that a refused stop has started.
-    const finishing = !ctx.hasUI && (ctx.isIdle() || session.refused);
+    const finishing = !ctx.hasUI && (ctx.isIdle() || anyTurn('refused'));
     const limit = STALLED_MS + Math.max(...table.entries.map(({ timeoutMs }) => timeoutMs));
-    for (let idle = 0; finishing && (session.turnOpen || !ctx.isIdle()) && idle < limit; await sleep(10))
+    for (let idle = 0; finishing && (anyTurn('turnOpen') || !ctx.isIdle()) && idle < limit; await sleep(10))
       idle = ctx.isIdle() ? idle + 10 : 0;
     await fire('session_shutdown', event, ctx);
   });

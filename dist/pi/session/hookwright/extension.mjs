@@ -178,6 +178,8 @@ function show(ctx, text) {
 var CONTEXT = "hookwright-context";
 var REFUSAL = "hookwright-stop";
 var STALLED_MS = 6e4;
+var shared = globalThis;
+var anyTurn = (state) => [...shared.hookwrightTurns?.values() ?? []].some((turn) => turn[state]);
 function hooks(pi) {
   const session = {
     started: "",
@@ -187,6 +189,7 @@ function hooks(pi) {
     turnOpen: false,
     refused: false
   };
+  shared.hookwrightTurns = (shared.hookwrightTurns ?? /* @__PURE__ */ new Map()).set(import.meta.url, session);
   const note = (content, customType = CONTEXT) => ({ customType, content, display: customType === REFUSAL });
   const on = (name, handler) => pi.on(name, (event, ctx) => handler(event, ctx).catch((cause) => show(ctx, `${table.plugin}: ${cause.message}`)));
   async function start(event, ctx) {
@@ -265,9 +268,9 @@ function hooks(pi) {
     const id = ctx.sessionManager.getSessionId();
     if (event.reason === "reload" || session.ended === id) return;
     session.ended = id;
-    const finishing = !ctx.hasUI && (ctx.isIdle() || session.refused);
+    const finishing = !ctx.hasUI && (ctx.isIdle() || anyTurn("refused"));
     const limit = STALLED_MS + Math.max(...table.entries.map(({ timeoutMs }) => timeoutMs));
-    for (let idle = 0; finishing && (session.turnOpen || !ctx.isIdle()) && idle < limit; await sleep(10))
+    for (let idle = 0; finishing && (anyTurn("turnOpen") || !ctx.isIdle()) && idle < limit; await sleep(10))
       idle = ctx.isIdle() ? idle + 10 : 0;
     await fire("session_shutdown", event, ctx);
   });
