@@ -60,11 +60,16 @@ export function drive<T>(session: Session, run: Run<T>, deadline: number, done: 
     return action.kind === 'handler' ? runSlice(limit) : runScript(session, call, limit);
   };
 
-  const pump = (waitedFor?: Outcome): void => {
-    if (waitedFor) answer(waitedFor);
+  const resume = (outcome: Outcome): void => {
+    answer(outcome);
+    if (step.done) done(step.value);
+    else setImmediate(pump);
+  };
+
+  const pump = (): void => {
     while (!step.done) {
       const outcome = perform(step.value);
-      if (outcome instanceof Promise) return void outcome.then((value) => setImmediate(pump, value));
+      if (outcome instanceof Promise) return void outcome.then(resume);
       if (outcome) answer(outcome);
     }
     done(step.value);

@@ -16,6 +16,8 @@ function prePush(dir: string): Row {
   run(['git', 'clone', '--quiet', packageRoot, dir], packageRoot);
   fs.symlinkSync(path.join(packageRoot, 'node_modules'), path.join(dir, 'node_modules'));
   run(['npm', 'run', 'install-hook'], dir);
+  // In a clone that is a moment old, git trusts no file's date. A repository that is being pushed is past that.
+  run(['git', 'update-index', '--really-refresh'], dir);
   const commit = run(['git', 'rev-parse', 'HEAD'], dir).trim();
   return {
     name: 'pre-push hook of this repository',

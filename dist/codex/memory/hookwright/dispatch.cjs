@@ -1023,11 +1023,15 @@ function drive(session, run, deadline, done) {
     if (limit < 1) return { error: "the hooks before it used up the time for this event" };
     return action.kind === "handler" ? runSlice(limit) : runScript(session, call, limit);
   };
-  const pump = (waitedFor) => {
-    if (waitedFor) answer(waitedFor);
+  const resume = (outcome) => {
+    answer(outcome);
+    if (step.done) done(step.value);
+    else setImmediate(pump);
+  };
+  const pump = () => {
     while (!step.done) {
       const outcome = perform(step.value);
-      if (outcome instanceof Promise) return void outcome.then((value) => setImmediate(pump, value));
+      if (outcome instanceof Promise) return void outcome.then(resume);
       if (outcome) answer(outcome);
     }
     done(step.value);
