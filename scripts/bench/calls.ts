@@ -10,6 +10,7 @@ export const LAUNCH = {
   claude: {
     shell: ['/bin/sh', '-c'],
     prefix: 'CLAUDE',
+    read: 'Read',
     call: 'PreToolUse.Bash',
     start: 'SessionStart.startup',
     ratio: 1.2,
@@ -17,6 +18,7 @@ export const LAUNCH = {
   copilot: {
     shell: ['/bin/bash', '--norc', '--noprofile', '-c'],
     prefix: 'COPILOT',
+    read: 'view',
     call: 'preToolUse.bash',
     start: 'sessionStart.new',
     ratio: 1.25,
@@ -86,6 +88,7 @@ export const calls: Suite = {
       const root = (dir: string) => path.join(dir, 'dist', host, 'bench');
       const shellCall = (dir: string, command = REFUSED_COMMAND) =>
         hookCall(host, root(dir), call, dir, { [host === 'claude' ? 'tool_input' : 'toolArgs']: { command } });
+      expectNoProcess(host, root(filtered));
       // With no Node on PATH, a row that started it would warn instead.
       const noNode = (row: ReturnType<typeof hookCall>) => ({
         ...row,
@@ -141,3 +144,14 @@ export const calls: Suite = {
     return [...rows, ...alone, ...sdk];
   },
 };
+
+/** There is nothing to time for a tool that no hook matches, as long as the host's own matcher rules it out. */
+function expectNoProcess(host: HostName, root: string): void {
+  const { call, read } = LAUNCH[host];
+  const entries: { matcher?: string }[] = fs.readJsonSync(path.join(root, 'hooks/hooks.json')).hooks[
+    call.split('.')[0] ?? ''
+  ];
+  if (entries.some(({ matcher = '' }) => new RegExp(matcher).test(read)))
+    throw new Error(`${host} would start a process for ${read}.`);
+  console.log(`${host}: a tool that no hook matches starts no process.`);
+}
