@@ -1,14 +1,13 @@
 import { posix as path } from 'node:path';
 import { asObject } from '../model/json.ts';
 import { picomatch } from '../source/libraries.ts';
-import { cleanPath } from '../source/paths.ts';
+import { cleanPath, isPattern } from '../source/paths.ts';
 import { readYaml } from '../source/yaml.ts';
 import type { Entry } from './commit.ts';
 import { type Alias, aliased, CODE, leadsIn } from './imports.ts';
 import type { Packages } from './packages.ts';
 import { type ScratchTree, upFrom } from './scratch-tree.ts';
 
-const GLOB = /[*?[{(!]/;
 const REGISTRY = /(^|\/)registry\.ya?ml$/;
 const SETTINGS = /^(package\.json|[jt]sconfig\.json|\.gitignore)$/;
 
@@ -76,7 +75,7 @@ export async function writeNeeded(tree: ScratchTree, registry: string, out: stri
     const folders = [...Object.values(asObject(libs)), ...(isWorkspace ? [] : [root])].map(inCommit);
     const members = (isWorkspace ? plugins : []).map(async (written) => {
       const pattern = inCommit(written);
-      const base = upFrom(pattern).find((each) => !GLOB.test(each)) ?? '.';
+      const base = upFrom(pattern).find((each) => !isPattern(each)) ?? '.';
       const isListed = base === pattern ? (each: string) => each === base : picomatch(pattern);
       const registries = (await commit.below(base, (each) => each === out)).filter(
         (entry) => REGISTRY.test(entry.path) && isListed(path.dirname(entry.path)),
