@@ -29,6 +29,8 @@ export interface HookDef {
   matcher?: string;
   /** The rules of `if`, of which any may match. Absent too where they only name tools, as `matcher` then says it all. */
   rules?: Rule[];
+  /** The `if` under `native`, which the dispatcher evaluates for a guard that cannot have an entry of its own. */
+  nativeRule?: Rule;
   contains?: string[];
   timeoutMs: number;
   /** False when `timeoutMs` is the default. */

@@ -6,7 +6,7 @@ import { prettyJson } from '../model/json.ts';
 import { type HookDef, type Plugin, RUNTIME_DIR } from '../model/plugin.ts';
 import type { EntryRow, HookRow, Table } from '../model/protocol.ts';
 import { RULES_FILE } from '../model/rule.ts';
-import { budgetOf, type HookGroup } from './entries.ts';
+import { budgetOf, type HookGroup, rulesIn } from './entries.ts';
 import { type BuildTarget, dataHomeOf } from './launcher/launchers.ts';
 import { packageText, render } from './templates.ts';
 
@@ -37,7 +37,10 @@ export function dispatcherFiles(
       compactionMark: deferred && compactionMark,
       answerMark: deferred && answerMark,
     };
-    const rows = [...rechecks.map((hook): HookRow => ({ ...rowOf(hook), onlyRewritten: true })), ...hooks.map(rowOf)];
+    const rows = [
+      ...rechecks.map((hook): HookRow => ({ ...rowOf(hook), onlyRewritten: true })),
+      ...hooks.map((hook) => ({ ...rowOf(hook), rules: rulesIn(entry, hook, host) })),
+    ];
     table.entries[key] = { native, budgetMs: budgetOf(entry, host), contextCap, ...carried, hooks: rows };
     for (const { event } of rows) {
       const support = host.spec.events[event];
@@ -71,7 +74,7 @@ export const rulesFile = (): HostFile => ({
 
 /** Whether the dispatcher may have to evaluate an `if`. It runs a direct script too, where the launcher cannot. */
 export const hasRules = (entries: HookGroup[]): boolean =>
-  entries.some(({ hooks }) => hooks.some((hook) => hook.rules));
+  entries.some(({ hooks, own }) => hooks.some((hook) => hook.rules ?? (!own && hook.nativeRule)));
 
 /** Whether an entry calls any of runtime/dispatch/extras.ts. */
 const needsExtras = ({ deferred, repeats, hooks }: EntryRow): boolean =>

@@ -35,14 +35,15 @@ const MAX_BUDGET_MS = 7 * 24 * 60 * 60_000;
 export function entriesFor(plugin: Plugin, host: Host, copy: Copy): HookGroup[] {
   const entries = new Map<string, HookGroup>();
   const wired = plugin.hooks.filter(({ scope }) => scope === copy || scope === 'both');
-  const chained = chainedScripts(wired, host);
+  const chained = chainedGuards(wired, host);
   const routeKeys = new Set<string>();
   for (const hook of wired) {
     for (const { native, deferred, route } of carriersOf(hook, host)) {
       const kind = deferred || chained.has(hook) ? 'dispatch' : kindOf(hook, host);
       if (route && (kind !== 'dispatch' || hook.action.kind === 'context')) continue;
       const separate = host.spec.natives?.[native]?.separate && !hook.background;
-      const alone = !deferred && (hook.native[host.name] || separate || (host.spec.direct && kind !== 'dispatch'));
+      const hasFields = hook.native[host.name] && !chained.has(hook);
+      const alone = !deferred && (hasFields || separate || (host.spec.direct && kind !== 'dispatch'));
       const key = alone
         ? `${native}.${hook.id}`
         : deferred
@@ -88,25 +89,36 @@ const isGate = ({ event }: HookDef) => eventInfo(event).mode === 'gate';
 export const isGuard = (hook: HookDef) => isGate(hook) && !hook.background && hook.action.kind !== 'context';
 
 /**
- * The scripts that the host could start itself, but that must run in the dispatcher, as a guard there sees the same
+ * The guards that could have an entry of their own, but must share the dispatcher's, as a guard there sees the same
  * tools. Side by side, one could rewrite or approve a call that the other never saw.
  */
-function chainedScripts(hooks: HookDef[], host: Host): Set<HookDef> {
+function chainedGuards(hooks: HookDef[], host: Host): Set<HookDef> {
   const { direct, chainFields = [] } = host.spec;
+  const keepsMeaning = (hook: HookDef) =>
+    Object.keys(hook.native[host.name] ?? {}).every(
+      (key) => chainFields.includes(key) && (key !== 'if' || hook.nativeRule),
+    );
   const guards = direct ? hooks.filter((hook) => isGuard(hook) && carriersOf(hook, host).length) : [];
-  const canJoin = (hook: HookDef) =>
-    kindOf(hook, host) === 'direct' &&
-    Object.keys(hook.native[host.name] ?? {}).every((key) => chainFields.includes(key));
-  const scripts = guards.filter(canJoin);
-  const chain = new Set(guards.filter((hook) => kindOf(hook, host) === 'dispatch'));
+  const apart = guards.filter((hook) => kindOf(hook, host) === 'direct' || hook.native[host.name]);
+  const joinable = new Set(apart.filter((hook) => hook.action.kind !== 'native' && keepsMeaning(hook)));
+  const inDispatcher = new Set(guards.filter((hook) => kindOf(hook, host) === 'dispatch'));
   const reachOf = (hook: HookDef) => host.emit.matcher(hook.event, [hook]);
-  // The loop also reaches the scripts that it adds.
-  for (const member of chain) {
-    for (const script of scripts)
-      if (script.event === member.event && mayOverlap(reachOf(script), reachOf(member))) chain.add(script);
+  const chained = new Set<HookDef>();
+  // The loop also reaches the guards that it adds.
+  for (const member of inDispatcher) {
+    for (const other of joinable) {
+      if (other === member || other.event !== member.event || !mayOverlap(reachOf(other), reachOf(member))) continue;
+      inDispatcher.add(other);
+      chained.add(other);
+      if (joinable.has(member)) chained.add(member);
+    }
   }
-  return chain;
+  return chained;
 }
+
+/** The rules that the dispatcher tries before it runs a hook. In a shared entry the host cannot try its own `if`. */
+export const rulesIn = ({ own }: HookGroup, hook: HookDef, { spec }: Host): HookDef['rules'] =>
+  hook.rules ?? (spec.direct && !own && hook.nativeRule ? [hook.nativeRule] : undefined);
 
 function kindOf(hook: HookDef, host: Host): HookGroup['kind'] {
   const { action, contains, rules, background, scope, onError } = hook;
@@ -123,7 +135,9 @@ function kindOf(hook: HookDef, host: Host): HookGroup['kind'] {
  */
 export function hostRuleOf({ action, matcher, rules = [], native }: HookDef, host: Host): string | undefined {
   const [rule, ...others] = rules;
-  if (!rule || others.length || !host.spec.direct || 'text' in action || native[host.name]?.if) return undefined;
+  if (!rule || others.length || !host.spec.direct || 'text' in action) return undefined;
+  const own = native[host.name]?.if;
+  if (own) return own === rule.text ? rule.text : undefined;
   // Claude's own `if` has patterns only for commands and files: `Agent(Explore)` never matches there.
   if (rule.kind === 'field') return undefined;
   // We find a program by its bare name, and words without their quoting. The host compares the text as it is written.

@@ -2,7 +2,7 @@ import net from 'node:net';
 import path from 'node:path';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
-import { install, installOnPi } from '../support/installed.ts';
+import { install, installOnPi, pathWith } from '../support/installed.ts';
 import { buildPlugin } from '../support/project.ts';
 import { sampled } from '../support/sampling.ts';
 
@@ -154,4 +154,21 @@ test('a shared module that sets a variable as it loads does so for each hook', (
   const files = { 'env.ts': `process.env.LOADED = 'yes';`, 'a.ts': handler('a'), 'b.ts': handler('b') };
   const hooks = Object.fromEntries(['a', 'b'].map((id) => [id, { event: 'UserPromptSubmit', handler: `${id}.ts` }]));
   expect(install(buildPlugin(hooks, { files }), 'claude').fire('prompt').context).toBe('a yes\n\nb yes');
+});
+
+const SLOW_PEER = `const net = require('node:net'); const server = net.createServer((peer) => setTimeout(() => peer.write('done'), 1200).unref())`;
+
+test.each([
+  ['a timer', `setTimeout(() => ${FS}.writeFileSync('out', 'done'), 1200)`],
+  [
+    'an answer, but not for the connection afterwards',
+    `${SLOW_PEER}.listen('peer', () => net.connect('peer').on('data', (text) => ${FS}.writeFileSync('out', text)).write('?'))`,
+  ],
+])('on Windows the host waits for %s', (_, work) => {
+  const plugin = installed({ work: prompt(`() => { ${work}; }`, { timeout: '10m' }) });
+  const asWindows = path.join(plugin.home, 'windows.cjs');
+  fs.writeFileSync(asWindows, `Object.defineProperty(process, 'platform', { value: 'win32' });`);
+  const PATH = `${pathWith({ node: `exec '${process.execPath}' --require '${asWindows}' "$@"` })}:${process.env.PATH}`;
+  expect(plugin.fire('prompt', {}, { env: { PATH } })).toEqual({});
+  expect(plugin.written()).toBe('done');
 });

@@ -5,6 +5,7 @@ import type { Carrier, ManifestEntry } from '../../adapter/types.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import { components, EXTENSION_PATH, mcpServers } from './components.ts';
 import { protocol } from './quirks.ts';
+import { RECORD_IN_SHELL } from './start-context.ts';
 
 // Gemini pastes `${extensionPath}` into a command with no quoting, so the path travels in a variable.
 const ROOT = 'HOOKWRIGHT_ROOT';
@@ -65,6 +66,7 @@ export default defineHost({
       fields: { source: 'source' },
       results: { context: true },
       values: { startup: true, resume: later('resume'), clear: later('clear'), compact: later('compact') },
+      printReply: RECORD_IN_SHELL,
     },
     UserPromptSubmit: {
       native: 'BeforeAgent',

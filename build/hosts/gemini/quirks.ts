@@ -7,13 +7,11 @@ import { claudeArguments, oneForEach, shellResult, toolFailure } from '../../ada
 import type { JsonObject } from '../../model/hook.ts';
 import { asObject, asText, isObject } from '../../model/json.ts';
 import { STOP_FEEDBACK } from '../../model/protocol.ts';
-
-// Headless, SessionStart's context comes in front of the prompt. Gemini escapes each `<` in it.
-const START_CONTEXT = /^<hook_context>[^<]*<\/hook_context>\n\n/;
+import { recordStartReply, withoutStartContext } from './start-context.ts';
 
 export const protocol = protocolWith({
   events: {
-    UserPromptSubmit: (raw) => ({ prompt: (asText(raw.prompt) ?? '').replace(START_CONTEXT, '') }),
+    UserPromptSubmit: (raw) => ({ prompt: withoutStartContext(asText(raw.prompt) ?? '') }),
     PostToolUse: toolResult,
     Stop: (raw) => ({ stop_hook_active: raw.stop_hook_active === true || followsRefusal(asText(raw.transcript_path)) }),
   },
@@ -49,12 +47,14 @@ export const protocol = protocolWith({
       const reason = `${asObject(error).message}\n\n${context}`;
       return replyText({ decision: 'deny', reason, systemMessage: message });
     }
-    return replyText({
+    const reply = replyText({
       ...(deny !== undefined && { decision: 'deny', reason: native === 'AfterAgent' ? STOP_FEEDBACK + deny : deny }),
       ...(halt !== undefined && { continue: false, stopReason: halt }),
       hookSpecificOutput: context || input ? { additionalContext: context, tool_input: input } : undefined,
       systemMessage: message,
     });
+    if (native === 'SessionStart' && context && raw) recordStartReply(reply);
+    return reply;
   },
 
   // Gemini's own `allow` means no opinion, and it asks for no event's name.

@@ -8,6 +8,9 @@ const MAX_ORPHANS = 150;
 
 /** The process that started this one, if that was the shell launcher. */
 const shell = process.argv.includes('--from-shell') ? process.ppid : undefined;
+/** Windows ends a process together with the one that started it, so there the host has to wait for the end. */
+export const OUTLIVES_LAUNCHER = process.platform !== 'win32';
+
 let killAt: number | undefined;
 
 /**

@@ -1,11 +1,12 @@
 import { runHandler } from '../handler/handler.ts';
+import { hasBusySocket } from '../handler/open-sockets.ts';
 import { surroundingsChanged } from '../handler/surroundings.ts';
-import { abandonTimers, hasRequests } from '../handler/unfinished-work.ts';
+import { abandonTimers, hasRequests, hasTimersOrChildren } from '../handler/unfinished-work.ts';
 import { killTree } from '../script/kill.ts';
 import { trace } from '../store/log.ts';
 import type { Extras } from './extras.ts';
 import type { Begun, Death, Journal } from './journal.ts';
-import { extendLimit, killIfStuckAfter, leave, release } from './launcher.ts';
+import { extendLimit, killIfStuckAfter, leave, OUTLIVES_LAUNCHER, release } from './launcher.ts';
 import {
   failed,
   fromStored,
@@ -134,18 +135,18 @@ function outcomeOfDeath({ until, mark, cause, deny }: Death, { hook }: HookCall)
   return failed(timedOut(hook.timeoutMs).error, { deny });
 }
 
-/** Gives a handler's leftovers the rest of its time, without the host. Exit listeners run at the end. */
+/** Gives a handler's leftovers the rest of its time, without the host where that can be. Exit listeners run at the end. */
 function linger(until: number): void {
-  // Windows ends a process together with the one that started it, so there the host has to wait for the end.
-  const outlivesLauncher = process.platform !== 'win32';
-  const end = outlivesLauncher ? until : Date.now();
-  abandonTimers(end);
+  abandonTimers(until);
+  // A host that waits is not kept for a server, or for a connection on which nothing is owed.
+  const isOver = () => Date.now() >= until || !(OUTLIVES_LAUNCHER || hasTimersOrChildren() || hasBusySocket());
   setInterval(() => {
-    if (Date.now() >= end && !hasRequests()) exit(0);
+    if (!OUTLIVES_LAUNCHER) abandonTimers(until);
+    if (isOver() && !hasRequests()) exit(0);
     // An ordinary exit would wait for a read that never ends.
-    if (Date.now() >= end + LAST_WRITES_MS) process.kill(process.pid, 'SIGKILL');
+    if (Date.now() >= until + LAST_WRITES_MS) process.kill(process.pid, 'SIGKILL');
   }, POLL_MS).unref();
-  killIfStuckAfter(end);
+  killIfStuckAfter(until);
   // If nothing is left to wait for, the process ends first, and the host sees what its exit listeners did.
-  if (outlivesLauncher) setTimeout(release, 2 * POLL_MS).unref();
+  if (OUTLIVES_LAUNCHER) setTimeout(release, 2 * POLL_MS).unref();
 }

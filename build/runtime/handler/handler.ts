@@ -2,9 +2,11 @@ import async_hooks from 'node:async_hooks';
 import type { HookContext } from '../../model/hook.ts';
 import { copyJson } from '../../model/json.ts';
 import type { Begun } from '../dispatch/journal.ts';
+import { OUTLIVES_LAUNCHER } from '../dispatch/launcher.ts';
 import { describe, failed, type HookCall, type HookOutcome, readResult, timedOut } from '../dispatch/outcome.ts';
 import { createContext, type DispatchSession } from '../dispatch/session.ts';
 import { redact } from '../store/log.ts';
+import { watchSockets } from './open-sockets.ts';
 import { markChildren, restoreSurroundings, surroundingsChanged, watchSurroundings } from './surroundings.ts';
 import { hasStartedWork, isWorthWaiting, nextAsyncId, watchTimers, watchWebAssembly } from './unfinished-work.ts';
 
@@ -156,6 +158,7 @@ function containHandlers(session: DispatchSession): void {
   watchSurroundings();
   watchTimers();
   watchWebAssembly();
+  if (!OUTLIVES_LAUNCHER) watchSockets();
 }
 
 /** Logs a fault that comes too late to change the hook's answer. The user hears of it with the running hook's. */

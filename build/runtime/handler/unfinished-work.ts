@@ -59,6 +59,9 @@ export function hasStartedWork(idBefore: number): Promise<boolean> {
 
 export const hasRequests = (): boolean => process.getActiveResourcesInfo().some((name) => REQUEST.test(name));
 
+export const hasTimersOrChildren = (): boolean =>
+  process.getActiveResourcesInfo().some((name) => name === 'Timeout' || name === CHILD);
+
 /** Whether something is still in progress that is worth waiting for, when idle things are waited for until `time`. */
 export function isWorthWaiting(time: number): boolean {
   const resources = process.getActiveResourcesInfo();

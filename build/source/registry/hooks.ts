@@ -81,7 +81,7 @@ function readFilters(
   targets: Host[],
   at: Locate,
   diagnostics: Diagnostic[],
-): Pick<HookDef, 'matcher' | 'rules'> {
+): Pick<HookDef, 'matcher' | 'rules' | 'nativeRule'> {
   const { event } = fields;
   if (!event) return {};
   let matcher = normalMatcher(fields.matcher);
@@ -91,13 +91,15 @@ function readFilters(
     diagnostics.push(...found);
     if (found.some(({ code }) => code === 'dead-matcher')) matcher = undefined;
   }
+  let nativeRule: HookDef['nativeRule'];
   for (const { name } of targets.filter(({ spec }) => spec.direct)) {
     const own = fields.native?.[name]?.if;
     if (own !== undefined)
       diagnostics.push(...checkNativeRule(own, { event, matcher }, () => at('native', name, 'if')));
+    if (typeof own === 'string') [nativeRule] = readRules(own, { event, matcher }, at, []);
   }
   const rules = readRules(fields.if ?? [], { event, matcher }, (...index) => at('if', ...index), diagnostics);
-  return rules.length ? filtersFor(rules, matcher) : { matcher };
+  return { nativeRule, ...(rules.length ? filtersFor(rules, matcher) : { matcher }) };
 }
 
 function readTimeout(written: string | number | undefined, at: Locate, diagnostics: Diagnostic[]): number {
