@@ -41,9 +41,9 @@ export function checkCommit(top: string, commit: Commit, folder: string): Promis
     const packages = lendPackages(top, tree);
     const bundled: BundledPackage[] = [];
     const attempt = () => {
-      const prefix = project === '.' ? '' : `${project}/`;
-      const files = [...tree.written.values()].filter((entry) => entry.path.startsWith(prefix));
-      const tracked = new Map(files.map((entry) => [entry.path.slice(prefix.length), entry.kind === 'executable']));
+      const inProject = (file: string) => relativePath(found.dir, path.join(tree.dir, file));
+      const files = [...tree.written.values()];
+      const tracked = new Map(files.map((entry) => [inProject(entry.path), entry.kind === 'executable']));
       return buildInMemory(found.dir, { tracked, bundled, nodePaths: packages.nodePaths });
     };
 

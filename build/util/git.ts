@@ -2,6 +2,8 @@ import { execFile, spawnSync } from 'node:child_process';
 import path from 'node:path';
 import { error, HookwrightError } from '../model/diagnostic.ts';
 
+const LIST_TRACKED = ['ls-files', '--stage', '-z'];
+
 /** Git's output, or undefined if it fails, as it does outside a repository or where it is not installed. */
 export function git(cwd: string, args: string[], input = ''): Promise<string | undefined> {
   return new Promise((resolve) => {
@@ -25,8 +27,13 @@ export function askGit(cwd: string, args: string[], input = ''): string | undefi
 }
 
 /** Each tracked path below `dir`, and whether git has it as executable. */
-export async function trackedFiles(dir: string): Promise<Map<string, boolean>> {
-  const rows = (await git(dir, ['ls-files', '--stage', '-z']))?.split('\0').filter(Boolean) ?? [];
+export const trackedFiles = async (dir: string): Promise<Map<string, boolean>> =>
+  readTracked(await git(dir, LIST_TRACKED));
+
+export const trackedFilesSync = (dir: string): Map<string, boolean> => readTracked(askGit(dir, LIST_TRACKED));
+
+function readTracked(listing = ''): Map<string, boolean> {
+  const rows = listing.split('\0').filter(Boolean);
   return new Map(rows.map((row) => [row.slice(row.indexOf('\t') + 1), row.startsWith('100755')]));
 }
 

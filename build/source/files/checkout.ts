@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Checkout } from '../../model/plugin.ts';
-import { askGit, trackedFiles } from '../../util/git.ts';
+import { askGit, trackedFiles, trackedFilesSync } from '../../util/git.ts';
 import { gitRoot } from '../../util/git-root.ts';
 import { isInside } from '../../util/paths.ts';
 import { crlfAttribute } from './attributes.ts';
@@ -9,22 +9,37 @@ import { convertedByGit, toCrlf, toLf } from './line-endings.ts';
 
 const CRLF = Buffer.from('\r\n');
 
+/** A checkout, with what only the scan needs. */
+export interface SourceCheckout extends Checkout {
+  /**
+   * Adds a folder's tracked files to `tracked`, and returns them. The project's own list lacks those of a submodule, of
+   * another repository, and of any folder outside the project. A commit's list is whole, so it has no need of this.
+   */
+  addTrackedIn?(folder: string): string[];
+}
+
 /**
  * The working tree that `dir` is in. Git is started once, for the list of tracked files, and again only when a file
  * is untracked or holds CRLF.
  */
-export async function openCheckout(dir: string): Promise<Checkout> {
+export async function openCheckout(dir: string): Promise<SourceCheckout> {
   const tracked = byAbsolutePath(dir, await trackedFiles(dir));
   const ownTop = gitRoot(dir);
   const wantsCrlf = crlfAttribute();
   const answers = new Map<string, boolean>();
 
+  // If a repository was cloned into an ignored folder, all its files count as ignored, even those that it tracks.
+  const isIgnoredClone = (top?: string) =>
+    top !== undefined &&
+    ownTop !== undefined &&
+    top !== ownTop &&
+    isInside(ownTop, top) &&
+    ignoredAmong([top]).size > 0;
+
   const ignoredAmong = (files: string[]): Set<string> => {
     const unknown = files.filter((file) => !tracked.has(file) && !answers.has(file));
     for (const [top, group] of byRepository(unknown)) {
-      // If a repository was cloned into an ignored folder, all its files count as ignored, even those that it tracks.
-      const isNested = top && ownTop && top !== ownTop && isInside(ownTop, top);
-      const ignored = new Set(isNested && ignoredAmong([top]).size ? group : ignoredIn(top, group, dir));
+      const ignored = new Set(isIgnoredClone(top) ? group : ignoredIn(top, group, dir));
       for (const file of group) answers.set(file, ignored.has(file));
     }
     return new Set(files.filter((file) => answers.get(file)));
@@ -39,7 +54,18 @@ export async function openCheckout(dir: string): Promise<Checkout> {
     }
     return withAttributes(stored, wantsCrlf);
   };
-  return { tracked, ignoredAmong, asCloned };
+
+  const listed = new Set<string>();
+  const addTrackedIn = (folder: string): string[] => {
+    const top = gitRoot(folder);
+    const isListed = listed.has(folder) || (top === ownTop && isInside(dir, folder));
+    if (!top || isListed || isIgnoredClone(top)) return [];
+    listed.add(folder);
+    const files = byAbsolutePath(folder, trackedFilesSync(folder));
+    for (const [file, executable] of files) tracked.set(file, executable);
+    return [...files.keys()];
+  };
+  return { tracked, ignoredAmong, asCloned, addTrackedIn };
 }
 
 /** A commit's files, written below `dir` just as git stores them. `tracked` is relative to `dir`. */
@@ -56,7 +82,8 @@ function byAbsolutePath(dir: string, tracked: Map<string, boolean>): Map<string,
   // Git's paths are clean already, and path.join adds up over a large repository.
   const prefix = path.join(dir, path.sep);
   const absolute = new Map<string, boolean>();
-  for (const [file, executable] of tracked) absolute.set(prefix + file.replaceAll('/', path.sep), executable);
+  for (const [file, executable] of tracked)
+    absolute.set(file.startsWith('../') ? path.join(dir, file) : prefix + file.replaceAll('/', path.sep), executable);
   return absolute;
 }
 

@@ -4,6 +4,7 @@ import { type Diagnostic, error } from '../../model/diagnostic.ts';
 import type { Checkout } from '../../model/plugin.ts';
 import { isException, isInside, relativePath } from '../../util/paths.ts';
 import { fastGlob, picomatch } from '../libraries.ts';
+import type { SourceCheckout } from './checkout.ts';
 import type { IsIgnored } from './ignored.ts';
 import { isLeftOut, isLikelySecret, isPackage, isPrivate, isPrivateBeyond } from './left-out.ts';
 
@@ -12,7 +13,7 @@ const ANY_FILE = /((^|\/)\*+)+$/;
 
 export interface ScanContext {
   projectDir: string;
-  checkout: Checkout;
+  checkout: SourceCheckout;
   /** Spares the scan the folders that .gitignore names, which can be large. */
   isIgnored: IsIgnored;
   /** The folders that hold tracked files. */
@@ -44,13 +45,17 @@ export function scanDefault(dir: string, skip: (file: string) => boolean, contex
   const candidates: ScanCandidate[] = [];
   // `real` is where the folder is on disk. `above` holds the real folders that lead here, to catch a loop.
   const visit = (real: string, prefix: string, onlyTracked: boolean, above: string[], links: string[]) => {
-    for (const entry of fs.readdirSync(real, { withFileTypes: true })) {
+    const entries = fs.readdirSync(real, { withFileTypes: true });
+    if (real === dir || entries.some(({ name }) => name === '.git'))
+      for (const folder of foldersOf(checkout.addTrackedIn?.(real) ?? [])) trackedDirs.add(folder);
+    for (const entry of entries) {
       const absolute = real + path.sep + entry.name;
       const file = prefix + entry.name;
       const isDirectory = entry.isDirectory();
       if (reserved.has(absolute) || isLeftOut(isDirectory ? `${file}/` : file) || skip(file)) continue;
       if (isDirectory ? roots?.has(absolute) : isPacked(absolute, context)) continue;
-      const isTracked = isDirectory ? trackedDirs.has(absolute) : checkout.tracked.has(absolute);
+      // Git tracks a submodule as if it were a file.
+      const isTracked = checkout.tracked.has(absolute) || (isDirectory && trackedDirs.has(absolute));
       const hidden =
         (isDirectory || !isTracked) &&
         (onlyTracked || entry.name === 'node_modules' || isIgnored(absolute, isDirectory));
