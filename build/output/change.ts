@@ -24,6 +24,8 @@ export interface FileChange {
     replaced: string[];
     /** There is no lock to tell whether they were edited by hand. */
     unverified: boolean;
+    /** Values in them that the lock of hookwright 0.1.0 cannot tell from hand edits. */
+    doubts: string[];
   };
   /** It is in the way of a planned file, so it is removed before the writes instead of after them. */
   blocking?: boolean;

@@ -11,15 +11,12 @@ export const fingerprintOf = (entry: JsonObject): string =>
     .sort()
     .join('.');
 
-export const fingerprintsIn = (shared: SharedFile, value: JsonObject | undefined): string[] =>
-  value ? shared.entries(value).map(fingerprintOf) : [];
+export const entriesIn = (shared: SharedFile, value: JsonObject | undefined): JsonObject[] =>
+  value ? shared.entries(value) : [];
 
 /** The entries that the source gives this file, whatever else the user keeps in it. */
-export const plannedEntries = (shared: SharedFile): string[] =>
-  fingerprintsIn(
-    shared,
-    shared.update(undefined, { force: false, owns: () => false, wrote: () => false, diagnostics: [] }),
-  );
+export const plannedEntries = (shared: SharedFile): JsonObject[] =>
+  entriesIn(shared, shared.update(undefined, { force: false, owns: () => false, wrote: () => false, diagnostics: [] }));
 
 /**
  * Whether builds wrote all of these entries. Each record is the fingerprints that one build left in the file.

@@ -4,7 +4,7 @@ import { error, HookwrightError } from '../model/diagnostic.ts';
 import { hashOf } from '../plan/hash.ts';
 import type { Plan } from '../plan/types.ts';
 import { LOCK_FILE, outOfLock } from '../source/former-outs.ts';
-import { plannedEntries } from './entries.ts';
+import { fingerprintOf, plannedEntries } from './entries.ts';
 
 const FORMAT = 1;
 
@@ -65,7 +65,7 @@ export const lockOf = ({ files, settings, shared }: Plan): string =>
   formatLock(
     files.map((file) => [file.path, hashOf(file.content)]),
     settings,
-    shared.map((file) => ({ file: file.path, fingerprints: plannedEntries(file) })),
+    shared.map((file) => ({ file: file.path, fingerprints: plannedEntries(file).map(fingerprintOf) })),
   );
 
 export function formatLock(rows: [path: string, hash: string][], settings: string[], entries: EntryRecord[]): string {

@@ -6,7 +6,8 @@ import { prettyJson } from '../model/json.ts';
 import type { SharedContext, SharedFile } from '../plan/types.ts';
 import { decodeUtf8 } from '../source/text.ts';
 import type { FileChange } from './change.ts';
-import { areRecorded, fingerprintOf, fingerprintsIn, plannedEntries } from './entries.ts';
+import { areRecorded, entriesIn, fingerprintOf, plannedEntries } from './entries.ts';
+import { builtVersions, judgeOldEntry } from './first-release.ts';
 import { editJson, isJson, parseJsonObject } from './json-edit.ts';
 import { type Lock, predatesEntries } from './lock.ts';
 import type { OpenMerge } from './merge.ts';
@@ -24,8 +25,8 @@ export interface WriteHistory {
 interface Update {
   /** Undefined for no file. */
   text?: string;
-  /** The fingerprints of the entries that it changes or drops. */
-  replaced: string[];
+  /** The entries that it changes or drops. */
+  replaced: JsonObject[];
 }
 
 /** The change, if any, that brings our entries in a shared file up to date. */
@@ -37,7 +38,7 @@ export function diffShared(
 ): FileChange | undefined {
   const absolute = path.join(projectDir, shared.path);
   const before = fs.existsSync(absolute) ? fs.readFileSync(absolute) : undefined;
-  const known = new Set([...plannedEntries(shared), ...recordsOf(shared, history.locks).flat()]);
+  const known = new Set([...plannedEntries(shared).map(fingerprintOf), ...recordsOf(shared, history.locks).flat()]);
   const context: SharedContext = { ...options, wrote: (entry) => known.has(fingerprintOf(entry)) };
   try {
     const text = before && decodeUtf8(before, shared.path);
@@ -48,12 +49,13 @@ export function diffShared(
       : updated(text, shared, context);
     if (next === text) return undefined;
     const hasLock = history.locks.some((lock) => lock.text);
+    const { isEdited, doubts } = findEdits(projectDir, replaced, shared, history);
     const unedited = text === undefined ? 'missing' : next === undefined ? 'obsolete' : 'stale';
     return {
       path: shared.path,
-      state: hasLock && !wereWritten(replaced, shared, history) ? 'edited' : unedited,
+      state: hasLock && isEdited ? 'edited' : unedited,
       step: 'marketplaces',
-      shared: { replaced, unverified: !hasLock && replaced.length > 0 },
+      shared: { replaced: replaced.map(fingerprintOf), unverified: !hasLock && replaced.length > 0, doubts },
       before,
       after: next === undefined ? undefined : Buffer.from(next),
     };
@@ -67,17 +69,34 @@ export function diffShared(
 const recordsOf = (shared: SharedFile, locks: Lock[]): string[][] =>
   locks.flatMap(({ entries }) => entries.filter(({ file }) => file === shared.path).map((each) => each.fingerprints));
 
-function wereWritten(entries: string[], shared: SharedFile, { locks, openMerge }: WriteHistory): boolean {
-  const areIn = (some: Lock[]) => some.some(predatesEntries) || areRecorded(entries, recordsOf(shared, some));
-  return areIn(locks) || areIn([...locks, ...openMerge().locks]);
+/** Whether any of these entries was edited by hand, and the values of which that cannot be known. */
+function findEdits(
+  projectDir: string,
+  entries: JsonObject[],
+  shared: SharedFile,
+  history: WriteHistory,
+): { isEdited: boolean; doubts: string[] } {
+  const unknownTo = (locks: Lock[]) =>
+    entries.filter((entry) => !areRecorded([fingerprintOf(entry)], recordsOf(shared, locks)));
+  if (!unknownTo(history.locks).length) return { isEdited: false, doubts: [] };
+  const locks = [...history.locks, ...history.openMerge().locks];
+  const unknown = unknownTo(locks);
+  if (!locks.some(predatesEntries)) return { isEdited: unknown.length > 0, doubts: [] };
+
+  const [planned, versions] = [plannedEntries(shared), builtVersions(projectDir, locks)];
+  const judgements = unknown.map((entry) => judgeOldEntry(entry, planned, versions));
+  return {
+    isEdited: judgements.some(({ isEdited }) => isEdited),
+    doubts: [...new Set(judgements.flatMap(({ doubt }) => doubt ?? []))],
+  };
 }
 
 function updated(text: string | undefined, shared: SharedFile, context: SharedContext): Update {
   const current = text === undefined ? undefined : parseJsonObject(text, shared.path);
   const wanted = shared.update(current, context);
   if (wanted && wanted === current) return { text, replaced: [] };
-  const kept = new Set(fingerprintsIn(shared, wanted));
-  const replaced = fingerprintsIn(shared, current).filter((entry) => !kept.has(entry));
+  const kept = new Set(entriesIn(shared, wanted).map(fingerprintOf));
+  const replaced = entriesIn(shared, current).filter((entry) => !kept.has(fingerprintOf(entry)));
   return { text: wanted && rewritten(text, current, wanted), replaced };
 }
 

@@ -54,6 +54,7 @@ function apply(projectDir: string, plan: Plan, diff: Diff, force: boolean): Writ
   const { lock, nextLock, diagnostics } = diff;
   if (!force) diagnostics.push(...diff.changes.flatMap(objection));
   if (hasErrors(diagnostics)) throw new HookwrightError(diagnostics);
+  if (!force) diagnostics.push(...diff.changes.flatMap(unverified));
   const changes = diff.changes.filter(({ state }) => force || state !== 'stray');
   const writes = changes.filter((change) => change.after);
   const removals = changes.filter((change) => !change.after).sort((a, b) => removalRank(a) - removalRank(b));
@@ -102,10 +103,6 @@ function removalRank({ path: file, shared }: FileChange): number {
 
 function objection({ path: file, state, after, shared }: FileChange): Diagnostic[] {
   const force = 'or run `hookwright generate --force`';
-  if (shared?.unverified) {
-    const message = "hookwright's entries here were replaced, with no lock to tell whether they held a hand edit.";
-    return [warning('unverified-entry', message, 'Look at `git diff`, and move any edit to the source.', { file })];
-  }
   if (state === 'edited') {
     const edited = shared ? "One of hookwright's entries in this file" : 'This file';
     const message = `${edited} was edited by hand, and the build would ${after ? 'overwrite' : 'remove'} it.`;
@@ -118,4 +115,18 @@ function objection({ path: file, state, after, shared }: FileChange): Diagnostic
   if (state !== 'stray') return [];
   const message = 'hookwright did not write this file, but it would ship.';
   return [warning('stray-output', message, `Move it to the source, ${force} to remove it.`, { file })];
+}
+
+/** Tells of entries that were replaced although they may have held a hand edit. */
+function unverified({ path: file, shared }: FileChange): Diagnostic[] {
+  if (shared?.unverified) {
+    const message = "hookwright's entries here were replaced, with no lock to tell whether they held a hand edit.";
+    return [warning('unverified-entry', message, 'Look at `git diff`, and move any edit to the source.', { file })];
+  }
+  if (shared?.doubts.length) {
+    const message = `These values were replaced, and hookwright 0.1.0 kept no record of whether they were set by hand: ${shared.doubts.join(', ')}.`;
+    const fix = 'If you set one by hand, move it to the registry. This is shown only once.';
+    return [warning('unverified-entry', message, fix, { file })];
+  }
+  return [];
 }

@@ -3,6 +3,7 @@ import fs from 'fs-extra';
 import { describe, expect, test } from 'vitest';
 import { readLock } from '../../build/output/lock.ts';
 import { check } from '../../build/project/check.ts';
+import { generate } from '../../build/project/generate.ts';
 import { pack } from '../../build/release/pack.ts';
 import briefing from '../../src-hooks/memory/hooks/briefing.ts';
 import recall from '../../src-hooks/memory/hooks/recall.ts';
@@ -21,6 +22,7 @@ const USERS_SETTINGS = {
     2,
   ).concat('\n'),
 };
+const COPILOT_SETTINGS = '.github/hooks/hookwright.json';
 
 function storedProject(project = makeProject()) {
   fs.copySync(stored('project'), project.dir);
@@ -46,8 +48,37 @@ test.each([
 ])('the project regenerates %s, and its settings entries are replaced', async (_, edit) => {
   const project = editRegistry(storedProject(), edit);
   expect((await problems(project)).filter((problem) => !/^(stale|missing|stray) /.test(problem))).toEqual([]);
-  expect(await build(project)).toEqual([]);
+  const settings = ['.claude/settings.json', '.codex/hooks.json', '.gemini/settings.json', COPILOT_SETTINGS];
+  expect(await build(project)).toEqual(settings.map((file) => `warning unverified-entry ${file}`));
   expect(project.snapshot()).toEqual(await freshSnapshot(project, USERS_SETTINGS));
+  expect(await build(project)).toEqual([]);
+});
+
+test.each([
+  ['.claude/settings.json', 'echo `#', 'DEBUG=1; echo `#'],
+  ['.claude/settings.json', '"timeout": 23', '"timeout": 23, "async": true'],
+  ['.claude/settings.json', '"UserPromptSubmit": [', '"Stop": ['],
+  ['.codex/hooks.json', '-NoProfile', '-NoLogo'],
+  ['.gemini/settings.json', 'acme/BeforeTool', 'acme/mine'],
+  [COPILOT_SETTINGS, '"cwd": "."', '"cwd": "src"'],
+])('an entry in %s is refused once %s is changed to %s', async (file, written, edited) => {
+  const project = storedProject();
+  project.write({ [file]: project.read(file).replace(written, edited) });
+  const before = project.snapshot();
+  expect(await build(project)).toEqual([`error edited-output ${file}`]);
+  expect(project.snapshot()).toEqual(before);
+});
+
+test.each([
+  ['.claude/settings.json', '"timeout": 23', '"timeout":999'],
+  [COPILOT_SETTINGS, '"matcher": "bash|powershell"', '"matcher":"view"'],
+  ['.claude-plugin/marketplace.json', '"version": "1.2.0"', '"version":"9.0.0"'],
+  ['.claude-plugin/marketplace.json', '"name": "Acme"', '"name":"Me"'],
+])('a value in %s that could be an edit is shown when it is replaced: %s', async (file, written, edited) => {
+  const project = storedProject();
+  project.write({ [file]: project.read(file).replace(written, edited) });
+  const { diagnostics } = await generate({ dir: project.dir });
+  expect(diagnostics.find((each) => each.file === file).message).toContain(edited);
 });
 
 test('its lock still tells a hand edit', async () => {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { hashOf } from '../../build/plan/hash.ts';
+import firstSettings from '../formats/v1/project/.claude/settings.json' with { type: 'json' };
 import { pluginFiles } from '../support/project.ts';
 import { sampled } from '../support/sampling.ts';
 import { build, built, editJsonFile, freshSnapshot } from './support.ts';
@@ -46,12 +47,20 @@ async function diverged(beforeCommit = (_project, _branch) => {}) {
   return project;
 }
 
-/** As hookwright 0.1.0 left the output: no rules for merging, and no record of the entries. */
+/** As hookwright 0.1.0 left the output: its own command line, no rules for merging, and no record of the entries. */
 function asFirstRelease(project) {
+  const { command } = firstSettings.hooks.PreToolUse[1].hooks[0];
+  editJsonFile(project, SETTINGS, ({ hooks }) => {
+    for (const event of Object.keys(hooks)) if (event !== 'PreToolUse') delete hooks[event];
+    hooks.PreToolUse[0].hooks[0].command = command;
+  });
   const attributes = project.read('dist/.gitattributes').replaceAll(/ (-merge|merge=union)/g, '');
   const lock = project.read(LOCK).replace(/(\.gitattributes) \w+/, `$1 ${hashOf(attributes)}`);
   project.write({ 'dist/.gitattributes': attributes, [LOCK]: lock.replaceAll(/^entries .*\n/gm, '') });
 }
+
+// The first release's lock cannot show that a matcher or a version is unedited, so the build lists those it replaces.
+const DOUBTS = ['.claude-plugin/marketplace.json', SETTINGS].map((file) => `warning unverified-entry ${file}`);
 
 /** The author settles the source, and in a way that neither side had. */
 const settle = (project) => project.write(source({ top: 1, bottom: 2, clash: 3, matcher: 'Grep', version: '2.0.0' }));
@@ -91,14 +100,14 @@ conflicts('in a %s of output from %s, only a hand edit stops a plain generate', 
   const merged = settle(project).read(BUNDLE);
   expect(merged.includes('<<<<<<<')).toBe(beforeCommit !== undefined);
   expect(await build(project.write({ [BUNDLE]: `${merged}// mine\n` }))).toEqual([`error edited-output ${BUNDLE}`]);
-  expect(await build(project.write({ [BUNDLE]: merged }))).toEqual([]);
+  expect(await build(project.write({ [BUNDLE]: merged }))).toEqual(beforeCommit ? DOUBTS : []);
   expect(project.snapshot()).toEqual(await freshSnapshot(project));
 });
 
 test('a branch from the first release can take in one that has upgraded', async () => {
   const project = await diverged((each, branch) => branch !== 'side' && asFirstRelease(each));
   expect(() => project.git('merge', 'side')).toThrow();
-  expect(await build(settle(project))).toEqual([]);
+  expect(await build(settle(project))).toEqual(DOUBTS);
   expect(project.snapshot()).toEqual(await freshSnapshot(project));
 });
 
