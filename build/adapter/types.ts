@@ -57,6 +57,14 @@ export interface Spec {
   direct?: boolean;
   /** The fields of a manifest entry that keep their meaning when its script runs through the dispatcher. */
   chainFields?: readonly string[];
+  /** The fields of a manifest entry by which the host itself runs a hook in the background. */
+  backgroundFields?: readonly string[];
+  /** It ends the turn after this many refused stops in a row, whatever a hook's `maxStops`. */
+  stopLimit?: number;
+  /** It takes result `env` only in front of each shell command, on this event of its own. */
+  envPrefixOn?: string;
+  /** Its folder has a `dialect.ts`, so scripts that were written for it run on every host. */
+  hasDialect?: true;
   /** Paths in a plugin that it reads as a manifest. A source file there could turn the hooks off. */
   manifestPaths: readonly string[];
   /** A kind that is absent does not load there. */

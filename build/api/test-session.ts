@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { EVENT_NAMES, type EventName, eventInfo } from '../model/events.ts';
-import type { Hook, HookContext, HookResult, JsonObject } from '../model/hook.ts';
+import type { AnyResult, Hook, HookContext, HookResult, JsonObject } from '../model/hook.ts';
 import { copyJson, mergeDeep } from '../model/json.ts';
 import type { DispatchSession } from '../runtime/index.ts';
 import { type HookCall, openState, readResult, settle, timedOut } from '../runtime/index.ts';
@@ -98,7 +98,7 @@ function within<T>(ms: number, limit: AbortController, work: () => Promise<T>): 
 }
 
 /** The dispatcher's own checks. What it would only drop and log fails a test, where nobody reads the log. */
-function judge(call: HookCall, value: unknown, host: string): HookResult | undefined {
+function judge(call: HookCall, value: unknown, host: string): AnyResult | undefined {
   const { event } = call.hook;
   const refuse = (why: string) => {
     throw new Error(`The hook's result is not valid: ${why}.`);

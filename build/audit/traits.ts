@@ -36,11 +36,6 @@ const TRAITS: Trait[] = [
     why: "reads tool_response, whose shape follows this host's tool",
     on: (event) => event === 'PostToolUse',
   },
-  {
-    sign: /\bupdated(MCP)?ToolOutput\b/,
-    why: "replaces the tool's output, which cannot be delivered",
-    on: (event) => event === 'PostToolUse',
-  },
 ];
 
 /** How a script gives the result keys that have no field of their own in Claude's answer. */
@@ -49,6 +44,9 @@ const SCRIPT_SIGNS: Record<Exclude<ResultKey, ResultKeyWith<'claudeField'>>, Reg
   ask: /["']ask\\?["']/,
   allow: /["'](allow|approve)\\?["']/,
   halt: /\bcontinue\\?["']?: *[Ff]alse/,
+  output: /\bupdated(MCP)?ToolOutput\b/,
+  env: /\bCLAUDE_ENV_FILE\b/,
+  answer: /\b(initialUserMessage|sessionTitle|watchPaths|reloadSkills|updatedPermissions)\b/,
 };
 
 /** What a hook's code seems to rely on that the host lacks. It is read from the text, so it can miss and overstate. */

@@ -17,3 +17,6 @@ export const DEFAULT_HOSTS = [claude.name, copilot.name];
 /** The named hosts, in the fixed order. */
 export const hostsNamed = (names: readonly string[]): Host[] =>
   Object.values(hosts).filter((host) => names.includes(host.name));
+
+/** The protocols that a script can be written for. */
+export const DIALECTS = Object.values(hosts).flatMap(({ name, spec }) => (spec.direct || spec.hasDialect ? name : []));

@@ -15,13 +15,14 @@ export interface EventInfo {
 
 const NOTICE = ['message', 'terminal'] as const;
 const CONTEXT = ['context', ...NOTICE] as const;
+const REFUSABLE = { mode: 'gate_all', results: [...NOTICE, 'deny'] } as const;
 const TRIGGERS = ['manual', 'auto'] as const;
 
 /** Claude Code's events, which are the vocabulary on every host. */
 export const EVENTS = {
   SessionStart: {
     mode: 'observe',
-    results: CONTEXT,
+    results: [...CONTEXT, 'env', 'answer'],
     subject: 'source',
     values: ['startup', 'resume', 'fork', 'clear', 'compact'],
   },
@@ -32,8 +33,8 @@ export const EVENTS = {
     subject: 'load_reason',
     values: ['session_start', 'nested_traversal', 'path_glob_match', 'include', 'compact'],
   },
-  UserPromptSubmit: { mode: 'gate_all', results: [...CONTEXT, 'deny', 'halt'] },
-  UserPromptExpansion: { mode: 'observe', results: CONTEXT, subject: 'command_name' },
+  UserPromptSubmit: { mode: 'gate_all', results: [...CONTEXT, 'deny', 'halt', 'answer'] },
+  UserPromptExpansion: { mode: 'gate_all', results: [...CONTEXT, 'deny', 'answer'], subject: 'command_name' },
   PreToolUse: {
     mode: 'gate',
     results: ['context', 'message', 'deny', 'ask', 'allow', 'input', 'halt', 'terminal'],
@@ -41,14 +42,14 @@ export const EVENTS = {
   },
   PermissionRequest: {
     mode: 'gate',
-    results: [...NOTICE, 'deny', 'ask', 'allow', 'input', 'halt'],
+    results: [...NOTICE, 'deny', 'ask', 'allow', 'input', 'halt', 'answer'],
     subject: 'tool_name',
   },
-  PermissionDenied: { mode: 'observe', results: NOTICE, subject: 'tool_name' },
-  PostToolUse: { mode: 'observe', results: [...CONTEXT, 'deny', 'halt'], subject: 'tool_name' },
-  PostToolUseFailure: { mode: 'observe', results: [...CONTEXT, 'deny'], subject: 'tool_name' },
+  PermissionDenied: { mode: 'observe', results: [...NOTICE, 'answer'], subject: 'tool_name' },
+  PostToolUse: { mode: 'observe', results: [...CONTEXT, 'deny', 'output', 'halt', 'answer'], subject: 'tool_name' },
+  PostToolUseFailure: { mode: 'observe', results: [...CONTEXT, 'deny', 'output'], subject: 'tool_name' },
   PostToolBatch: { mode: 'observe', results: [...CONTEXT, 'halt'] },
-  PreSkillShellCommand: { mode: 'observe', results: NOTICE },
+  PreSkillShellCommand: REFUSABLE,
   Notification: {
     mode: 'observe',
     results: NOTICE,
@@ -67,30 +68,29 @@ export const EVENTS = {
   },
   SubagentStart: { mode: 'observe', results: CONTEXT, subject: 'agent_type' },
   SubagentStop: { mode: 'gate_all', results: [...NOTICE, 'deny'], subject: 'agent_type' },
-  MessageDisplay: { mode: 'observe', results: [] },
+  MessageDisplay: { mode: 'observe', results: ['answer'] },
   Stop: { mode: 'gate_all', results: [...NOTICE, 'deny', 'halt'] },
   StopFailure: { mode: 'observe', results: [], subject: 'error' },
   Interrupt: { mode: 'observe', results: [] },
-  // Whatever a compaction hook prints, even valid JSON, ends up in front of the model.
-  PreCompact: { mode: 'observe', results: [], subject: 'trigger', values: TRIGGERS },
+  // Whatever a compaction hook prints, even valid JSON, ends up in front of the model, unless it refuses.
+  PreCompact: { mode: 'gate_all', results: ['deny'], subject: 'trigger', values: TRIGGERS },
   PostCompact: { mode: 'observe', results: [], subject: 'trigger', values: TRIGGERS },
-  PreModelSwitch: { mode: 'observe', results: NOTICE, subject: 'to_model' },
-  PostModelSwitch: { mode: 'observe', results: NOTICE, subject: 'to_model' },
-  TeammateIdle: { mode: 'observe', results: NOTICE },
-  TaskCreated: { mode: 'observe', results: NOTICE },
-  TaskCompleted: { mode: 'observe', results: NOTICE },
-  Elicitation: { mode: 'observe', results: [], subject: 'mcp_server_name' },
-  ElicitationResult: { mode: 'observe', results: [], subject: 'mcp_server_name' },
+  PreModelSwitch: { mode: 'gate_all', results: [...NOTICE, 'deny', 'ask', 'allow'], subject: 'to_model' },
+  PostModelSwitch: { mode: 'observe', results: CONTEXT, subject: 'to_model' },
+  TeammateIdle: { mode: 'gate_all', results: [...NOTICE, 'deny', 'halt'] },
+  TaskCreated: REFUSABLE,
+  TaskCompleted: REFUSABLE,
+  Elicitation: { mode: 'observe', results: ['answer'], subject: 'mcp_server_name' },
+  ElicitationResult: { mode: 'observe', results: ['answer'], subject: 'mcp_server_name' },
   ConfigChange: {
-    mode: 'observe',
-    results: NOTICE,
+    ...REFUSABLE,
     subject: 'source',
     values: ['user_settings', 'project_settings', 'local_settings', 'policy_settings', 'skills'],
   },
-  WorktreeCreate: { mode: 'observe', results: [] },
+  WorktreeCreate: { mode: 'observe', results: ['answer'] },
   WorktreeRemove: { mode: 'observe', results: [] },
-  CwdChanged: { mode: 'observe', results: NOTICE },
-  FileChanged: { mode: 'observe', results: NOTICE, subject: 'file_path' },
+  CwdChanged: { mode: 'observe', results: [...NOTICE, 'answer'] },
+  FileChanged: { mode: 'observe', results: [...NOTICE, 'answer'], subject: 'file_path' },
   DirectoryAdded: { mode: 'observe', results: NOTICE },
   SessionEnd: {
     mode: 'observe',
@@ -106,6 +106,9 @@ export const EVENT_NAMES = Object.keys(EVENTS) as EventName[];
 export const eventInfo = (event: EventName): EventInfo => EVENTS[event];
 export const isToolEvent = (event: EventName): boolean => eventInfo(event).subject === 'tool_name';
 export const isStopEvent = (event: EventName): boolean => event === 'Stop' || event === 'SubagentStop';
-/** Whether a hook on this event can keep a tool call or a prompt from going ahead. */
+/** The events whose hooks get, and can replace, a tool's output. */
+export const isAfterTool = (event: EventName): boolean => eventInfo(event).results.includes('output');
+
+/** Whether a hook on this event can keep something, such as a tool call or a prompt, from going ahead. */
 export const canRefuseAction = (event: EventName): boolean =>
   eventInfo(event).mode !== 'observe' && !isStopEvent(event);

@@ -1,3 +1,4 @@
+import type { ANSWERS, AnswerValues } from './answers.ts';
 import type { EVENTS, EventName } from './events.ts';
 import type { RESULTS } from './results.ts';
 import type { ToolCall } from './tools.ts';
@@ -17,6 +18,10 @@ export interface CommonInput<Event extends EventName = EventName> {
 }
 
 type IdentifiedCall = ToolCall & { tool_use_id?: string };
+type FinishedCall = IdentifiedCall & {
+  /** The text that the model is about to get. */
+  output: string;
+};
 type Stopping = { stop_hook_active: boolean; last_assistant_message?: string };
 type Value<Event extends EventName> = (typeof EVENTS)[Event] extends { values: readonly (infer V)[] } ? V : string;
 
@@ -28,8 +33,8 @@ interface EventFields {
   PreToolUse: IdentifiedCall;
   PermissionRequest: ToolCall;
   PermissionDenied: IdentifiedCall;
-  PostToolUse: IdentifiedCall & { tool_response: unknown };
-  PostToolUseFailure: IdentifiedCall & { error: string };
+  PostToolUse: FinishedCall & { tool_response: unknown };
+  PostToolUseFailure: FinishedCall & { error: string };
   PostToolBatch: { tool_calls: (IdentifiedCall & { tool_response: unknown })[] };
   Notification: { notification_type: Value<'Notification'>; message: string; title?: string };
   SubagentStart: { agent_id: string; agent_type: string };
@@ -55,9 +60,17 @@ interface ResultValues {
 /** Every result key, whatever the event. */
 export type AnyResult = { -readonly [Key in keyof typeof RESULTS]?: ResultValues[(typeof RESULTS)[Key]['type']] };
 
+type FieldsOf<Kinds> = { -readonly [Field in keyof Kinds]?: AnswerValues[Kinds[Field] & keyof AnswerValues] };
+
+/** The two keys whose values the table of results cannot say exactly. */
+type ResultOn<Event extends EventName> = Omit<AnyResult, 'env' | 'answer'> & {
+  env?: Record<string, string>;
+  answer?: Event extends keyof typeof ANSWERS ? FieldsOf<(typeof ANSWERS)[Event]> : never;
+};
+
 /** Keys that the event cannot carry are `never`, so they are refused even beside valid ones. */
 export type HookResult<Event extends EventName = EventName> = {
-  [Key in keyof AnyResult]?: Key extends (typeof EVENTS)[Event]['results'][number] ? AnyResult[Key] : never;
+  [Key in keyof AnyResult]?: Key extends (typeof EVENTS)[Event]['results'][number] ? ResultOn<Event>[Key] : never;
 };
 
 /** JSON values, kept per plugin and session for 30 days. */
@@ -78,7 +91,7 @@ export interface HookContext<Config = JsonObject> {
   pluginRoot: string;
   /** A private folder that survives updates. It exists once this property is read. */
   dataDir: string;
-  /** The registry's `config`, overridden by the user's `$XDG_CONFIG_HOME/<plugin>/config.json`. */
+  /** The checked `options`, and the registry's `config` under the user's `$XDG_CONFIG_HOME/<plugin>/config.json`. */
   config: Config;
   state: HookState;
   log(text: string): void;

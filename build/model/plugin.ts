@@ -1,28 +1,53 @@
 import type { Position } from './diagnostic.ts';
 import type { EventName } from './events.ts';
 import type { JsonObject } from './hook.ts';
+import type { Options } from './options.ts';
 import type { Rule } from './rule.ts';
 
 /** The folder, inside each built plugin, that holds what the generator adds. */
 export const RUNTIME_DIR = 'hookwright';
 
+/** What the build found in a hook's code. */
+interface Traits {
+  /** It names `last_assistant_message`, which some hosts give only in their transcript. */
+  lastAnswer?: true;
+}
+
+/** What a script and a command share. */
+interface Program extends Traits {
+  args?: string[];
+  env?: Record<string, string>;
+  /** The host whose protocol it speaks, if not Claude's. */
+  dialect?: string;
+  /** Its code writes to /dev/tty, so it must keep the host's terminal. */
+  terminal?: true;
+  /** It may read the file at `transcript_path`. */
+  transcript?: true;
+}
+
 export type Action =
-  | { kind: 'handler'; file: string }
+  | ({ kind: 'handler'; file: string } & Traits)
   /** `interpreters` are tried in order; each is a program and its own arguments. */
-  | { kind: 'script'; file: string; args: string[]; interpreters: string[][]; terminal?: true }
-  /** `terminal`: its code writes to /dev/tty, so it must keep the host's terminal. */
-  | { kind: 'command'; posix?: string; windows?: string; terminal?: true }
+  | ({ kind: 'script'; file: string; args: string[]; interpreters: string[][] } & Program)
+  | ({ kind: 'command'; posix?: string; windows?: string } & Program)
   /** A fixed answer: `kind` is its result key. */
   | { kind: 'context' | 'deny' | 'ask'; text: string }
   | { kind: 'native' };
 
+/** A program's arguments and variables, on each host where they are not those of its action. */
+export type ByHost = Record<string, { args: string[]; env?: Record<string, string> }>;
+
+export const actionOn = ({ action, byHost }: HookDef, host: string): Action => ({ ...action, ...byHost?.[host] });
+
 /** Where a key stands in the registry. A key that is absent gives its nearest parent. */
 export type Locate = (...path: (string | number)[]) => Position;
 
+/** A hook on one event. One with a list of events is several of these, with the same id. */
 export interface HookDef {
   id: string;
   event: EventName;
   action: Action;
+  byHost?: ByHost;
   /** The file that a context hook's text was read from. */
   contextFile?: string;
   /** Undefined matches everything. With `if`, it is narrowed to the tools that the rules can match. */
@@ -39,6 +64,10 @@ export interface HookDef {
   /** It denies when it cannot run, and cannot be turned off. */
   required?: true;
   background: boolean;
+  /** It decides nothing, so it need not run again when a later hook has rewritten the call. */
+  observes?: true;
+  /** The most stops in a row that it may refuse, where not the default. */
+  maxStops?: number;
   skip: Record<string, string>;
   needs: string[];
   scope: 'plugin' | 'project' | 'both';
@@ -90,6 +119,9 @@ export interface Plugin {
   included: Set<string>;
   checkout: Checkout;
   config: JsonObject;
+  options: Options;
+  /** The servers to bundle, by name. `entry` is as written, relative to the plugin. */
+  mcp: Record<string, { entry: string; env?: Record<string, string> }>;
   manifest: Record<string, JsonObject>;
   at: Locate;
 }

@@ -4,9 +4,10 @@ export interface ResultInfo {
    * How the values of several hooks become one.
    * - `join`: each different text once, with this between them.
    * - `chain`: each hook gets the value that the one before it left.
+   * - `assign`: key by key. A later hook's value wins, but lists are joined.
    * - `approval`: it holds if every part of the call got it from some hook, and no later hook rewrote that part.
    */
-  merge: { join: string } | 'chain' | 'approval';
+  merge: { join: string } | 'chain' | 'assign' | 'approval';
   /** Set on a key that keeps the event from simply going ahead. Its text is the reason. */
   verdict?: 'refuses' | 'asks';
   /** The key is left out of a reply that has any of these. */
@@ -37,6 +38,12 @@ export const RESULTS = {
   allow: { type: 'boolean', merge: 'approval', yieldsTo: ['deny', 'halt', 'ask'], caseFlag: 'allowed' },
   /** Fields merged into the tool's input. On PermissionRequest it takes effect only with `allow`. */
   input: { type: 'object', merge: 'chain', yieldsTo: ['deny', 'halt'], claudeField: 'updatedInput' },
+  /** Replaces the text that the model gets from a tool. The hooks after this one see the new text. */
+  output: { type: 'string', merge: 'chain' },
+  /** Variables for the agent's later shell commands. */
+  env: { type: 'object', merge: 'assign' },
+  /** The fields that only Claude takes in this event's answer, such as `sessionTitle` or `watchPaths`. */
+  answer: { type: 'object', merge: 'assign' },
   /** Ends the turn with this reason, and refuses a pending tool call. */
   halt: { type: 'string', merge: { join: '\n' }, verdict: 'refuses', caseFlag: 'halted' },
   /** A terminal notification: BEL, or OSC 0, 1, 2, 9, 99 or 777. */

@@ -1,8 +1,8 @@
 // Claude's conventions for scripts, which the importer, the launchers and the dispatcher all follow.
 import type { EventName } from './events.ts';
 
-/** The placeholders that Claude fills in a hook's arguments. */
-export const PLACEHOLDER = /\$\{(CLAUDE_PLUGIN_ROOT|CLAUDE_PLUGIN_DATA|CLAUDE_PROJECT_DIR)\}/g;
+/** The placeholders that are filled in in a hook's arguments and variables. */
+export const PLACEHOLDER = /\$\{(CLAUDE_PLUGIN_ROOT|CLAUDE_PLUGIN_DATA|CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_OPTION_\w+)\}/g;
 
 /** On these events, what a script prints goes to the model even if it is not JSON. */
 export const PLAIN_TEXT_IS_CONTEXT: EventName[] = ['SessionStart', 'UserPromptSubmit', 'UserPromptExpansion'];

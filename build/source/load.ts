@@ -92,7 +92,11 @@ function readMembers(top: Registry, projectDir: string, checkout: Checkout, diag
       );
     }
   };
-  misplaced(top, ['hooks', 'root', 'include', 'exclude', 'config', 'maxToolHooks', 'manifest'], "a plugin's registry");
+  misplaced(
+    top,
+    ['hooks', 'root', 'include', 'exclude', 'files', 'config', 'options', 'mcp', 'maxToolHooks', 'manifest'],
+    "a plugin's registry",
+  );
   const cwd = path.dirname(top.file);
   return (top.fields.plugins ?? []).flatMap((written, index) => {
     const at = () => top.at('plugins', index);
@@ -112,7 +116,7 @@ function readMembers(top: Registry, projectDir: string, checkout: Checkout, diag
         return [];
       }
       const member = file ? readRegistry(file, projectDir, diagnostics, top) : undefined;
-      if (member) misplaced(member, ['plugins', 'out', 'projectSettings'], 'the root registry');
+      if (member) misplaced(member, ['plugins', 'out', 'branches', 'projectSettings'], 'the root registry');
       return member ?? [];
     });
   });

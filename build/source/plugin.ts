@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { DEFAULT_HOSTS, hostsNamed } from '../hosts/index.ts';
-import { type Diagnostic, error } from '../model/diagnostic.ts';
+import { type Diagnostic, error, warning } from '../model/diagnostic.ts';
 import { isToolEvent } from '../model/events.ts';
 import type { Checkout, Plugin } from '../model/plugin.ts';
 import { isInside } from '../util/paths.ts';
@@ -9,15 +9,17 @@ import { mirrorFiles } from './files/mirror.ts';
 import type { ScanContext } from './files/scan.ts';
 import { locateFile } from './registry/action.ts';
 import { readHooks } from './registry/hooks.ts';
+import { readOptions } from './registry/options.ts';
 import { folderAt, type Registry } from './registry/registry.ts';
 
 /** A plugin's registry, checked. Its files are added by `addFiles`, once every plugin's folder is known. */
 export function readPlugin(
-  { file, fields, meta, libs, at }: Registry,
+  registry: Registry,
   projectDir: string,
   checkout: Checkout,
   diagnostics: Diagnostic[],
 ): Plugin | undefined {
+  const { file, fields, meta, libs, at } = registry;
   const root = folderAt(file, fields.root ?? '.', () => at('root'), diagnostics);
   if (!root) return undefined;
   if (!isInside(projectDir, root)) {
@@ -26,7 +28,8 @@ export function readPlugin(
     );
   }
   const hosts = hostsNamed(fields.hosts ?? DEFAULT_HOSTS).map((host) => host.name);
-  const hooks = readHooks(fields.hooks ?? {}, hosts, { projectDir, root, libs }, at, diagnostics);
+  const options = readOptions(registry, diagnostics);
+  const hooks = readHooks(fields.hooks ?? {}, { hosts, options, projectDir, root, libs }, at, diagnostics);
 
   const perCall = hooks.filter(
     (hook) => hook.scope !== 'project' && (isToolEvent(hook.event) || hook.event === 'PostToolBatch'),
@@ -37,9 +40,18 @@ export function readPlugin(
       error('too-many-tool-hooks', message, 'Remove one, or raise the limit on purpose.', at('maxToolHooks')),
     );
   }
+  if (!/^[a-z0-9]+(-[a-z0-9]+)*$/.test(meta.name)) {
+    const fix = 'Keep it if users have it already; else use lower-case letters, digits and single hyphens.';
+    diagnostics.push(
+      warning('unusual-name', `Not every host takes a plugin named "${meta.name}" as it is.`, fix, at('name')),
+    );
+  }
   for (const { title, spec } of hostsNamed(hosts)) {
     if (spec.reservedNames?.test(meta.name)) {
-      diagnostics.push(error('bad-value', `${title} reserves the name "${meta.name}".`, 'Choose another.', at('name')));
+      const message = `${title} installs a plugin named "${meta.name}", but its validator calls the name reserved.`;
+      diagnostics.push(
+        warning('reserved-name', message, 'Keep it if users have it already; else choose another.', at('name')),
+      );
     }
   }
   const manifest = (fields.manifest ?? {}) as Plugin['manifest'];
@@ -66,6 +78,8 @@ export function readPlugin(
     included: new Set(),
     checkout,
     config: fields.config ?? {},
+    options,
+    mcp: fields.mcp ?? {},
     manifest,
     at,
   };

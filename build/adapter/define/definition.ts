@@ -8,7 +8,8 @@ import type { NativeMatcher, ToolNames } from './matchers.ts';
 /** What a host's `host.ts` states. The keys that it shares with `Host`, `Spec` and `Decoding` are described there. */
 export interface HostDefinition
   extends Pick<Host, 'name' | 'title' | 'packaging' | 'harness' | 'installs' | 'trust'>,
-    Pick<Spec, 'direct' | 'chainFields' | 'components' | 'reservedNames' | 'unseen'>,
+    Pick<Spec, 'direct' | 'chainFields' | 'backgroundFields' | 'stopLimit' | 'envPrefixOn' | 'hasDialect'>,
+    Pick<Spec, 'components' | 'reservedNames' | 'unseen'>,
     Omit<Decoding, 'natives'> {
   /** The export of the host's `quirks.ts`. */
   protocol(decoding: Decoding): Protocol;
@@ -29,6 +30,9 @@ export interface HostDefinition
   /** Puts skills, agents, commands and MCP servers in the form that the host loads. Absent: they ship as they are. */
   convertComponents?(files: SourceFile[], plugin: Plugin, tools: ToolNames): HostFile[];
 }
+
+/** The part of a definition that a host's `components.ts` states. */
+export type ComponentFacts = Pick<HostDefinition, 'components' | 'convertComponents'>;
 
 /**
  * One of Claude's events on this host. The keys from `EventDecoding` and `NativeEvent`, and `matcher`, describe the

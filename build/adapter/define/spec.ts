@@ -11,6 +11,7 @@ const OPTIONAL_INPUT_KEYS = ['tool_use_id', 'permission_mode', 'agent_id', 'agen
 /** What the host can do, in the form that the build's warnings, the launchers, `audit` and the matrix read. */
 export function specOf(definition: HostDefinition): Spec {
   const { direct, chainFields, components, reservedNames, unseen, manifest, hooks, fields, tools } = definition;
+  const { backgroundFields, stopLimit, envPrefixOn, hasDialect } = definition;
   const events = eventsOf(definition);
   const natives = [...nativesOf(definition)];
   const defers = events.some(({ carriers }) => carriers.some(({ deferred }) => deferred));
@@ -18,6 +19,10 @@ export function specOf(definition: HostDefinition): Spec {
   return {
     direct,
     chainFields,
+    backgroundFields,
+    stopLimit,
+    envPrefixOn,
+    hasDialect,
     components,
     reservedNames,
     unseen,

@@ -4,6 +4,7 @@ import { defineHost } from '../../adapter/define/define-host.ts';
 import type { EventDefinition, HostDefinition } from '../../adapter/define/definition.ts';
 import { FILE_MENTION } from '../../adapter/differences.ts';
 import { EVENT_NAMES, type EventName, eventInfo } from '../../model/events.ts';
+import { componentFacts } from './components.ts';
 import { protocol } from './quirks.ts';
 
 const PARTICULARS: HostDefinition['events'] = {
@@ -15,6 +16,8 @@ const PARTICULARS: HostDefinition['events'] = {
     ],
   },
   PermissionRequest: { lacks: ['tool_use_id'] },
+  // Neither `updatedToolOutput` nor a block replaces an error.
+  PostToolUseFailure: { results: { context: true, message: true, terminal: true, deny: true } },
   SessionEnd: { deadlineMs: 1500 },
 };
 
@@ -32,6 +35,8 @@ export default defineHost({
   protocol,
   direct: true,
   chainFields: ['if', 'once', 'statusMessage'],
+  backgroundFields: ['async', 'asyncRewake'],
+  stopLimit: 8,
   variables: { launchDir: 'CLAUDE_PROJECT_DIR', dataDir: 'CLAUDE_PLUGIN_DATA' },
   routes: {
     PowerShell: { as: 'Bash', shell: 'powershell' },
@@ -44,7 +49,7 @@ export default defineHost({
   },
   unseen: [FILE_MENTION],
   events: Object.fromEntries(EVENT_NAMES.map((event) => [event, nativeEvent(event)])),
-  components: { skills: true, agents: true, commands: true, mcp: true },
+  ...componentFacts,
   reservedNames: /^(claude|anthropics?|cc-plugin)-/,
   manifest: { path: REFERENCE_MANIFEST },
   hooks: { root: { variable: 'CLAUDE_PLUGIN_ROOT' }, entry: claudeEntry },

@@ -1,11 +1,24 @@
 import { mcpServersOf, ROOT_PLACEHOLDER, replacePlaceholders, withMcpServers } from '../../adapter/components.ts';
+import type { ComponentFacts } from '../../adapter/define/definition.ts';
+import { degraded, emulated } from '../../adapter/differences.ts';
 import { skillPages } from '../../adapter/skill-pages.ts';
 import type { HostFile } from '../../adapter/types.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import { asObject, someString } from '../../model/json.ts';
 import type { Plugin, SourceFile } from '../../model/plugin.ts';
 
-export function components(files: SourceFile[], plugin: Plugin): HostFile[] {
+export const componentFacts: ComponentFacts = {
+  components: {
+    skills: true,
+    commands: emulated('offered as skills'),
+    mcp: degraded(
+      'a server that names the plugin root starts in it, and other placeholders in its arguments stay as written',
+    ),
+  },
+  convertComponents: convert,
+};
+
+function convert(files: SourceFile[], plugin: Plugin): HostFile[] {
   const pages = skillPages(files, plugin, 'codex', () => true);
   const servers = Object.entries(mcpServersOf(plugin, 'codex')).map(([name, each]) => [name, server(asObject(each))]);
   return withMcpServers(pages, servers.length ? Object.fromEntries(servers) : undefined);

@@ -1,11 +1,11 @@
 import { claudeLike } from '../../adapter/define/claude-like.ts';
 import { defineHost } from '../../adapter/define/define-host.ts';
 import { valueMatcher } from '../../adapter/define/matchers.ts';
-import { AS_FEEDBACK, degraded, emulated, ONLY_REFUSES, TO_TTY } from '../../adapter/differences.ts';
+import { AS_FEEDBACK, degraded, ONLY_REFUSES, TO_TTY } from '../../adapter/differences.ts';
 import type { ManifestEntry } from '../../adapter/types.ts';
 import { type EventName, eventInfo } from '../../model/events.ts';
 import type { JsonObject } from '../../model/hook.ts';
-import { components } from './components.ts';
+import { componentFacts } from './components.ts';
 import { PATCH_TOOL, protocol } from './quirks.ts';
 
 const SPAWN_AGENT = { as: 'Agent', keys: { message: 'prompt', agent_type: 'subagent_type' } };
@@ -47,7 +47,11 @@ export default defineHost({
     },
     PermissionRequest: { results: { deny: true, ask: true, allow: true, halt: ONLY_REFUSES }, lacks: ['tool_use_id'] },
     PostToolUse: {
-      results: { context: true, deny: AS_FEEDBACK },
+      results: {
+        context: true,
+        deny: AS_FEEDBACK,
+        output: degraded("sent as a block, which also ends the model's script in code mode"),
+      },
       difference: degraded('also fires for a shell command that failed, since Codex gives no exit code'),
     },
     SubagentStart: { results: { context: true } },
@@ -58,14 +62,7 @@ export default defineHost({
     PostCompact: { lacks: ['compact_summary'] },
     SessionEnd: { values: { other: true }, deadlineMs: 3000 },
   },
-  components: {
-    skills: true,
-    commands: emulated('offered as skills'),
-    mcp: degraded(
-      'a server that names the plugin root starts in it, and other placeholders in its arguments stay as written',
-    ),
-  },
-  convertComponents: components,
+  ...componentFacts,
   manifest: { path: '.codex-plugin/plugin.json', otherPaths: ['plugin.json'] },
   hooks: { root: { variable: 'PLUGIN_ROOT' }, entry: hookEntry },
   marketplace: {

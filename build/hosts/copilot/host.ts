@@ -1,4 +1,3 @@
-import { mcpServersOf, plainComponents, referenceFields, withMcpServers } from '../../adapter/components.ts';
 import { defineHost } from '../../adapter/define/define-host.ts';
 import {
   AS_FEEDBACK,
@@ -12,12 +11,14 @@ import {
 import { HOOKS_PATH } from '../../adapter/manifest.ts';
 import type { ManifestEntry } from '../../adapter/types.ts';
 import type { JsonObject } from '../../model/hook.ts';
+import { componentFacts } from './components.ts';
 import { wholeNameMatcher } from './matcher.ts';
 import { POOL_IN_SHELL } from './prompt-pool.ts';
 import { PATCH_TOOL, protocol } from './quirks.ts';
 
 const STOP_HOOK_ACTIVE = { from: 'stop_hook_active', otherwise: false };
-const AFTER_TOOL = { results: { context: true, deny: AS_FEEDBACK }, contextCap: 10_240 } as const;
+const AFTER_TOOL = { context: true, deny: AS_FEEDBACK } as const;
+const AFTER_TOOL_CAP = 10_240;
 
 export default defineHost({
   name: 'copilot',
@@ -32,7 +33,11 @@ export default defineHost({
     tool_name: 'toolName',
     tool_input: 'toolArgs',
   },
+  hasDialect: true,
   resendsStopReason: true,
+  stopLimit: 8,
+  // Its users' allow and deny rules still match a command behind `export`.
+  envPrefixOn: 'preToolUse',
   tools: {
     bash: { as: 'Bash' },
     powershell: { as: 'Bash', shell: 'powershell' },
@@ -57,7 +62,7 @@ export default defineHost({
         { native: 'userPromptSubmitted', only: ['compact'], deferred: 'deliver' },
       ],
       fields: { source: { from: 'source', values: { new: 'startup', resume: 'resume' }, otherwise: 'startup' } },
-      results: { context: true },
+      results: { context: true, env: emulated('exported in front of each shell command') },
       values: {
         startup: true,
         resume: true,
@@ -87,14 +92,16 @@ export default defineHost({
       difference: degraded('also fires for calls that are already approved, and never for reads'),
     },
     PostToolUse: {
-      ...AFTER_TOOL,
+      results: { ...AFTER_TOOL, output: true },
+      contextCap: AFTER_TOOL_CAP,
       native: 'postToolUse',
       matcher: wholeNameMatcher(PATCH_TOOL),
       // Only the result's text tells a failed shell call from a good one.
       unsure: [...'-123456789'].map((digit) => [`with exit code ${digit}`]),
     },
     PostToolUseFailure: {
-      ...AFTER_TOOL,
+      results: { ...AFTER_TOOL, output: degraded("replaces only a shell command's output, and no other tool's error") },
+      contextCap: AFTER_TOOL_CAP,
       carriers: [{ native: 'postToolUseFailure' }, { native: 'postToolUse', only: ['Bash'] }],
       // Copilot ignores a matcher on this event.
       matcher: () => undefined,
@@ -152,12 +159,7 @@ export default defineHost({
       },
     },
   },
-  components: { skills: true, agents: true, commands: emulated('offered to the model as skills'), mcp: true },
-  convertComponents(files, plugin) {
-    const pages = plainComponents(files, plugin, 'copilot');
-    // Beside .mcp.json, Copilot would ignore servers in the manifest.
-    return referenceFields(plugin).mcpServers ? withMcpServers(pages, mcpServersOf(plugin, 'copilot')) : pages;
-  },
+  ...componentFacts,
   manifest: {
     path: 'plugin.json',
     otherPaths: [

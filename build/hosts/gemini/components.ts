@@ -1,6 +1,8 @@
 import { agentTools } from '../../adapter/agent-tools.ts';
 import { mcpServersOf, ROOT_PLACEHOLDER, replacePlaceholders, withoutArgumentsNote } from '../../adapter/components.ts';
+import type { ComponentFacts } from '../../adapter/define/definition.ts';
 import type { ToolNames } from '../../adapter/define/matchers.ts';
+import { degraded, emulated } from '../../adapter/differences.ts';
 import { readPage, writePage } from '../../adapter/front-matter.ts';
 import { skillPages } from '../../adapter/skill-pages.ts';
 import type { HostFile } from '../../adapter/types.ts';
@@ -12,7 +14,17 @@ export const EXTENSION_PATH = '${extensionPath}';
 // In a command, Gemini would run `!{…}` and read the file of `@{…}`, with no way to escape either.
 const ACTIVE_TEXT = /[!@]\{|\{\{args\}\}|\$\d|\$ARGUMENTS\[/;
 
-export function components(files: SourceFile[], plugin: Plugin, toolNames: ToolNames): HostFile[] {
+export const componentFacts: ComponentFacts = {
+  components: {
+    skills: true,
+    agents: degraded('keeps only the name, description, built-in tools and turn limit'),
+    commands: emulated('rewritten as TOML, or offered as a skill where that would change the text'),
+    mcp: true,
+  },
+  convertComponents: convert,
+};
+
+function convert(files: SourceFile[], plugin: Plugin, toolNames: ToolNames): HostFile[] {
   return skillPages(files, plugin, 'gemini', (body) => ACTIVE_TEXT.test(body)).map((file) => {
     const [, kind, name = ''] = /^(agents|commands)\/([^/]+)\.md$/.exec(file.path) ?? [];
     return kind === 'agents' ? agent(file, name, toolNames) : kind ? command(file, name) : file;

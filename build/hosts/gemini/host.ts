@@ -3,7 +3,7 @@ import type { EntryOwner } from '../../adapter/define/definition.ts';
 import { AS_FEEDBACK, degraded, emulated, FILE_MENTION, TO_TTY } from '../../adapter/differences.ts';
 import type { Carrier, ManifestEntry } from '../../adapter/types.ts';
 import type { JsonObject } from '../../model/hook.ts';
-import { components, EXTENSION_PATH, mcpServers } from './components.ts';
+import { componentFacts, EXTENSION_PATH, mcpServers } from './components.ts';
 import { protocol } from './quirks.ts';
 import { RECORD_IN_SHELL } from './start-context.ts';
 
@@ -28,6 +28,7 @@ export default defineHost({
     tool_name: 'tool_name',
     tool_input: 'tool_input',
   },
+  hasDialect: true,
   resendsStopReason: true,
   tools: {
     run_shell_command: {
@@ -86,12 +87,17 @@ export default defineHost({
     },
     PostToolUse: {
       native: 'AfterTool',
-      results: { context: true, deny: AS_FEEDBACK, halt: true },
+      results: {
+        context: true,
+        deny: AS_FEEDBACK,
+        output: degraded('the model gets the new text as an error'),
+        halt: true,
+      },
       unsure: [['"error":{'], ['\\nExit Code: ']],
     },
     PostToolUseFailure: {
       carriers: [{ native: 'AfterTool', unsure: true }],
-      results: { context: true, deny: AS_FEEDBACK },
+      results: { context: true, deny: AS_FEEDBACK, output: true },
     },
     Notification: {
       when: { notification_type: 'ToolPermission' },
@@ -123,13 +129,7 @@ export default defineHost({
       repeats: true,
     },
   },
-  components: {
-    skills: true,
-    agents: degraded('keeps only the name, description, built-in tools and turn limit'),
-    commands: emulated('rewritten as TOML, or offered as a skill where that would change the text'),
-    mcp: true,
-  },
-  convertComponents: components,
+  ...componentFacts,
   manifest: {
     path: 'gemini-extension.json',
     fields(plugin) {

@@ -2,10 +2,10 @@ import { EXTENSION } from '../../adapter/bridge/extension-file.ts';
 import { npmPackage } from '../../adapter/bridge/npm-package.ts';
 import { defineHost } from '../../adapter/define/define-host.ts';
 import { AS_FEEDBACK, CANCELS_REFUSAL, degraded, emulated, REFUSES_PROMPT, TO_TTY } from '../../adapter/differences.ts';
-import { skillPages } from '../../adapter/skill-pages.ts';
 import type { ManifestEntry } from '../../adapter/types.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import type { Plugin } from '../../model/plugin.ts';
+import { componentFacts } from './components.ts';
 import { protocol } from './quirks.ts';
 
 const GUESSED_TRIGGER = emulated('the trigger is worked out from how full the context is');
@@ -75,9 +75,7 @@ export default defineHost({
       values: { clear: true, resume: true, other: true },
     },
   },
-  components: { skills: true, commands: emulated('loaded as prompt templates, or as skills where they need more') },
-  // pi counts a command's arguments from 1, and Claude from 0.
-  convertComponents: (files, plugin) => skillPages(files, plugin, 'pi', (body) => /\$[\d@]|\$ARGUMENTS\[/.test(body)),
+  ...componentFacts,
   manifest: { path: 'package.json', fields: packageOf, absorbsSource: true },
   hooks: 'extension',
   project: { path: '.pi/settings.json', settings: ({ dir }) => ({ extensions: [`../${dir}/${EXTENSION}`] }) },

@@ -48,9 +48,8 @@ export function readAction(
     return written.native
       ? { kind: 'native' }
       : refuse('hook-kind', 'This hook does nothing.', `Give it one of: ${KINDS.join(', ')}.`);
-  for (const key of ['args', 'interpreter'] as const) {
-    if (fields[key] && kind !== 'script') refuse('hook-kind', `"${key}" is only for a script.`, 'Remove it.', key);
-  }
+  if (fields.interpreter && kind !== 'script')
+    refuse('hook-kind', '"interpreter" is only for a script.', 'Remove it.', 'interpreter');
 
   const value = fields[kind];
   if (value === undefined) return undefined;
@@ -102,7 +101,7 @@ export function readAction(
   }
   if (kind === 'script') {
     const interpreters = interpretersFor(file, scriptBytes(file, fs.readFileSync(absolute)), fields.interpreter);
-    if (interpreters.length) return { kind, file, args: (fields.args ?? []).map(String), interpreters };
+    if (interpreters.length) return { kind, file, args: [], interpreters };
     return refuse(
       'no-interpreter',
       `Nothing says what runs "${value}".`,

@@ -72,13 +72,14 @@ function explain(issue: Issue, above: (string | number)[], at: Locate): Diagnost
     case 'invalid_value':
       return bad(
         suggest(String(issue.input), issue.values.map(String)),
-        name === 'event' ? 'unknown-event' : 'bad-value',
+        path[0] === 'event' ? 'unknown-event' : 'bad-value',
       );
     case 'invalid_union': {
       // Of the union's alternatives, the one whose type matches the value has the useful error.
-      const closest = issue.errors.find(
-        (list) => !list.some((each) => each.code === 'invalid_type' && !each.path.length),
-      );
+      const isOtherType = (each: Issue) =>
+        !each.path.length &&
+        (each.code === 'invalid_type' || (each.code === 'invalid_value' && Array.isArray(issue.input)));
+      const closest = issue.errors.find((list) => !list.some(isOtherType));
       const kinds = issue.errors.flat().map((each) => KINDS[(each as { expected?: string }).expected ?? '']);
       return closest ? closest.flatMap((inner) => explain(inner, path, at)) : bad(`Give ${kinds.join(', or ')}.`);
     }

@@ -1,10 +1,10 @@
 import type { Host } from '../../adapter/types.ts';
 import { hostsNamed } from '../../hosts/index.ts';
 import { type Diagnostic, error } from '../../model/diagnostic.ts';
-import { eventInfo } from '../../model/events.ts';
+import { type EventName, eventInfo, isStopEvent, isToolEvent } from '../../model/events.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import { isObject } from '../../model/json.ts';
-import type { HookDef, Locate } from '../../model/plugin.ts';
+import type { Action, HookDef, Locate, Plugin } from '../../model/plugin.ts';
 import { cleanPath } from '../../util/paths.ts';
 import { checkNativeRule, filtersFor, readRules } from '../rules/read.ts';
 import { type ActionSource, readAction } from './action.ts';
@@ -12,6 +12,7 @@ import { type Fields, parseFields } from './fields.ts';
 import { checkHook } from './hook-rules.ts';
 import { checkMatcher, normalMatcher } from './matcher-rules.ts';
 import { hookShape, id as idSchema } from './schema.ts';
+import { withScriptSettings } from './script-settings.ts';
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 const MAX_TIMEOUT_MS = 24 * 60 * 60_000;
@@ -22,14 +23,13 @@ const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000 };
 /** Reads and checks a registry's hooks. One whose event is wrong is kept, so that its handler is still compiled. */
 export function readHooks(
   written: JsonObject,
-  hosts: string[],
-  source: ActionSource,
+  source: ActionSource & Pick<Plugin, 'hosts' | 'options'>,
   within: Locate,
   diagnostics: Diagnostic[],
 ): HookDef[] {
   const hooks: HookDef[] = [];
   const folded = new Map<string, string>();
-  const targets = hostsNamed(hosts);
+  const targets = hostsNamed(source.hosts);
   for (const [id, value] of Object.entries(written)) {
     const at: Locate = (...path) => within('hooks', id, ...path);
     const badId = idSchema.safeParse(id).error?.issues[0];
@@ -47,37 +47,68 @@ export function readHooks(
     for (const key of ['contains', 'if'].filter((each) => value[each] === null))
       diagnostics.push(error('bad-value', `${key} is empty.`, 'Give it text, in quotes if it starts with #.', at(key)));
     const action = readAction(fields, value, source, at, diagnostics);
-    const { event = 'SessionStart', background = false } = fields;
-    const guards = GUARD_KINDS.includes(action?.kind ?? '') && eventInfo(event).mode === 'gate' && !background;
-    const hook: HookDef = {
-      id,
-      event,
-      // With no action to go by, the other keys are still checked.
-      action: action ?? { kind: 'command' },
-      contextFile: fields.contextFile && cleanPath(fields.contextFile),
-      ...readFilters(fields, targets, at, diagnostics),
-      contains: fields.contains === undefined ? undefined : [fields.contains].flat(),
-      timeoutMs: readTimeout(fields.timeout, at, diagnostics),
-      hasTimeout: fields.timeout !== undefined,
-      onError: fields.onError ?? (guards || fields.required ? 'deny' : 'continue'),
-      required: fields.required || undefined,
-      background,
-      skip: (fields.skip ?? {}) as HookDef['skip'],
-      needs: fields.needs ?? [],
-      scope: fields.scope ?? 'plugin',
-      native: (fields.native ?? {}) as HookDef['native'],
-      statusMessage: fields.statusMessage,
-      at,
-    };
-    if (fields.event) diagnostics.push(...checkHook(hook, targets));
-    if (action) hooks.push(hook);
+    // With no action to go by, the other keys are still checked.
+    const acting = withScriptSettings(action ?? { kind: 'command' }, fields, source.options, at, diagnostics);
+    const timeoutMs = readTimeout(fields.timeout, at, diagnostics);
+    const events = [...new Set([fields.event ?? []].flat())];
+    for (const event of events.length ? events : [undefined]) {
+      const own = { ...keysFor(event, events, fields), event };
+      const hook = {
+        id,
+        ...acting,
+        timeoutMs,
+        ...readFilters(own, targets, at, diagnostics),
+        ...plainKeys(own, action),
+        at,
+      };
+      if (event) diagnostics.push(...checkHook(hook, targets));
+      if (action) hooks.push(hook);
+    }
   }
   return hooks;
 }
 
+type EventFields = Omit<Fields<typeof hookShape>, 'event'> & { event?: EventName };
+
+/** Which events can take each of the keys that not all do. */
+const TAKEN_BY = {
+  matcher: (event: EventName) => eventInfo(event).subject !== undefined,
+  if: isToolEvent,
+  contains: (event: EventName) => isToolEvent(event) || event === 'UserPromptSubmit',
+  maxStops: isStopEvent,
+};
+
+/** In a list of events, such a key is for those that take it. If none does, it stays, and is reported. */
+function keysFor(event: EventName | undefined, events: EventName[], fields: Fields<typeof hookShape>) {
+  const others = Object.entries(TAKEN_BY).filter(([, takes]) => event && !takes(event) && events.some(takes));
+  return { ...fields, ...Object.fromEntries(others.map(([key]) => [key, undefined])) };
+}
+
+function plainKeys(fields: EventFields, action?: Action) {
+  const { event = 'SessionStart', background = false, observe } = fields;
+  const guards =
+    GUARD_KINDS.includes(action?.kind ?? '') && eventInfo(event).mode === 'gate' && !background && !observe;
+  return {
+    event,
+    contextFile: fields.contextFile && cleanPath(fields.contextFile),
+    contains: fields.contains === undefined ? undefined : [fields.contains].flat(),
+    hasTimeout: fields.timeout !== undefined,
+    onError: fields.onError ?? (guards || fields.required ? 'deny' : 'continue'),
+    required: fields.required || undefined,
+    background,
+    observes: observe || undefined,
+    maxStops: fields.maxStops,
+    skip: (fields.skip ?? {}) as HookDef['skip'],
+    needs: fields.needs ?? [],
+    scope: fields.scope ?? 'plugin',
+    native: (fields.native ?? {}) as HookDef['native'],
+    statusMessage: fields.statusMessage,
+  } satisfies Partial<HookDef>;
+}
+
 /** Which calls the hook is for, by its `matcher` and its `if`. */
 function readFilters(
-  fields: Fields<typeof hookShape>,
+  fields: EventFields,
   targets: Host[],
   at: Locate,
   diagnostics: Diagnostic[],

@@ -6,16 +6,16 @@ export interface Misread {
 }
 
 /** Where free text stands, as the keys that lead to it, joined by slashes. */
-const SHELL = /^hooks\/[^/]+\/(command(\/posix|\/windows)?|args|contains)$/;
+const SHELL = /^hooks\/[^/]+\/(command(\/posix|\/windows)?|(args|env)(\/.+)?|contains)$/;
 const PROSE = /^(hooks\/[^/]+\/(context|statusMessage)|description)$/;
-const ARGS = /^hooks\/[^/]+\/args$/;
+const ARGS = /^(hooks|mcp)\/[^/]+\/(args|env)(\/.+)?$/;
 
 /**
  * Finds the registry's unquoted text that YAML would silently read as something else.
- * It also marks a script's arguments as text, so that 1.10 and 007 stay as they are written.
+ * It also marks a program's arguments and variables as text, so that 1.10 and 007 stay as they are written.
  */
 export function guardPlainText(events: Event[], source: string): Misread[] {
-  if (!/\S #|! |args/.test(source)) return [];
+  if (!/\S #|! |args|env/.test(source)) return [];
   const found: Misread[] = [];
   const open: { keys: string; isMapping: boolean; key?: string }[] = [];
   for (const event of events) {

@@ -33,7 +33,10 @@ export const FLAGS = resultKeysWith('caseFlag').map((key) => RESULTS[key].caseFl
 export type Flag = (typeof FLAGS)[number];
 
 /** Every result key must have its expectation here. */
-type ResultExpectations = Record<Flag | Exclude<ResultKey, ResultKeyWith<'caseFlag'>>, z.ZodMiniType>;
+type ResultExpectations = Record<
+  Flag | Exclude<ResultKey, ResultKeyWith<'caseFlag'> | 'output' | 'env' | 'answer'>,
+  z.ZodMiniType
+>;
 
 export const expectShape = {
   denied: about('Whether the tool call, prompt or stop was refused.', z.boolean()),
