@@ -12,6 +12,8 @@ interface Usage {
 const host = { '--host <host>': 'Only this host; repeat it for several' };
 const hosts = { '--host <host>': 'Build for this host; repeat it for several' };
 const plugin = { '--plugin <name>': 'Only this plugin; repeat it for several' };
+const reporter = { '--reporter <name>': 'Print the result as junit (XML) or github (annotations)' };
+const jobs = { '--jobs <count>': 'The most cases to run at a time' };
 
 export const COMMANDS: Usage[] = [
   {
@@ -31,6 +33,7 @@ export const COMMANDS: Usage[] = [
       '--strict': 'Fail on warnings too',
       '--rev <rev>': 'Check this commit instead of the working tree',
       '--since <rev>': 'Also fail if a plugin changed since this commit and its version did not',
+      ...reporter,
     },
   },
   {
@@ -61,13 +64,13 @@ export const COMMANDS: Usage[] = [
     usage: 'test [...filters]',
     load: () => import('./commands/test.ts'),
     about: 'Replay the cases against the built plugins',
-    options: { '--update': 'Record golden results', ...host, ...plugin },
+    options: { '--update': 'Record golden results', ...host, ...plugin, ...reporter, ...jobs },
   },
   {
     usage: 'verify [...filters]',
     load: () => import('./commands/verify.ts'),
     about: 'Run the cases inside the real hosts',
-    options: { '--install': 'Use the pinned hosts, installed into a cache', ...host, ...plugin },
+    options: { '--install': 'Use the pinned hosts, installed into a cache', ...host, ...plugin, ...reporter, ...jobs },
   },
   {
     usage: 'doctor',
@@ -87,7 +90,12 @@ export const COMMANDS: Usage[] = [
     about: 'Set the version everywhere: patch, minor, major or X.Y.Z',
     options: plugin,
   },
-  { usage: 'pack', load: () => import('./commands/pack.ts'), about: 'Write the release archives', options: plugin },
+  {
+    usage: 'pack',
+    load: () => import('./commands/pack.ts'),
+    about: 'Write the release archives',
+    options: { '--branches': 'Commit each built plugin to a local branch of its own', ...plugin },
+  },
   {
     usage: 'pre-push [...remote]',
     load: () => import('./commands/pre-push.ts'),
