@@ -1,6 +1,6 @@
 import { realpath } from 'node:fs/promises';
 import type { Driver, ProcessResult, ScriptedSession, Transcript } from '../../adapter/harness/real/types.ts';
-import { launchOf } from './executable.ts';
+import { launchOf, newerNodeFor } from './executable.ts';
 import { playSession } from './play.ts';
 import { type CommandOptions, openSandbox, type Sandbox, type SandboxOptions } from './sandbox.ts';
 
@@ -23,9 +23,11 @@ export interface Workspace extends Pick<Sandbox, 'root' | 'home' | 'project' | '
 }
 
 export async function openWorkspace(host: Omit<InstalledHost, 'version'>, options: SandboxOptions = {}) {
-  const { command, files } = launchOf(host.executable);
+  const node = newerNodeFor(host.executable, host.driver.node);
+  const { command, files } = launchOf(host.executable, node);
   const cache = await realpath(host.cache);
-  const sandbox = await openSandbox({ ...options, readable: [files, cache, ...(options.readable ?? [])] });
+  const readable = [files, cache, ...(node ? [node] : []), ...(options.readable ?? [])];
+  const sandbox = await openSandbox({ ...options, readable });
   const { root, home, project, close } = sandbox;
   const place = { home, project, cache, modelUrl: sandbox.url };
   const env = await host.driver.configure(place).catch(async (error) => {

@@ -21,6 +21,8 @@ export interface Driver {
   /** The version that the adapter was measured on. */
   version: string;
   executable: string;
+  /** The oldest Node that the host runs on, if that is newer than ours may be. It is installed with the pinned host. */
+  node?: string;
   /** A script in the package without which it does not run. No other install script is run. */
   postinstall?: string;
   /** The API that the host calls the scripted model by. */
