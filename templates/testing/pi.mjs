@@ -7,19 +7,17 @@ const handlers = [];
 const problems = [];
 let did;
 let session;
+let branch = [];
 
 const api = {
   on: (type, handler) => handlers.push({ type, handler }),
-  sendMessage(message, { triggerTurn } = {}) {
-    did.model.push(message.content);
-    if (triggerTurn) did.wokenBy = message;
-  },
+  sendMessage: (message) => did.model.push(message.content),
+  registerMcpServer() {},
 };
 
 const ctx = {
   hasUI: true,
   cwd: process.cwd(),
-  model: { contextWindow: 128_000 },
   isIdle: () => true,
   abort() {
     did.halted = true;
@@ -35,7 +33,7 @@ const ctx = {
   sessionManager: {
     getSessionId: () => session.id,
     getSessionFile: () => session.file,
-    getBranch: () => (session.resumed ? [{ type: 'message' }] : []),
+    getBranch: () => branch,
   },
 };
 
@@ -57,6 +55,7 @@ for await (const line of createInterface({ input: process.stdin })) {
 process.exit();
 
 async function emit(event) {
+  branch = branchAt(event);
   const before = JSON.stringify(event.input);
   for (const { type, handler } of handlers) {
     if (type !== event.type || did.refused) continue;
@@ -69,12 +68,25 @@ async function emit(event) {
     }
   }
   if (event.type === 'tool_call' && JSON.stringify(event.input) !== before) did.input = event.input;
+  if (event.type === 'agent_before_settle') {
+    did.model.push(...event.entries.map(({ content }) => content));
+    if (event.continue && event.outcome === 'completed') did.wokenBy = event.entries.at(-1);
+  }
+}
+
+/** The session's entries, as far as the event tells of them. */
+function branchAt({ context }) {
+  const messages = context?.contextMessages ?? (session.resumed ? [{ role: 'user' }] : []);
+  return messages.map((message) =>
+    message.role === 'custom' ? { ...message, type: 'custom_message' } : { type: 'message', message },
+  );
 }
 
 function take(event, result) {
   if (Object.keys(result).length) did.returned.push(result);
   if (event.type === 'input') did.refused = result.action === 'handled';
   if (event.type === 'before_agent_start') did.model.push(result.message?.content);
+  if (event.type === 'agent_before_settle') Object.assign(event, result);
   if (event.type === 'tool_call' && result.block) {
     did.refused = true;
     did.model.push(result.reason);

@@ -98,7 +98,7 @@ describeHosts(HOST_NAMES, 'a session', (host) => {
     const workspace = await openHost(host);
     wireProject(host, workspace.project);
     const { requests, problems } = await workspace.session({ steps: [], trustProject });
-    expect(requests[0].text.includes('START-CONTEXT')).toBe(trustProject || host === 'pi');
+    expect(requests[0].text.includes('START-CONTEXT')).toBe(trustProject);
     expect(problems).toEqual([]);
   });
 

@@ -29,16 +29,14 @@ describeHosts(['pi'], 'a package', (host) => {
     expect(calls[0].result).toContain('PACKED');
   });
 
-  test('holds print mode open until its refused stops are worked off', async () => {
+  test('refuses a stop in print mode, which then prints the last answer', async () => {
     const pinned = await pinnedHost(host);
     const connect = async (run) =>
       oneShot(() => run.start(['--provider', 'scripted', '--model', 'scripted', '-p', 'go']).finish());
     const hooks = {
       stop: {
         event: 'Stop',
-        // The second plugin is slower, so the first has to wait for it.
-        code: `async (i, ctx) => {
-          await new Promise((ok) => setTimeout(ok, ctx.pluginRoot.endsWith('two') ? 300 : 0));
+        code: `(i) => {
           ${logLine("'stop'")};
           return i.stop_hook_active ? { message: 'ENOUGH' } : { deny: 'GO-ON' };
         }`,
@@ -48,10 +46,10 @@ describeHosts(['pi'], 'a package', (host) => {
     const plugins = ['one', 'two'].map((name) => buildPlugin(hooks, { name, hosts: [host] }).path(`dist/pi/${name}`));
     const fired = [];
     const after = ({ home }) => fired.push(...loggedLines(home, 'fired'));
-    const steps = [{ say: 'Done.' }, bash('sleep 1; echo worked >>"$HOME/fired"')];
+    const steps = [{ say: 'Done.' }, bash('echo worked >>"$HOME/fired"'), { say: 'Now done.' }];
     const seen = await runSession({ ...pinned, driver: { ...pinned.driver, connect } }, { steps, plugins }, { after });
-    expect(seen).toMatchObject({ exitCode: 0, timedOut: false });
-    expect(seen.requests.at(-1).text).toContain('GO-ON');
+    expect(seen).toMatchObject({ exitCode: 0, timedOut: false, stdout: 'Now done.\n' });
+    expect(seen.requests.at(-1).text.match(/GO-ON/g)).toHaveLength(2);
     expect(fired).toEqual(['stop', 'stop', 'worked', 'stop', 'stop', 'end', 'end']);
     expect(seen.stderr).toContain('ENOUGH');
   });

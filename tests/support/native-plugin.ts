@@ -40,11 +40,11 @@ export default (pi) => {
   pi.on('before_agent_start', (_, ctx) => (ctx.ui.notify('USER-NOTICE'), { message: message('PROMPT-CONTEXT') }));
   on('tool_call', 'PreToolUse', ({ input }) =>
     JSON.stringify(input).includes('forbidden') ? { block: true, reason: 'DENY-REASON' } : undefined);
-  on('agent_end', 'Stop', async () => {
+  on('agent_before_settle', 'Stop', async () => {
     if (!process.env.REFUSE_STOP || refused) return;
     refused = true;
     await new Promise((done) => setTimeout(done, 700));
-    setTimeout(() => pi.sendMessage(message('GO-ON'), { triggerTurn: true }), 20);
+    return { entries: [{ type: 'custom_message', ...message('GO-ON') }], continue: true };
   });
   on('session_before_compact', 'PreCompact');
   on('session_shutdown', 'SessionEnd');

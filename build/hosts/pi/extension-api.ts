@@ -1,24 +1,22 @@
 import type { JsonObject } from '../../model/hook.ts';
 
-// The part of pi's API that the extension uses. pi's own types are not imported, as its package is being renamed.
+// The part of pi's API that the extension uses. pi's own types are not imported, as they come with all of pi.
 
-export interface Message {
+interface Message {
   role: string;
-  customType?: string;
   content?: unknown;
-  stopReason?: string;
   errorMessage?: string;
 }
 
 interface BranchEntry {
   type: string;
   message?: Message;
+  customType?: string;
 }
 
 export interface Context {
   cwd: string;
   hasUI: boolean;
-  model?: { contextWindow: number };
   ui: { confirm(title: string, text: string): Promise<boolean>; notify(text: string, level: 'warning'): void };
   sessionManager: { getSessionId(): string; getSessionFile(): string | undefined; getBranch(): BranchEntry[] };
   isIdle(): boolean;
@@ -31,14 +29,9 @@ export interface Events {
   before_agent_start: object;
   tool_call: { toolName: string; input: JsonObject };
   tool_result: { isError: boolean; content: unknown[] };
-  agent_end: { type: string; messages: Message[] };
-  session_before_compact: {
-    type: string;
-    preparation: { tokensBefore: number; settings: { reserveTokens: number } };
-    branchEntries: BranchEntry[];
-    customInstructions?: string;
-  };
-  session_compact: { type: string; compactionEntry: { summary: string } };
+  agent_before_settle: { type: string; outcome: 'completed' | 'aborted' | 'error'; entries: object[] };
+  session_before_compact: { type: string; reason: string; customInstructions?: string };
+  session_compact: { type: string; reason: string; compactionEntry: { summary: string } };
   session_shutdown: { reason: string };
 }
 
@@ -46,5 +39,7 @@ export type Handler<Name extends keyof Events> = (event: Events[Name], ctx: Cont
 
 export interface Pi {
   on<Name extends keyof Events>(name: Name, handler: Handler<Name>): void;
-  sendMessage(message: object, options?: { deliverAs?: 'steer' | 'followUp'; triggerTurn?: boolean }): void;
+  sendMessage(message: object, options?: { deliverAs?: 'steer'; triggerTurn?: boolean }): void;
+  /** Absent before pi 1.0. */
+  registerMcpServer?(name: string, config: JsonObject): void;
 }

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { hostVersion } from '../../adapter/bridge/host-version.ts';
 import { type ExtensionTable, runEntries } from '../../adapter/bridge/run-entries.ts';
 import type { Context, Events, Handler, Pi } from './extension-api.ts';
@@ -6,47 +5,36 @@ import type { Context, Events, Handler, Pi } from './extension-api.ts';
 /** The build puts it in front of this code. */
 declare const table: ExtensionTable;
 
-// All plugins share these, so each knows when another has refused a stop.
+// The kinds of message that we add to a session. All plugins share them, so each knows when another has refused a stop.
 const CONTEXT = 'hookwright-context';
 const REFUSAL = 'hookwright-stop';
-const STALLED_MS = 60_000;
 
-// Each hookwright plugin's turn, by its file: a session is not over while another plugin may yet refuse its stop.
-const shared = globalThis as { hookwrightTurns?: Map<string, { turnOpen: boolean; refused: boolean }> };
-const anyTurn = (state: 'turnOpen' | 'refused') =>
-  [...(shared.hookwrightTurns?.values() ?? [])].some((turn) => turn[state]);
+const UPGRADE = 'Install @earendil-works/pi-coding-agent in place of this pi.';
 
-/** Turns pi's events into the dispatcher's, and its replies into calls of pi's API. */
+/** Turns pi's events into the dispatcher's, and its replies into calls of pi's API. pi calls it anew for each session. */
 export default function hooks(pi: Pi): void {
-  const session = {
-    started: '',
-    ended: '',
-    trigger: 'manual',
-    context: undefined as string | undefined,
-    turnOpen: false,
-    refused: false,
-  };
-  shared.hookwrightTurns = (shared.hookwrightTurns ?? new Map()).set(import.meta.url, session);
+  /** What the prompt's hooks gave, until pi starts the turn. */
+  let promptContext: string | undefined;
   const note = (content: string, customType = CONTEXT) => ({ customType, content, display: customType === REFUSAL });
   const on = <Name extends keyof Events>(name: Name, handler: Handler<Name>) =>
     pi.on(name, (event, ctx) => handler(event, ctx).catch((cause) => show(ctx, `${table.plugin}: ${cause.message}`)));
 
   async function start(event: object, ctx: Context) {
     const { context } = await fire('session_start', event, ctx);
-    if (context) pi.sendMessage(note(context));
+    // After a compaction pi may be at the end of a turn, which this must not prolong.
+    if (context) pi.sendMessage(note(context), { triggerTurn: false });
   }
 
   on('session_start', async (event, ctx) => {
-    const id = ctx.sessionManager.getSessionId();
-    // A new session is announced twice over RPC.
-    if (event.reason === 'reload' || session.started === id) return;
-    session.started = id;
+    if (event.reason === 'reload') return;
+    if (!pi.registerMcpServer)
+      show(ctx, `The ${table.plugin} plugin needs pi 1.0 or later, and only partly works here. ${UPGRADE}`);
     const resumed = event.reason === 'startup' && ctx.sessionManager.getBranch().some(({ type }) => type === 'message');
     await start(resumed ? { ...event, reason: 'resume' } : event, ctx);
   });
 
   on('input', async (event, ctx) => {
-    session.context = undefined;
+    promptContext = undefined;
     if (event.source === 'extension') return;
     const { deny, context } = await fire('input', { ...event, images: undefined }, ctx);
     if (deny !== undefined) {
@@ -55,12 +43,13 @@ export default function hooks(pi: Pi): void {
     }
     // A prompt typed during a turn joins that turn.
     if (context && !ctx.isIdle()) pi.sendMessage(note(context));
-    else session.context = context;
+    else promptContext = context;
   });
 
   on('before_agent_start', async () => {
-    session.turnOpen = true;
-    return session.context ? { message: note(session.context) } : undefined;
+    const context = promptContext;
+    promptContext = undefined;
+    return context ? { message: note(context) } : undefined;
   });
 
   // pi asks each extension in turn, so this one has nothing to do unless a hook wants tool calls.
@@ -87,46 +76,30 @@ export default function hooks(pi: Pi): void {
     return context ? { content: [...event.content, { type: 'text', text: context }] } : undefined;
   });
 
-  on('agent_end', async ({ type, messages }, ctx) => {
-    session.turnOpen = true;
-    session.refused = false;
-    try {
-      const { stopReason, content, errorMessage } = messages.findLast(({ role }) => role === 'assistant') ?? {};
-      if (stopReason === 'error') await fire('agent_end_error', { type, errorMessage }, ctx);
-      if (stopReason !== 'stop' && stopReason !== 'length') return;
-      const asked = messages.findLast(({ role, customType }) => role === 'user' || customType === REFUSAL);
-      const { deny } = await fire('agent_end', { type, content, afterRefusal: asked?.customType === REFUSAL }, ctx);
-      if (deny === undefined) return;
-      // The agent went idle while the hook ran, unless another extension has woken it: then this waits its turn.
-      pi.sendMessage(note(deny, REFUSAL), { triggerTurn: true, deliverAs: 'followUp' });
-      session.refused = true;
-    } finally {
-      session.turnOpen = session.refused;
-    }
+  // pi gets here once it has no retry, compaction or queued prompt left, and not after the user has interrupted it.
+  on('agent_before_settle', async ({ type, outcome, entries }, ctx) => {
+    // The branch still has the messages that a compaction has just taken from the model's context.
+    const branch = ctx.sessionManager.getBranch();
+    const { content, errorMessage } = branch.findLast(({ message }) => message?.role === 'assistant')?.message ?? {};
+    if (outcome === 'error') await fire('agent_before_settle_error', { type, errorMessage }, ctx);
+    if (outcome !== 'completed') return;
+    const asked = branch.findLast(({ message, customType }) => message?.role === 'user' || customType === REFUSAL);
+    const { deny } = await fire(type, { type, content, afterRefusal: asked?.customType === REFUSAL }, ctx);
+    if (deny === undefined) return;
+    return { entries: [...entries, { type: 'custom_message', ...note(deny, REFUSAL) }], continue: true };
   });
 
-  on('session_before_compact', async ({ type, preparation, branchEntries, customInstructions }, ctx) => {
-    const full = preparation.tokensBefore > (ctx.model?.contextWindow ?? Infinity) - preparation.settings.reserveTokens;
-    const overflowed = branchEntries.findLast((entry) => entry.message)?.message?.stopReason === 'error';
-    session.trigger = !customInstructions && (full || overflowed) ? 'auto' : 'manual';
-    await fire('session_before_compact', { type, trigger: session.trigger, customInstructions }, ctx);
+  on('session_before_compact', async ({ type, reason, customInstructions }, ctx) => {
+    await fire(type, { type, reason, customInstructions }, ctx);
   });
 
-  on('session_compact', async ({ type, compactionEntry: { summary } }, ctx) => {
-    await fire('session_compact', { type, trigger: session.trigger, summary }, ctx);
+  on('session_compact', async ({ type, reason, compactionEntry: { summary } }, ctx) => {
+    await fire(type, { type, reason, summary }, ctx);
     await start({ type, reason: 'compact' }, ctx);
   });
 
   on('session_shutdown', async (event, ctx) => {
-    const id = ctx.sessionManager.getSessionId();
-    if (event.reason === 'reload' || session.ended === id) return;
-    session.ended = id;
-    // In print mode pi leaves without waiting for `agent_end`, or for a turn that a refused stop has started.
-    const finishing = !ctx.hasUI && (ctx.isIdle() || anyTurn('refused'));
-    const limit = STALLED_MS + Math.max(...table.entries.map(({ timeoutMs }) => timeoutMs));
-    for (let idle = 0; finishing && (anyTurn('turnOpen') || !ctx.isIdle()) && idle < limit; await sleep(10))
-      idle = ctx.isIdle() ? idle + 10 : 0;
-    await fire('session_shutdown', event, ctx);
+    if (event.reason !== 'reload') await fire('session_shutdown', event, ctx);
   });
 }
 

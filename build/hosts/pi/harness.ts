@@ -9,13 +9,11 @@ import { callsOf, fillIn } from '../../adapter/harness/replay/inputs.ts';
 import type { EventName } from '../../model/events.ts';
 import * as captured from './payloads/index.ts';
 
-/** An extension continues a turn from outside pi's loop, so only a pause shows that the turn is over. */
-const QUIET_MS = 400;
-
 export const driver: Driver = {
   name: 'pi',
-  package: '@mariozechner/pi-coding-agent',
-  version: '0.73.1',
+  package: '@earendil-works/pi-coding-agent',
+  version: '1.11.0',
+  node: '22.19.0',
   executable: 'pi',
   api: openAiChat(),
   tools: {
@@ -51,12 +49,12 @@ export const driver: Driver = {
     await fs.writeJson(file, { ...settings, packages: [...new Set([...(settings.packages ?? []), ...plugins])] });
   },
 
-  // pi has no project trust: a project's extensions always load.
   async connect(run, _actions, resume) {
     const host = run.start([
       ...['--mode', 'rpc', '--provider', 'scripted', '--model', 'scripted'],
       // The search tools are off by default.
       ...(callsAny(run.steps, ['Glob', 'Grep']) ? ['--tools', 'read,bash,edit,write,grep,find'] : []),
+      ...(run.trustProject ? ['--approve'] : []),
       ...(resume ? ['--continue'] : []),
     ]);
     host.listen((event) => note(event, host, run.report));
@@ -66,16 +64,16 @@ export const driver: Driver = {
       if (reply?.error) run.report.notices.push(reply.error);
       return reply?.data;
     };
-    const settled = watchActivity(host);
     const commands: Json[] = (await call('get_commands'))?.commands ?? [];
     run.report.skills.push(
       ...commands.filter(({ source }) => source === 'skill').map(({ name }) => name.replace('skill:', '')),
     );
     return {
       async act(action) {
-        if ('prompt' in action) await call('prompt', { message: action.prompt });
-        else await call('compact' in action ? 'compact' : 'new_session');
-        await settled();
+        if (!('prompt' in action)) return void (await call('compact' in action ? 'compact' : 'new_session'));
+        const settled = host.until(({ type }) => type === 'agent_settled');
+        // A prompt that an extension has refused starts no turn.
+        if ((await call('prompt', { message: action.prompt }))?.disposition === 'started') await settled;
       },
       async close() {
         run.report.problems.push(...captures((await host.finish()).stderr, /^(?:Error|Warning): (.*)/gm));
@@ -83,18 +81,6 @@ export const driver: Driver = {
     };
   },
 };
-
-/** Returns a function that waits until pi is idle and silent, or has exited. */
-function watchActivity(host: HostProcess): () => Promise<unknown> {
-  const busy = new Set<string>();
-  let last = 0;
-  host.listen(({ type }) => {
-    last = Date.now();
-    const [, work, edge] = /^(agent|compaction)_(start|end)$/.exec(type) ?? [];
-    if (work) busy[edge === 'start' ? 'add' : 'delete'](work);
-  });
-  return () => host.waitFor(() => !busy.size && Date.now() - last >= QUIET_MS);
-}
 
 function note(event: Json, host: HostProcess, report: HostReport): void {
   if (event.type === 'extension_error') report.problems.push(`${event.extensionPath}: ${event.error}`);
@@ -125,8 +111,11 @@ function translate(event: EventName, fields: Json, wokenBy: Json): Json[] {
   const isShell = call?.name === 'bash';
   const result = (text: string, isError: boolean) => ({ tool_result: { ...tool, content: content(text), isError } });
   const asked = wokenBy ? { role: 'custom', ...wokenBy } : { role: 'user', content: content('go') };
-  const ended = (answer: Json) => ({ agent_end: { messages: [asked, { role: 'assistant', ...answer }] } });
-  const preparation = { tokensBefore: fields.trigger === 'auto' ? 127_000 : 11, settings: { reserveTokens: 16_384 } };
+  const ended = (outcome: string, answer: Json) => {
+    const contextMessages = [asked, { role: 'assistant', ...answer }];
+    return { agent_before_settle: { outcome, context: { ...captured.agent_before_settle.context, contextMessages } } };
+  };
+  const reason = fields.trigger === 'auto' ? 'threshold' : 'manual';
 
   // For each event, the captures to send and the values to fill them with.
   const recipes: Partial<Record<EventName, Json>> = {
@@ -136,10 +125,10 @@ function translate(event: EventName, fields: Json, wokenBy: Json): Json[] {
     PreToolUse: { tool_call: tool },
     PostToolUse: result(output || (isShell ? '(no output)' : ''), false),
     PostToolUseFailure: result(isShell ? `${output}\n\nCommand exited with code 1` : output, true),
-    Stop: ended({ content: content(said), stopReason: 'stop' }),
-    StopFailure: ended({ content: [], stopReason: 'error', errorMessage: said }),
-    PreCompact: { session_before_compact: { preparation, branchEntries: [] } },
-    PostCompact: { session_compact: { compactionEntry: { summary: fields.compact_summary } } },
+    Stop: ended('completed', { content: content(said), stopReason: 'stop' }),
+    StopFailure: ended('error', { content: [], stopReason: 'error', errorMessage: said }),
+    PreCompact: { session_before_compact: { reason } },
+    PostCompact: { session_compact: { reason, compactionEntry: { summary: fields.compact_summary } } },
     SessionEnd: { session_shutdown: { reason: ENDS[fields.reason] } },
   };
   return Object.entries(recipes[event] ?? {}).map(([type, values]) => fillIn((captured as Json)[type], values));

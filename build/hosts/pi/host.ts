@@ -8,7 +8,7 @@ import type { Plugin } from '../../model/plugin.ts';
 import { componentFacts } from './components.ts';
 import { protocol } from './quirks.ts';
 
-const GUESSED_TRIGGER = emulated('the trigger is worked out from how full the context is');
+const TRIGGER = { from: 'reason', values: { manual: 'manual' }, otherwise: 'auto' };
 
 /** The payloads are our own extension's: pi's event, with the session's details added. */
 export default defineHost({
@@ -34,7 +34,7 @@ export default defineHost({
     grep: { as: 'Grep', keys: { ignoreCase: '-i', context: '-C', limit: 'head_limit' } },
   },
   notices: { message: true, terminal: TO_TTY },
-  // The extension sends a failed `tool_result` or `agent_end` under a name of its own, and a compaction as a start.
+  // The extension sends a failed `tool_result` or `agent_before_settle` under a name of its own, and a compaction as a start.
   events: {
     SessionStart: {
       native: 'session_start',
@@ -50,24 +50,22 @@ export default defineHost({
     PostToolUse: { native: 'tool_result', results: { context: true, deny: AS_FEEDBACK, halt: true } },
     PostToolUseFailure: { native: 'tool_result_error', results: { context: true, deny: AS_FEEDBACK } },
     Stop: {
-      native: 'agent_end',
+      native: 'agent_before_settle',
       fields: { stop_hook_active: { from: 'afterRefusal', otherwise: false } },
-      results: { deny: emulated('starts another turn with the reason'), halt: CANCELS_REFUSAL },
+      results: { deny: true, halt: CANCELS_REFUSAL },
     },
     StopFailure: {
-      native: 'agent_end_error',
+      native: 'agent_before_settle_error',
       fields: { error: { otherwise: 'unknown' }, last_assistant_message: 'errorMessage' },
-      difference: degraded('also fires for a failed call that is tried again, and `error` is always unknown'),
+      difference: degraded('`error` is always unknown'),
     },
     PreCompact: {
       native: 'session_before_compact',
-      fields: { trigger: 'trigger', custom_instructions: { from: 'customInstructions', otherwise: null } },
-      difference: GUESSED_TRIGGER,
+      fields: { trigger: TRIGGER, custom_instructions: { from: 'customInstructions', otherwise: null } },
     },
     PostCompact: {
       native: 'session_compact',
-      fields: { trigger: 'trigger', compact_summary: 'summary' },
-      difference: GUESSED_TRIGGER,
+      fields: { trigger: TRIGGER, compact_summary: 'summary' },
     },
     SessionEnd: {
       native: 'session_shutdown',

@@ -62,7 +62,7 @@ function decodeEdits(base: AnyInput, file_path: string, edits: JsonObject[]): De
 function toolPath(cwd: string, given: string, { piVersion, toolName }: JsonObject): string {
   const resolve = (file: string) => resolveWithHome(cwd, file.startsWith('file://') ? url.fileURLToPath(file) : file);
   const plain = given.replace(/[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g, ' ');
-  const [major = 0, minor = 0] = (asText(piVersion) ?? '').split('.').map(Number);
-  if (major < 1 || (major === 1 && minor < 11)) return resolve(plain.replace(/^@/, ''));
+  const isBefore1_11 = /^(0|1\.(\d|10))\./.test(asText(piVersion) ?? '');
+  if (isBefore1_11) return resolve(plain.replace(/^@/, ''));
   return resolve(toolName === 'write' || fs.existsSync(resolve(given)) ? given : plain);
 }

@@ -1,4 +1,4 @@
-export { default as agent_end } from './agent_end.json';
+export { default as agent_before_settle } from './agent_before_settle.json';
 export { default as before_agent_start } from './before_agent_start.json';
 export { default as input } from './input.interactive.json';
 export { default as session_before_compact } from './session_before_compact.auto.json';
