@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { JsonObject } from '../model/hook.ts';
 import { asObject, asText, isObject, mergeDeep } from '../model/json.ts';
-import type { ComponentKind, Plugin, SourceFile } from '../model/plugin.ts';
+import { type ComponentKind, type Plugin, RUNTIME_DIR, type SourceFile } from '../model/plugin.ts';
 import { type Page, readPage, writePage } from './front-matter.ts';
 import { jsonFile } from './manifest.ts';
 import type { HostFile } from './types.ts';
@@ -45,7 +45,13 @@ export function componentsOf(plugin: Plugin, host: string): Component[] {
   return [...found.values()];
 }
 
-/** The servers of `.mcp.json` and of `manifest.claude.mcpServers`, which is inline or names files. */
+/** Where a server of the registry's `mcp` is bundled to. */
+export const bundledServerPath = (name: string): string => `${RUNTIME_DIR}/mcp/${name}.cjs`;
+
+/**
+ * The plugin's servers, in Claude's form: those of `.mcp.json`, of `manifest.claude.mcpServers`, which is inline or
+ * names files, and of the registry's `mcp`.
+ */
 export function mcpServersOf(plugin: Plugin, host?: string): JsonObject {
   const read = (wanted: string): unknown => {
     const file = plugin.files.find((each) => each.path === wanted && (!host || each.hosts.includes(host)));
@@ -58,7 +64,21 @@ export function mcpServersOf(plugin: Plugin, host?: string): JsonObject {
   };
   const inline = [referenceFields(plugin).mcpServers].flat().filter(isObject);
   const configs = [...[MCP_FILE, ...namedPaths(plugin, 'mcpServers')].map(read), ...inline].map(asObject);
-  return Object.assign({}, ...configs.map((config) => asObject(config.mcpServers ?? config)));
+  return Object.assign({}, ...configs.map((config) => asObject(config.mcpServers ?? config)), bundledServers(plugin));
+}
+
+function bundledServers({ mcp }: Plugin): JsonObject {
+  const servers = Object.entries(mcp).map(([name, { env }]) => [
+    name,
+    { command: 'node', args: [`${ROOT_PLACEHOLDER}/${bundledServerPath(name)}`], ...(env && { env }) },
+  ]);
+  return Object.fromEntries(servers);
+}
+
+/** `files`, with every server in `.mcp.json`. The author's own file stays as it is if no server is declared elsewhere. */
+export function withAllServers(files: HostFile[], plugin: Plugin, host: string): HostFile[] {
+  const hasOthers = referenceFields(plugin).mcpServers || Object.keys(plugin.mcp).length;
+  return hasOthers ? withMcpServers(files, mcpServersOf(plugin, host)) : files;
 }
 
 /** `files` with these servers as their `.mcp.json`, in place of the author's. With undefined, they have no such file. */
