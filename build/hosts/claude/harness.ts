@@ -71,7 +71,7 @@ export const driver: Driver = {
 function allowedTools({ steps, permissions, cwd }: Run): string[] {
   if (permissions === 'ask') return ['Glob', 'Grep'];
   const others = everyStep(steps).filter((step) => 'mcp' in step || 'native' in step);
-  return [...Object.keys(driver.tools), ...others.map((step) => nativeCall(driver, step, cwd).name)];
+  return [...Object.keys(driver.tools), ...others.map((step) => nativeCall(driver.tools, step, cwd).name)];
 }
 
 function note(event: Json, report: HostReport): void {

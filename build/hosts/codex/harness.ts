@@ -4,24 +4,18 @@ import { stringify } from 'smol-toml';
 import { openAiResponses } from '../../adapter/harness/model-apis/openai-responses.ts';
 import type { RpcCall } from '../../adapter/harness/real/connections.ts';
 import { installThroughMarketplace, SCRATCH_MARKETPLACE } from '../../adapter/harness/real/install.ts';
-import { toolNamed } from '../../adapter/harness/real/steps.ts';
 import type { Driver, HostReport, Json, Run } from '../../adapter/harness/real/types.ts';
 import { BLOCKABLE, claudeMatches, claudePayload, readClaudeAnswer } from '../../adapter/harness/replay/claude-like.ts';
 import { commandReplay, paste, readJson } from '../../adapter/harness/replay/commands.ts';
 import { jsonObject } from '../../adapter/harness/replay/effects.ts';
 import { callsOf } from '../../adapter/harness/replay/inputs.ts';
 import { approvalOf, listHooks, openAppServer } from './app-server.ts';
+import { DIRECT_MODEL, directTools, toolsFor } from './model-calls.ts';
 import * as captured from './payloads/index.ts';
-
-const AGENTS = 'multi_agent_v1';
-const patch = toolNamed('apply_patch');
-const patchOf = (...lines: string[]) => patch(['*** Begin Patch', ...lines, '*** End Patch', ''].join('\n'));
-const marked = (mark: string, text: string) => mark + text.replace(/\n$/, '').replaceAll('\n', `\n${mark}`);
 
 const CONFIG = '.codex/config.toml';
 const config = (modelUrl: string) => ({
-  // gpt-5.5 calls its tools directly. Every other bundled model calls them from inside a script.
-  model: 'gpt-5.5',
+  model: DIRECT_MODEL,
   model_provider: 'scripted',
   check_for_update_on_startup: false,
   analytics: { enabled: false },
@@ -36,24 +30,8 @@ export const driver: Driver = {
   version: '0.177.4',
   executable: 'codex',
   api: openAiResponses,
-  // Codex reads and searches through its shell, and edits by patch, so `old_string` must be whole lines.
-  tools: {
-    Bash: ({ command }) => ({ name: 'exec_command', input: { cmd: command, login: false } }),
-    Write: ({ file_path, content }) => patchOf(`*** Add File: ${file_path}`, marked('+', content)),
-    Edit: ({ file_path, old_string, new_string }) =>
-      patchOf(`*** Update File: ${file_path}`, '@@', marked('-', old_string), marked('+', new_string)),
-    Agent: ({ prompt, subagent_type }) => ({
-      namespace: AGENTS,
-      name: 'spawn_agent',
-      input: { message: prompt, agent_type: subagent_type },
-      followUp(result) {
-        const id = /"agent_id":"(.*?)"/.exec(result)?.[1];
-        return id ? { namespace: AGENTS, name: 'wait_agent', input: { targets: [id] } } : undefined;
-      },
-    }),
-    mcp: ({ server, tool }, input) => ({ namespace: `mcp__${server.replace(/\W/g, '_')}`, name: tool, input }),
-    patch,
-  },
+  tools: directTools,
+  toolsFor,
 
   install: (run) =>
     installThroughMarketplace(run, {
@@ -81,6 +59,7 @@ export const driver: Driver = {
     const approvalPolicy = run.permissions === 'ask' ? 'untrusted' : 'never';
     // The isolation around the whole host stands in for Codex's own sandbox.
     const settings = { cwd: run.cwd, approvalPolicy, sandbox: 'danger-full-access' };
+    if (run.defaultModel) await writeSetting(call, 'model', null);
     const open = async (method: string, more = {}) => (await call(method, { ...settings, ...more }))?.thread.id;
     let threadId = resume
       ? await open('thread/resume', { threadId: (await call('thread/list'))?.data[0]?.id })
@@ -110,11 +89,13 @@ function note({ method, params }: Json, { notices }: HostReport): void {
   for (const { kind, text } of params.run.entries) if (kind !== 'context') notices.push(text);
 }
 
+/** Null removes the setting. */
+const writeSetting = (call: RpcCall, keyPath: string, value: unknown) =>
+  call('config/batchWrite', { edits: [{ keyPath, value, mergeStrategy: 'upsert' }], reloadUserConfig: true });
+
 /** Records what "Trust all" in the terminal UI records, and reports what did not load. */
 async function trustHooks(call: RpcCall, run: Run): Promise<void> {
-  const write = (keyPath: string, value: unknown) =>
-    call('config/batchWrite', { edits: [{ keyPath, value, mergeStrategy: 'upsert' }], reloadUserConfig: true });
-  await write('projects', { [run.project]: { trust_level: run.trustProject ? 'trusted' : 'untrusted' } });
+  await writeSetting(call, 'projects', { [run.project]: { trust_level: run.trustProject ? 'trusted' : 'untrusted' } });
   const listed = await listHooks(call, run.cwd);
   if (!listed) return;
   run.report.problems.push(
@@ -122,7 +103,7 @@ async function trustHooks(call: RpcCall, run: Run): Promise<void> {
     ...listed.errors.map((error: Json) => `${error.path}: ${error.message}`),
   );
   const states = listed.hooks.map((hook: Json) => [hook.key, approvalOf(hook)]);
-  await write('hooks.state', Object.fromEntries(states));
+  await writeSetting(call, 'hooks.state', Object.fromEntries(states));
 }
 
 const ALIASES = { apply_patch: ['Edit', 'Write'], spawn_agent: ['Agent'] };

@@ -28,6 +28,7 @@ export async function playSession(driver: Driver, sandbox: Sandbox, place: Place
     cwd: resolve(sandbox.project, session.cwd ?? '.'),
     tap: session.tap,
     lingers: session.lingers,
+    defaultModel: session.defaultModel,
     report: { skills: [], agents: [], notices: [], problems: [] },
     start(args, env, more) {
       const options = { ...more, cwd: run.cwd, env: { ...env, ...session.env }, timeoutMs: deadline - Date.now() };

@@ -46,6 +46,7 @@ export async function recordSession(
       steps: script.map(({ each }) => each),
       plugins: [...(root ? [root] : []), ...otherPlugins],
       trustProject: true,
+      defaultModel: true,
       permissions: asks ? 'ask' : 'granted',
       env,
       timeoutMs: DEFAULT_TIMEOUT_MS + STEP_MS * script.length,

@@ -25,7 +25,7 @@ export function modelServer(api: ModelApi, script: Script): Server {
 export function textsOf(content: Json): string[] {
   if (typeof content === 'string') return [content];
   if (Array.isArray(content)) return content.flatMap(textsOf);
-  return content ? textsOf(content.text ?? content.content) : [];
+  return content ? textsOf(content.text ?? content.content ?? content.encrypted_content) : [];
 }
 
 function fail(response: ServerResponse, code: number, message: string): void {

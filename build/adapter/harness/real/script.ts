@@ -26,7 +26,7 @@ interface Conversation {
 export function createScript(driver: Driver, project: string, onStep?: (index: number) => void): Script {
   const requests: ModelRequest[] = [];
   const calls: CallRecord[] = [];
-  const waiting = new Map<string, CallRecord>();
+  const waiting = new Map<string, { call: NativeCall; record: CallRecord }>();
   let main: Conversation = { from: 'main', replies: [], after: -1, previous: [] };
   let subagents: (Conversation & { prompt: string; callId: string })[] = [];
   let compacting = false;
@@ -39,8 +39,9 @@ export function createScript(driver: Driver, project: string, onStep?: (index: n
   }
 
   function reply(request: ApiRequest, body: unknown): ModelReply | undefined {
-    for (const [id, record] of waiting) {
-      record.result ??= request.results.find((result) => result.id.includes(id))?.text;
+    for (const [id, { call, record }] of waiting) {
+      const result = request.results.find((each) => each.id.includes(id))?.text;
+      if (result !== undefined) record.result ??= call.unwrap?.(result) ?? result;
     }
     const text = request.texts.join('\n');
     const base = { id: `call_${randomUUID().slice(0, 8)}`, tokens: 10 };
@@ -56,10 +57,14 @@ export function createScript(driver: Driver, project: string, onStep?: (index: n
     const added = without(request.texts, speaker.previous).join('\n');
     requests.push({ after: speaker.after, from: speaker.from, text, added, tools: request.tools, body });
     speaker.previous = request.texts;
-    return next(speaker, base);
+    return next(speaker, base, request.tools);
   }
 
-  function next(speaker: Conversation, base: { id: string; tokens: number }): ModelReply | undefined {
+  function next(
+    speaker: Conversation,
+    base: { id: string; tokens: number },
+    offered: string[],
+  ): ModelReply | undefined {
     const followUp = speaker.last?.call.followUp?.(speaker.last.record.result ?? '');
     speaker.last = undefined;
     if (followUp) return { ...base, call: followUp };
@@ -76,11 +81,11 @@ export function createScript(driver: Driver, project: string, onStep?: (index: n
       speaker.failed = true;
       return undefined;
     }
-    const call = nativeCall(driver, step, project);
+    const call = nativeCall(driver.toolsFor?.(offered) ?? driver.tools, step, project);
     const record = { step: index, from: speaker.from, name: call.name };
     speaker.last = { call, record };
     calls.push(record);
-    waiting.set(base.id, record);
+    waiting.set(base.id, { call, record });
     if ('tool' in step && step.tool === 'Agent') {
       const replies = (step.steps ?? []).map((own) => ({ step: own, index }));
       const { prompt } = step.input;

@@ -36,6 +36,8 @@ export interface ScriptedSession {
   trustProject?: boolean;
   /** `ask` leaves tools to need permission, which the user then refuses. Default: `granted`. */
   permissions?: 'granted' | 'ask';
+  /** Leaves the model to the host, where the driver would otherwise pick one that makes `native` calls simple. */
+  defaultModel?: boolean;
   /** Where the host starts, inside the scratch folder. Default: the project. */
   cwd?: string;
   /** Added last, so `PATH` here replaces the whole search path. */

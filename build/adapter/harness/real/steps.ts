@@ -5,6 +5,7 @@ import type {
   McpTool,
   ModelStep,
   NativeCall,
+  NativeTools,
   ScriptedSession,
   ScriptedStep,
   UserAction,
@@ -66,7 +67,7 @@ export function splitSteps(steps: ScriptedStep[]): ScriptedTurn[][] {
 }
 
 /** The step as the host's own tool call. `obstacles` has ruled out tools that the host lacks. */
-export function nativeCall({ tools }: Driver, step: CallStep, project: string): NativeCall {
+export function nativeCall(tools: NativeTools, step: CallStep, project: string): NativeCall {
   if ('native' in step) return { name: step.native, input: step.input, namespace: step.namespace };
   const all = tools as Required<typeof tools>;
   if ('patch' in step) return all.patch(step.patch);

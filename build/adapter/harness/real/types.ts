@@ -29,6 +29,8 @@ export interface Driver {
   api: ModelApi;
   /** A missing entry means that the host has no such tool. */
   tools: NativeTools;
+  /** For a host whose models differ in how they call tools: the calls that fit the tools which a request offers. */
+  toolsFor?(offered: string[]): NativeTools;
   /** What cannot be done headless on this host, with the reason. */
   lacks?: Partial<Record<'compact' | 'clear' | 'ask', string>>;
   /** It refuses to change a file that the model has not read. */
@@ -62,7 +64,7 @@ export interface Place {
 
 export interface Run
   extends Place,
-    Pick<ScriptedSession, 'tap' | 'lingers'>,
+    Pick<ScriptedSession, 'tap' | 'lingers' | 'defaultModel'>,
     Required<Pick<ScriptedSession, 'steps' | 'plugins' | 'trustProject' | 'permissions' | 'cwd'>> {
   /** When the session began, in epoch milliseconds. */
   began: number;
@@ -95,6 +97,8 @@ export interface NativeCall {
   /** A string for a free-form tool. */
   input: unknown;
   namespace?: string;
+  /** Takes off what the host puts around the tool's own result. */
+  unwrap?(result: string): string;
   /** A second call that completes this one, such as waiting for the subagent that it started. */
   followUp?(result: string): NativeCall | undefined;
   /** Where the subagent that this call starts must hand in its answer through a tool. */
