@@ -9,6 +9,14 @@ export type { EventName } from './model/events.ts';
 export type { Hook, HookContext, HookInput, HookResult, HookState } from './model/hook.ts';
 export type { ResultKey } from './model/results.ts';
 export type { ToolCall, ToolInputs } from './model/tools.ts';
+export type {
+  Transcript,
+  TranscriptAnswer,
+  TranscriptCall,
+  TranscriptEntry,
+  TranscriptPrompt,
+  TranscriptTurn,
+} from './model/transcript.ts';
 export type { CheckOptions, CheckResult } from './project/check.ts';
 export type { GenerateOptions, GenerateResult } from './project/generate.ts';
 

@@ -28,6 +28,7 @@ import { entriesFor, type HookGroup } from './entries.ts';
 import { hookHashes, hookList, modulesOf, pluginHash } from './hook-list.ts';
 import { type BuildTarget, launcherFiles, placementOf } from './launcher/launchers.ts';
 import { manifestEntryOf, verbatimCommand } from './launcher/manifest-entries.ts';
+import { dispatcherReadsTranscript, namesTranscript, transcriptFile } from './transcript.ts';
 import type { BuildStep, PlannedFile } from './types.ts';
 
 /** One plugin's folder for one host. */
@@ -100,9 +101,13 @@ export async function planPlugin(
       const commands = wires.filter((wire) => wire.command);
       const launcher = host.emit.launcher?.(plugin.meta.name, commands);
       const needsRules = hasRules(launched) || groups[index]?.some((hooks) => bundles.needRules.has(bundleKey(hooks)));
+      const needsTranscript =
+        launched.some(({ hooks }) => hooks.some((hook) => dispatcherReadsTranscript(hook, host))) ||
+        groups[index]?.some((hooks) => namesTranscript(bundles.code.get(bundleKey(hooks))));
       add('hooks', [
         ...dispatcherFiles(plugin, launched, target, sourceHash),
         ...(needsRules ? [rulesFile()] : []),
+        ...(needsTranscript ? [transcriptFile(host)] : []),
         noticesFile(groups[index] ?? [], bundles, needsRules ? packagesInEntry('guard') : []),
       ]);
       add('hooks', launcher ? [launcher] : launcherFiles(launched, target, placement));

@@ -58,6 +58,19 @@ export async function bundleRuntimes() {
         plugins: [plainBuiltins],
       }),
     ),
+    ...hostsWith('transcript.ts').map((host) =>
+      esbuild.build({
+        ...common,
+        stdin: {
+          contents: `import { transcriptModule } from './transcript/module.ts'; import { protocol } from './hosts/${host}/quirks.ts'; import { format } from './hosts/${host}/transcript.ts'; Object.assign(exports, transcriptModule(format, protocol, decoding));`,
+          resolveDir: 'build',
+          sourcefile: 'start',
+        },
+        outfile: `bin/runtime/${host}.transcript.js`,
+        format: 'cjs',
+        plugins: [plainBuiltins],
+      }),
+    ),
     // A host with no shell hooks loads one of these into its own process.
     ...hostsWith('extension.ts').map((host) =>
       esbuild.build({

@@ -14,7 +14,19 @@ const sources = sourcesIn('build');
 const pluginSources = sourcesIn('src-hooks');
 
 /** Lowest first. A folder that is not listed is a feature, and features may use each other. */
-const LAYERS = ['model', 'util', 'runtime', 'adapter', 'hosts', 'source', 'plan', 'output', 'features', 'cli'];
+const LAYERS = [
+  'model',
+  'util',
+  'transcript',
+  'runtime',
+  'adapter',
+  'hosts',
+  'source',
+  'plan',
+  'output',
+  'features',
+  'cli',
+];
 const folderOf = (file) => file.split('/')[0];
 const rankOf = (file) => LAYERS.indexOf(LAYERS.includes(folderOf(file)) ? folderOf(file) : 'features');
 const isShared = (target) => target.startsWith('node:') || ['model', 'util', 'adapter'].includes(folderOf(target));

@@ -1,0 +1,22 @@
+import { shippedDecoding } from '../adapter/define/decoding.ts';
+import type { Host, HostFile } from '../adapter/types.ts';
+import { type HookDef, RUNTIME_DIR } from '../model/plugin.ts';
+import { TRANSCRIPT_FILE } from '../model/transcript.ts';
+import { packageText, render } from './templates.ts';
+
+/** The reader of this host's transcripts, with the host's names for its tools in front. */
+export function transcriptFile(host: Host): HostFile {
+  const beforeTool = host.spec.events.PreToolUse?.carriers.map(({ native }) => native) ?? [];
+  const content = render('transcript.cjs', {
+    decoding: shippedDecoding(host.decoding, beforeTool),
+    runtime: packageText(`bin/runtime/${host.name}.transcript.js`),
+  });
+  return { path: `${RUNTIME_DIR}/${TRANSCRIPT_FILE}`, content };
+}
+
+/** Whether the dispatcher reads the transcript on this hook's behalf. A direct host's own file and input need no help. */
+export const dispatcherReadsTranscript = ({ action }: HookDef, host: Host): boolean =>
+  !host.spec.direct && ('transcript' in action || 'lastAnswer' in action);
+
+/** Whether a bundle may call `ctx.transcript()`. It has no comments, and `transcript_path` is another word. */
+export const namesTranscript = (bundle: Buffer | undefined): boolean => /\btranscript\b/.test(String(bundle));
