@@ -72,13 +72,15 @@ export async function bundleRuntimes() {
       }),
     ),
     // A host with no shell hooks loads one of these into its own process.
-    ...hostsWith('extension.ts').map((host) =>
-      esbuild.build({
-        ...common,
-        entryPoints: [`build/hosts/${host}/extension.ts`],
-        outfile: `bin/runtime/${host}.extension.js`,
-        format: 'esm',
-      }),
+    ...['extension', 'mcp-extension'].flatMap((name) =>
+      hostsWith(`${name}.ts`).map((host) =>
+        esbuild.build({
+          ...common,
+          entryPoints: [`build/hosts/${host}/${name}.ts`],
+          outfile: `bin/runtime/${host}.${name}.js`,
+          format: 'esm',
+        }),
+      ),
     ),
   ]);
 }
