@@ -55,7 +55,7 @@ export interface Transcript extends Iterable<TranscriptEntry> {
 /** Which transcript to read, and what is needed to give its tool calls Claude's names. */
 export interface TranscriptSource {
   /** The hook's input, with the host's own `transcript_path`. */
-  input: { session_id: string; cwd: string; transcript_path?: string };
+  input: { session_id: string; cwd: string; transcript_path?: string; tool_name?: unknown };
   /** The host's payload. */
   raw: Record<string, unknown>;
   plugin: string;

@@ -14,19 +14,20 @@ export function transcriptModule(
   decoding: Decoding,
 ): TranscriptModule {
   const protocol = protocolOf(decoding);
-  const fileOf = ({ input: { transcript_path: file }, raw }: TranscriptSource) => {
-    if (file) format.waitUntilWritten?.(file, raw);
-    return file;
-  };
   return {
     openTranscript(source) {
-      const file = fileOf(source);
+      const file = source.input.transcript_path;
+      if (!file) return transcriptOf(() => []);
+      format.waitUntilWritten?.(file, source.raw);
       const decodeCall = callDecoder(protocol, decoding, source);
-      return transcriptOf(() => (file ? entriesOf(recordsFromEnd(linesFromEnd(file), format), decodeCall) : []));
+      return transcriptOf(() => entriesOf(recordsFromEnd(linesFromEnd(file), format), decodeCall));
     },
     claudeTranscriptFile(source, dir) {
-      const file = fileOf(source);
-      return file && updateClaudeFile(file, dir, source.input, format, callDecoder(protocol, decoding, source));
+      const { transcript_path: file, tool_name } = source.input;
+      if (!file) return undefined;
+      // A script gets its copy even if it only may read it, which is not worth a wait at each tool call.
+      if (tool_name === undefined) format.waitUntilWritten?.(file, source.raw);
+      return updateClaudeFile(file, dir, source.input, format, callDecoder(protocol, decoding, source));
     },
   };
 }

@@ -42,8 +42,12 @@ export function reachIn(read: (file: string) => Buffer | undefined): (starts: St
       for (const file of next) reach.files.add(file);
     };
     for (const start of starts) {
-      if ('line' in start) visit(nodeOf({ language: 'shell', text: start.line }));
-      else {
+      if ('line' in start) {
+        visit(nodeOf({ language: 'shell', text: start.line }));
+        // A runner is given the script by a bare path, as in `node -e '…' hooks/recap.js`.
+        const paths = start.line.split(/\s+/).filter((word) => /^[\w.@/-]+\.\w+$/.test(word));
+        visit({ next: named(paths, '.') });
+      } else {
         // A wrapper is given the script to run, by its path or by its name.
         const args = (start.args ?? []).map((arg) => arg.replace(/^\$\{CLAUDE_PLUGIN_ROOT\}\//, ''));
         visit({ next: [start.file, ...named(args, path.posix.dirname(start.file))] });
@@ -69,7 +73,10 @@ export function reachOfHooks(
   return new Map(programs.map((hook) => [hook, { ...reach(startsOf(hook)), hostsOf }]));
 }
 
-function startsOf({ action }: HookDef): Start[] {
-  if (action.kind === 'command') return [action.posix, action.windows].flatMap((line) => (line ? { line } : []));
-  return 'file' in action ? [action] : [];
+function startsOf({ action, byHost = {} }: HookDef): Start[] {
+  if (action.kind === 'handler') return [action];
+  if (action.kind !== 'script' && action.kind !== 'command') return [];
+  const args = [action, ...Object.values(byHost)].flatMap((each) => each.args ?? []);
+  if (action.kind === 'script') return [{ file: action.file, args }];
+  return [action.posix, action.windows].flatMap((line) => (line ? { line: [line, ...args].join(' ') } : []));
 }
