@@ -44,3 +44,12 @@ export function parseLooseJson(bytes: Uint8Array): unknown {
   const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   return JSON.parse(text.replace(COMMENT, '$1').replace(TRAILING_COMMA, '$1').trim() || '{}');
 }
+
+/** Undefined for any text but one JSON object. */
+export function parseObject(text: string): JsonObject | undefined {
+  try {
+    return text.trimStart().startsWith('{') ? JSON.parse(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}

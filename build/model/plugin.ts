@@ -14,7 +14,7 @@ interface Traits {
 }
 
 /** What a script and a command share. */
-interface Program extends Traits {
+export interface Program extends Traits {
   args?: string[];
   env?: Record<string, string>;
   /** The host whose protocol it speaks, if not Claude's. */
@@ -66,6 +66,12 @@ export interface HookDef {
   background: boolean;
   /** It decides nothing, so it need not run again when a later hook has rewritten the call. */
   observes?: true;
+  /** It may replace a tool's output, so the hooks after it wait for it. */
+  replacesOutput?: true;
+  /** It may set variables for the agent's commands. */
+  setsEnv?: true;
+  /** Its code names HOOKWRIGHT_HOST. */
+  readsHost?: true;
   /** The most stops in a row that it may refuse, where not the default. */
   maxStops?: number;
   skip: Record<string, string>;

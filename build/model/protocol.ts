@@ -1,5 +1,6 @@
 import type { EventName } from './events.ts';
 import type { AnyResult, CommonInput, JsonObject } from './hook.ts';
+import type { Options } from './options.ts';
 import type { Action, Copy } from './plugin.ts';
 import type { ResultKey } from './results.ts';
 import type { Rule } from './rule.ts';
@@ -16,6 +17,8 @@ export interface Part {
   named?: NamedTool;
   /** The host may have cut the end off the tool's name, so a longer name in a matcher's list counts too. */
   cutShort?: true;
+  /** For a host that changes MCP tools' names beyond recall: whether it would give this call's name to the named tool. */
+  couldBe?(name: string): boolean;
   /** Throws if `toNative` would for this input, without the work for all the other parts. */
   checkRewrite?(toolInput: JsonObject): void;
 }
@@ -109,8 +112,16 @@ export interface EventDecoding {
 
 /** The data of a host's definition that ships. A host that speaks Claude's protocol exactly has only `variables` and `routes`. */
 export interface Decoding {
-  /** The variables that hold the folder the session was launched in, and the host's data folder for the plugin. */
-  variables: { launchDir?: string; dataDir?: string };
+  variables: {
+    /** The variable that holds the folder that the session was launched in. */
+    launchDir?: string;
+    /** The one that holds the host's data folder for the plugin. */
+    dataDir?: string;
+    /** The one that names a file of shell code, which the host runs before each of the agent's commands. */
+    envFile?: string;
+    /** For a host that asks for options and passes them in variables: the project's files that can set variables too. */
+    optionsBeside?: readonly string[];
+  };
   /** The host sends a refused stop's reason back as a prompt, so `encode` starts it with STOP_FEEDBACK. */
   resendsStopReason?: true;
   /** Its payloads use Claude's keys, so hooks also get every key that no field names. */
@@ -132,6 +143,12 @@ export interface Protocol extends Pick<Decoding, 'variables' | 'resendsStopReaso
   decode(native: string, raw: JsonObject, context: DecodeContext): DecodedEvent[];
   /** The exact text for the host, or '' for none. The build calls it too, with no payload, for fixed replies. */
   encode(native: string, reply: Reply, raw?: JsonObject): string;
+  /** False for a call whose output the host cannot replace by this text, although its event takes `output`. */
+  takesOutput?(raw: JsonObject, text: string): boolean;
+  /** Keeps result `env` for the agent's later commands, where a reply cannot carry it. Throws if the disk refuses. */
+  storeEnv?(env: JsonObject, sessionId: string): void;
+  /** For a host that takes variables only in front of each command: this call's own arguments, with them in front. */
+  prefixEnv?(raw: JsonObject, sessionId: string): unknown;
   /** Restates in Claude's shape a script's answer that uses this host's own keys. */
   fromDialect?(answer: JsonObject, input: AnyInput, tools: Decoding['tools']): JsonObject;
   /** The host's own answer keys that the dispatcher cannot pass on. A script that uses one fails. */
@@ -152,6 +169,11 @@ export interface HookRow {
   rules?: Rule[];
   required?: true;
   background?: true;
+  observes?: true;
+  replacesOutput?: true;
+  maxStops?: number;
+  /** The earlier hooks that run the very same program. It is left out of a call that one of them sees. */
+  twins?: string[];
   /** Set on a hook that both the plugin and the project wire. The two copies share each call. */
   claim?: true;
   /** Set on a hook that another entry runs on the original input. Here it only judges a rewrite. */
@@ -170,6 +192,8 @@ export interface EntryRow {
   compactionMark?: string;
   answerMark?: string;
   repeats?: boolean;
+  /** It runs no hook, and puts result `env` in front of a command. */
+  prefixesEnv?: true;
   hooks: HookRow[];
 }
 
@@ -186,6 +210,7 @@ export interface Table extends DataHome {
   /** A hash of the plugin's source, where it has hooks of both scopes. It tells whether the two copies are alike. */
   sourceHash?: string;
   config: JsonObject;
+  options?: Options;
   mcpServers: string[];
   delivery: Partial<Record<EventName, Delivery>>;
   entries: Record<string, EntryRow>;
@@ -194,6 +219,7 @@ export interface Table extends DataHome {
 /** Starts the reason of a refused stop on a host that sends it back as a prompt, so that the launcher can spot it. */
 export const STOP_FEEDBACK = '[Stop hook feedback] ';
 
+export const DEFAULT_MAX_STOPS = 8;
 export const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
 export const MAX_PAYLOAD_DEPTH = 200;
 export const MAX_OUTPUT_BYTES = 8 * 1024 * 1024;

@@ -8,3 +8,6 @@ export const PLACEHOLDER = /\$\{(CLAUDE_PLUGIN_ROOT|CLAUDE_PLUGIN_DATA|CLAUDE_PR
 export const PLAIN_TEXT_IS_CONTEXT: EventName[] = ['SessionStart', 'UserPromptSubmit', 'UserPromptExpansion'];
 
 export const isPython = (program: string): boolean => /(^|\/)(py|python[\d.]*)$/.test(program);
+
+/** A shell line that is given arguments has them at its end, unless it says where they go. */
+export const takingArguments = (line: string): string => (/\$\{?[1-9@*]/.test(line) ? line : `${line.trimEnd()} "$@"`);

@@ -1,12 +1,14 @@
 import { mcpServersOf } from '../adapter/components.ts';
 import { shippedDecoding } from '../adapter/define/decoding.ts';
 import { deliveryOf } from '../adapter/support.ts';
-import type { HostFile } from '../adapter/types.ts';
+import type { Host, HostFile } from '../adapter/types.ts';
+import { hostsNamed } from '../hosts/index.ts';
+import { dialectFile } from '../model/dialect.ts';
 import { prettyJson } from '../model/json.ts';
-import { type HookDef, type Plugin, RUNTIME_DIR } from '../model/plugin.ts';
+import { actionOn, type HookDef, type Plugin, RUNTIME_DIR } from '../model/plugin.ts';
 import type { EntryRow, HookRow, Table } from '../model/protocol.ts';
 import { RULES_FILE } from '../model/rule.ts';
-import { budgetOf, type HookGroup, rulesIn } from './entries.ts';
+import { budgetOf, type HookGroup, isDetached, rulesIn, twinsAmong } from './entries.ts';
 import { type BuildTarget, dataHomeOf } from './launcher/launchers.ts';
 import { packageText, render } from './templates.ts';
 
@@ -23,13 +25,14 @@ export function dispatcherFiles(
     ...home,
     sourceHash,
     config: plugin.config,
+    options: Object.keys(plugin.options).length ? plugin.options : undefined,
     // Claude puts the plugin's name in the names of its own servers' tools, and other hosts do not.
     mcpServers: Object.keys(mcpServersOf(plugin)),
     delivery: {},
     entries: {},
   };
   for (const entry of entries) {
-    const { key, native, deferred, hooks, contextCap, rechecks = [] } = entry;
+    const { key, native, deferred, hooks, contextCap, prefixesEnv, rechecks = [] } = entry;
     const { repeats, compactionMark, answerMark } = host.spec.natives?.[native] ?? {};
     const carried = {
       deferred,
@@ -37,25 +40,28 @@ export function dispatcherFiles(
       compactionMark: deferred && compactionMark,
       answerMark: deferred && answerMark,
     };
-    const rows = [
-      ...rechecks.map((hook): HookRow => ({ ...rowOf(hook), onlyRewritten: true })),
-      ...hooks.map((hook) => ({ ...rowOf(hook), rules: rulesIn(entry, hook, host) })),
+    const twins = twinsAmong(hooks, host);
+    const rows: HookRow[] = [
+      ...rechecks.map((hook): HookRow => ({ ...rowOf(hook, entry, host), onlyRewritten: true })),
+      ...hooks.map((hook) => ({ ...rowOf(hook, entry, host), twins: twins.get(hook)?.map(({ id }) => id) })),
     ];
-    table.entries[key] = { native, budgetMs: budgetOf(entry, host), contextCap, ...carried, hooks: rows };
+    table.entries[key] = { native, budgetMs: budgetOf(entry, host), contextCap, prefixesEnv, ...carried, hooks: rows };
     for (const { event } of rows) {
       const support = host.spec.events[event];
       if (support) table.delivery[event] ??= deliveryOf(support);
     }
   }
+  // Without the entry that applies them, variables would be kept for nothing. The log then says that they were dropped.
+  if (host.spec.envPrefixOn && !entries.some((entry) => entry.prefixesEnv)) delete table.delivery.SessionStart?.env;
+
+  const isFull = table.options || Object.values(table.entries).some(needsExtras);
   const content = render('dispatch.cjs', {
     table: prettyJson(table).trimEnd(),
     decoding: shippedDecoding(
       host.decoding,
       entries.map(({ native }) => native),
     ),
-    runtime: packageText(
-      `bin/runtime/${host.name}.${Object.values(table.entries).some(needsExtras) ? 'full' : 'lean'}.js`,
-    ),
+    runtime: packageText(`bin/runtime/${host.name}.${isFull ? 'full' : 'lean'}.js`),
   });
   const start = render('start.cjs', { home: JSON.stringify(home), runtime: packageText('bin/runtime/start.js') });
   const supervise = render('supervise.cjs', { runtime: packageText('bin/runtime/supervise.js') });
@@ -63,6 +69,7 @@ export function dispatcherFiles(
     { path: `${RUNTIME_DIR}/dispatch.cjs`, content },
     { path: `${RUNTIME_DIR}/start.cjs`, content: start },
     { path: `${RUNTIME_DIR}/supervise.cjs`, content: supervise },
+    ...dialectFiles(entries),
   ];
 }
 
@@ -81,19 +88,37 @@ const needsExtras = ({ deferred, repeats, hooks }: EntryRow): boolean =>
   Boolean(deferred || repeats) ||
   hooks.some(({ action, claim, background }) => claim || background || ['script', 'command'].includes(action.kind));
 
-function rowOf({
-  id,
-  event,
-  action,
-  timeoutMs,
-  onError,
-  matcher,
-  contains,
-  rules,
-  background,
-  scope,
-  required,
-}: HookDef): HookRow {
-  const flags = { required, background: background || undefined, claim: scope === 'both' || undefined };
-  return { id, event, action: action as HookRow['action'], timeoutMs, onError, matcher, contains, rules, ...flags };
+function rowOf(hook: HookDef, entry: HookGroup, host: Host): HookRow {
+  const { id, event, timeoutMs, onError, matcher, contains, required, observes, replacesOutput, maxStops } = hook;
+  return {
+    id,
+    event,
+    action: actionOn(hook, host.name) as HookRow['action'],
+    timeoutMs,
+    onError,
+    matcher,
+    contains,
+    rules: rulesIn(entry, hook, host),
+    required,
+    background: isDetached(hook, host) || undefined,
+    claim: hook.scope === 'both' || undefined,
+    observes,
+    replacesOutput,
+    maxStops,
+  };
+}
+
+/** What lets a script that was written for another host run on this one. */
+function dialectFiles(entries: HookGroup[]): HostFile[] {
+  const names = entries.flatMap(({ hooks }) =>
+    hooks.flatMap(({ action }) => ('dialect' in action && action.dialect) || []),
+  );
+  return hostsNamed([...new Set(names)]).map(({ name, decoding }) => ({
+    path: `${RUNTIME_DIR}/${dialectFile(name)}`,
+    content: render('dialect.cjs', {
+      host: name,
+      decoding: shippedDecoding(decoding, Object.keys(decoding.natives ?? {})),
+      runtime: packageText(`bin/runtime/${name}.dialect.js`),
+    }),
+  }));
 }

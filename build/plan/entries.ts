@@ -1,9 +1,9 @@
 import { carriersOf } from '../adapter/support.ts';
 import type { Host } from '../adapter/types.ts';
-import { eventInfo, isToolEvent } from '../model/events.ts';
+import { eventInfo, isAfterTool, isToolEvent } from '../model/events.ts';
 import { RECOVERY_MS } from '../model/launch.ts';
 import { mayOverlap } from '../model/matcher.ts';
-import type { Copy, HookDef, Plugin } from '../model/plugin.ts';
+import { actionOn, type Copy, type HookDef, type Plugin } from '../model/plugin.ts';
 import { toolOf } from '../source/rules/parse.ts';
 
 /** The hooks behind one manifest entry. */
@@ -20,6 +20,8 @@ export interface HookGroup {
   rechecks?: HookDef[];
   /** The most context that the host takes from this entry. */
   contextCap?: number;
+  /** It has no hooks, and puts result `env` in front of each shell command. */
+  prefixesEnv?: true;
 }
 
 // The blank line between two texts.
@@ -29,23 +31,27 @@ const START_MS = 1000;
 export const REPLY_MS = 2000;
 // A patch runs each hook once for each file, and on Claude every one of those calls has its own timeout.
 const SPLIT_CALL_MS = 10 * 60_000;
+const PREFIX_MS = 28_000;
 const MAX_BUDGET_MS = 7 * 24 * 60 * 60_000;
 
 /** Groups the hooks that this copy of the plugin runs on a host. Those of one event share a process where they can. */
 export function entriesFor(plugin: Plugin, host: Host, copy: Copy): HookGroup[] {
   const entries = new Map<string, HookGroup>();
   const wired = plugin.hooks.filter(({ scope }) => scope === copy || scope === 'both');
-  const chained = chainedGuards(wired, host);
+  const kindOf = (hook: HookDef) => kindOn(host, hook, plugin);
+  const chained = new Set([...chainedGuards(wired, host, kindOf), ...chainedReplacers(wired, host, kindOf)]);
+  const twins = twinsAmong(wired, host);
   const routeKeys = new Set<string>();
   for (const hook of wired) {
     for (const { native, deferred, route } of carriersOf(hook, host)) {
-      const kind = deferred || chained.has(hook) ? 'dispatch' : kindOf(hook, host);
+      const kind = deferred || chained.has(hook) ? 'dispatch' : kindOf(hook);
       if (route && (kind !== 'dispatch' || hook.action.kind === 'context')) continue;
       const separate = host.spec.natives?.[native]?.separate && !hook.background;
       const hasFields = hook.native[host.name] && !chained.has(hook);
       const alone = !deferred && (hasFields || separate || (host.spec.direct && kind !== 'dispatch'));
+      // A program that is wired twice shares one entry, so that it runs once for a call that both matchers take.
       const key = alone
-        ? `${native}.${hook.id}`
+        ? `${native}.${(twins.get(hook)?.[0] ?? hook).id}`
         : deferred
           ? `${native}-compact`
           : kind === 'fixed'
@@ -65,6 +71,9 @@ export function entriesFor(plugin: Plugin, host: Host, copy: Copy): HookGroup[] 
     // A hook with the host's own fields may apply to only some calls, and we cannot tell which.
     entry.rechecks = others.flatMap(({ hooks }) => hooks).filter((hook) => isGuard(hook) && !hook.native[host.name]);
   }
+  const { envPrefixOn } = host.spec;
+  if (envPrefixOn && all.some(({ hooks }) => hooks.some((hook) => hook.setsEnv)))
+    all.push({ key: `${envPrefixOn}-env`, native: envPrefixOn, kind: 'dispatch', hooks: [], prefixesEnv: true });
   for (const entry of all) entry.contextCap = capOf(entry, all, host);
   return all;
 }
@@ -84,6 +93,8 @@ function capOf({ native, kind }: HookGroup, all: HookGroup[], { spec }: Host): n
   return Math.floor((room - taken) / (sharing.length - fixed.length));
 }
 
+type KindOf = (hook: HookDef) => HookGroup['kind'];
+
 const isGate = ({ event }: HookDef) => eventInfo(event).mode === 'gate';
 /** Whether a hook can refuse, approve or rewrite a tool call. */
 export const isGuard = (hook: HookDef) => isGate(hook) && !hook.background && hook.action.kind !== 'context';
@@ -92,16 +103,11 @@ export const isGuard = (hook: HookDef) => isGate(hook) && !hook.background && ho
  * The guards that could have an entry of their own, but must share the dispatcher's, as a guard there sees the same
  * tools. Side by side, one could rewrite or approve a call that the other never saw.
  */
-function chainedGuards(hooks: HookDef[], host: Host): Set<HookDef> {
-  const { direct, chainFields = [] } = host.spec;
-  const keepsMeaning = (hook: HookDef) =>
-    Object.keys(hook.native[host.name] ?? {}).every(
-      (key) => chainFields.includes(key) && (key !== 'if' || hook.nativeRule),
-    );
-  const guards = direct ? hooks.filter((hook) => isGuard(hook) && carriersOf(hook, host).length) : [];
-  const apart = guards.filter((hook) => kindOf(hook, host) === 'direct' || hook.native[host.name]);
-  const joinable = new Set(apart.filter((hook) => hook.action.kind !== 'native' && keepsMeaning(hook)));
-  const inDispatcher = new Set(guards.filter((hook) => kindOf(hook, host) === 'dispatch'));
+function chainedGuards(hooks: HookDef[], host: Host, kindOf: KindOf): Set<HookDef> {
+  const guards = host.spec.direct ? hooks.filter((hook) => isGuard(hook) && carriersOf(hook, host).length) : [];
+  const apart = guards.filter((hook) => kindOf(hook) === 'direct' || hook.native[host.name]);
+  const joinable = new Set(apart.filter((hook) => hook.action.kind !== 'native' && canShareEntry(hook, host)));
+  const inDispatcher = new Set(guards.filter((hook) => kindOf(hook) === 'dispatch'));
   const reachOf = (hook: HookDef) => host.emit.matcher(hook.event, [hook]);
   const chained = new Set<HookDef>();
   // The loop also reaches the guards that it adds.
@@ -120,13 +126,58 @@ function chainedGuards(hooks: HookDef[], host: Host): Set<HookDef> {
 export const rulesIn = ({ own }: HookGroup, hook: HookDef, { spec }: Host): HookDef['rules'] =>
   hook.rules ?? (spec.direct && !own && hook.nativeRule ? [hook.nativeRule] : undefined);
 
-function kindOf(hook: HookDef, host: Host): HookGroup['kind'] {
-  const { action, contains, rules, background, scope, onError } = hook;
+/**
+ * The hooks after a tool that must share the dispatcher's entry, as one of them may replace the output. Side by side,
+ * the last to answer would undo the others, and some hosts take context only by sending the original text again.
+ */
+function chainedReplacers(hooks: HookDef[], host: Host, kindOf: KindOf): HookDef[] {
+  const replacers = hooks.filter((hook) => hook.replacesOutput && carriersOf(hook, host).length);
+  const isPlain = (hook: HookDef) =>
+    isAfterTool(hook.event) && !hook.background && kindOf(hook) !== 'native' && canShareEntry(hook, host);
+  if (!replacers.length) return [];
+  if (!host.spec.direct) return hooks.filter(isPlain);
+  // A lone script is left to the host that it was written for.
+  const [first, second] = replacers;
+  if (!second && first && kindOf(first) === 'direct') return [];
+  return hooks.filter((hook) => isPlain(hook) && kindOf(hook) !== 'fixed');
+}
+
+/** Whether a hook's `native` fields, if it has any, keep their meaning in an entry that it shares. */
+const canShareEntry = (hook: HookDef, { name, spec }: Host) =>
+  Object.keys(hook.native[name] ?? {}).every(
+    (key) => spec.chainFields?.includes(key) && (key !== 'if' || hook.nativeRule),
+  );
+
+/** For each script or command, the earlier ones that differ from it only by their matcher. */
+export function twinsAmong(hooks: HookDef[], host: Host): Map<HookDef, HookDef[]> {
+  const alike = new Map<string, HookDef[]>();
+  const twins = new Map<HookDef, HookDef[]>();
+  for (const hook of hooks) {
+    const { event, action, rules, contains, background, scope, onError, required, native } = hook;
+    if ((action.kind !== 'script' && action.kind !== 'command') || !carriersOf(hook, host).length) continue;
+    const settings = [event, rules, contains, background, scope, onError, required, native[host.name]];
+    const key = JSON.stringify([actionOn(hook, host.name), settings]);
+    const earlier = alike.get(key) ?? [];
+    if (earlier.length) twins.set(hook, earlier);
+    alike.set(key, [...earlier, hook]);
+  }
+  return twins;
+}
+
+/** Whether we run a hook in the background. With its own field for that, the host does. */
+export const isDetached = ({ background, native }: HookDef, { name, spec }: Host): boolean =>
+  background && !spec.backgroundFields?.some((field) => native[name]?.[field] === true);
+
+function kindOn(host: Host, hook: HookDef, { options }: Plugin): HookGroup['kind'] {
+  const { action, contains, rules, background, scope, onError, maxStops } = hook;
   if (action.kind === 'native') return 'native';
-  if (action.kind === 'handler' || contains || background || scope === 'both') return 'dispatch';
-  if (action.kind === 'deny' || action.kind === 'ask' || (rules && !hostRuleOf(hook, host))) return 'dispatch';
-  if (action.kind === 'context') return 'fixed';
-  return host.spec.direct && onError !== 'deny' ? 'direct' : 'dispatch';
+  if (action.kind === 'handler' || contains || isDetached(hook, host) || scope === 'both') return 'dispatch';
+  if ('text' in action) return action.kind === 'context' && !rules ? 'fixed' : 'dispatch';
+  if (!host.spec.direct || onError === 'deny' || action.dialect || (rules && !hostRuleOf(hook, host)))
+    return 'dispatch';
+  // Only the dispatcher counts refusals, and checks options and reads them from files.
+  const stopsSooner = maxStops !== undefined && maxStops < (host.spec.stopLimit ?? Number.POSITIVE_INFINITY);
+  return stopsSooner || (Object.keys(options).length && !background) ? 'dispatch' : 'direct';
 }
 
 /**
@@ -146,13 +197,14 @@ export function hostRuleOf({ action, matcher, rules = [], native }: HookDef, hos
 }
 
 /** The time that the dispatcher has for an entry. In gate mode a rewrite runs the earlier hooks again. */
-export function budgetOf({ hooks, rechecks = [] }: HookGroup, { spec }: Host): number {
+export function budgetOf({ hooks, rechecks = [], prefixesEnv }: HookGroup, host: Host): number {
   // A hook of both scopes may wait for the other copy before it runs.
   const timeOf = ({ timeoutMs, scope, action }: HookDef) =>
     timeoutMs * (scope === 'both' ? 2 : 1) + (action.kind === 'handler' ? RECOVERY_MS : 0);
-  const times = hooks.filter((hook) => !hook.background).map(timeOf);
+  if (prefixesEnv) return PREFIX_MS;
+  const times = hooks.filter((hook) => !isDetached(hook, host)).map(timeOf);
   const again = hooks.some(isGate) ? [...rechecks.map(timeOf), ...times.slice(0, -1)] : [];
   const oneCall = [...times, ...again].reduce((sum, ms) => sum + ms, START_MS);
-  const splits = !spec.direct && times.length > 0 && hooks.some(({ event }) => isToolEvent(event));
+  const splits = !host.spec.direct && times.length > 0 && hooks.some(({ event }) => isToolEvent(event));
   return Math.min(MAX_BUDGET_MS, Math.max(oneCall, splits ? SPLIT_CALL_MS : 0));
 }

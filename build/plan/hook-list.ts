@@ -42,6 +42,8 @@ export function hookHashes(plugin: Plugin, bundles: Bundles, diagnostics: Diagno
       const settings = [event, action, matcher, contains, timeoutMs, onError, background, native];
       // Only where it is set, so that the hashes of other hooks stay as they were.
       if (hook.required) settings.push('required');
+      if (hook.maxStops) settings.push(`maxStops ${hook.maxStops}`);
+      if (Object.keys(hook.byHost ?? {}).length) settings.push(JSON.stringify(hook.byHost));
       if (hook.rules) settings.push(hook.rules.map(({ text }) => text));
       return [hook, hashOf(JSON.stringify([settings, files.map((file) => hashOf(read(file)))]))];
     }),
@@ -49,8 +51,14 @@ export function hookHashes(plugin: Plugin, bundles: Bundles, diagnostics: Diagno
 }
 
 /** A hash of all that a hook's answer can depend on: any hook's code, the config, and the files that it may read. */
-export const pluginHash = ({ config, files }: Plugin, hashes: Map<HookDef, string>): string =>
-  hashOf(JSON.stringify([config, [...hashes.values()], files.map(({ path, content }) => [path, hashOf(content)])]));
+export const pluginHash = ({ config, options, files }: Plugin, hashes: Map<HookDef, string>): string =>
+  hashOf(
+    JSON.stringify([
+      { ...config, ...options },
+      [...hashes.values()],
+      files.map(({ path, content }) => [path, hashOf(content)]),
+    ]),
+  );
 
 export function hookList(plugin: Plugin, host: string, entries: HookGroup[], hashes: Map<HookDef, string>): HookList {
   const keys = new Map<HookDef, string[]>();

@@ -11,13 +11,13 @@ export function restoreNodeVariables(): void {
 }
 
 /** This process's variables, as they are for starting one of our own Node programs. */
-export function hideNodeVariables({ keepOptions = false } = {}): NodeJS.ProcessEnv {
-  const env = { ...process.env };
+export function hideNodeVariables({ keepOptions = false, from = process.env } = {}): NodeJS.ProcessEnv {
+  const env = { ...from };
   for (const name of NODE_VARIABLES) {
     if (env[name] !== undefined) env[HIDDEN_PREFIX + name] = env[name];
     delete env[name];
   }
-  const words = keepOptions ? (process.env.NODE_OPTIONS?.split(/\s+/) ?? []) : [];
+  const words = keepOptions ? (from.NODE_OPTIONS?.split(/\s+/) ?? []) : [];
   const kept = words.filter((word) => KEPT_NODE_OPTIONS.some((start) => word.startsWith(start)));
   return kept.length ? { ...env, NODE_OPTIONS: kept.join(' ') } : env;
 }

@@ -12,6 +12,8 @@ export interface Supervised {
   /** What an earlier dispatcher had done when it ended. */
   journal?: string;
   cwd?: string;
+  /** Default: this process's variables. */
+  env?: NodeJS.ProcessEnv;
   /** How long a dispatcher may take before it has set a limit of its own. */
   limitMs?: number;
 }
@@ -43,7 +45,7 @@ function attempt(job: Supervised, keepOptions: boolean): Promise<{ reply: string
   const input = job.journal || job.payload;
   const child = job.spawn(node, job.journal ? [...args, '--resume'] : args, {
     cwd: job.cwd,
-    env: hideNodeVariables({ keepOptions }),
+    env: hideNodeVariables({ keepOptions, from: job.env }),
     stdio: [input === undefined ? 'inherit' : 'pipe', 'ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
     windowsHide: true,
   });

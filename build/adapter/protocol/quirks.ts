@@ -3,7 +3,8 @@ import type { JsonObject } from '../../model/hook.ts';
 import type { AnyInput, DecodeContext, DecodedEvent, Protocol } from '../../model/protocol.ts';
 
 /** The part of a host's protocol that its definition's data cannot say. Only `encode` is required. */
-export interface Quirks extends Pick<Protocol, 'encode' | 'fromDialect' | 'undeliverable'> {
+export interface Quirks
+  extends Pick<Protocol, 'encode' | 'takesOutput' | 'storeEnv' | 'prefixEnv' | 'fromDialect' | 'undeliverable'> {
   /** Input keys for every event, which replace those that the definition's `fields` give. */
   common?(raw: JsonObject): JsonObject;
   /** The same for one event. `hook_event_name` turns it into another. `isShell` is true for a call of a Bash tool. */

@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../model/hook.ts';
-import { asciiJson } from '../../model/json.ts';
+import { asciiJson, asText } from '../../model/json.ts';
 import type { Reply } from '../../model/protocol.ts';
+import { toolOutput } from '../../model/tool-output.ts';
 
 /** A host's reply as text, or '' if it says nothing. */
 export function replyText(answer: object): string {
@@ -8,13 +9,22 @@ export function replyText(answer: object): string {
   return text === '{}' ? '' : text;
 }
 
+/** The events that are decided by `permissionDecision`. The others, but for PermissionRequest, take a `decision`. */
+const ASKING = ['PreToolUse', 'PreSkillShellCommand', 'PreModelSwitch'];
+
 /** A reply in Claude's own shape. */
-export function claudeReply(event: string, reply: Reply): string {
-  // These events decide inside `hookSpecificOutput`, and the others beside it.
-  const beforeTool = event === 'PreToolUse' || event === 'PreSkillShellCommand';
-  const decision = beforeTool ? toolDecision(reply) : event === 'PermissionRequest' ? permission(reply) : undefined;
-  const { context, message, terminal, deny, halt } = reply;
-  const own = { ...decision, additionalContext: context };
+export function claudeReply(event: string, reply: Reply, raw: JsonObject = {}): string {
+  const { context, message, terminal, deny, halt, output, answer } = reply;
+  // A command gives the path as its whole output.
+  if (event === 'WorktreeCreate') return asText(answer?.worktreePath) ?? '';
+  const isRequest = event === 'PermissionRequest';
+  const decision = ASKING.includes(event) ? toolDecision(reply) : isRequest ? permission(reply) : undefined;
+  const own = {
+    ...decision,
+    additionalContext: context,
+    updatedToolOutput: output === undefined ? undefined : toolOutput(raw.tool_name, raw.tool_response).replaced(output),
+    ...(!isRequest && answer),
+  };
   return replyText({
     hookSpecificOutput: Object.values(own).some((value) => value !== undefined)
       ? { hookEventName: event, ...own }
@@ -35,8 +45,9 @@ function toolDecision({ deny, halt, ask, allow, input }: Reply): JsonObject {
 }
 
 // No decision leaves the prompt to the user, which is all that `ask` can mean here.
-function permission({ deny, halt, allow, input }: Reply): JsonObject {
+function permission({ deny, halt, allow, input, answer }: Reply): JsonObject {
   const refusal = deny ?? halt;
-  if (refusal === undefined) return { decision: allow ? { behavior: 'allow', updatedInput: input } : undefined };
+  if (refusal === undefined)
+    return { decision: allow ? { behavior: 'allow', updatedInput: input, ...answer } : undefined };
   return { decision: { behavior: 'deny', message: refusal, interrupt: halt === undefined ? undefined : true } };
 }

@@ -15,7 +15,7 @@ export function decodeToolCall(
   const name = typeof as === 'string' ? as : as[0];
   const fromOwn = (own: JsonObject) => renameKeys(own, keys);
   const toOwn = (toolInput: JsonObject) => {
-    const own = renameKeys(toolInput, Object.fromEntries(Object.entries(keys).map(([from, to]) => [to, from])));
+    const own = ownArguments(toolInput, keys);
     for (const key in implied) {
       if (own[key] !== implied[key]) throw new Error(`${named ?? name} has no ${key} to change`);
       delete own[key];
@@ -65,6 +65,10 @@ export function claudeArguments(args: unknown, { tool_name }: AnyInput, tools: D
   const keys = Object.values(tools).find(({ as }) => as === tool_name)?.keys ?? {};
   return isObject(args) ? renameKeys(args, keys) : args;
 }
+
+/** The other way: Claude's keys as the host's. */
+export const ownArguments = (toolInput: JsonObject, keys: ToolMapping['keys'] = {}): JsonObject =>
+  renameKeys(toolInput, Object.fromEntries(Object.entries(keys).map(([from, to]) => [to, from])));
 
 /** A renamed key wins over one that already has the new name, so a decoy cannot hide the real argument. */
 function renameKeys(object: JsonObject, names: Record<string, string>): JsonObject {

@@ -5,10 +5,11 @@ import type { EventDefinition, HostDefinition } from '../../adapter/define/defin
 import { FILE_MENTION } from '../../adapter/differences.ts';
 import { EVENT_NAMES, type EventName, eventInfo } from '../../model/events.ts';
 import { componentFacts } from './components.ts';
-import { protocol } from './quirks.ts';
+import { protocol, TASK_NOTIFICATION } from './quirks.ts';
 
 const PARTICULARS: HostDefinition['events'] = {
   SessionStart: { separate: true },
+  UserPromptSubmit: { unsure: [[`"prompt":"${TASK_NOTIFICATION}`]] },
   PreToolUse: {
     carriers: [
       { native: 'PreToolUse' },
@@ -37,7 +38,12 @@ export default defineHost({
   chainFields: ['if', 'once', 'statusMessage'],
   backgroundFields: ['async', 'asyncRewake'],
   stopLimit: 8,
-  variables: { launchDir: 'CLAUDE_PROJECT_DIR', dataDir: 'CLAUDE_PLUGIN_DATA' },
+  variables: {
+    launchDir: 'CLAUDE_PROJECT_DIR',
+    dataDir: 'CLAUDE_PLUGIN_DATA',
+    envFile: 'CLAUDE_ENV_FILE',
+    optionsBeside: ['.claude/settings.json', '.claude/settings.local.json'],
+  },
   routes: {
     PowerShell: { as: 'Bash', shell: 'powershell' },
     Monitor: { as: 'Bash', needs: 'command', keys: { timeout_ms: 'timeout' }, forwardedOn: 'PreToolUse' },

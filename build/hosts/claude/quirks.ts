@@ -1,13 +1,30 @@
+import fs from 'node:fs';
 import { decodeDirect } from '../../adapter/protocol/direct.ts';
 import { claudeReply } from '../../adapter/protocol/reply.ts';
+import type { JsonObject } from '../../model/hook.ts';
 import type { AnyInput, Decoding, Protocol } from '../../model/protocol.ts';
+import { toolOutput } from '../../model/tool-output.ts';
+import { shQuote } from '../../util/quote.ts';
+
+export const TASK_NOTIFICATION = '<task-notification>';
 
 export const protocol = (decoding: Decoding): Protocol => ({
   variables: decoding.variables,
-  // A skill's inline command fires no PreToolUse, but its own event has the same keys.
-  decode: (native, raw, context) =>
-    (native === 'PreSkillShellCommand' ? ['PreToolUse', native] : [native]).map((event) =>
+  decode(native, raw, context) {
+    if (native === 'UserPromptSubmit' && isTaskNotification(raw)) return [];
+    // A skill's inline command fires no PreToolUse, but its own event has the same keys.
+    return (native === 'PreSkillShellCommand' ? ['PreToolUse', native] : [native]).map((event) =>
       decodeDirect({ ...raw, hook_event_name: event } as AnyInput, decoding, context),
-    ),
+    );
+  },
   encode: claudeReply,
+  takesOutput: (raw, text) => toolOutput(raw.tool_name, raw.tool_response).replaced(text) !== undefined,
+  storeEnv(env) {
+    const lines = Object.entries(env).map(([name, value]) => `export ${name}=${shQuote(String(value))}\n`);
+    fs.appendFileSync(process.env[decoding.variables.envFile ?? ''] ?? '', `\n${lines.join('')}`);
+  },
 });
+
+/** Anyone can type the tag, so it counts only where Claude says that it wrote the prompt itself. */
+const isTaskNotification = ({ source, prompt }: JsonObject) =>
+  source === 'system' && String(prompt).startsWith(TASK_NOTIFICATION);

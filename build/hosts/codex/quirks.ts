@@ -33,7 +33,13 @@ export const protocol = protocolWith({
     return servers.flatMap((each) => spellings(tool).map((name) => `mcp__${each}__${name}`));
   },
 
-  // Codex takes a rewrite only beside `allow`, which skips no approval on PreToolUse.
-  encode: (native, reply) =>
-    claudeReply(native, native === 'PreToolUse' && reply.input !== undefined ? { ...reply, allow: true } : reply),
+  encode(native, { output, ...reply }) {
+    // A block's reason becomes the whole result. It is the one answer that hides the output in code mode too.
+    if (output !== undefined) return claudeReply(native, { ...reply, deny: output.trim() ? output : '(no output)' });
+    // Codex takes a rewrite only beside `allow`, which skips no approval on PreToolUse.
+    return claudeReply(
+      native,
+      native === 'PreToolUse' && reply.input !== undefined ? { ...reply, allow: true } : reply,
+    );
+  },
 });

@@ -1,11 +1,13 @@
 import { decodePatch, type PatchDialect } from '../../adapter/protocol/patch.ts';
 import { protocolWith } from '../../adapter/protocol/protocol.ts';
 import { decodeSearch } from '../../adapter/protocol/search.ts';
-import { claudeArguments, shellResult } from '../../adapter/protocol/tool-call.ts';
+import { shellResult } from '../../adapter/protocol/tool-call.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import { asciiJson, asObject, asText } from '../../model/json.ts';
 import { type DecodeContext, type Reply, STOP_FEEDBACK } from '../../model/protocol.ts';
+import { fromDialect, UNDELIVERABLE } from './dialect.ts';
 import { pool, sessionDir } from './prompt-pool.ts';
+import { storeVariables, withoutVariables, withVariables } from './shell-variables.ts';
 
 export const PATCH_TOOL = 'apply_patch';
 export const PATCH_DIALECT: PatchDialect = { trim: (line) => line.trim(), path: (text) => text.trim() };
@@ -32,8 +34,8 @@ export const protocol = protocolWith({
     const event = base.hook_event_name;
     if (event === 'PermissionRequest' && tool === 'edit' && typeof diff === 'string')
       return { event, parts: [{ input: { ...base, ...callOfDiff(file_path, diff) } }] };
-    // Some versions send the arguments as a string of JSON.
-    const args: unknown = typeof sent === 'string' && /^\s*[{"]/.test(sent) ? JSON.parse(sent) : sent;
+    const args =
+      event === 'PreToolUse' ? parsedArguments(sent) : withoutVariables(base.session_id, tool, parsedArguments(sent));
     if (tool === PATCH_TOOL) {
       // To Copilot a lone CR ends a line too, so a header can follow one.
       const patch = (asText(args) ?? asText(asObject(args).input) ?? '').replace(/\r(?!\n)/g, '\n');
@@ -55,31 +57,25 @@ export const protocol = protocolWith({
     return [...notice, ...(answer === '{}' ? [] : [answer])].join('\n');
   },
 
-  undeliverable: ['modifiedResult', 'modifiedPrompt'],
-  fromDialect(answer, input, tools) {
-    const { additionalContext, permissionDecision, permissionDecisionReason, modifiedArgs, behavior, ...rest } = answer;
-    const own = {
-      additionalContext,
-      permissionDecision,
-      permissionDecisionReason,
-      updatedInput: claudeArguments(modifiedArgs, input, tools),
-      decision: behavior === undefined ? undefined : { behavior, message: answer.message, interrupt: answer.interrupt },
-    };
-    if (rest.decision === 'allow') rest.decision = undefined;
-    if (Object.values(own).every((value) => value === undefined)) return rest;
-    return {
-      ...rest,
-      hookSpecificOutput: { hookEventName: input.hook_event_name, ...own, ...asObject(rest.hookSpecificOutput) },
-    };
-  },
+  // A call that failed outright comes with an `error` and no result, and its text cannot be changed.
+  takesOutput: (raw) => 'toolResult' in raw,
+  storeEnv: (env, sessionId) => storeVariables(sessionId, env),
+  prefixEnv: ({ toolName, toolArgs }, sessionId) => withVariables(sessionId, toolName, parsedArguments(toolArgs)),
+
+  undeliverable: UNDELIVERABLE,
+  fromDialect,
 });
+
+/** Some versions send the arguments as a string of JSON. */
+const parsedArguments = (sent: unknown): unknown =>
+  typeof sent === 'string' && /^\s*[{"]/.test(sent) ? JSON.parse(sent) : sent;
 
 /** Copilot counts a non-zero exit as a success, and says so only in the text. */
 function toolResult(raw: JsonObject, isShell: boolean): JsonObject {
   const text = asText(asObject(raw.toolResult).textResultForLlm) ?? '';
-  if (!isShell) return { tool_response: text };
+  if (!isShell) return { tool_response: text, output: text };
   const trailer = /\n?<(?:shellId: [^<>\n]* completed|exited) with exit code (-?\d+)>\s*$/.exec(text);
-  return shellResult(text.slice(0, trailer?.index), Number(trailer?.[1]));
+  return { ...shellResult(text.slice(0, trailer?.index), Number(trailer?.[1])), output: text };
 }
 
 /** In a permission request every write is `edit` with a diff, so the diff tells which Claude tool it is. */
@@ -115,7 +111,8 @@ function mcpNames(native: string, { plugin, mcpServers }: DecodeContext): string
   return [...own, ...other];
 }
 
-function decision(native: string, { deny, ask, allow, input, halt }: Reply): JsonObject {
+function decision(native: string, { deny, ask, allow, input, halt, output }: Reply): JsonObject {
+  if (output !== undefined) return { modifiedResult: { resultType: 'success', textResultForLlm: output } };
   if (native === 'preToolUse') {
     // Beside `ask`, Copilot drops a rewrite and would run the original, which the later guards never saw.
     const refusal = deny ?? (input === undefined ? undefined : ask);

@@ -20,7 +20,7 @@ export default defineHost({
   name: 'gemini',
   title: 'Gemini CLI',
   protocol,
-  variables: { launchDir: 'GEMINI_PROJECT_DIR' },
+  variables: { launchDir: 'GEMINI_PROJECT_DIR', optionsBeside: ['.env', '.gemini/.env'] },
   fields: {
     session_id: 'session_id',
     transcript_path: 'transcript_path',

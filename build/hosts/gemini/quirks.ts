@@ -3,10 +3,11 @@ import path from 'node:path';
 import { protocolWith } from '../../adapter/protocol/protocol.ts';
 import { replyText } from '../../adapter/protocol/reply.ts';
 import { filesEndingIn } from '../../adapter/protocol/short-path.ts';
-import { claudeArguments, oneForEach, shellResult, toolFailure } from '../../adapter/protocol/tool-call.ts';
+import { oneForEach, shellResult, toolFailure } from '../../adapter/protocol/tool-call.ts';
 import type { JsonObject } from '../../model/hook.ts';
-import { asObject, asText, isObject } from '../../model/json.ts';
+import { asObject, asText } from '../../model/json.ts';
 import { STOP_FEEDBACK } from '../../model/protocol.ts';
+import { fromDialect } from './dialect.ts';
 import { recordStartReply, withoutStartContext } from './start-context.ts';
 
 export const protocol = protocolWith({
@@ -40,12 +41,13 @@ export const protocol = protocolWith({
     return edits.length > 1 ? oneForEach(base, edits) : (edits[0] ?? byTable(args));
   },
 
-  encode(native, { context, message, deny, halt, input }, raw) {
-    // For a tool that failed, the model is sent only the error's text, and a deny's reason replaces that.
+  encode(native, { context, message, deny, halt, input, output }, raw) {
+    // After a tool, a deny's reason is all that the model is sent. Context for a tool that failed has no other way.
     const { error } = asObject(raw?.tool_response);
-    if (error && context) {
-      const reason = `${asObject(error).message}\n\n${context}`;
-      return replyText({ decision: 'deny', reason, systemMessage: message });
+    if (output !== undefined || (error && context)) {
+      const reason = [output ?? asObject(error).message, context].filter(Boolean).join('\n\n') || '(no output)';
+      const ending = halt !== undefined && { continue: false, stopReason: halt };
+      return replyText({ decision: 'deny', reason, ...ending, systemMessage: message });
     }
     const reply = replyText({
       ...(deny !== undefined && { decision: 'deny', reason: native === 'AfterAgent' ? STOP_FEEDBACK + deny : deny }),
@@ -57,16 +59,7 @@ export const protocol = protocolWith({
     return reply;
   },
 
-  // Gemini's own `allow` means no opinion, and it asks for no event's name.
-  fromDialect({ decision, hookSpecificOutput, ...rest }, input, tools) {
-    if (hookSpecificOutput !== undefined && !isObject(hookSpecificOutput))
-      return { ...rest, decision, hookSpecificOutput };
-    const { tool_input, ...own } = asObject(hookSpecificOutput);
-    if (tool_input !== undefined) own.updatedInput = claudeArguments(tool_input, input, tools);
-    if (decision === 'ask') own.permissionDecision ??= decision;
-    else if (decision !== 'allow') rest.decision = decision === 'deny' ? 'block' : decision;
-    return { ...rest, hookSpecificOutput: { ...own, hookEventName: input.hook_event_name } };
-  },
+  fromDialect,
 });
 
 /** A non-zero exit is no error to Gemini, which says so only in the text. */
@@ -78,7 +71,7 @@ function toolResult({ tool_response }: JsonObject, isShell: boolean): JsonObject
   const trailer = (label: string) => (lines.at(-1)?.startsWith(label) ? lines.pop()?.slice(label.length) : undefined);
   for (const label of ['Process Group PGID: ', 'Background PIDs: ', 'Signal: ']) trailer(label);
   const code = Number(trailer('Exit Code: '));
-  return shellResult(lines.join('\n').replace(/^Output: (\(empty\)$)?/, ''), code);
+  return { ...shellResult(lines.join('\n').replace(/^Output: (\(empty\)$)?/, ''), code), output: llmContent };
 }
 
 /** The file that Gemini will open: it drops the `@` of a mention, and decodes `%2E`. */

@@ -1,7 +1,7 @@
 import type { CommandLines, Folder } from '../../adapter/types.ts';
 import { shortKey } from '../../model/hook-list.ts';
 import { RUNTIME_DIR } from '../../model/plugin.ts';
-import { psQuote, shQuote } from './quote.ts';
+import { psQuote, shQuote } from '../../util/quote.ts';
 
 // Users read these lines when they approve a plugin, and Claude sends one to the model when a script refuses.
 // Each names its hooks, and hands over to the launcher. Only a required hook's can fail, as some hosts take any

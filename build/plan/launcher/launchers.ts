@@ -2,15 +2,16 @@ import { deliveryOf } from '../../adapter/support.ts';
 import type { Host, HostFile, LauncherAction } from '../../adapter/types.ts';
 import { deferredDir, PYTHON_PROOF, SEEN, SENT } from '../../model/data-folder.ts';
 import { HIDDEN_PREFIX, KEPT_NODE_OPTIONS, NODE_VARIABLES } from '../../model/launch.ts';
-import { type Action, type Copy, RUNTIME_DIR } from '../../model/plugin.ts';
+import { type Action, actionOn, type Copy, type Program, RUNTIME_DIR } from '../../model/plugin.ts';
 import type { DataHome } from '../../model/protocol.ts';
-import { isPython, PLACEHOLDER } from '../../model/script.ts';
+import { isPython, PLACEHOLDER, takingArguments } from '../../model/script.ts';
+import { psQuote, shQuote } from '../../util/quote.ts';
 import type { HookGroup } from '../entries.ts';
 import { hashOf } from '../hash.ts';
 import { render } from '../templates.ts';
 import { keysFor, type Launch, rootFor } from './command-lines.ts';
 import { fastPathsFor, notRequiredRules, owedReplies } from './fast-paths.ts';
-import { psPattern, psQuote, shPattern, shQuote } from './quote.ts';
+import { psPattern, shPattern } from './quote.ts';
 
 export interface BuildTarget {
   plugin: string;
@@ -52,7 +53,7 @@ export function launcherFiles(entries: HookGroup[], target: BuildTarget, placeme
   };
   const rows = entries.map((entry) => {
     const { rules, otherwise } = fastPathsFor(entry, host, plugin);
-    const own = entry.kind === 'direct' ? entry.own?.action : undefined;
+    const own = entry.kind === 'direct' && entry.own ? actionOn(entry.own, host.name) : undefined;
     const command = own?.kind === 'command' ? own : undefined;
     const native = host.spec.natives?.[entry.native] ?? {};
     const delivers = entry.deferred === 'deliver';
@@ -68,7 +69,10 @@ export function launcherFiles(entries: HookGroup[], target: BuildTarget, placeme
       rules: rules.map((rule) => ({ ...rule, action: fileFor(rule.action) })),
       otherwise: fileFor(otherwise),
       script: own?.kind === 'script' ? scriptSteps(own) : undefined,
-      command,
+      command: command?.posix && commandWords(command.posix, command.args),
+      exports: Object.entries((own as Program | undefined)?.env ?? {}).map(
+        ([name, value]) => `${name}=${shellWord(value)}`,
+      ),
     };
   });
   const data = {
@@ -104,16 +108,22 @@ export function denialFormat({ native, hooks }: HookGroup, { host, plugin }: Bui
   return required && host.protocol.encode(native, { deny: `[${plugin}/${required.id}] %s` });
 }
 
+/** An argument or a variable's value as one word, in which only the placeholders are expanded. */
+const shellWord = (text: string) =>
+  text
+    .split(PLACEHOLDER)
+    .map((piece, index) => (index % 2 ? `"$${piece}"` : shQuote(piece)))
+    .join('');
+
+/** What follows `sh -c`. */
+const commandWords = (line: string, args: string[] = []) =>
+  args.length ? [shQuote(takingArguments(line)), '/bin/sh', ...args.map(shellWord)].join(' ') : shQuote(line);
+
 /** A script's words for the shell. Each interpreter comes with the test that it must pass. */
 function scriptSteps({ file, args, interpreters }: Extract<Action, { kind: 'script' }>) {
-  const word = (arg: string) =>
-    arg
-      .split(PLACEHOLDER)
-      .map((piece, index) => (index % 2 ? `"$${piece}"` : shQuote(piece)))
-      .join('');
   return {
     file: `"$hw_root"/${shQuote(file)}`,
-    args: args.map(word),
+    args: args.map(shellWord),
     tries: interpreters.map((words) => ({ python: isPython(words[0] ?? ''), words: words.map(shQuote) })),
     // It goes into JSON by printf, so it keeps only plain characters.
     name: (interpreters[0]?.[0] ?? '').replace(/^.*\/|[^\w.+-]/g, ''),

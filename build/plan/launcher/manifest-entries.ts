@@ -1,17 +1,19 @@
 import type { ManifestEntry } from '../../adapter/types.ts';
+import { actionOn, type HookDef } from '../../model/plugin.ts';
 import { budgetOf, type HookGroup, hostRuleOf, REPLY_MS } from '../entries.ts';
 import { commandLines } from './command-lines.ts';
 import { fastPathsFor, notRequiredRules } from './fast-paths.ts';
 import { type BuildTarget, denialFormat, type Placement, warningFormat } from './launchers.ts';
 
 const MAX_NAMED_HOOKS = 4;
+const SHELL_CALLS = { event: 'PreToolUse', matcher: 'Bash' } as HookDef;
 
-/** An author's one-line command goes into the manifest as it is, on a host that runs it as Claude would. */
-export function verbatimCommand({ kind, own }: HookGroup, { copy }: BuildTarget): string | undefined {
-  const action = own?.action;
-  return kind === 'direct' && copy === 'plugin' && action?.kind === 'command' && !action.windows
-    ? action.posix
-    : undefined;
+/** An author's one-line command goes into the manifest as it is, unless the launcher has something to give it. */
+export function verbatimCommand({ kind, own }: HookGroup, { copy, host }: BuildTarget): string | undefined {
+  const action = own && actionOn(own, host.name);
+  if (kind !== 'direct' || copy !== 'plugin' || action?.kind !== 'command') return undefined;
+  const needsLauncher = action.windows || action.env || action.args?.length || own?.readsHost;
+  return needsLauncher ? undefined : action.posix;
 }
 
 export function manifestEntryOf(
@@ -20,11 +22,12 @@ export function manifestEntryOf(
   { keys, ...place }: Placement,
   mcpServers: string[],
 ): ManifestEntry {
-  const { key, native, kind, hooks, own, deferred } = entry;
+  const { key, native, kind, hooks, own, deferred, prefixesEnv } = entry;
   const { host, plugin } = target;
   const statuses = [...new Set(hooks.flatMap((hook) => hook.statusMessage ?? []))];
-  const direct = kind === 'direct' || (kind === 'native' && own?.hasTimeout) ? own?.timeoutMs : undefined;
-  const ids = hooks.length <= MAX_NAMED_HOOKS ? hooks.map(({ id }) => id) : [];
+  const isTimed = kind === 'direct' || (kind === 'native' && own?.hasTimeout);
+  const direct = isTimed ? Math.max(...hooks.map(({ timeoutMs }) => timeoutMs)) : undefined;
+  const ids = prefixesEnv ? ['env'] : hooks.length <= MAX_NAMED_HOOKS ? hooks.map(({ id }) => id) : [];
   const required = hooks.some((hook) => hook.required);
   const hostRule = kind === 'direct' && own && hostRuleOf(own, host);
   const launch = {
@@ -40,7 +43,11 @@ export function manifestEntryOf(
     key,
     native,
     title: `${plugin}: ${ids.join(', ') || `${native} hooks`}`,
-    matcher: host.emit.matcher(native, deferred ? [] : hooks, { kind, plugin, mcpServers }),
+    matcher: host.emit.matcher(native, deferred ? [] : prefixesEnv ? [SHELL_CALLS] : hooks, {
+      kind,
+      plugin,
+      mcpServers,
+    }),
     command: kind === 'native' ? undefined : (verbatimCommand(entry, target) ?? commandLines(launch)),
     timeoutMs: kind === 'native' ? direct : (direct ?? budgetOf(entry, host) + REPLY_MS),
     statusMessage: (!deferred && statuses.slice(0, 3).join('; ')) || undefined,

@@ -1,10 +1,5 @@
 import { BEYOND_ASCII, type Mark, type Marks, regexOfMark } from '../../model/marks.ts';
-
-/** One POSIX shell word that means exactly this text. */
-export const shQuote = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
-
-/** A PowerShell string that means exactly this text. PowerShell takes curly quotes for straight ones. */
-export const psQuote = (text: string): string => `'${text.replace(/['\u2018-\u201b]/g, '$&$&')}'`;
+import { psQuote, shQuote } from '../../util/quote.ts';
 
 /** A `case` pattern for text that holds any one of these sequences. */
 export const shPattern = (choices: readonly Marks[]): string =>
@@ -23,3 +18,4 @@ export function psPattern(choices: readonly Marks[]): string {
     `(?s)^(?:${choices.map((marks) => marks.map((mark) => `(?>.*?${regexOfMark(mark)})`).join('')).join('|')})`,
   );
 }
+export { psQuote, shQuote };

@@ -1,12 +1,13 @@
 import path from 'node:path';
-import { eventInfo } from '../../model/events.ts';
+import { eventInfo, isAfterTool } from '../../model/events.ts';
 import type { AnyResult, JsonObject } from '../../model/hook.ts';
 import { asObject } from '../../model/json.ts';
 import type { DecodedEvent, HookRow, Part } from '../../model/protocol.ts';
 import { refuses } from '../../model/results.ts';
+import { toolOutput } from '../../model/tool-output.ts';
 import { pathKeyOf } from '../../model/tools.ts';
 import { describe, failed, type HookCall, type HookOutcome, verdictOf } from './outcome.ts';
-import { inputFor } from './select.ts';
+import { callOf, inputFor } from './select.ts';
 
 /** A hook's result, after its failure policy. */
 export interface SettledResult {
@@ -19,6 +20,8 @@ export interface Decision {
   allow: boolean;
   /** The host's own arguments, if a hook changed them. */
   input?: unknown;
+  /** The tool's output, if a hook changed it, and the first that did. */
+  output?: { text: string; by: HookRow };
 }
 
 export interface Runner {
@@ -38,31 +41,58 @@ export async function runEvent(decoded: DecodedEvent, hooks: HookRow[], given: R
     await (gate ? runGate : runAll)(decoded, part, hooks, runner, decision);
     if (gate && refuses(decision.results.at(-1)?.result ?? {})) return decision;
   }
-  if (decoded.parts.some((part, index) => part.input !== original[index]))
+  if (gate && decoded.parts.some((part, index) => part.input !== original[index]))
     decision.input = decoded.toNative?.(decoded.parts.map((part) => asObject(part.input.tool_input)));
   return decision;
 }
 
 async function runAll(decoded: DecodedEvent, part: Part, hooks: HookRow[], runner: Runner, decision: Decision) {
-  decision.allow = false;
-  const calls = hooks.flatMap((hook) => {
-    const input = inputFor(hook, part, Boolean(decoded.error));
-    return input ? { hook, input } : [];
-  });
-  // Scripts run side by side, and are done before a handler starts, which could take the process down with it.
-  const early = await Promise.all(calls.map((call) => call.hook.action.kind !== 'handler' && runner.run(call)));
-  for (const [index, call] of calls.entries()) {
-    decision.results.push({ hook: call.hook, result: runner.settle(call, early[index] || (await runner.run(call))) });
+  if (isAfterTool(decoded.event)) showOutput(part, decision.output?.text);
+  const calls = hooks.flatMap((hook) => callOf(hook, part, hooks, Boolean(decoded.error)) ?? []);
+  // Scripts run side by side, and are done before a handler starts, which could take the process down with it. Only
+  // those that follow a hook which may replace the output wait for their turn.
+  const lastEarly = calls.findIndex(({ hook }) => hook.replacesOutput);
+  const early = await Promise.all(
+    calls.map(
+      (call, index) => call.hook.action.kind !== 'handler' && (lastEarly < 0 || index <= lastEarly) && runner.run(call),
+    ),
+  );
+
+  const original = part.input;
+  let allow = false;
+  for (const [index, first] of calls.entries()) {
+    const { hook } = first;
+    const isCurrent = part.input === original;
+    const call = isCurrent ? first : { hook, input: inputFor(hook, part) ?? first.input };
+    const given = early[index];
+    // A replacement that was made from older text would undo the one before it.
+    const holds = given && (isCurrent || given.result?.output === undefined);
+    const result = runner.settle(call, holds ? given : await runner.run(call));
+    decision.results.push({ hook, result });
+    allow ||= result.allow === true;
+    if (result.output === undefined || result.output === part.input.output) continue;
+    decision.output = { text: result.output, by: decision.output?.by ?? hook };
+    showOutput(part, result.output);
   }
+  decision.allow &&= allow;
+}
+
+/** Gives a part its `output`: this text, in `tool_response` or `error` too, or else the text that is there. */
+function showOutput(part: Part, text?: string): void {
+  const { input } = part;
+  const isFailure = input.hook_event_name === 'PostToolUseFailure';
+  const own = () => toolOutput(input.tool_name, isFailure ? input.error : input.tool_response);
+  if (text === undefined) input.output ??= own().text;
+  else part.input = { ...input, output: text, [isFailure ? 'error' : 'tool_response']: own().replaced(text) ?? text };
 }
 
 async function runGate(decoded: DecodedEvent, part: Part, hooks: HookRow[], runner: Runner, decision: Decision) {
   let allow = false;
   let lastRewrite = 0;
   for (const [index, hook] of hooks.entries()) {
-    const input = inputFor(hook, part, Boolean(decoded.error));
-    if (!input || hook.onlyRewritten) continue;
-    const call = { hook, input };
+    const call = callOf(hook, part, hooks, Boolean(decoded.error));
+    if (!call || hook.onlyRewritten) continue;
+    const { input } = call;
     let result = runner.settle(call, await runner.run(call));
     try {
       const fields =
@@ -82,9 +112,9 @@ async function runGate(decoded: DecodedEvent, part: Part, hooks: HookRow[], runn
 
   // The hooks before the last rewrite have not seen what will run.
   for (const hook of hooks.slice(0, lastRewrite)) {
-    const input = hook.action.kind === 'context' ? undefined : inputFor(hook, part);
-    if (!input) continue;
-    const result = verdictOf(runner.settle({ hook, input }, await runner.run({ hook, input })));
+    const call = hook.action.kind !== 'context' && !hook.observes && callOf(hook, part, hooks);
+    if (!call) continue;
+    const result = verdictOf(runner.settle(call, await runner.run(call)));
     decision.results.push({ hook, result });
     if (refuses(result)) return;
   }

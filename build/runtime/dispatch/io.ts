@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import type { JsonObject } from '../../model/hook.ts';
-import { isObject } from '../../model/json.ts';
+import { parseObject } from '../../model/json.ts';
 import { MAX_PAYLOAD_BYTES, MAX_PAYLOAD_DEPTH } from '../../model/protocol.ts';
 import { codeOf, sleep } from '../../util/builtins.ts';
 
@@ -21,7 +21,7 @@ export function readPayload(): { raw: JsonObject; text: string } {
     if (count > 0 && (buffer[last] !== CLOSING_BRACE || isWhole?.(buffer, size) === false)) continue;
     // trim() also drops the BOM that PowerShell puts in front.
     const text = buffer.toString('utf8', 0, size).trim();
-    const raw = parse(text);
+    const raw = parseObject(text);
     if (raw && isTooDeep(raw, 1)) throw new Error(`the payload nests over ${MAX_PAYLOAD_DEPTH} levels deep`);
     if (raw) return { raw, text };
     if (count === 0) throw new Error('the payload is not a JSON object');
@@ -66,15 +66,6 @@ function whenReady(transfer: () => number): number {
       if (codeOf(cause) !== 'EAGAIN') throw cause;
       sleep(1);
     }
-  }
-}
-
-function parse(text: string): JsonObject | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
   }
 }
 

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { isStopEvent } from '../../model/events.ts';
 import type { JsonObject } from '../../model/hook.ts';
+import { parseObject } from '../../model/json.ts';
 import { CHANNEL } from '../../model/launch.ts';
 import type { AnyInput, DecodedEvent, EntryRow, HookRow, Protocol, Reply, Table } from '../../model/protocol.ts';
 import { restoreNodeVariables } from '../environment.ts';
@@ -9,18 +10,18 @@ import { logDecision, verdictToLog } from '../store/decisions.ts';
 import { currentFolder, enter } from '../store/folders.ts';
 import { isStopFeedback, recordStopFeedback } from '../store/stop-feedback.ts';
 import { BACKGROUND, type Job } from './background.ts';
-import { activeHooks, disabledNotice } from './disabled.ts';
 import { type Decision, type Runner, runEvent } from './engine.ts';
 import type { Extras } from './extras.ts';
 import { readPayload, send } from './io.ts';
 import { type Journal, openJournal } from './journal.ts';
 import { sendReply } from './launcher.ts';
+import { disabledNotice, settingsNotice } from './notices.ts';
 import { describe, type HookCall, type HookOutcome } from './outcome.ts';
 import { settle } from './policy.ts';
 import { spellAsProject } from './project.ts';
 import { mergeReply } from './reply.ts';
 import { openRunner } from './runner.ts';
-import { inputFor } from './select.ts';
+import { activeHooks, callOf } from './select.ts';
 import { type DispatchSession, openSession } from './session.ts';
 
 type BuiltPlugin = Pick<DispatchSession, 'table' | 'protocol' | 'loader' | 'pluginRoot'> & { extras: Extras };
@@ -34,6 +35,7 @@ export function dispatch(table: Table, protocol: Protocol, loader: Loader, extra
   const { exit } = process;
   const journal = openJournal(flag === '--resume');
   restoreNodeVariables();
+  process.env.HOOKWRIGHT_HOST = table.host;
   const entry = table.entries[key];
   // A session that began before an update may still hold an older manifest.
   if (!entry && key !== BACKGROUND) return void sendReply('');
@@ -51,8 +53,10 @@ async function answerEntry(plugin: BuiltPlugin, entry: EntryRow, journal: Journa
   const { table, protocol, loader, extras } = plugin;
   const deadline = journal.startedAt + entry.budgetMs;
   const cause = journal.stalls.at(-1);
-  if (cause && (journal.stalls.length > 1 || Date.now() > deadline))
-    return sendReply(protocol.encode(entry.native, lastResort(openSession(plugin, {}), entry, journal, cause)));
+  if (cause && (journal.stalls.length > 1 || Date.now() > deadline)) {
+    const reply = lastResort(openSession(plugin, {}), entry, journal, cause);
+    return sendReply(protocol.encode(entry.native, reply, parseObject(journal.payload ?? '')));
+  }
 
   let raw: JsonObject = {};
   let events: DecodedEvent[];
@@ -65,6 +69,7 @@ async function answerEntry(plugin: BuiltPlugin, entry: EntryRow, journal: Journa
   }
   const input = events[0]?.parts[0]?.input;
   const session = openSession(plugin, raw, input);
+  if (table.options && entry.hooks.length) session.settings = extras.openSettings(session);
   for (const { parts } of events) for (const part of parts) spellAsProject(part, session.launchDir);
   // Hosts start hooks in different folders; hooks get the session's.
   enter(input?.cwd);
@@ -78,7 +83,7 @@ async function answerEntry(plugin: BuiltPlugin, entry: EntryRow, journal: Journa
     run,
     settle(call, outcome) {
       const result = settle(reporter, call, outcome);
-      const verdict = verdictToLog(outcome, result);
+      const verdict = verdictToLog(outcome, result, call.input);
       if (verdict) journal.once(() => logDecision(table, call, verdict));
       return result;
     },
@@ -87,8 +92,12 @@ async function answerEntry(plugin: BuiltPlugin, entry: EntryRow, journal: Journa
   journal.flush();
 
   const reply = mergeReply(session, entry, runs);
-  const notice = disabledNotice(session, entry.hooks, hooks);
-  if (notice) reply.message = reply.message ? `${reply.message}\n${notice}` : notice;
+  if (entry.prefixesEnv) reply.input = protocol.prefixEnv?.(raw, session.id);
+  const event = events[0]?.event;
+  if (event && table.delivery[event]?.message) {
+    const notices = [disabledNotice(session, entry.hooks, hooks), settingsNotice(session, event === 'SessionStart')];
+    reply.message = [reply.message, ...notices].filter(Boolean).join('\n') || undefined;
+  }
   if (entry.deferred === 'deliver' && input && !input.agent_id)
     reply.context = extras.withUndelivered(session, entry, input, reply.context);
   if (protocol.resendsStopReason && reply.deny && input?.hook_event_name === 'Stop')
@@ -105,16 +114,16 @@ async function runEvents(active: HookRow[], events: DecodedEvent[], runner: Runn
     const hooks = active.filter((hook) => hook.event === decoded.event);
     const foreground = hooks.filter((hook) => !hook.background);
     runs.push([decoded, await runEvent(decoded, foreground, runner)]);
-    for (const hook of decoded.error ? [] : hooks.filter((each) => each.background)) {
-      for (const input of decoded.parts.map((part) => inputFor(hook, part))) if (input) later.push({ hook, input });
-    }
+    for (const hook of decoded.error ? [] : hooks.filter((each) => each.background))
+      later.push(...decoded.parts.flatMap((part) => callOf(hook, part, hooks) ?? []));
   }
   return { runs, later };
 }
 
 async function runJob(plugin: BuiltPlugin, journal: Journal): Promise<void> {
   const { raw, launchDir, calls } = payloadOf(journal) as unknown as Job;
-  const session = { ...openSession(plugin, raw, calls[0]?.input), launchDir };
+  const session = Object.assign(openSession(plugin, raw, calls[0]?.input), { launchDir });
+  if (plugin.table.options) session.settings = plugin.extras.openSettings(session);
   const { run, finish } = openRunner(session, journal, plugin.extras, journal.startedAt + MAX_BACKGROUND_MS);
   await plugin.extras.runBackground(calls, run, loggingOnce(session, journal));
   sendReply('');
@@ -162,9 +171,10 @@ function lastResort(session: DispatchSession, entry: EntryRow, journal: Journal,
   const results = hooks.map((hook) => settle(session, { hook, input: emptyInput(hook.event) }, { error }));
   const given = [...journal.values.values()].map((value) => (value as HookOutcome | undefined)?.result);
   const deny = [...given, ...results].find((result) => result?.deny !== undefined)?.deny;
+  const output = results.find((result) => result.output)?.output;
   // A refused stop has to be counted, or the turn might never end.
   const mayDeny = hooks.some(({ event }) => session.table.delivery[event]?.deny === 'deny' && !isStopEvent(event));
-  return mayDeny && deny !== undefined ? { deny: deny || error } : { message: results[0]?.message };
+  return mayDeny && deny !== undefined ? { deny: deny || error } : { message: results[0]?.message, output };
 }
 
 const emptyInput = (event: AnyInput['hook_event_name']): AnyInput => ({

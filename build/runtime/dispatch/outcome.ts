@@ -73,7 +73,12 @@ function faultIn(key: ResultKey, value: unknown): string | undefined {
   if (typeof value === 'string' && value.length > MAX_OUTPUT_BYTES)
     return `of more than ${MAX_OUTPUT_BYTES} characters`;
   if (type === 'object' && !isJson(value)) return 'that cannot be written as JSON';
-  return undefined;
+  const isVariable = ([name, text]: [string, unknown]) =>
+    /^[A-Za-z_]\w*$/.test(name) && (text === undefined || (typeof text === 'string' && !text.includes('\0')));
+  const [bad] = (key === 'env' && Object.entries(value as JsonObject).find((each) => !isVariable(each))) || [];
+  return bad === undefined
+    ? undefined
+    : `with ${JSON.stringify(bad)}, which is not a variable's name with text for its value`;
 }
 
 function isJson(value: unknown): boolean {

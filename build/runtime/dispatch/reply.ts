@@ -4,34 +4,45 @@ import type { JsonObject } from '../../model/hook.ts';
 import type { DecodedEvent, EntryRow, Reply } from '../../model/protocol.ts';
 import { RESULT_KEYS, type ResultKey, resultInfo } from '../../model/results.ts';
 import type { Decision } from './engine.ts';
+import { describe } from './outcome.ts';
 import { fitContext } from './overflow.ts';
 import type { DispatchSession } from './session.ts';
+import { withinStopLimits } from './stops.ts';
 
-const MAX_REFUSED_STOPS = 8;
-
-/** Merges the hooks' results into the one reply that the host gets. The engine has merged the keys that are not joined. */
+/** Merges the hooks' results into the one reply that the host gets. The engine has merged the keys that chain. */
 export function mergeReply(session: DispatchSession, entry: EntryRow, runs: [DecodedEvent, Decision][]): Reply {
+  const { table, protocol } = session;
   // Sets, as a hook that ran on several files, or again after a rewrite, may say the same thing twice.
   const texts: Partial<Record<ResultKey | 'tty', Set<string>>> = {};
+  const add = (key: ResultKey | 'tty', text: string) => {
+    texts[key] = (texts[key] ?? new Set<string>()).add(text);
+  };
   const reply: JsonObject = {};
-  for (const [decoded, { results, allow, input }] of runs) {
-    const delivery = session.table.delivery[decoded.event] ?? {};
-    for (const { hook, result } of results) {
+  for (const [decoded, { results, allow, input, output }] of runs) {
+    const delivery = table.delivery[decoded.event] ?? {};
+    const counted = isStopEvent(decoded.event) ? withinStopLimits(session, entry, decoded, results) : results;
+    for (const { hook, result } of counted) {
       for (const key of RESULT_KEYS) {
-        const as = result[key] && separatorOf(key) !== undefined && delivery[key];
-        if (as)
-          texts[as] = (texts[as] ?? new Set<string>()).add(
-            signed(key, result[key] as string, `${session.table.plugin}/${hook.id}`),
-          );
+        const as = result[key] && delivery[key];
+        if (!as) continue;
+        if (resultInfo(key).merge === 'assign')
+          reply[key] = assigned(reply[key] as JsonObject, result[key] as JsonObject);
+        else if (separatorOf(key) !== undefined)
+          add(as, signed(key, result[key] as string, `${table.plugin}/${hook.id}`));
       }
-    }
-    if (isStopEvent(decoded.event)) {
-      const halted = results.some(({ result }) => result.halt !== undefined);
-      if (halted || !mayRefuseStop(session, entry, decoded, texts.deny !== undefined)) texts.deny = undefined;
     }
     if (allow) reply.allow = true;
     if (input !== undefined) reply.input = input;
+    if (!output) continue;
+    if (delivery.output && protocol.takesOutput?.(session.raw, output.text) !== false) reply.output = output.text;
+    else {
+      session.log('dropped', output.by.id, `${table.host} cannot deliver "output" for this call`);
+      const why = `could not replace this call's output, as ${table.host} does not allow it. The model got the original.`;
+      add('message', `The hook ${table.plugin}/${output.by.id} ${why}`);
+    }
   }
+  const unset = reply.env && protocol.storeEnv ? storeEnv(session, reply.env as JsonObject) : undefined;
+  if (unset) add('message', unset);
 
   for (const key of RESULT_KEYS) {
     const pieces = texts[key] && [...texts[key]];
@@ -53,26 +64,27 @@ function separatorOf(key: ResultKey): string | undefined {
   return typeof merge === 'object' ? merge.join : undefined;
 }
 
-/** Counts refusals in a row, since some hosts would go on for ever. */
-function mayRefuseStop(
-  session: DispatchSession,
-  entry: EntryRow,
-  { event, parts }: DecodedEvent,
-  refusing: boolean,
-): boolean {
-  // Each entry counts for itself, since the host runs them all for one stop.
-  const key = `hookwright:${event}:${session.table.copy}:${entry.hooks[0]?.id}:${parts[0]?.input.agent_id ?? ''}`;
-  const again = parts[0]?.input.stop_hook_active === true;
+function assigned(before: JsonObject = {}, after: JsonObject): JsonObject {
+  const merged = Object.entries(after).map(([key, value]) => {
+    const earlier = before[key];
+    return [key, Array.isArray(earlier) && Array.isArray(value) ? [...new Set([...earlier, ...value])] : value];
+  });
+  return { ...before, ...Object.fromEntries(merged.filter(([, value]) => value !== undefined)) };
+}
+
+/** Hands result `env` to a host that takes it apart from the reply. Gives what the user must be told, if anything. */
+function storeEnv({ protocol, settings, table, id, log }: DispatchSession, env: JsonObject): string | undefined {
+  // A variable that goes in front of each command is shown to the model.
+  const shown = protocol.prefixEnv && settings ? settings.hide(env) : env;
+  const secret = Object.keys(env).filter((name) => shown[name] !== env[name]);
+  let why = secret.length ? `${secret.join(', ')} would show a secret to the model` : undefined;
   try {
-    if (!refusing && (again || !session.state.get(key))) return false;
-    const count = session.state.update<number>(key, (before = 0) => (again ? before : 0) + Number(refusing));
-    if (count > MAX_REFUSED_STOPS)
-      session.log('dropped', undefined, `${MAX_REFUSED_STOPS} stops in a row were refused`);
-    return refusing && count <= MAX_REFUSED_STOPS;
-  } catch {
-    // With nowhere to count, one refusal is all that is safe.
-    return refusing && !again;
+    protocol.storeEnv?.(Object.fromEntries(Object.entries(env).filter(([name]) => !secret.includes(name))), id);
+  } catch (cause) {
+    why = describe(cause);
   }
+  if (why) log('dropped', undefined, `"env" was not set: ${why}`);
+  return why && `The ${table.plugin} plugin could not set its variables: ${why}.`;
 }
 
 function writeToTerminal(session: DispatchSession, sequence: string): void {

@@ -74,14 +74,14 @@ export function openRunner(session: DispatchSession, journal: Journal, extras: E
       ? performHandler(call, step, begun)
       : extras.runScript(session, call, limitMs, begun.mark));
     const cutShort = outcome.error && limitMs < timeoutMs && Date.now() >= begun.until - POLL_MS;
-    return cutShort ? { ...outcome, ...OUT_OF_TIME } : outcome;
+    return withoutSecrets(session, cutShort ? { ...outcome, ...OUT_OF_TIME } : outcome);
   }
 
   async function performHandler(call: HookCall, step: number, begun: Begun): Promise<Recorded> {
     killIfStuckAfter(begun.until);
     // Its unfinished work may yet take the process down, and that must not undo a deny.
     const onDeny = (deny: string) => {
-      journal.note('begin', [step, { ...begun, deny }]);
+      journal.note('begin', [step, { ...begun, deny: session.settings?.hide(deny) ?? deny }]);
       journal.flush();
     };
     const { outcome, leftovers, idleMs } = await runHandler(session, call, { ...begun, idleAllowanceMs, onDeny });
@@ -117,8 +117,13 @@ export function openRunner(session: DispatchSession, journal: Journal, extras: E
       recorded = toStored(instead ?? (await performOnce(call, step)));
       journal.note('step', [step, recorded]);
       const { hook, input } = call;
-      if (traceFile)
-        trace(traceFile, { plugin: session.table.plugin, hook: hook.id, ms: Date.now() - began, input, ...recorded });
+      const record = traceFile && { ms: Date.now() - began, input, ...recorded };
+      if (record)
+        trace(traceFile, {
+          plugin: session.table.plugin,
+          hook: hook.id,
+          ...(session.settings?.hide(record) ?? record),
+        });
       // Its leftovers still need the folder and the variables that it chose, and nothing else may have them.
       if (keptUntil !== undefined && surroundingsChanged()) await handOver();
     }
@@ -127,6 +132,14 @@ export function openRunner(session: DispatchSession, journal: Journal, extras: E
   }
 
   return { run, finish };
+}
+
+/** A rewrite and variables keep their secrets, as they are for the command and not for anyone to read. */
+function withoutSecrets({ settings }: DispatchSession, outcome: Recorded): Recorded {
+  if (!settings) return outcome;
+  const { input, env } = outcome.result ?? {};
+  const hidden = settings.hide(outcome);
+  return hidden.result ? { ...hidden, result: { ...hidden.result, input, env } } : hidden;
 }
 
 function outcomeOfDeath({ until, mark, cause, deny }: Death, { hook }: HookCall): HookOutcome {

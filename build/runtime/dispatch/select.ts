@@ -3,11 +3,28 @@ import { eventInfo } from '../../model/events.ts';
 import { asObject, someString } from '../../model/json.ts';
 import { matcherNames, matches } from '../../model/matcher.ts';
 import type { AnyInput, HookRow, Part } from '../../model/protocol.ts';
+import type { HookCall } from './outcome.ts';
+
+/** Leaves out what HOOKWRIGHT_DISABLE turns off. It does not reach a required hook. */
+export function activeHooks(plugin: string, hooks: HookRow[]): HookRow[] {
+  const off = process.env.HOOKWRIGHT_DISABLE?.split(/[, ]+/);
+  if (!off) return hooks;
+  return hooks.filter(({ id, required }) => required || !(off.includes(plugin) || off.includes(`${plugin}/${id}`)));
+}
+
+/** Undefined if the hook is not for this call, or if another of these hooks runs the same program on it. */
+export function callOf(hook: HookRow, part: Part, hooks: HookRow[], unreadable = false): HookCall | undefined {
+  const input = inputFor(hook, part, unreadable);
+  const { twins } = hook;
+  const isTaken =
+    input && twins && hooks.some((other) => twins.includes(other.id) && inputFor(other, part, unreadable));
+  return input && !isTaken ? { hook, input } : undefined;
+}
 
 /** The input as this hook sees it, or undefined if its matcher or `contains` rules the call out. */
 export function inputFor(
   hook: HookRow,
-  { input, aliases = [], named, cutShort }: Part,
+  { input, aliases = [], named, cutShort, couldBe }: Part,
   unreadable = false,
 ): AnyInput | undefined {
   const { matcher, contains } = hook;
@@ -20,7 +37,10 @@ export function inputFor(
   const subject = String(input[key] ?? '');
   if (matches(matcher, key === 'file_path' ? path.basename(subject) : subject)) return input;
   const completes = (whole: string) => [subject, ...aliases].some((name) => whole.startsWith(name));
-  const alias = aliases.find((name) => matches(matcher, name)) ?? (cutShort && matcherNames(matcher)?.find(completes));
+  const spelledOut = couldBe ? (matcher.match(/mcp__[\w-]+/g)?.filter(couldBe) ?? []) : [];
+  const alias =
+    [...aliases, ...spelledOut].find((name) => matches(matcher, name)) ??
+    (cutShort && matcherNames(matcher)?.find(completes));
   return alias === undefined ? undefined : { ...input, [key]: alias };
 }
 

@@ -7,6 +7,7 @@ import { loadConfig } from '../handler/config.ts';
 import type { Loader } from '../loader.ts';
 import { currentFolder, dataDirOf, privateDir } from '../store/folders.ts';
 import { appendLog } from '../store/log.ts';
+import type { Settings } from '../store/options.ts';
 import { openState, sharedStateDir, withMemoryFallback } from '../store/state.ts';
 import { projectDirOf } from './project.ts';
 
@@ -27,6 +28,13 @@ export interface DispatchSession {
   /** The same for handlers, which go on without the disk. */
   hookState?: HookState;
   log(level: LogLine['level'], hook: string | undefined, text: string): void;
+  /** For a plugin that has options. */
+  settings?: SessionSettings;
+}
+
+export interface SessionSettings extends Settings {
+  /** A copy with each secret option's value blanked. */
+  hide<T>(value: T): T;
 }
 
 export function openSession(
@@ -46,9 +54,10 @@ export function openSession(
     return made ?? home;
   };
   const id = String(input?.session_id ?? '');
-  const log: DispatchSession['log'] = (level, hook, text) => appendLog(dataDir, level, hook, text);
+  const log: DispatchSession['log'] = (level, hook, text) =>
+    appendLog(dataDir, level, hook, session.settings?.hide(text) ?? text);
   const onDamage = (file: string) => log('broken', undefined, `the state was damaged, and is set aside as ${file}`);
-  return {
+  const session: DispatchSession = {
     table,
     protocol,
     loader,
@@ -65,6 +74,7 @@ export function openSession(
     ),
     log,
   };
+  return session;
 }
 
 /** A handler's `ctx`, and the way to abort its signal. */
@@ -90,7 +100,9 @@ export function createContext(session: DispatchSession, hook: HookRow): { ctx: H
       return session.dataDir();
     },
     get config() {
-      config ??= loadConfig(session.table.plugin, copyJson(session.table.config), session.launchDir);
+      config ??=
+        copyJson(session.settings?.config) ??
+        loadConfig(session.table.plugin, copyJson(session.table.config), session.launchDir);
       return config;
     },
     get signal() {

@@ -6,13 +6,17 @@ import { homeDir } from '../../util/builtins.ts';
 import { xdgDir } from '../../util/user-folders.ts';
 import { isInProject } from '../store/project.ts';
 
-/** The registry's defaults under the user's file, which may have a BOM, comments and trailing commas. */
-export function loadConfig(plugin: string, defaults: JsonObject, launchDir: string): JsonObject {
-  // A cloned repository must not steer a guard, so a folder inside it is passed over.
+/** Where the user's settings are. A cloned repository must not steer a guard, so a folder inside it is passed over. */
+export function userConfigFile(plugin: string, launchDir: string): string | undefined {
   const home = [xdgDir('XDG_CONFIG_HOME', '.config'), path.join(homeDir(), '.config')].find(
     (dir) => !isInProject(dir, launchDir),
   );
-  const file = home && path.join(home, plugin, 'config.json');
+  return home && path.join(home, plugin, 'config.json');
+}
+
+/** The registry's defaults under the user's file, which may have a BOM, comments and trailing commas. */
+export function loadConfig(plugin: string, defaults: JsonObject, launchDir: string): JsonObject {
+  const file = userConfigFile(plugin, launchDir);
   if (!file || !fs.existsSync(file)) return defaults;
   try {
     const user = parseLooseJson(fs.readFileSync(file));

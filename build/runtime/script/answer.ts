@@ -1,17 +1,16 @@
+import { answerFields } from '../../model/answers.ts';
+import type { Dialect, Exit } from '../../model/dialect.ts';
 import { isStopEvent } from '../../model/events.ts';
 import type { AnyResult, JsonObject } from '../../model/hook.ts';
-import { asObject, isObject } from '../../model/json.ts';
+import { asObject, isObject, parseObject } from '../../model/json.ts';
 import type { AnyInput, HookRow, Protocol } from '../../model/protocol.ts';
 import { PLAIN_TEXT_IS_CONTEXT } from '../../model/script.ts';
+import { toolOutput } from '../../model/tool-output.ts';
 import { failed, type HookCall, type HookOutcome } from '../dispatch/outcome.ts';
 import type { DispatchSession } from '../dispatch/session.ts';
 
-export interface Exit {
-  /** Null when a signal ended it. */
-  code: number | null;
-  stdout: string;
-  stderr: string;
-}
+/** Whose keys a script may answer with, beside Claude's: those of its dialect, or else of the running host. */
+type Speaker = Pick<Protocol, 'fromDialect' | 'undeliverable' | 'tools'>;
 
 const LOOKS_LIKE_ANSWER = /[{,]\s*["']?(hookSpecificOutput|permissionDecision|decision|continue|behavior)["']?\s*:/;
 // Before and after an object that is printed on several lines.
@@ -26,31 +25,33 @@ const NO_INTERPRETER = /^((.*[\\/])?env|pyenv|rbenv|nodenv): |^No (preset )?vers
 const NO_PROGRAM = /^(\S*[\\/])?(ba|da|z|k)?sh(\.exe)?: .*(not found|No such file|Permission denied)/m;
 const UV_FAILURE = /^error: (Failed to|Request failed|No interpreter found|No download found)/m;
 const SYNTAX_ERROR = /^(.*?): (-c: )?(line )?\d+: (syntax error|unexpected EOF)/im;
-// Nothing but Claude's own wiring can deliver these, and a lost redaction must not pass for a success.
-const UNDELIVERED = ['updatedToolOutput', 'updatedMCPToolOutput'];
 
 /** Reads a script's exit code and output as Claude would for the event, but never lets a bad answer pass silently. */
 export function readAnswer(
-  { code, stdout, stderr }: Exit,
+  exit: Exit,
   { hook, input }: HookCall,
   { protocol, pluginRoot }: Pick<DispatchSession, 'protocol' | 'pluginRoot'>,
+  dialect?: Dialect,
 ): HookOutcome {
+  if (!exit.stdout.trim() && failedToLaunch(exit.code, exit.stderr.trim(), hook)) return { broken: exit.stderr.trim() };
+  const { code, stdout, stderr } = dialect?.asClaudeExit(exit, input) ?? exit;
   const text = stdout.trim().replace(/^\{\s*"async"\s*:\s*true[^{}]*\}\s*/, '');
   const complaint = stderr.trim();
-  if (!text && failedToLaunch(code, complaint, hook)) return { broken: complaint };
-  const outcome = readOutput(text, input, protocol);
+  const outcome = readOutput(text, input, dialect ?? protocol);
   if (code === 2) {
     // A hook may well refuse a file of the project for its syntax.
     const culprit = SYNTAX_ERROR.exec(complaint.slice(-2000))?.[1];
     if (culprit?.startsWith(pluginRoot) || culprit === '/bin/sh') return failed(complaint, outcome?.result);
-    const { context, message, deny } = outcome?.result ?? {};
-    return { result: { context, message, deny: deny || complaint } };
+    const { context, message, output, deny } = outcome?.result ?? {};
+    return { result: { context, message, output, deny: deny || complaint } };
   }
   if (outcome) return outcome;
   if (code !== 0)
     return {
       error: `${code === null ? 'was killed' : `exited with ${code}`}${complaint && `: ${complaint.slice(-500)}`}`,
     };
+  if (text && input.hook_event_name === 'WorktreeCreate')
+    return { result: { answer: { worktreePath: text.split('\n').at(-1) } } };
   return text && PLAIN_TEXT_IS_CONTEXT.includes(input.hook_event_name) ? { result: { context: text } } : {};
 }
 
@@ -64,7 +65,7 @@ function failedToLaunch(code: number | null, complaint: string, { action }: Hook
 }
 
 /** Undefined for plain text. */
-function readOutput(text: string, input: AnyInput, protocol: Protocol): HookOutcome | undefined {
+function readOutput(text: string, input: AnyInput, protocol: Speaker): HookOutcome | undefined {
   const read = (answer: JsonObject) =>
     readJson(protocol.fromDialect?.(answer, input, protocol.tools) ?? answer, input, protocol);
   const whole = parseObject(text);
@@ -80,18 +81,10 @@ function readOutput(text: string, input: AnyInput, protocol: Protocol): HookOutc
   return failed('printed something that looks like an answer but is not exactly one JSON object', denial);
 }
 
-function parseObject(text: string): JsonObject | undefined {
-  try {
-    return text.trimStart().startsWith('{') ? JSON.parse(text) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 function readJson(
   answer: JsonObject,
-  { hook_event_name: event, tool_input }: AnyInput,
-  protocol: Protocol,
+  { hook_event_name: event, tool_name, tool_input }: AnyInput,
+  protocol: Speaker,
 ): HookOutcome {
   const problems: string[] = [];
   const field = <T>(
@@ -112,13 +105,22 @@ function readJson(
   };
   const specific = field<JsonObject>(answer, 'hookSpecificOutput', 'object') ?? {};
   if (answer.hookSpecificOutput && specific.hookEventName !== event) problems.push(`"hookEventName" must be ${event}`);
-  for (const key of ['permissionDecision', 'additionalContext', 'updatedInput']) {
+  for (const key of [
+    'permissionDecision',
+    'additionalContext',
+    'updatedInput',
+    'updatedToolOutput',
+    'updatedMCPToolOutput',
+  ]) {
     if (key in answer) problems.push(`"${key}" belongs inside hookSpecificOutput`);
   }
-  for (const key of [...UNDELIVERED, ...(protocol.undeliverable ?? [])])
+  for (const key of protocol.undeliverable ?? [])
     if (key in answer || key in specific) problems.push(`"${key}" cannot be delivered`);
   // Claude ignores each on the other events, so an allow there must not become one.
-  if (specific.permissionDecision !== undefined && event !== 'PreToolUse')
+  if (
+    specific.permissionDecision !== undefined &&
+    !['PreToolUse', 'PreModelSwitch', 'PreSkillShellCommand'].includes(event)
+  )
     problems.push('"permissionDecision" is for PreToolUse');
   if (specific.decision !== undefined && event !== 'PermissionRequest')
     problems.push('a nested "decision" is for PermissionRequest');
@@ -150,6 +152,11 @@ function readJson(
     field<JsonObject>(specific, 'updatedInput', 'object') ?? field<JsonObject>(request, 'updatedInput', 'object');
   const cleared = Object.keys(asObject(tool_input)).map((key) => [key, undefined]);
   if (updated) result.input = { ...Object.fromEntries(cleared), ...updated };
+  const replacement = specific.updatedToolOutput ?? specific.updatedMCPToolOutput;
+  if (replacement !== undefined) result.output = toolOutput(tool_name, replacement).text;
+  const given = Object.keys(answerFields(event)).map((key) => [key, specific[key] ?? request[key]]);
+  if (given.some(([, value]) => value !== undefined)) result.answer = Object.fromEntries(given);
+
   // On Claude, context for a stop forces another turn.
   if (isStopEvent(event) && result.context)
     Object.assign(result, { deny: result.deny ?? result.context, context: undefined });

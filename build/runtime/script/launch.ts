@@ -2,26 +2,37 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { PYTHON_PROOF } from '../../model/data-folder.ts';
 import type { Action } from '../../model/plugin.ts';
-import { isPython, PLACEHOLDER } from '../../model/script.ts';
+import { isPython, PLACEHOLDER, takingArguments } from '../../model/script.ts';
 import { childProcess } from '../../util/builtins.ts';
+import { psQuote } from '../../util/quote.ts';
 
-type Variables = Record<'CLAUDE_PLUGIN_ROOT' | 'CLAUDE_PLUGIN_DATA' | 'CLAUDE_PROJECT_DIR', string>;
+export type Folders = Record<'CLAUDE_PLUGIN_ROOT' | 'CLAUDE_PLUGIN_DATA' | 'CLAUDE_PROJECT_DIR', string>;
+type Variables = Folders & NodeJS.ProcessEnv;
 
 const windows = process.platform === 'win32';
 
+/** Fills in the placeholders of an argument or a variable's value. */
+export const withValues = (text: string, variables: Variables): string =>
+  text.replace(PLACEHOLDER, (_, name: string) => variables[name] ?? '');
+
 /** The program and arguments for a script or shell line. Throws if the install or the machine lacks a piece. */
 export function commandLine(action: Action, variables: Variables): string[] {
-  if (action.kind === 'command') {
-    if (windows && action.windows)
-      return [...need([['pwsh'], ['powershell']], variables), '-NoProfile', '-Command', keepingExit(action.windows)];
-    if (!action.posix) throw new Error('it has no command for this system');
-    return [...need([[windows ? 'bash' : '/bin/sh']], variables), '-c', action.posix];
+  if (action.kind !== 'script' && action.kind !== 'command') throw new Error('it is not a script');
+  const args = action.args?.map((arg) => withValues(arg, variables)) ?? [];
+  if (action.kind === 'script') {
+    const file = path.join(variables.CLAUDE_PLUGIN_ROOT, action.file);
+    if (!fs.existsSync(file)) throw new Error(`${action.file} is missing; reinstall the plugin`);
+    return [...need(action.interpreters, variables), file, ...args];
   }
-  if (action.kind !== 'script') throw new Error('it is not a script');
-  const file = path.join(variables.CLAUDE_PLUGIN_ROOT, action.file);
-  if (!fs.existsSync(file)) throw new Error(`${action.file} is missing; reinstall the plugin`);
-  const args = action.args.map((arg) => arg.replace(PLACEHOLDER, (_, name: keyof Variables) => variables[name]));
-  return [...need(action.interpreters, variables), file, ...args];
+  if (windows && action.windows) {
+    const line = [action.windows.trimEnd(), ...args.map(psQuote)].join(' ');
+    return [...need([['pwsh'], ['powershell']], variables), '-NoProfile', '-Command', keepingExit(line)];
+  }
+  if (!action.posix) throw new Error('it has no command for this system');
+  const shell = need([[windows ? 'bash' : '/bin/sh']], variables);
+  return args.length
+    ? [...shell, '-c', takingArguments(action.posix), '/bin/sh', ...args]
+    : [...shell, '-c', action.posix];
 }
 
 /** PowerShell turns a program's exit code 2 into 1, which would lose a deny. */
@@ -37,7 +48,7 @@ function need(candidates: string[][], variables: Variables): string[] {
 }
 
 /** Only absolute PATH entries count, so that a cloned repository cannot supply the interpreter. */
-function findProgram(name: string): string | undefined {
+export function findProgram(name: string): string | undefined {
   const dirs = (process.env.PATH ?? '').split(path.delimiter).filter((dir) => path.isAbsolute(dir));
   // Git for Windows keeps its shells off PATH, where `bash` would be WSL's.
   const gitShells = windows

@@ -6,9 +6,11 @@ import { childProcess } from '../../util/builtins.ts';
 import { describe, type HookCall, type HookOutcome, timedOut } from '../dispatch/outcome.ts';
 import type { DispatchSession } from '../dispatch/session.ts';
 import { readAnswer } from './answer.ts';
-import { killTree, RUN_MARK } from './kill.ts';
+import { withEnvFile } from './env-file.ts';
+import { killTree } from './kill.ts';
 import { commandLine } from './launch.ts';
 import { unnamedFile } from './unnamed-file.ts';
+import { type World, worldOf } from './world.ts';
 
 // After the script has exited, a child that it left holding the pipes is not waited for.
 const LINGER_MS = 50;
@@ -17,40 +19,46 @@ const running = new Map<ChildProcess, string>();
 let watchingSignals = false;
 
 /** Runs a script or shell line as Claude would: its payload on stdin, its variables, and the session's folder. */
-export function runScript(
+export async function runScript(
   session: DispatchSession,
   call: HookCall,
   limitMs: number,
   mark: string,
 ): Promise<HookOutcome> {
+  let world: World;
+  try {
+    world = worldOf(session, call, mark);
+  } catch (cause) {
+    return { broken: describe(cause) };
+  }
+  const outcome = await runProgram(session, call, world, limitMs, mark);
+  return world.envFile ? withEnvFile(outcome, world.envFile, world.env) : outcome;
+}
+
+function runProgram(
+  session: DispatchSession,
+  call: HookCall,
+  { payload, env, dialect }: World,
+  limitMs: number,
+  mark: string,
+): Promise<HookOutcome> {
   return new Promise((resolve) => {
     const { action } = call.hook;
-    const payload = `${JSON.stringify(call.input)}\n`;
     passSignalsOn();
     let child: ChildProcess;
     let stdin: number | undefined;
     try {
-      const variables = {
-        CLAUDE_PLUGIN_ROOT: session.pluginRoot,
-        CLAUDE_PLUGIN_DATA: session.dataDir(),
-        CLAUDE_PROJECT_DIR: session.launchDir,
-      };
-      const [program = '', ...args] = commandLine(action, variables);
-      // Python would write its cache into the plugin, which some hosts take for tampering.
-      const defaults = { PYTHONPYCACHEPREFIX: `${variables.CLAUDE_PLUGIN_DATA}/pycache` };
-      const options = {
-        env: { ...defaults, ...process.env, ...variables, [RUN_MARK]: mark },
-        // A session of its own, so that its `kill 0` spares the host. That costs it the terminal.
-        detached: process.platform !== 'win32' && !('terminal' in action),
-        windowsHide: true,
-      };
-      stdin = inputFile(variables.CLAUDE_PLUGIN_DATA, payload);
+      const [program = '', ...args] = commandLine(action, env);
+      // A session of its own, so that its `kill 0` spares the host. That costs it the terminal.
+      const options = { env, detached: process.platform !== 'win32' && !('terminal' in action), windowsHide: true };
+      stdin = inputFile(env.CLAUDE_PLUGIN_DATA, payload);
       child = childProcess().spawn(program, args, { ...options, stdio: [stdin ?? 'pipe', 'pipe', 'pipe'] });
     } catch (cause) {
       return resolve({ broken: describe(cause) });
     } finally {
       if (stdin !== undefined) fs.closeSync(stdin);
     }
+
     running.set(child, mark);
 
     const output: [Buffer[], Buffer[]] = [[], []];
@@ -71,7 +79,7 @@ export function runScript(
     const read = () =>
       finish(() => {
         const [stdout = '', stderr = ''] = output.map((chunks) => Buffer.concat(chunks).toString());
-        return readAnswer({ code: child.exitCode, stdout, stderr }, call, session);
+        return readAnswer({ code: child.exitCode, stdout, stderr }, call, session, dialect);
       });
     let timer = setTimeout(() => abandon(timedOut(limitMs)), limitMs);
 

@@ -56,7 +56,7 @@ export async function runShared(table: Table, call: HookCall, run: () => Promise
   if (!first) {
     const outcome = await run();
     const { result, error } = outcome;
-    const decision = { result: { ...verdictOf(result), input: result?.input } };
+    const decision = { result: { ...verdictOf(result), input: result?.input, output: result?.output } };
     // After a failure the other copy tries for itself.
     save(file, error || outcome.broken ? undefined : mine(decision));
     // A host that runs hooks in turn gives the other copy the rewritten call, which must not be rewritten again.
@@ -68,7 +68,14 @@ export async function runShared(table: Table, call: HookCall, run: () => Promise
   const decision = fromStored(first.decision ?? {});
   if (first.sourceHash === table.sourceHash || !eventInfo(call.hook.event).results.includes('deny')) return decision;
   const own = await run();
-  return { ...own, result: { ...verdictOf(own.result), input: decision.result?.input } };
+  return {
+    ...own,
+    result: {
+      ...verdictOf(own.result),
+      input: decision.result?.input,
+      output: own.result?.output ?? decision.result?.output,
+    },
+  };
 }
 
 /**

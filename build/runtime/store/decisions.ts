@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { DecisionLine, DecisionVerdict } from '../../model/data-folder.ts';
 import type { AnyResult } from '../../model/hook.ts';
-import type { Table } from '../../model/protocol.ts';
+import type { AnyInput, Table } from '../../model/protocol.ts';
 import { decisionsFile } from '../../util/user-folders.ts';
 import type { HookCall, HookOutcome } from '../dispatch/outcome.ts';
 
@@ -13,11 +13,12 @@ const WRITES_PER_CHECK = 50;
 /** What `hookwright log` says of a hook's run, if anything. `result` is what counts of the outcome. */
 export function verdictToLog(
   { error, broken }: HookOutcome,
-  { deny, halt, ask, input }: AnyResult,
+  { deny, halt, ask, input, output }: AnyResult,
+  seen: AnyInput,
 ): DecisionVerdict | undefined {
-  if (error || broken) return deny === undefined ? 'failed' : 'failed, refused';
+  if (error || broken) return (deny ?? output) === undefined ? 'failed' : 'failed, refused';
   if (deny !== undefined || halt !== undefined) return 'refused';
-  return ask !== undefined ? 'asked' : input ? 'rewrote' : undefined;
+  return ask !== undefined ? 'asked' : input || (output ?? seen.output) !== seen.output ? 'rewrote' : undefined;
 }
 
 /** Adds a line to the one file that all plugins on all hosts share. It holds no reason, as one may quote the input. */

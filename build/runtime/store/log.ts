@@ -25,8 +25,8 @@ export function appendLog(
 
 /** An error's text often quotes the input, so each word that the prompt or tool content holds is blanked. */
 export function redact(text: string, input: JsonObject): string {
-  const { prompt, tool_input, tool_response, tool_calls, error, message, last_assistant_message } = input;
-  const content = [prompt, tool_input, tool_response, tool_calls, error, message, last_assistant_message];
+  const { prompt, tool_input, tool_response, output, tool_calls, error, message, last_assistant_message } = input;
+  const content = [prompt, tool_input, tool_response, output, tool_calls, error, message, last_assistant_message];
   const isHeld = (word: string) => word.length >= 3 && someString(content, (held) => held.includes(word));
   // Not at the top of the file, where a pattern of Unicode classes would cost every call half a millisecond.
   const words = /(?:[\\%]?[\p{L}\p{N}_])+/gu;

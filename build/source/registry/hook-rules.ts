@@ -1,7 +1,8 @@
 import { carriersOf, supportOf, whyNot } from '../../adapter/support.ts';
 import type { Host } from '../../adapter/types.ts';
+import { hosts as allHosts } from '../../hosts/index.ts';
 import { type Diagnostic, error, warning } from '../../model/diagnostic.ts';
-import { canRefuseAction, eventInfo, isStopEvent, isToolEvent } from '../../model/events.ts';
+import { canRefuseAction, eventInfo, isAfterTool, isStopEvent, isToolEvent } from '../../model/events.ts';
 import type { HookDef } from '../../model/plugin.ts';
 import { RESULT_KEYS } from '../../model/results.ts';
 import { suggest } from '../../util/suggest.ts';
@@ -34,7 +35,9 @@ export function checkHook(hook: HookDef, hosts: Host[]): Diagnostic[] {
   if (hook.contains && !isToolEvent(event) && event !== 'UserPromptSubmit') {
     refuse('contains', `${event} has no tool input or prompt for \`contains\` to search.`, 'Remove it.');
   }
-  if (hook.onError === 'deny' && (!canRefuseAction(event) || hook.background)) {
+  // After a tool, a failure can still withhold the output. A launcher that finds no Node cannot.
+  const canDeny = canRefuseAction(event) || (isAfterTool(event) && !hook.required);
+  if (hook.onError === 'deny' && (!canDeny || hook.background)) {
     const why = isStopEvent(event) ? 'a broken hook would keep the agent from stopping' : 'nothing can be blocked here';
     const [key, written] = hook.required ? ['required', 'required'] : ['onError', 'onError: deny'];
     refuse(key, `\`${written}\` is refused on this ${event} hook: ${why}.`, 'Remove it.');
@@ -54,13 +57,12 @@ export function checkHook(hook: HookDef, hosts: Host[]): Diagnostic[] {
   if (Object.values(hook.native).some((fields) => fields.onFailure === 'block')) {
     refuse('native', '`onFailure: block` would lock users out of a broken install.', 'Use `onError: deny`.');
   }
-  if (event === 'WorktreeCreate' && action.kind === 'handler') {
-    refuse(
-      'handler',
-      'A WorktreeCreate hook must print the path of the worktree that it made.',
-      'Use `script` or `command`.',
-    );
-  }
+  if (hook.maxStops && !isStopEvent(event)) refuse('maxStops', `${event} has no stop to refuse.`, 'Remove it.');
+  if (hook.observes && (hook.onError === 'deny' || action.kind === 'deny' || action.kind === 'ask'))
+    refuse('observe', 'A hook that can refuse must see a rewritten call too.', 'Remove `observe`.');
+  const dialect = 'dialect' in action && action.dialect ? allHosts[action.dialect] : undefined;
+  if (dialect && !dialect.spec.events[event])
+    refuse('dialect', `${dialect.title} has no ${event}, so it has no payload for one.`, 'Remove `dialect`.');
 
   const needs = hook.needs.filter((key, index) => {
     const known = [...RESULT_KEYS, ...INPUT_KEYS];

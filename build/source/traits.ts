@@ -1,0 +1,41 @@
+import { eventInfo, isAfterTool } from '../model/events.ts';
+import type { HookDef, Plugin } from '../model/plugin.ts';
+import type { Code } from './lint/code.ts';
+import { type Reach, reachOfHooks } from './lint/reach.ts';
+import { isObserver } from './observers.ts';
+
+const OUTPUT_IN_SCRIPT = /updated(MCP)?ToolOutput|modifiedResult/;
+/** `output` or `env` as the key of an object, or assigned to one. */
+const keySign = (key: string) => new RegExp(`(?<![.\\w])${key}["']?\\s*[:,}]|\\.${key}\\s*=[^=]`);
+
+/**
+ * Notes on each hook what its code may do, where the plugin must be wired for that beforehand. It is read from the
+ * text, and `needs` says it where the text does not show it. `scripts` is what each script and command reaches.
+ */
+export function markTraits(plugin: Plugin, scripts: Map<HookDef, Reach>): void {
+  const handlers = plugin.hooks.filter(
+    ({ action, event }) => action.kind === 'handler' && (isAfterTool(event) || event === 'SessionStart'),
+  );
+  for (const [hook, { code }] of [...scripts, ...reachOfHooks(plugin, handlers)]) {
+    const { action, event, needs } = hook;
+    const isProgram = action.kind === 'script' || action.kind === 'command';
+    const names = (sign: RegExp, files: Code[] = code) => files.some(({ text }) => sign.test(text));
+
+    if (isProgram && names(/\/dev\/tty/)) action.terminal = true;
+    if (isProgram && names(/HOOKWRIGHT_HOST/)) hook.readsHost = true;
+    if (isAfterTool(event) && !hook.background) {
+      const shows = isProgram ? action.dialect || names(OUTPUT_IN_SCRIPT) : names(keySign('output'));
+      if (shows || needs.includes('output') || hook.onError === 'deny') hook.replacesOutput = true;
+    }
+    if (event === 'SessionStart' && !hook.background) {
+      // In a module that starts programs, `env` is theirs.
+      const own = code.filter(({ text }, index) => index === 0 || !text.includes('child_process'));
+      const shows = isProgram ? names(/CLAUDE_ENV_FILE/) : names(keySign('env'), own);
+      if (shows || needs.includes('env')) hook.setsEnv = true;
+    }
+  }
+
+  const gates = plugin.hooks.filter(({ event }) => eventInfo(event).mode === 'gate');
+  const files = new Map(gates.length > 1 ? plugin.files.map((file) => [file.path, file.content]) : []);
+  for (const hook of gates.slice(0, -1)) if (isObserver(hook, files)) hook.observes = true;
+}
