@@ -80,7 +80,7 @@ export async function loadProject(
     plugins: [...members.keys()],
   };
   const context = scanContext(project, checkout, diagnostics);
-  for (const [plugin, registry] of members) addFiles(plugin, registry, context);
+  for (const [plugin, registry] of members) addFiles(plugin, registry, { ...context, listed: registry.fields.files });
   return project;
 }
 

@@ -1,10 +1,11 @@
 import fs from 'node:fs';
 import { hosts as allHosts } from '../../hosts/index.ts';
-import { error } from '../../model/diagnostic.ts';
+import { error, warning } from '../../model/diagnostic.ts';
 import type { Plugin, SourceFile } from '../../model/plugin.ts';
-import { byPath, cleanPath, isException, isInside, isPattern, relativePath } from '../../util/paths.ts';
-import { picomatch } from '../libraries.ts';
+import { byPath, isException, isInside, relativePath } from '../../util/paths.ts';
+import { cleanGlob, exceptionsIn, type Matcher, matcherFor } from './globs.ts';
 import { gitignoreRules } from './ignored.ts';
+import { type ListingPlugin, scanListed } from './listed.ts';
 import { type ScanContext, type ScannedFile, scanDefault, scanIncluded } from './scan.ts';
 import { shippedBytes } from './shipped-bytes.ts';
 
@@ -14,13 +15,11 @@ const MANIFEST_PATHS = new Set(Object.values(allHosts).flatMap(({ spec }) => spe
 /** A list for every host, or lists by host with `all` for every host. */
 export type Globs = string[] | Record<string, string[] | undefined>;
 
-type Source = Pick<Plugin, 'root' | 'libs' | 'hosts' | 'hooks'> & { include?: Globs; exclude?: Globs };
+type Source = ListingPlugin & Pick<Plugin, 'hosts'> & { include?: Globs; exclude?: Globs };
 
 /** Reads the files that a plugin ships: its own, and its libs' under `lib/<name>/`. */
-export function mirrorFiles(
-  { root, libs, hosts, hooks, include, exclude }: Source,
-  context: ScanContext,
-): Pick<Plugin, 'files' | 'included'> {
+export function mirrorFiles(source: Source, context: ScanContext): Pick<Plugin, 'files' | 'included'> {
+  const { root, libs, hosts, hooks, exclude } = source;
   const excluders = hosts.map((host) => excluderFor(globsFor(exclude, host)));
   const excludedEverywhere = (file: string) => excluders.every((excluded) => excluded(file));
   const found = new Map<string, ScannedFile & { hosts: readonly string[] }>();
@@ -37,7 +36,10 @@ export function mirrorFiles(
     found.set(file.path, { ...file, hosts: earlier ? [...new Set([...earlier.hosts, ...forHosts])] : forHosts });
   };
 
-  for (const file of scanDefault(root, excludedEverywhere, context)) add(file, hosts);
+  const own = context.listed
+    ? scanListed(source, context.listed, excludedEverywhere, context)
+    : scanDefault(root, excludedEverywhere, context);
+  for (const file of own) add(file, hosts);
   for (const [name, dir] of Object.entries(libs)) {
     const inPlugin = (file: string) => `lib/${name}/${file}`;
     // A lib outside the project may be in another repository, with rules of its own.
@@ -46,11 +48,9 @@ export function mirrorFiles(
       add({ ...file, path: inPlugin(file.path) }, hosts);
   }
   const included = new Set<string>();
-  for (const host of hosts) {
-    for (const file of scanIncluded(root, globsFor(include, host), context)) {
-      add(file, [host]);
-      included.add(file.absolute);
-    }
+  for (const [file, host] of includedFiles(source, context)) {
+    add(file, [host]);
+    included.add(file.absolute);
   }
 
   const accepted: (ScannedFile & Pick<SourceFile, 'executable' | 'hosts'>)[] = [];
@@ -88,20 +88,35 @@ export function mirrorFiles(
 }
 
 const globsFor = (globs: Globs = [], host: string): string[] =>
-  (Array.isArray(globs) ? globs : [...(globs.all ?? []), ...(globs[host] ?? [])]).map((glob) =>
-    cleanPath(glob).replace(/^\//, ''),
-  );
+  (Array.isArray(globs) ? globs : [...(globs.all ?? []), ...(globs[host] ?? [])]).map(cleanGlob);
 
-/** A glob after `!` is an exception. Left to the library, it would match every other file. */
-function excluderFor(globs: string[]): (file: string) => boolean {
-  const exceptions = globs.filter((glob) => isException(glob)).map((glob) => cleanPath(glob.slice(1)));
+function excluderFor(globs: string[]): Matcher {
+  const exceptions = exceptionsIn(globs);
   const excluded = matcherFor(globs.filter((glob) => !isException(glob)));
   const excepted = matcherFor(exceptions);
   return (file) => excluded(file) && !excepted(file) && !exceptions.some((glob) => glob.startsWith(`${file}/`));
 }
 
-/** A glob that names a folder covers all that is in it. */
-function matcherFor(globs: string[]): (file: string) => boolean {
-  if (globs.some(isPattern)) return picomatch(globs.flatMap((glob) => [glob, `${glob}/**`]));
-  return (file) => globs.some((glob) => file === glob || file.startsWith(`${glob}/`));
+/** What `include` names for each host. A glob that several hosts share is looked up once. */
+function includedFiles({ root, hosts, include, at }: Source, context: ScanContext): [ScannedFile, host: string][] {
+  const found = new Map<string, ScannedFile[]>();
+  return hosts.flatMap((host) => {
+    const globs = globsFor(include, host);
+    return globs
+      .filter((glob) => !isException(glob))
+      .flatMap((glob) => {
+        const withExceptions = [glob, ...globs.filter(isException)];
+        const key = withExceptions.join('\n');
+        const files = found.get(key) ?? scanIncluded(root, withExceptions, context);
+        if (!files.length && !found.has(key)) {
+          const fix = "Correct or remove it. A glob starts at the plugin's root, and `**/` matches any depth.";
+          const index = Array.isArray(include) ? [globs.indexOf(glob)] : [];
+          context.diagnostics.push(
+            warning('no-match', `"${glob}" in \`include\` brings no file.`, fix, at('include', ...index)),
+          );
+        }
+        found.set(key, files);
+        return files.map((file): [ScannedFile, string] => [file, host]);
+      });
+  });
 }

@@ -2,9 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { type Diagnostic, error } from '../../model/diagnostic.ts';
 import type { Checkout } from '../../model/plugin.ts';
-import { isException, isInside, relativePath } from '../../util/paths.ts';
+import { isInside, relativePath } from '../../util/paths.ts';
 import { fastGlob, picomatch } from '../libraries.ts';
 import type { SourceCheckout } from './checkout.ts';
+import { exceptionsIn } from './globs.ts';
 import type { IsIgnored } from './ignored.ts';
 import { isLeftOut, isLikelySecret, isPackage, isPrivate, isPrivateBeyond } from './left-out.ts';
 
@@ -22,6 +23,8 @@ export interface ScanContext {
   reserved: Set<string>;
   /** The plugins' folders. One that lies inside another is no part of it. */
   roots?: Set<string>;
+  /** The `files` of the plugin at hand. */
+  listed?: string[];
   diagnostics: Diagnostic[];
 }
 
@@ -83,9 +86,8 @@ export function scanDefault(dir: string, skip: (file: string) => boolean, contex
 
 /** The files that `include` globs name, whatever would have left them out. */
 export function scanIncluded(dir: string, globs: string[], context: ScanContext): ScannedFile[] {
-  if (!globs.length) return [];
   const options = { cwd: dir, dot: true, onlyFiles: false, followSymbolicLinks: false, suppressErrors: true };
-  const ignore = ['**/.git/**', ...globs.flatMap((glob) => (isException(glob) ? glob.slice(1) : []))];
+  const ignore = ['**/.git/**', ...exceptionsIn(globs)];
   // With braces expanded, so that each alternative names its own files.
   const named = fastGlob()
     .generateTasks(globs)

@@ -1,0 +1,133 @@
+// The registry's `files`: only what it lists ships, with what hooks and components need.
+import fs from 'node:fs';
+import path from 'node:path';
+import { hosts } from '../../hosts/index.ts';
+import { warning } from '../../model/diagnostic.ts';
+import { isObject } from '../../model/json.ts';
+import type { Plugin } from '../../model/plugin.ts';
+import { cleanPath, isException, isInside } from '../../util/paths.ts';
+import { reachIn, type Start } from '../lint/reach.ts';
+import { locateFile } from '../registry/action.ts';
+import { cleanGlob, exceptionsIn, leadsInto, type Matcher, matcherFor } from './globs.ts';
+import { isLeftOut } from './left-out.ts';
+import { type ScanContext, type ScannedFile, scanDefault } from './scan.ts';
+
+/** What a host loads from a plugin although no manifest names it. */
+const COMPONENT_PATHS = ['skills', 'agents', 'commands', 'output-styles', '.mcp.json', '.lsp.json'];
+const LICENCE = /^(licen[cs]e|copying|notice)([-.][^/]*)?$/i;
+// Scripts that name these mean the user's project. At a plugin's root, a host would give them to the model.
+const INSTRUCTIONS = /^(agents|claude|gemini)\.md$/i;
+// Scripts read their version from a manifest, and find the generated one.
+const MANIFESTS = new Set(
+  Object.values(hosts).flatMap(({ spec, emit }) => [...spec.manifestPaths, emit.marketplace?.path]),
+);
+const PATH_FROM_ROOT = /\$\{?CLAUDE_PLUGIN_ROOT\}?["']?\/([\w.@/-]*[\w@-])/g;
+const RUN_BY_NODE = /\.([cm]?[jt]s|[jt]sx)$/;
+
+type Reader = (file: string) => Buffer | undefined;
+
+export type ListingPlugin = Pick<Plugin, 'root' | 'libs' | 'hooks' | 'mcp' | 'manifest' | 'at'>;
+
+/** The files that ship from the plugin's own folder. Nothing else there is read, and no other folder is opened. */
+export function scanListed(
+  plugin: ListingPlugin,
+  written: string[],
+  isExcluded: Matcher,
+  context: ScanContext,
+): ScannedFile[] {
+  const globs = written.map(cleanGlob);
+  const listed = globs.filter((glob) => !isException(glob));
+  const isExcepted = matcherFor(exceptionsIn(globs));
+  const isDropped = (file: string) => isExcluded(file) || isExcepted(file);
+  const found = new Map<string, ScannedFile>();
+  const scan = (wanted: string[], isUnwanted: Matcher) => {
+    const [matches, mayHold] = [matcherFor(wanted), leadsInto(wanted)];
+    const isWanted = (file: string) => matches(file) || LICENCE.test(file);
+    const skip = (file: string) => found.has(file) || isUnwanted(file) || !(isWanted(file) || mayHold(file));
+    for (const file of scanDefault(plugin.root, skip, context)) if (isWanted(file.path)) found.set(file.path, file);
+  };
+
+  // A list that names something in a component's folder has chosen among them.
+  const isChosenFrom = (folder: string) => listed.some((glob) => glob.startsWith(`${folder}/`));
+  const components = [...COMPONENT_PATHS, ...pathsIn(plugin.manifest)];
+  scan([...listed, ...components.filter((each) => !isChosenFrom(each))], isDropped);
+
+  const isOffLimits = (file: string) => INSTRUCTIONS.test(file) || MANIFESTS.has(file) || isDropped(file);
+  const componentFiles = [...found.keys()].filter(matcherFor(components));
+  const used = usedFiles(plugin, componentFiles, sourceReader(plugin, isOffLimits, context));
+  const packages = [...found.keys(), ...used].filter((file) => RUN_BY_NODE.test(file)).flatMap(packageFilesAbove);
+  const isOnDisk = (file: string) => fs.existsSync(path.join(plugin.root, file));
+  const needed = [...new Set([...used, ...packages])].filter((file) => !found.has(file) && isOnDisk(file));
+  if (needed.length) scan(needed, isOffLimits);
+
+  const paths = [...found.keys()];
+  for (const [index, glob] of globs.entries()) {
+    if (isException(glob) || isDropped(glob) || paths.some(matcherFor([glob]))) continue;
+    const fix = 'Correct or remove it. A test, a secret or a file that git ignores ships only through `include`.';
+    context.diagnostics.push(
+      warning('no-match', `"${written[index]}" in \`files\` brings no file.`, fix, plugin.at('files', index)),
+    );
+  }
+  return [...found.values()];
+}
+
+/** The files and folders that the manifests' own fields name. */
+function pathsIn(value: unknown, key = ''): string[] {
+  if (Array.isArray(value)) return value.flatMap((item) => pathsIn(item, key));
+  if (isObject(value)) return Object.entries(value).flatMap(([name, item]) => pathsIn(item, name));
+  const isPath = typeof value === 'string' && (value.startsWith('./') || key === 'contextFileName');
+  return isPath && cleanPath(value) !== '.' ? [cleanPath(value)] : [];
+}
+
+/** The paths that hooks, servers and components import or name. Some may not exist, and some may be folders. */
+function usedFiles(plugin: ListingPlugin, componentFiles: string[], read: Reader): string[] {
+  const reach = reachIn(read);
+
+  const programs = plugin.hooks.flatMap(({ action, byHost = {} }): Start[] => {
+    const args = [action, ...Object.values(byHost)].flatMap((each) => ('args' in each && each.args) || []);
+    if (action.kind === 'script') return [{ file: action.file, args }];
+    return action.kind === 'command' ? [{ line: [action.posix, action.windows, ...args].join('\n') }] : [];
+  });
+  const settings = JSON.stringify([
+    plugin.manifest,
+    plugin.mcp,
+    plugin.hooks.map(({ action, byHost, native }) => [action, byHost, native]),
+  ]);
+  const pages = componentFiles.filter((file) => /\.(md|json|toml)$/.test(file));
+  const named = [settings, ...pages.map((file) => read(file)?.toString() ?? '')]
+    .flatMap((text) => Array.from(text.matchAll(PATH_FROM_ROOT), ([, file = '']) => cleanPath(file)))
+    .filter((file) => !file.startsWith('../') && file !== '.');
+  const { files } = reach([...programs, ...[...componentFiles, ...named].map((file) => ({ file }))]);
+
+  // A handler's modules are bundled, so only the other files that they name are needed.
+  const handlers = plugin.hooks.flatMap(({ action }) => (action.kind === 'handler' ? action.file : []));
+  const bundled = new Set([...handlers, ...Object.values(plugin.mcp).map(({ entry }) => cleanPath(entry))]);
+  const ofBundles = reach([...bundled].map((file) => ({ file })));
+  const imports = new Map(ofBundles.code.map((code) => [code.path, code.imports]));
+  for (const file of bundled)
+    for (const { candidates } of imports.get(file) ?? []) for (const each of candidates) bundled.add(each);
+  return [...files, ...[...ofBundles.files].filter((file) => !bundled.has(file))];
+}
+
+/** Reads a file by its path in the plugin, once. Undefined for one that is absent or cannot ship. */
+function sourceReader(plugin: ListingPlugin, isOffLimits: Matcher, context: ScanContext): Reader {
+  const contents = new Map<string, Buffer | undefined>();
+  const read = (file: string) => {
+    const { base, absolute } = locateFile(plugin, file);
+    if (!isInside(base, absolute) || isOffLimits(file) || isLeftOut(file)) return undefined;
+    if (!fs.existsSync(absolute) || !fs.statSync(absolute).isFile()) return undefined;
+    const real = fs.realpathSync.native(absolute);
+    const isIgnored = !context.checkout.tracked.has(real) && context.isIgnored(real, false);
+    return isInside(base, real) && !isIgnored ? fs.readFileSync(real) : undefined;
+  };
+  return (file: string) => {
+    if (!contents.has(file)) contents.set(file, read(file));
+    return contents.get(file);
+  };
+}
+
+/** Node reads the nearest package.json to tell a module's type. */
+function packageFilesAbove(file: string): string[] {
+  const folder = path.posix.dirname(file);
+  return folder === '.' ? ['package.json'] : [`${folder}/package.json`, ...packageFilesAbove(folder)];
+}
