@@ -1,11 +1,12 @@
 import { type Diagnostic, HookwrightError, hasErrors } from '../model/diagnostic.ts';
-import type { HookDef, Project } from '../model/plugin.ts';
+import type { Project } from '../model/plugin.ts';
 import { findLinkedOutput } from '../output/disk.ts';
 import type { BundleOptions } from '../plan/bundle/bundle.ts';
 import { planProject } from '../plan/plan.ts';
 import { lintPlugin } from '../source/lint/index.ts';
-import { type Reach, reachOfHooks } from '../source/lint/reach.ts';
+import { reachOfHooks } from '../source/lint/reach.ts';
 import { type LoadOptions, loadProject } from '../source/load.ts';
+import { markTraits } from '../source/traits.ts';
 
 export interface Build {
   project: Project;
@@ -22,20 +23,12 @@ export async function buildInMemory(dir: string, options: LoadOptions & BundleOp
   for (const plugin of project.plugins) {
     const reaches = reachOfHooks(plugin);
     found.push(...lintPlugin(plugin, reaches, project.dir));
-    markTerminalUsers(reaches);
+    markTraits(plugin, reaches);
   }
   const plan = await planProject(project, found, options);
   const diagnostics = sortedUnique(found);
   if (hasErrors(diagnostics)) throw new HookwrightError(diagnostics);
   return { project, plan, diagnostics };
-}
-
-/** Marks the scripts that use /dev/tty. The dispatcher starts the others in a new session, which has no terminal. */
-function markTerminalUsers(reaches: Map<HookDef, Reach>): void {
-  for (const [{ action }, { code }] of reaches) {
-    if (action.kind !== 'script' && action.kind !== 'command') continue;
-    if (code.some(({ text }) => text.includes('/dev/tty'))) action.terminal = true;
-  }
 }
 
 /** Each diagnostic once, by position. One fault is found again for each host, and for each plugin that shares a lib. */
