@@ -4,7 +4,7 @@ import fs from 'fs-extra';
 import { expect, test } from 'vitest';
 import { oneShot } from '../../build/adapter/harness/real/connections.ts';
 import { runSession } from '../../build/testing/real/workspace.ts';
-import { bash, describeHosts, loggedLines, logLine, openHost, pinnedHost } from '../support/hosts.ts';
+import { bash, copyPlugin, describeHosts, loggedLines, logLine, openHost, pinnedHost } from '../support/hosts.ts';
 import { buildPlugin, scratch } from '../support/project.ts';
 
 describeHosts(['pi'], 'a package', (host) => {
@@ -52,5 +52,50 @@ describeHosts(['pi'], 'a package', (host) => {
     expect(seen.requests.at(-1).text.match(/GO-ON/g)).toHaveLength(2);
     expect(fired).toEqual(['stop', 'stop', 'worked', 'stop', 'stop', 'end', 'end']);
     expect(seen.stderr).toContain('ENOUGH');
+  });
+
+  test("acts once where the project and the user both have it, and the project's copy only if trusted", async () => {
+    const workspace = await openHost(host);
+    const copy = (whose) => {
+      const hooks = { seen: { event: 'PreToolUse', code: `() => void ${logLine(`'${whose}'`)}` } };
+      return copyPlugin({ root: path.join(workspace.root, whose) }, buildPlugin(hooks, { hosts: [host] }), host);
+    };
+    fs.outputJsonSync(path.join(workspace.project, '.pi/settings.json'), { packages: [copy('team')] });
+    const plugins = [copy('user')];
+    await workspace.session({ steps: [bash('true'), { clear: true }, bash('true')], plugins, trustProject: true });
+    await workspace.session({ steps: [bash('true')], plugins, trustProject: false });
+    expect(loggedLines(workspace.home, 'fired')).toEqual(['team', 'team', 'user']);
+  });
+
+  test('gives context after a compaction to the next request, and causes none', async () => {
+    const workspace = await openHost(host);
+    const hooks = {
+      again: { event: 'SessionStart', matcher: 'compact', context: 'REMINDER' },
+      before: {
+        event: 'PreCompact',
+        code: `(i) => (${logLine('i.trigger')}, i.trigger === 'manual' ? { deny: 'NOT-NOW' } : undefined)`,
+      },
+      after: { event: 'PostCompact', code: `(i) => void ${logLine("'done ' + i.trigger")}` },
+    };
+    const plugins = [copyPlugin(workspace, buildPlugin(hooks, { hosts: [host] }), host)];
+    const full = { tokens: 990_000 };
+    const steps = [
+      bash('true'),
+      { ...bash('true'), ...full },
+      { say: 'Full.', ...full },
+      { prompt: 'Next' },
+      { compact: true },
+    ];
+    const seen = await workspace.session({ steps, plugins });
+    const main = seen.requests.filter(({ from }) => from === 'main');
+    expect(main.map(({ after, text }) => [after, text.includes('REMINDER')])).toEqual([
+      [-1, false],
+      [0, false],
+      [1, true],
+      [3, true],
+      [4, true],
+    ]);
+    expect(loggedLines(workspace.home, 'fired')).toEqual(['auto', 'done auto', 'auto', 'done auto', 'manual']);
+    expect(seen.notices.join()).toContain('NOT-NOW');
   });
 });

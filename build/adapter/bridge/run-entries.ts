@@ -27,9 +27,17 @@ export interface BridgedEvent {
   native: string;
   /** The host's name for the tool, on a tool event. */
   tool?: string;
-  /** Called only if an entry wants the event. */
-  payload(): { cwd: string };
+  /** Called for each entry that wants the event, with what the entries before it have answered. */
+  payload(replySoFar: Reply): { cwd: string };
+  /** The variables for the hooks. */
+  env(): NodeJS.ProcessEnv;
   show(message: string): void;
+}
+
+interface Launch {
+  payload: string;
+  cwd: string;
+  env: NodeJS.ProcessEnv;
 }
 
 /** The build puts it in front of this code. */
@@ -38,35 +46,40 @@ declare const table: ExtensionTable;
 const START = fileURLToPath(new URL('start.cjs', import.meta.url));
 const DISPATCHER = fileURLToPath(new URL('dispatch.cjs', import.meta.url));
 
+export const hasEntries = (...natives: string[]) => table.entries.some(({ native }) => natives.includes(native));
+
 /** Runs the entries for one event in turn, and merges their replies. */
-export async function runEntries({ native, tool = '', payload, show }: BridgedEvent): Promise<Reply> {
+export async function runEntries({ native, tool = '', payload, env, show }: BridgedEvent): Promise<Reply> {
   const merged: Reply = {};
   for (const entry of table.entries) {
     if (entry.native !== native || (entry.matcher && !new RegExp(entry.matcher).test(tool))) continue;
-    const sent = payload();
-    const { message, context, ...rest } = await run(entry, JSON.stringify(sent), sent.cwd);
+    const sent = payload(merged);
+    const launch = { payload: JSON.stringify(sent), cwd: sent.cwd, env: { ...env(), ...(merged.env as object) } };
+    const { message, context, env: variables, ...rest } = await run(entry, launch);
     if (message) show(message);
-    Object.assign(merged, rest, context && { context: merged.context ? `${merged.context}\n\n${context}` : context });
+    if (context) merged.context = merged.context ? `${merged.context}\n\n${context}` : context;
+    if (variables) merged.env = { ...merged.env, ...variables };
+    Object.assign(merged, rest);
   }
   return merged;
 }
 
 /** Fixed context and a `contains` miss are settled from the payload's text, with no process. */
-function run(entry: ExtensionEntry, payload: string, cwd: string): Reply | Promise<Reply> {
-  const { HOOKWRIGHT_DISABLE = '', HOOKWRIGHT_TRACE } = process.env;
+function run(entry: ExtensionEntry, launch: Launch): Reply | Promise<Reply> {
+  const { HOOKWRIGHT_DISABLE = '', HOOKWRIGHT_TRACE } = launch.env;
   const off = HOOKWRIGHT_DISABLE.split(/[, ]+/);
   const applies = (rule: LauncherRule) =>
     'disabled' in rule
       ? rule.disabled.some((name) => off.includes(name))
-      : rule.any.some((marks) => holdsMarks(payload, marks));
+      : rule.any.some((marks) => holdsMarks(launch.payload, marks));
   const action = entry.rules.find(applies)?.action ?? entry.otherwise;
   if (action === 'skip') return {};
   // Only the dispatcher writes the trace.
-  return action === 'dispatch' || HOOKWRIGHT_TRACE ? dispatch(entry, payload, cwd) : JSON.parse(action.reply);
+  return action === 'dispatch' || HOOKWRIGHT_TRACE ? dispatch(entry, launch) : JSON.parse(action.reply);
 }
 
 /** A broken install warns, and blocks only the calls that a required hook would see. */
-async function dispatch({ key, timeoutMs, required }: ExtensionEntry, payload: string, cwd: string): Promise<Reply> {
+async function dispatch({ key, timeoutMs, required }: ExtensionEntry, { payload, cwd, env }: Launch): Promise<Reply> {
   const failed = (why: string): Reply => {
     const message = `The hooks of the ${table.plugin} plugin did not run: ${why}`;
     const rule = required?.unless.find(({ any }) => any.some((marks) => holdsMarks(payload, marks)));
@@ -77,6 +90,7 @@ async function dispatch({ key, timeoutMs, required }: ExtensionEntry, payload: s
     spawn,
     command: [process.versions.bun ? 'node' : process.execPath, START, key],
     payload,
+    env,
     cwd: fs.existsSync(cwd) ? cwd : path.parse(START).root,
     limitMs: timeoutMs,
   });

@@ -1,8 +1,9 @@
+import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import { openAiChat } from '../../adapter/harness/model-apis/openai-chat.ts';
 import { captures } from '../../adapter/harness/real/process.ts';
-import { callsAny, toolNamed } from '../../adapter/harness/real/steps.ts';
+import { callsAny, mcpToolOf, toolNamed } from '../../adapter/harness/real/steps.ts';
 import type { Driver, HostProcess, HostReport, Json } from '../../adapter/harness/real/types.ts';
 import { extensionReplay } from '../../adapter/harness/replay/extensions.ts';
 import { callsOf, fillIn } from '../../adapter/harness/replay/inputs.ts';
@@ -26,6 +27,7 @@ export const driver: Driver = {
     Read: ({ file_path, ...range }) => ({ name: 'read', input: { path: file_path, ...range } }),
     Glob: toolNamed('find'),
     Grep: toolNamed('grep'),
+    mcp: ({ server, tool }, input) => ({ name: mcpName(server, tool), input }),
   },
   lacks: { ask: 'pi runs every tool without asking' },
 
@@ -82,6 +84,12 @@ export const driver: Driver = {
   },
 };
 
+function mcpName(server: string, tool: string): string {
+  const name = `mcp__${server}__${tool}`.replace(/\W/g, '_');
+  if (name.length <= 64) return name;
+  return `${name.slice(0, 55)}_${createHash('sha256').update(`${server}\0${tool}`).digest('hex').slice(0, 8)}`;
+}
+
 function note(event: Json, host: HostProcess, report: HostReport): void {
   if (event.type === 'extension_error') report.problems.push(`${event.extensionPath}: ${event.error}`);
   if (event.type !== 'extension_ui_request') return;
@@ -95,6 +103,11 @@ const ENDS: Record<string, string> = { clear: 'new', resume: 'resume' };
 export const replay = extensionReplay({
   owns: (payload) => typeof payload.type === 'string' && !('hook_event_name' in payload),
   toolPrograms: { Glob: 'fd', Grep: 'rg' },
+  addMcpServers(home, servers) {
+    // By default pi offers a server's tools only to scripts.
+    const direct = Object.entries(servers).map(([name, server]) => [name, { ...server, exposure: 'direct' }]);
+    fs.outputJsonSync(join(home, '.pi/agent/mcp.json'), { mcpServers: Object.fromEntries(direct) });
+  },
   standIn: 'pi.mjs',
   projectList: { file: '.pi/settings.json', extensions: (settings) => settings.extensions },
   pluginList: { file: 'package.json', extensions: (manifest) => manifest.pi?.extensions },
@@ -109,7 +122,11 @@ function translate(event: EventName, fields: Json, wokenBy: Json): Json[] {
   const content = (text: string) => [{ type: 'text', text }];
   const tool = { toolName: call?.name, input: call?.input };
   const isShell = call?.name === 'bash';
-  const result = (text: string, isError: boolean) => ({ tool_result: { ...tool, content: content(text), isError } });
+  const exitCode = event === 'PostToolUseFailure' ? 1 : 0;
+  const mcp = mcpToolOf(fields.tool_name);
+  const result = (text: string, isError: boolean) => ({
+    tool_result: { ...tool, content: content(text), isError },
+  });
   const asked = wokenBy ? { role: 'custom', ...wokenBy } : { role: 'user', content: content('go') };
   const ended = (outcome: string, answer: Json) => {
     const contextMessages = [asked, { role: 'assistant', ...answer }];
@@ -131,5 +148,13 @@ function translate(event: EventName, fields: Json, wokenBy: Json): Json[] {
     PostCompact: { session_compact: { reason, compactionEntry: { summary: fields.compact_summary } } },
     SessionEnd: { session_shutdown: { reason: ENDS[fields.reason] } },
   };
-  return Object.entries(recipes[event] ?? {}).map(([type, values]) => fillIn((captured as Json)[type], values));
+  return Object.entries(recipes[event] ?? {}).map(([type, values]) => ({
+    ...fillIn((captured as Json)[type], values),
+    ...(type === 'tool_result' && {
+      structuredContent: isShell
+        ? { ...captured.tool_result.structuredContent, output, exit_code: exitCode }
+        : undefined,
+      details: mcp && { server: mcp.server, tool: mcp.tool },
+    }),
+  }));
 }

@@ -1,7 +1,9 @@
-import { EXTENSION } from '../../adapter/bridge/extension-file.ts';
+import { EXTENSION, MCP_EXTENSION } from '../../adapter/bridge/extension-file.ts';
 import { npmPackage } from '../../adapter/bridge/npm-package.ts';
+import { mcpServersOf } from '../../adapter/components.ts';
 import { defineHost } from '../../adapter/define/define-host.ts';
-import { AS_FEEDBACK, CANCELS_REFUSAL, degraded, emulated, REFUSES_PROMPT, TO_TTY } from '../../adapter/differences.ts';
+import { type NativeMatcher, toolMatcher } from '../../adapter/define/matchers.ts';
+import { AS_FEEDBACK, CANCELS_REFUSAL, degraded, REFUSES_PROMPT, TO_TTY } from '../../adapter/differences.ts';
 import type { ManifestEntry } from '../../adapter/types.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import type { Plugin } from '../../model/plugin.ts';
@@ -9,6 +11,12 @@ import { componentFacts } from './components.ts';
 import { protocol } from './quirks.ts';
 
 const TRIGGER = { from: 'reason', values: { manual: 'manual' }, otherwise: 'auto' };
+
+/** A hook on an MCP tool must also get the calls of a tool whose name pi has ended with a hash. */
+const matcher: NativeMatcher = (hooks, tools) => {
+  const plain = toolMatcher(hooks, tools, 'mcp__');
+  return plain?.includes('mcp__') ? `${plain}|^mcp__.*_[0-9a-f]{8}$` : plain;
+};
 
 /** The payloads are our own extension's: pi's event, with the session's details added. */
 export default defineHost({
@@ -39,16 +47,28 @@ export default defineHost({
     SessionStart: {
       native: 'session_start',
       fields: { source: { from: 'reason', values: { new: 'clear' } } },
-      results: { context: true },
+      results: { context: true, env: true },
     },
     UserPromptSubmit: {
       native: 'input',
       fields: { prompt: 'text' },
       results: { context: true, deny: true, halt: REFUSES_PROMPT },
     },
-    PreToolUse: { native: 'tool_call', results: { context: true, deny: true, ask: true, input: true, halt: true } },
-    PostToolUse: { native: 'tool_result', results: { context: true, deny: AS_FEEDBACK, halt: true } },
-    PostToolUseFailure: { native: 'tool_result_error', results: { context: true, deny: AS_FEEDBACK } },
+    PreToolUse: {
+      native: 'tool_call',
+      matcher,
+      results: { context: true, deny: true, ask: true, input: true, halt: true },
+    },
+    PostToolUse: {
+      native: 'tool_result',
+      matcher,
+      results: { context: true, output: true, deny: AS_FEEDBACK, halt: true },
+    },
+    PostToolUseFailure: {
+      native: 'tool_result_error',
+      matcher,
+      results: { context: true, output: true, deny: AS_FEEDBACK },
+    },
     Stop: {
       native: 'agent_before_settle',
       fields: { stop_hook_active: { from: 'afterRefusal', otherwise: false } },
@@ -62,6 +82,7 @@ export default defineHost({
     PreCompact: {
       native: 'session_before_compact',
       fields: { trigger: TRIGGER, custom_instructions: { from: 'customInstructions', otherwise: null } },
+      results: { deny: true },
     },
     PostCompact: {
       native: 'session_compact',
@@ -84,7 +105,10 @@ export default defineHost({
 
 /** A pi plugin is an npm package, and its package.json is the manifest. */
 function packageOf(plugin: Plugin, entries: ManifestEntry[]): JsonObject {
-  const extensions = entries.some((entry) => entry.command) ? [`./${EXTENSION}`] : [];
+  const extensions = [
+    ...(entries.some((entry) => entry.command) ? [`./${EXTENSION}`] : []),
+    ...(Object.keys(mcpServersOf(plugin, 'pi')).length ? [`./${MCP_EXTENSION}`] : []),
+  ];
   return {
     ...npmPackage(plugin, 'pi'),
     keywords: [...new Set([...(plugin.meta.keywords ?? []), 'pi-package'])],

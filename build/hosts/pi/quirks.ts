@@ -6,24 +6,29 @@ import { resolveWithHome, shellResult, toolFailure } from '../../adapter/protoco
 import type { JsonObject } from '../../model/hook.ts';
 import { asObject, asText } from '../../model/json.ts';
 import type { AnyInput, DecodedEvent } from '../../model/protocol.ts';
+import { mcpNames, withOtherSpellings } from './mcp-names.ts';
 
 export const protocol = protocolWith({
   events: {
     PostToolUse({ content }, isShell) {
-      const text = textOf(content);
-      return isShell ? shellResult(text === '(no output)' ? '' : text) : { tool_response: text };
+      const output = textOf(content);
+      return { output, ...(isShell ? shellResult(output === '(no output)' ? '' : output) : { tool_response: output }) };
     },
-    PostToolUseFailure({ content }, isShell) {
-      const text = textOf(content);
-      const exit = isShell && /Command exited with code (-?[1-9]\d*)$/.exec(text);
-      return exit ? shellResult(text.slice(0, exit.index).trimEnd(), Number(exit[1])) : toolFailure(text);
+    PostToolUseFailure({ content, exitCode }, isShell) {
+      const output = textOf(content);
+      // The text that a script gets does not end with the exit code.
+      const [status = '', stated = exitCode] = /Command exited with code (-?[1-9]\d*)$/.exec(output) ?? [];
+      const printed = output.slice(0, output.length - status.length).trimEnd();
+      return { output, ...(isShell && stated ? shellResult(printed, Number(stated)) : toolFailure(output)) };
     },
     Stop: ({ content }) => ({ last_assistant_message: textOf(content) }),
   },
   toolPath,
+  mcpNames: (tool, _, raw) => mcpNames(tool, raw),
 
   toolCall({ base, tool, args: sent, absolute, byTable }) {
     const args = asObject(sent);
+    if (tool.startsWith('mcp__')) return withOtherSpellings(byTable(args), tool);
     if (tool === 'edit' && Array.isArray(args.edits) && args.edits.length)
       return decodeEdits(base, absolute(String(args.path)), args.edits.map(asObject));
     if (tool !== 'bash' && tool !== 'powershell') return byTable(args);

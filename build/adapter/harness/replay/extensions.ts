@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { packageRoot } from '../../../util/package-root.ts';
 import { startProcess } from '../real/process.ts';
+import { mcpToolOf } from '../real/steps.ts';
 import type { HostProcess } from '../real/types.ts';
 import { readJson } from './commands.ts';
 import { mergeEffects } from './effects.ts';
@@ -43,7 +44,7 @@ function openPlayer(host: ExtensionHost, stage: Stage): Player {
       const began = Date.now();
       const session = { id: fields.session_id, file, resumed: fields.source === 'resume' };
       Object.assign(payload, own);
-      standIn.send({ session, events: [payload, ...later] });
+      standIn.send({ session, mcpTool: mcpToolOf(fields.tool_name), events: [payload, ...later] });
       const { did, problems } = (await standIn.until((message) => message.did)) ?? {};
       if (!did) {
         stage.problem(`it would have exited. ${(await standIn.finish()).stderr.slice(-300)}`);
