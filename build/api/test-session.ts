@@ -7,6 +7,7 @@ import type { AnyResult, Hook, HookContext, HookResult, JsonObject } from '../mo
 import { copyJson, mergeDeep } from '../model/json.ts';
 import type { DispatchSession } from '../runtime/index.ts';
 import { type HookCall, openState, readResult, settle, timedOut } from '../runtime/index.ts';
+import { transcriptOf } from '../transcript/transcript.ts';
 import { isInside } from '../util/paths.ts';
 import type { Defaults } from './registry-defaults.ts';
 import { sampleInput } from './sample-input.ts';
@@ -76,6 +77,7 @@ export function openTestSession(options: TestOptions = {}): TestSession {
         config: copyJson(mergeDeep(config, options.config ?? {})),
         state,
         log: (text) => void logs.push(String(text)),
+        transcript: () => transcriptOf(() => []),
         signal: limit.signal,
       };
       const value = await within(timeoutMs, limit, async () => (hook as Hook)(copyJson(input) as never, ctx));

@@ -2,6 +2,7 @@ import type { ANSWERS, AnswerValues } from './answers.ts';
 import type { EVENTS, EventName } from './events.ts';
 import type { RESULTS } from './results.ts';
 import type { ToolCall } from './tools.ts';
+import type { Transcript } from './transcript.ts';
 
 export type JsonObject = Record<string, unknown>;
 
@@ -10,7 +11,7 @@ export interface CommonInput<Event extends EventName = EventName> {
   /** Inside a subagent this is still the main session's id. */
   session_id: string;
   cwd: string;
-  /** Each host has its own transcript format, and some give no path. */
+  /** In the host's own format. `ctx.transcript()` reads it. */
   transcript_path?: string;
   permission_mode?: string;
   agent_id?: string;
@@ -95,6 +96,8 @@ export interface HookContext<Config = JsonObject> {
   config: Config;
   state: HookState;
   log(text: string): void;
+  /** The session so far, in one shape on every host. */
+  transcript(): Transcript;
   /** Aborted at the hook's timeout. */
   signal: AbortSignal;
 }

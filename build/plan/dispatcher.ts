@@ -93,7 +93,11 @@ function rowOf(hook: HookDef, entry: HookGroup, host: Host): HookRow {
   return {
     id,
     event,
-    action: actionOn(hook, host.name) as HookRow['action'],
+    // A direct host's transcript is Claude's already.
+    action: {
+      ...actionOn(hook, host.name),
+      ...(host.spec.direct && { transcript: undefined, lastAnswer: undefined }),
+    } as HookRow['action'],
     timeoutMs,
     onError,
     matcher,

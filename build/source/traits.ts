@@ -1,7 +1,8 @@
-import { eventInfo, isAfterTool } from '../model/events.ts';
+import { eventInfo, isAfterTool, isStopEvent } from '../model/events.ts';
 import type { HookDef, Plugin } from '../model/plugin.ts';
 import type { Code } from './lint/code.ts';
 import { type Reach, reachOfHooks } from './lint/reach.ts';
+import { mayReadInputKey } from './lint/reads-input.ts';
 import { isObserver } from './observers.ts';
 
 const OUTPUT_IN_SCRIPT = /updated(MCP)?ToolOutput|modifiedResult/;
@@ -14,15 +15,26 @@ const keySign = (key: string) => new RegExp(`(?<![.\\w])${key}["']?\\s*[:,}]|\\.
  */
 export function markTraits(plugin: Plugin, scripts: Map<HookDef, Reach>): void {
   const handlers = plugin.hooks.filter(
-    ({ action, event }) => action.kind === 'handler' && (isAfterTool(event) || event === 'SessionStart'),
+    ({ action, event }) =>
+      action.kind === 'handler' && (isAfterTool(event) || isStopEvent(event) || event === 'SessionStart'),
   );
-  for (const [hook, { code }] of [...scripts, ...reachOfHooks(plugin, handlers)]) {
+  for (const [hook, reach] of [...scripts, ...reachOfHooks(plugin, handlers)]) {
     const { action, event, needs } = hook;
+    const { code } = reach;
     const isProgram = action.kind === 'script' || action.kind === 'command';
     const names = (sign: RegExp, files: Code[] = code) => files.some(({ text }) => sign.test(text));
 
     if (isProgram && names(/\/dev\/tty/)) action.terminal = true;
     if (isProgram && names(/HOOKWRIGHT_HOST/)) hook.readsHost = true;
+    const reads = (key: string) =>
+      needs.includes(key) || (isProgram ? mayReadInputKey(key, reach, plugin) : names(new RegExp(key)));
+    if (isProgram && !action.dialect && reads('transcript_path')) action.transcript = true;
+    if (
+      (isProgram || action.kind === 'handler') &&
+      isStopEvent(event) &&
+      (reads('last_assistant_message') || (isProgram && action.dialect))
+    )
+      action.lastAnswer = true;
     if (isAfterTool(event) && !hook.background) {
       const shows = isProgram ? action.dialect || names(OUTPUT_IN_SCRIPT) : names(keySign('output'));
       if (shows || needs.includes('output') || hook.onError === 'deny') hook.replacesOutput = true;

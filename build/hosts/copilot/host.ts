@@ -133,7 +133,6 @@ export default defineHost({
       mainAgentOnly: true,
       fields: { stop_hook_active: STOP_HOOK_ACTIVE },
       results: { deny: true, halt: CANCELS_REFUSAL },
-      lacks: ['last_assistant_message'],
     },
     StopFailure: {
       native: 'errorOccurred',

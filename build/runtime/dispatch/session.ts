@@ -78,7 +78,11 @@ export function openSession(
 }
 
 /** A handler's `ctx`, and the way to abort its signal. */
-export function createContext(session: DispatchSession, hook: HookRow): { ctx: HookContext; abort(): void } {
+export function createContext(
+  session: DispatchSession,
+  hook: HookRow,
+  transcript: HookContext['transcript'],
+): { ctx: HookContext; abort(): void } {
   let controller: AbortController | undefined;
   let config: JsonObject | undefined;
   const control = () => (controller ??= new AbortController());
@@ -90,6 +94,7 @@ export function createContext(session: DispatchSession, hook: HookRow): { ctx: H
     pluginRoot: session.pluginRoot,
     state: session.hookState,
     log: (text) => session.log('info', hook.id, String(text)),
+    transcript,
     get raw() {
       return copyJson(session.raw);
     },

@@ -5,6 +5,7 @@ import type { Begun } from '../dispatch/journal.ts';
 import { OUTLIVES_LAUNCHER } from '../dispatch/launcher.ts';
 import { describe, failed, type HookCall, type HookOutcome, readResult, timedOut } from '../dispatch/outcome.ts';
 import { createContext, type DispatchSession } from '../dispatch/session.ts';
+import { transcriptOf, withTranscript } from '../dispatch/transcript.ts';
 import { redact } from '../store/log.ts';
 import { watchSockets } from './open-sockets.ts';
 import { markChildren, restoreSurroundings, surroundingsChanged, watchSurroundings } from './surroundings.ts';
@@ -60,8 +61,9 @@ export async function runHandler(session: DispatchSession, call: HookCall, terms
   markChildren(terms.mark);
 
   const turn: HandlerTurn = { call };
-  const { ctx, abort } = createContext(session, hook);
-  const start = () => answerOf(turn, () => handlerOf(load())(copyJson(input), ctx));
+  const given = 'lastAnswer' in hook.action ? withTranscript(session, call) : input;
+  const { ctx, abort } = createContext(session, hook, () => transcriptOf(session, input));
+  const start = () => answerOf(turn, () => handlerOf(load())(copyJson(given), ctx));
   if (untracked) tracker ??= new async_hooks.AsyncLocalStorage();
   current = turn;
   const idBefore = nextAsyncId();

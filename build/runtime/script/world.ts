@@ -3,6 +3,7 @@ import { type Dialect, dialectFile } from '../../model/dialect.ts';
 import type { Program } from '../../model/plugin.ts';
 import type { HookCall } from '../dispatch/outcome.ts';
 import type { DispatchSession } from '../dispatch/session.ts';
+import { withTranscript } from '../dispatch/transcript.ts';
 import { RUN_MARK } from './kill.ts';
 import { type Folders, withValues } from './launch.ts';
 
@@ -15,7 +16,9 @@ export interface World {
   envFile?: string;
 }
 
-export function worldOf(session: DispatchSession, { hook, input }: HookCall, mark: string): World {
+export function worldOf(session: DispatchSession, call: HookCall, mark: string): World {
+  const { hook } = call;
+  const input = withTranscript(session, call);
   const { table, protocol } = session;
   const program = hook.action as Program;
   const dialect = program.dialect ? (session.loader.share(dialectFile(program.dialect)) as Dialect) : undefined;
