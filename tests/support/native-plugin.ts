@@ -26,7 +26,7 @@ if (event === 'PreToolUse' && text.includes('forbidden')) {
   say({ copilot: deny, gemini }[host] ?? { hookSpecificOutput: { hookEventName: event, ...deny } });
 }`;
 
-const EXTENSION = `
+const extension = (mcpServers = {}) => `
 import fs from 'node:fs';
 export default (pi) => {
   const on = (name, event, handler) => pi.on(name, (data, ctx) => {
@@ -34,6 +34,8 @@ export default (pi) => {
     return handler?.(data, ctx);
   });
   const message = (content) => ({ customType: 'probe', content, display: false });
+  const mcpServers = ${JSON.stringify(mcpServers)};
+  for (const name in mcpServers) pi.registerMcpServer(name, { ...mcpServers[name], exposure: 'direct' });
   let refused = false;
   on('session_start', 'SessionStart', () => pi.sendMessage(message('START-CONTEXT')));
   on('input', 'UserPromptSubmit', ({ text }) => (text.includes('refuse me') ? { action: 'handled' } : undefined));
@@ -101,7 +103,7 @@ export function writeProbe(host, parent, { mcp = false, broken = false } = {}) {
     '.mcp.json': JSON.stringify({ mcpServers }),
     'hooks/hooks.json': broken ? '{ "hooks": ' : hooksFile(host, '$CLAUDE_PLUGIN_ROOT'),
     'hook.cjs': HOOK,
-    'probe.mjs': broken ? 'export default (' : EXTENSION,
+    'probe.mjs': broken ? 'export default (' : extension(mcpServers),
     'skills/probe-skill/SKILL.md': '---\nname: probe-skill\ndescription: A probe.\n---\nProbe.\n',
     'agents/probe-agent.md': '---\nname: probe-agent\ndescription: A probe.\n---\nProbe.\n',
   };
@@ -111,7 +113,7 @@ export function writeProbe(host, parent, { mcp = false, broken = false } = {}) {
 
 /** Wires the same hooks into a project's own settings. */
 export function wireProject(host, project) {
-  if (host === 'pi') return fs.outputFileSync(join(project, '.pi/extensions/probe.js'), EXTENSION);
+  if (host === 'pi') return fs.outputFileSync(join(project, '.pi/extensions/probe.js'), extension());
   fs.outputFileSync(join(project, 'hook.cjs'), HOOK);
   fs.outputFileSync(join(project, projectHooksPath(host)), hooksFile(host, '.'));
 }
