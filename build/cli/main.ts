@@ -5,6 +5,7 @@ import { type Diagnostic, error, HookwrightError } from '../model/diagnostic.ts'
 import { prettyJson } from '../model/json.ts';
 import type { CommandResult } from './command.ts';
 import { formatDiagnostics } from './print.ts';
+import type { Report } from './reporters.ts';
 import { COMMANDS } from './usage.ts';
 
 /** Runs one command and returns its exit code: 0 fine, 1 a check or test failed, 2 bad usage or source, or a refusal. */
@@ -28,6 +29,7 @@ export async function main(argv: string[]): Promise<number> {
   }
 
   const json = argv.includes('--json');
+  let report: Awaited<ReturnType<typeof chooseReporter>> | undefined;
   try {
     const { options, args } = cli.parse(argv[2] === 'help' ? argv.toSpliced(2, 1).concat('--help') : argv, {
       run: false,
@@ -38,16 +40,26 @@ export async function main(argv: string[]): Promise<number> {
       cli.outputHelp();
       return 2;
     }
-    const { data, text, diagnostics = [], ok = true }: CommandResult = await cli.runMatchedCommand();
+    if (options.reporter !== undefined) report = await chooseReporter(argv, cli.matchedCommand.name, json);
+    const { data, text, findings, diagnostics = [], ok = true }: CommandResult = await cli.runMatchedCommand();
     if (diagnostics.length && !json) process.stderr.write(formatDiagnostics(diagnostics));
-    process.stdout.write(json ? prettyJson({ ok, ...data }) : `${text()}\n`);
+    if (report) process.stdout.write(report({ findings: findings?.(), diagnostics, text: text() }));
+    else process.stdout.write(json ? prettyJson({ ok, ...data }) : `${text()}\n`);
     return ok ? 0 : 1;
   } catch (cause) {
     const diagnostics = diagnose(cause, cli.matchedCommandName);
     if (json) process.stdout.write(prettyJson({ ok: false, diagnostics }));
     else process.stderr.write(formatDiagnostics(diagnostics));
+    if (report) process.stdout.write(report({ diagnostics }));
     return 2;
   }
+}
+
+async function chooseReporter(argv: string[], command: string, json: boolean) {
+  const { reporterNamed } = await import('./reporters.ts');
+  const { dir = '.', reporter: name = '' } = writtenValues(argv, ['--reporter <name>']);
+  const reporter = reporterNamed(name, json);
+  return (result: Omit<Report, 'command' | 'dir'>) => reporter({ command, dir, ...result });
 }
 
 /** cac turns a value that looks like a number into one, which would spoil a folder `007` or a commit `12e4567`. */

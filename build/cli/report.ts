@@ -1,12 +1,14 @@
-import { placeOf } from '../model/diagnostic.ts';
+import { error, HookwrightError, placeOf } from '../model/diagnostic.ts';
 import type { HookStatus } from '../testing/coverage.ts';
 import type { SuiteOptions, SuiteResult } from '../testing/suite.ts';
 import type { CaseResult } from '../testing/types.ts';
-import type { Options } from './command.ts';
+import type { Finding, Options } from './command.ts';
 import { hostOption } from './command.ts';
 import { colors, plain } from './print.ts';
 
-export type SuiteFlags = Options<{ host?: string; plugin?: string }>;
+export type SuiteFlags = Options<{ host?: string; plugin?: string; jobs?: string }>;
+
+const NOTHING_JUDGED = 'Nothing was judged.';
 
 const PAINT = {
   passed: colors.green,
@@ -16,12 +18,34 @@ const PAINT = {
   failed: colors.red,
 };
 
-export const suiteOptions = ({ dir, host, plugin }: SuiteFlags, filters: string[] = []): SuiteOptions => ({
+export const suiteOptions = ({ dir, host, plugin, jobs }: SuiteFlags, filters: string[] = []): SuiteOptions => ({
   dir,
   hosts: hostOption(host),
   plugins: plugin?.split(','),
   filters: filters.map(String),
+  jobs: jobs === undefined ? undefined : jobsOption(jobs),
 });
+
+function jobsOption(written: string): number {
+  if (/^[1-9]\d*$/.test(written)) return Number(written);
+  throw new HookwrightError([error('usage', `--jobs cannot be "${written}".`, 'Give a whole number, 1 or more.')]);
+}
+
+/** Each case on each host. A run that judged nothing fails, so a report must show a failure for it too. */
+export function suiteFindings({ cases }: SuiteResult): Finding[] {
+  const findings = cases.map(({ plugin, host, name, file, line, column, status, failures, skips, ms }): Finding => {
+    const notes =
+      status === 'failed'
+        ? failures.map((each) => (each.file ? each : { file, line, column, ...each }))
+        : skips.map((text) => ({ text }));
+    return { group: `${plugin} on ${host}`, name, file, status: status === 'partial' ? 'passed' : status, notes, ms };
+  });
+  if (cases.some(({ status }) => status !== 'skipped')) return findings;
+  return [
+    ...findings,
+    { group: 'all', name: 'some case is judged', status: 'failed', notes: [{ text: NOTHING_JUDGED }] },
+  ];
+}
 
 export const caseLine = ({ status, plugin, name }: CaseResult, hosts: string): string =>
   `${PAINT[status](status.padEnd(7))} ${plain(`${plugin}: ${name}`)} ${colors.dim(`[${hosts}]`)}`;
@@ -33,11 +57,7 @@ export function formatSuite({ cases, hooks, stale, ok }: SuiteResult, headings: 
     return number ? PAINT[status](`${number} ${status === 'partial' ? 'partly skipped' : status}`) : [];
   });
   const judged = cases.some(({ status }) => status !== 'skipped');
-  const verdict = stale
-    ? 'The output is stale: run `hookwright generate`.'
-    : !ok && !judged
-      ? 'Nothing was judged.'
-      : '';
+  const verdict = stale ? 'The output is stale: run `hookwright generate`.' : !ok && !judged ? NOTHING_JUDGED : '';
   const unwritten = judged && !cases.some(({ file }) => file) ? 'No cases were found, so only sample events ran.' : '';
   const summary = [totals.length ? `${totals.join(', ')}.` : '', unwritten, verdict && colors.red(verdict)]
     .filter(Boolean)
@@ -63,7 +83,7 @@ function details(cases: CaseResult[]): string[] {
 }
 
 function table(cells: HookStatus[], headings: Record<string, string>): string {
-  const nameOf = ({ plugin, hook }: HookStatus) => `${plugin}/${hook}`;
+  const nameOf = ({ plugin, hook, event }: HookStatus) => `${plugin}/${hook}${event ? ` (${event})` : ''}`;
   const hosts = [...new Set(cells.map(({ host }) => host))];
   const names = [...new Set(cells.map(nameOf))];
   const byPlace = new Map(cells.map((cell) => [`${nameOf(cell)} ${cell.host}`, cell]));

@@ -1,5 +1,7 @@
 import { carriersOf, supportOf } from '../adapter/support.ts';
+import type { EventName } from '../model/events.ts';
 import type { Copy, HookDef } from '../model/plugin.ts';
+import type { ResultKey } from '../model/results.ts';
 import { caseOf, type Trigger, triggersFor } from './cases/triggers.ts';
 import type { Case } from './cases/types.ts';
 import type { CaseResult, Engine, TestTarget } from './types.ts';
@@ -8,6 +10,8 @@ import type { CaseResult, Engine, TestTarget } from './types.ts';
 export interface HookStatus {
   plugin: string;
   hook: string;
+  /** Set for a hook on several events, which has a cell for each. */
+  event?: EventName;
   host: string;
   status: 'fired' | 'failed' | 'skipped';
   reason?: string;
@@ -15,15 +19,18 @@ export interface HookStatus {
 
 type Play = (each: Case) => Promise<CaseResult>;
 
+const firedIn = ({ events }: CaseResult, { id, event }: HookDef) =>
+  Object.hasOwn(events, id) && events[id]?.includes(event);
+
 /** Sends a sample event to each hook that no case has made fire. Returns the results, and why some had no sample. */
 export async function triggerTheRest(target: TestTarget, engine: Engine, earlier: CaseResult[], play: Play) {
   const { plugin, host } = target;
-  const fired = new Set(earlier.flatMap((result) => result.fired));
   const untried = new Map<HookDef, string>();
   const groups = new Map<string, { hook: HookDef; trigger: Trigger; copy: Copy }[]>();
   for (const hook of plugin.hooks) {
     // A hook of both scopes always gets samples, since in a case one working copy would hide a broken one.
-    if ((fired.has(hook.id) && hook.scope !== 'both') || !carriersOf(hook, host).length) continue;
+    const fired = earlier.some((result) => firedIn(result, hook));
+    if ((fired && hook.scope !== 'both') || !carriersOf(hook, host).length) continue;
     const trigger = usableTrigger(hook, target, engine);
     if (typeof trigger === 'string') untried.set(hook, trigger);
     else {
@@ -38,7 +45,7 @@ export async function triggerTheRest(target: TestTarget, engine: Engine, earlier
     [...groups.values()].map(async (group) => {
       const copies = group.slice(0, 1).map(({ copy }) => copy);
       const name = (ids: string[]) =>
-        `sample events for ${ids.join(', ')}${copies[0] === 'project' ? ' in the project' : ''}`;
+        `sample events for ${[...new Set(ids)].join(', ')}${copies[0] === 'project' ? ' in the project' : ''}`;
       const together = await play({
         ...caseOf(
           name(group.map(({ hook }) => hook.id)),
@@ -48,17 +55,22 @@ export async function triggerTheRest(target: TestTarget, engine: Engine, earlier
       });
       // Another hook's refusal may have stood in the way, so each gets a try on its own.
       const alone = group
-        .filter(({ hook }) => !together.fired.includes(hook.id))
+        .filter(({ hook }) => !firedIn(together, hook))
         .map(async ({ hook, trigger }) => {
           const env = { HOOKWRIGHT_DISABLE: allBut(hook, target) };
           const single = plugin.hooks.length === 1;
           const result = single ? together : await play({ ...caseOf(name([hook.id]), [trigger]), copies, env });
-          if (result.fired.includes(hook.id)) return [result];
+          if (firedIn(result, hook)) return [result];
           if (result.skips.length || hook.native[host.name]) {
             untried.set(hook, result.skips[0] ?? 'its native fields decide when it runs, so it needs a case');
             return [];
           }
-          const failure = { ...hook.at(), hook: hook.id, text: `The hook ${hook.id} did not fire on ${hook.event}.` };
+          const failure = {
+            ...hook.at(),
+            hook: hook.id,
+            event: hook.event,
+            text: `The hook ${hook.id} did not fire on ${hook.event}.`,
+          };
           Object.assign(result, { status: 'failed', failures: [failure, ...result.failures] });
           return single ? [] : [result];
         });
@@ -68,26 +80,31 @@ export async function triggerTheRest(target: TestTarget, engine: Engine, earlier
   return { results: results.flat(), untried };
 }
 
-/** An `allow` shows only where permission is needed, so each hook that gave one gets its sample again, alone. */
-export function triggerAllows(target: TestTarget, engine: Engine, earlier: CaseResult[], play: Play) {
+/**
+ * An `allow` shows only where permission is needed, and `env` only in a shell command. So each hook that gave either
+ * gets its sample again, alone, in a session that shows it.
+ */
+export function triggerQuietAnswers(target: TestTarget, engine: Engine, earlier: CaseResult[], play: Play) {
   const { plugin, host, driver } = target;
-  const allows = (hook: HookDef) =>
-    hook.event === 'PreToolUse' &&
-    host.spec.events.PreToolUse?.results.allow &&
-    earlier.some(({ fired, answers }) => fired.includes(hook.id) && answers[hook.id]?.includes('allow'));
-  return Promise.all(
-    (driver.lacks?.ask ? [] : plugin.hooks.filter(allows)).flatMap((hook) => {
-      const trigger = usableTrigger(hook, target, engine);
-      if (typeof trigger === 'string') return [];
-      const asking = caseOf(`sample events for ${hook.id}, asking permission`, [{ ...trigger, permissions: 'ask' }]);
-      return play({ ...asking, env: { HOOKWRIGHT_DISABLE: allBut(hook, target) } });
-    }),
-  );
+  const cases = plugin.hooks.flatMap((hook): Case[] => {
+    const gave = (key: ResultKey) =>
+      host.spec.events[hook.event]?.results[key] &&
+      earlier.some((result) => firedIn(result, hook) && result.answers[hook.id]?.includes(key));
+    const allowed = hook.event === 'PreToolUse' && gave('allow') && !driver.lacks?.ask;
+    const trigger = allowed || gave('env') ? usableTrigger(hook, target, engine) : undefined;
+    if (typeof trigger !== 'object') return [];
+    const name = `sample events for ${hook.id}`;
+    const sample = allowed
+      ? caseOf(`${name}, asking permission`, [{ ...trigger, permissions: 'ask' }])
+      : { name: `${name}, showing its variables`, steps: [{ ...trigger.step, expect: { env: {} } }] };
+    return [{ ...sample, env: { HOOKWRIGHT_DISABLE: allBut(hook, target) } }];
+  });
+  return Promise.all(cases.map(play));
 }
 
 /** The value of HOOKWRIGHT_DISABLE that leaves only this hook. */
 export const allBut = (hook: HookDef, { plugin }: TestTarget): string =>
-  plugin.hooks.flatMap((other) => (other === hook ? [] : `${plugin.meta.name}/${other.id}`)).join(',');
+  plugin.hooks.flatMap((other) => (other.id === hook.id ? [] : `${plugin.meta.name}/${other.id}`)).join(',');
 
 /** The first trigger that the engine can play, or why there is none. */
 function usableTrigger(hook: HookDef, target: TestTarget, engine: Engine): Trigger | string {
@@ -106,10 +123,18 @@ export function hookStatuses(
   why: (hook: HookDef) => string,
 ): HookStatus[] {
   return plugin.hooks.map((hook) => {
-    const cell = { plugin: plugin.meta.name, hook: hook.id, host: host.name };
-    const failure = results.flatMap(({ failures }) => failures).find((each) => each.hook === hook.id);
+    const hasSeveralEvents = plugin.hooks.some((other) => other !== hook && other.id === hook.id);
+    const cell = {
+      plugin: plugin.meta.name,
+      hook: hook.id,
+      ...(hasSeveralEvents && { event: hook.event }),
+      host: host.name,
+    };
+    const failure = results
+      .flatMap(({ failures }) => failures)
+      .find(({ hook: id, event = hook.event }) => id === hook.id && event === hook.event);
     if (failure) return { ...cell, status: 'failed', reason: failure.text };
-    if (results.some(({ fired }) => fired.includes(hook.id))) return { ...cell, status: 'fired' };
+    if (results.some((result) => firedIn(result, hook))) return { ...cell, status: 'fired' };
     return {
       ...cell,
       status: 'skipped',

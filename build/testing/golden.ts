@@ -3,14 +3,16 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { structuredPatch } from 'diff';
 import fg from 'fast-glob';
+import picomatch from 'picomatch';
 import { error, HookwrightError } from '../model/diagnostic.ts';
 import type { JsonObject } from '../model/hook.ts';
 import { isObject, prettyJson } from '../model/json.ts';
 import { hashOf } from '../plan/hash.ts';
 import { readText } from '../source/text.ts';
+import { isInside } from '../util/paths.ts';
 import type { CaseStep } from './cases/types.ts';
 import { type CaseVerdict, labelOf } from './judge/steps.ts';
-import type { Scene } from './types.ts';
+import type { Played, Scene } from './types.ts';
 
 const MAX_BYTES = 64 * 1024 * 1024;
 const MAX_TEXT_BYTES = 64 * 1024;
@@ -42,15 +44,25 @@ export function readGoldens(dir: string, file: string): Goldens | undefined {
 /** The files of the project and HOME. */
 export function snapshot(scene: Scene): Map<string, string> {
   const list = (cwd: string, prefix: string) =>
-    fg.sync('**', { cwd, dot: true, followSymbolicLinks: false, ignore: NOT_EFFECTS }).map((file): [string, string] => {
-      const bytes = fs.readFileSync(path.join(cwd, file));
-      return [
-        prefix + file,
-        isUtf8(bytes) && bytes.length <= MAX_TEXT_BYTES ? bytes.toString() : `hash ${hashOf(bytes)}`,
-      ];
-    });
+    fg
+      .sync('**', { cwd, dot: true, followSymbolicLinks: false, ignore: NOT_EFFECTS })
+      .map((file): [string, string] => [prefix + file, asStored(fs.readFileSync(path.join(cwd, file)))]);
   return new Map([...list(scene.project, ''), ...list(scene.home, '~/')]);
 }
+
+/** Adds what a Write or Edit left to a snapshot, as golden results hold only what the hooks changed. */
+export function noteToolWrite(
+  files: Map<string, string>,
+  { file, text }: NonNullable<Played['wrote']>,
+  scene: Scene,
+): void {
+  const name = isInside(scene.home, file) ? `~/${path.relative(scene.home, file)}` : path.relative(scene.project, file);
+  const isListed = !name.startsWith('../') && !picomatch.isMatch(name, NOT_EFFECTS, { dot: true });
+  if (isListed) files.set(name, asStored(Buffer.from(text)));
+}
+
+const asStored = (bytes: Buffer) =>
+  isUtf8(bytes) && bytes.length <= MAX_TEXT_BYTES ? bytes.toString() : `hash ${hashOf(bytes)}`;
 
 /** What each step came to, and each file that changed (`null` if it went), with what differs between runs masked. */
 export function recordGolden(

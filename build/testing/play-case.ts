@@ -4,7 +4,8 @@ import fg from 'fast-glob';
 import type { JsonObject } from '../model/hook.ts';
 import { RESULT_KEYS } from '../model/results.ts';
 import type { Case } from './cases/types.ts';
-import { goldenDiff, recordGolden, snapshot } from './golden.ts';
+import { readEnvProbes } from './env-probe.ts';
+import { goldenDiff, noteToolWrite, recordGolden, snapshot } from './golden.ts';
 import { absence, judgeDegraded, judgeSteps } from './judge/steps.ts';
 import { breach } from './judge/text-rule.ts';
 import { placeCase, prepare, splitPath } from './prepare.ts';
@@ -12,6 +13,15 @@ import type { CaseResult, CaseSession, Engine, Failure, HookRun, Scene, TestTarg
 
 /** What to do with a case's golden result: hand it over, or compare it with the recorded one. */
 export type Golden = { save(result: JsonObject): void } | { recorded: JsonObject };
+
+interface CaseOutcome {
+  failures?: Failure[];
+  skips?: string[];
+  warnings?: string[];
+  /** How many things could be judged. */
+  judged?: number;
+  runs?: HookRun[];
+}
 
 /** Plays one case in a scratch project, and judges it. */
 export async function playCase(
@@ -21,24 +31,8 @@ export async function playCase(
   golden?: Golden,
 ): Promise<CaseResult> {
   const began = Date.now();
-  const { plugin, host, driver } = target;
-  const conclude = (
-    failures: CaseResult['failures'],
-    skips: string[],
-    judged = 0,
-    runs: HookRun[] = [],
-  ): CaseResult => ({
-    plugin: plugin.meta.name,
-    host: host.name,
-    name: written.name,
-    ...written.at,
-    status: failures.length ? 'failed' : !skips.length ? 'passed' : judged ? 'partial' : 'skipped',
-    failures,
-    skips,
-    fired: [...new Set(runs.map(({ hook }) => hook.id))],
-    answers: answersOf(runs),
-    ms: Date.now() - began,
-  });
+  const { host, driver } = target;
+  const conclude = (outcome: CaseOutcome) => resultOf(written, target, began, outcome);
 
   const asks = written.permissions === 'ask';
   const obstacles = written.steps.map(
@@ -46,7 +40,7 @@ export async function playCase(
   );
   const skip =
     written.skip?.[host.name] ?? (asks ? driver.lacks?.ask : undefined) ?? (obstacles.every(Boolean) && obstacles[0]);
-  if (skip) return conclude([], [skip]);
+  if (skip) return conclude({ skips: [skip] });
 
   const scene = await engine.open(target);
   try {
@@ -55,10 +49,11 @@ export async function playCase(
     try {
       session = await prepare(placed, target, scene);
     } catch (cause) {
-      return conclude([{ ...written.at, text: (cause as Error).message }], []);
+      return conclude({ failures: [{ ...written.at, text: (cause as Error).message }] });
     }
     const before = golden && snapshot(scene);
     const recording = await scene.play(session);
+    readEnvProbes(session.steps, recording.steps);
     const verdict = (written.bare ? judgeDegraded : judgeSteps)(session.steps, recording, target);
     const { failures, skips } = verdict;
 
@@ -68,6 +63,7 @@ export async function playCase(
       failures.push(...judgeFiles(placed, scene));
     }
     if (golden && before) {
+      for (const { wrote } of recording.steps) if (wrote) noteToolWrite(before, wrote, scene);
       const result = recordGolden(session.steps, verdict, before, scene, session.root);
       const diff = 'recorded' in golden && goldenDiff(golden.recorded, result);
       if (diff)
@@ -75,20 +71,42 @@ export async function playCase(
       if ('save' in golden && !failures.length) golden.save(result);
     }
     const runs = recording.steps.flatMap((played) => played.runs);
-    return conclude(failures, skips, written.at ? verdict.judged : runs.length, runs);
+    return conclude({
+      failures,
+      skips,
+      runs,
+      warnings: recording.warnings,
+      judged: written.at ? verdict.judged : runs.length,
+    });
   } finally {
     await scene.close();
   }
 }
 
-function answersOf(runs: HookRun[]): CaseResult['answers'] {
-  const answers = new Map<string, CaseResult['answers'][string]>();
-  for (const { hook, result } of runs)
-    answers.set(
-      hook.id,
-      RESULT_KEYS.filter((key) => result[key] || answers.get(hook.id)?.includes(key)),
-    );
-  return Object.fromEntries(answers);
+export function resultOf(
+  { name, at }: Case,
+  { plugin, host }: TestTarget,
+  began: number,
+  outcome: CaseOutcome,
+): CaseResult {
+  const { failures = [], skips = [], warnings = [], judged = 0, runs = [] } = outcome;
+  const fired = [...new Set(runs.map(({ hook }) => hook.id))];
+  const byHook = <T>(summary: (own: HookRun[]) => T) =>
+    Object.fromEntries(fired.map((id) => [id, summary(runs.filter(({ hook }) => hook.id === id))]));
+  return {
+    plugin: plugin.meta.name,
+    host: host.name,
+    name,
+    ...at,
+    status: failures.length ? 'failed' : !skips.length ? 'passed' : judged ? 'partial' : 'skipped',
+    failures,
+    skips,
+    warnings,
+    fired,
+    events: byHook((own) => [...new Set(own.map(({ hook }) => hook.event))]),
+    answers: byHook((own) => RESULT_KEYS.filter((key) => own.some(({ result }) => result[key]))),
+    ms: Date.now() - began,
+  };
 }
 
 /** Judges `after`. A glob's files are judged as one text, in the order of their paths. */

@@ -2,8 +2,10 @@ import path from 'node:path';
 import fs from 'fs-extra';
 import type { JsonObject } from '../model/hook.ts';
 import { isObject, prettyJson } from '../model/json.ts';
+import type { Plugin } from '../model/plugin.ts';
 import { wholeSession } from './cases/session.ts';
 import type { Case, CaseStep } from './cases/types.ts';
+import { withEnvProbes } from './env-probe.ts';
 import { wireProject } from './install.ts';
 import type { CaseSession, Scene, TestTarget } from './types.ts';
 
@@ -67,21 +69,32 @@ export async function prepare(placed: Case, target: TestTarget, scene: Scene): P
     fs.outputFileSync(path.join(...splitPath(file, scene)), text);
   for (const [name, text] of Object.entries(placed.programs ?? {}))
     fs.outputFileSync(path.join(bin, name), text.startsWith('#!') ? text : `#!/bin/sh\n${text}\n`, { mode: 0o755 });
-  if (placed.config) {
-    const chosen = path.resolve(home, env.XDG_CONFIG_HOME ?? '.config');
-    if (!chosen.startsWith(`${root}/`)) throw new Error('With `config`, XDG_CONFIG_HOME must be under {{home}}.');
-    fs.outputFileSync(path.join(chosen, plugin.meta.name, 'config.json'), prettyJson(placed.config));
-  }
+  writeSettings(placed, plugin, scene, env);
   if (placed.setup) {
     const { exitCode, stderr, timedOut } = await scene.exec(['/bin/sh', '-ec', placed.setup], env);
     if (exitCode !== 0)
       throw new Error(`Its setup ${timedOut ? 'timed out' : `exited with ${exitCode}`}. ${stderr.trim()}`);
   }
   return {
-    steps: wholeSession(placed.steps),
+    steps: withEnvProbes(wholeSession(placed.steps), root),
     root: copies.includes('plugin') ? scene.install() : undefined,
     wired: wiring.length > 0,
     env,
     asks: placed.permissions === 'ask',
   };
+}
+
+/** Writes `config` and `options` where a user would. An option that no user may set goes into the repository's file. */
+function writeSettings({ config, options = {} }: Case, plugin: Plugin, scene: Scene, env: CaseSession['env']): void {
+  const { name } = plugin.meta;
+  const given = Object.entries(options);
+  const ofProject = given.filter(([key]) => plugin.options[key]?.locked);
+  const ofUser = given.filter(([key]) => !plugin.options[key]?.locked);
+  if (ofProject.length)
+    fs.outputFileSync(path.join(scene.project, `.agents/${name}.json`), prettyJson(Object.fromEntries(ofProject)));
+  if (!config && !ofUser.length) return;
+  const folder = path.resolve(scene.home, env.XDG_CONFIG_HOME ?? '.config');
+  if (!folder.startsWith(`${scene.root}/`))
+    throw new Error('With `config` or `options`, XDG_CONFIG_HOME must be under {{home}}.');
+  fs.outputFileSync(path.join(folder, name, 'config.json'), prettyJson({ ...config, ...Object.fromEntries(ofUser) }));
 }

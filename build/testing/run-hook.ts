@@ -142,7 +142,14 @@ function choose(name: string, targets: TestTarget[], payload: JsonObject = {}): 
   const running = named.filter(
     ({ target, hook }) => carriersOf(hook, target.host).length && hook.action.kind !== 'native',
   );
-  const chosen = running.find(({ target }) => target.replay.owns(payload)) ?? running[0];
+  // Of a hook on several events, the payload's is meant.
+  const forEvent = running.filter(({ hook, target }) =>
+    [hook.event, ...carriersOf(hook, target.host).map(({ native }) => native)].includes(
+      String(payload.hook_event_name),
+    ),
+  );
+  const likely = forEvent.length ? forEvent : running;
+  const chosen = likely.find(({ target }) => target.replay.owns(payload)) ?? likely[0];
   if (chosen) return chosen;
   const why = supportOf(first.hook, first.target.host).reasons[0] ?? 'only the host itself can run it';
   throw usage(

@@ -3,13 +3,15 @@ import { type Diagnostic, error, HookwrightError, hasErrors } from '../model/dia
 import { sortedUnique } from '../project/build.ts';
 import { loadCases } from './cases/load.ts';
 import type { Case } from './cases/types.ts';
-import { type HookStatus, hookStatuses, triggerAllows, triggerTheRest } from './coverage.ts';
+import { type HookStatus, hookStatuses, triggerQuietAnswers, triggerTheRest } from './coverage.ts';
 import { loadTargets, type TargetOptions } from './targets.ts';
 import type { CaseResult, Engine, TestTarget } from './types.ts';
 
 export interface SuiteOptions extends TargetOptions {
   /** Only cases whose name or file holds one of these. */
   filters?: string[];
+  /** The most cases to run at a time. The default depends on the number of cores. */
+  jobs?: number;
 }
 
 export interface SuiteResult {
@@ -22,7 +24,7 @@ export interface SuiteResult {
 }
 
 /** The targets, each with all its plugin's cases and the chosen ones. Throws every error of every case file. */
-export async function loadSuite(options: SuiteOptions) {
+export async function loadSuite(command: 'test' | 'verify', options: SuiteOptions) {
   const { filters = [] } = options;
   const loaded = await loadTargets(options);
   const found: Diagnostic[] = [];
@@ -30,11 +32,12 @@ export async function loadSuite(options: SuiteOptions) {
   const cases = new Map([...plugins].map((plugin) => [plugin, loadCases(plugin, loaded.project, found)]));
   if (hasErrors(found)) throw new HookwrightError(sortedUnique(found));
 
-  const isChosen = ({ name, at }: Case) =>
-    !filters.length || filters.some((filter) => `${name}\n${at?.file}`.toLowerCase().includes(filter.toLowerCase()));
+  const isChosen = ({ name, at, only = command }: Case) =>
+    only === command &&
+    (!filters.length || filters.some((filter) => `${name}\n${at?.file}`.toLowerCase().includes(filter.toLowerCase())));
   const all = [...cases.values()].flat();
   if (filters.length && !all.some(isChosen)) {
-    const message = `No case has ${filters.map((filter) => `"${filter}"`).join(' or ')} in its name or file.`;
+    const message = `No case for \`${command}\` has ${filters.map((filter) => `"${filter}"`).join(' or ')} in its name or file.`;
     throw new HookwrightError([error('usage', message, 'Correct the filter, or leave it out.')]);
   }
   return { ...loaded, all, casesOf: ({ plugin }: TestTarget) => cases.get(plugin)?.filter(isChosen) ?? [] };
@@ -51,7 +54,7 @@ export async function runTarget(
   const written = await Promise.all(cases.map(play));
   const rest = thorough ? await triggerTheRest(target, engine, written, play) : undefined;
   const results = [...written, ...(rest?.results ?? [])];
-  if (thorough) results.push(...(await triggerAllows(target, engine, results, play)));
+  if (thorough) results.push(...(await triggerQuietAnswers(target, engine, results, play)));
   return {
     cases: results,
     hooks: hookStatuses(target, results, (hook) => rest?.untried.get(hook) ?? 'no chosen case reached it'),
@@ -69,9 +72,12 @@ export function conclude(
   return { ok, stale, cases, hooks: parts.flatMap((part) => part.hooks), diagnostics };
 }
 
-/** Runs a few tasks at a time. One more than there are cores fills the time that a task spends waiting. */
-export function createQueue(most: number): <T>(task: () => Promise<T>) => Promise<T> {
-  let free = Math.min(most, availableParallelism() + 1);
+/** One more than there are cores fills the time that a task spends waiting. */
+export const defaultJobs = (most: number): number => Math.min(most, availableParallelism() + 1);
+
+/** Runs this many tasks at a time. */
+export function createQueue(jobs: number): <T>(task: () => Promise<T>) => Promise<T> {
+  let free = jobs;
   const waiting: (() => void)[] = [];
   return async (task) => {
     if (free > 0) free--;

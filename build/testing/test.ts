@@ -7,7 +7,16 @@ import type { Case } from './cases/types.ts';
 import { type Goldens, goldenPath, readGoldens } from './golden.ts';
 import { type Golden, playCase } from './play-case.ts';
 import { withReplay } from './replayed/engine.ts';
-import { conclude, createQueue, loadSuite, runTarget, type SuiteOptions, type SuiteResult } from './suite.ts';
+import { shakeHands, untriedServers } from './replayed/handshake.ts';
+import {
+  conclude,
+  createQueue,
+  defaultJobs,
+  loadSuite,
+  runTarget,
+  type SuiteOptions,
+  type SuiteResult,
+} from './suite.ts';
 import type { TestTarget } from './types.ts';
 
 export interface TestCommandOptions extends SuiteOptions {
@@ -17,7 +26,7 @@ export interface TestCommandOptions extends SuiteOptions {
 
 /** Replays the cases against an installed copy of the output, on a model of each host. */
 export async function test(options: TestCommandOptions = {}): Promise<SuiteResult & { updated: string[] }> {
-  const suite = await loadSuite(options);
+  const suite = await loadSuite('test', options);
   const { dir } = suite.project;
   const thorough = !options.filters?.length;
   const fileOf = ({ at }: Case) => goldenPath(at?.file ?? '');
@@ -32,17 +41,19 @@ export async function test(options: TestCommandOptions = {}): Promise<SuiteResul
     return recorded && { recorded };
   };
 
-  const queue = createQueue(16);
+  const queue = createQueue(options.jobs ?? defaultJobs(16));
   const parts = await withReplay((engine) =>
     Promise.all(
       suite.targets.map(async (target) => {
         const play = (each: Case) => queue(() => playCase(each, target, engine, goldenFor(each, target)));
         const bare = Promise.all((thorough ? bareCases(target) : []).map(play));
-        const [part, degraded] = await Promise.all([
+        const servers = thorough ? untriedServers(target, suite.casesOf(target)) : [];
+        const [part, degraded, handshakes] = await Promise.all([
           runTarget(target, engine, suite.casesOf(target), thorough, play),
           bare,
+          Promise.all(servers.map((server) => queue(() => shakeHands(server, target, engine)))),
         ]);
-        return { ...part, cases: [...part.cases, ...degraded] };
+        return { ...part, cases: [...part.cases, ...degraded, ...handshakes] };
       }),
     ),
   );

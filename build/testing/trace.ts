@@ -64,7 +64,8 @@ function runsOf(record: Json, { plugin, host, entries }: TestTarget, root: strin
     );
   }
   const { input, result = {}, error, broken, ms } = record;
-  const hook = plugin.hooks.find(({ id }) => id === record.hook);
+  const named = plugin.hooks.filter(({ id }) => id === record.hook);
+  const hook = named.find(({ event }) => event === input?.hook_event_name) ?? named[0];
   return hook ? [{ hook, input, result, error: error ?? broken, ms }] : [];
 }
 

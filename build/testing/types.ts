@@ -2,6 +2,7 @@ import type { Driver, ProcessResult } from '../adapter/harness/real/types.ts';
 import type { Effects, Replay } from '../adapter/harness/replay/types.ts';
 import type { Host } from '../adapter/types.ts';
 import type { Position } from '../model/diagnostic.ts';
+import type { EventName } from '../model/events.ts';
 import type { AnyResult, JsonObject } from '../model/hook.ts';
 import type { Copy, HookDef, Plugin, Project } from '../model/plugin.ts';
 import type { ResultKey, ResultKeyWith } from '../model/results.ts';
@@ -57,6 +58,8 @@ export interface Recording {
   steps: Played[];
   /** What the host said of the plugin as a whole. */
   problems: string[];
+  /** What it said that did no harm. */
+  warnings?: string[];
 }
 
 /** A step as it went: the hooks' results, and what the host did. */
@@ -66,6 +69,12 @@ export interface Played {
   effects?: Effects;
   /** Why the host could not produce the step. */
   skipped?: string;
+  /** The step was skipped although it could happen to a user, so later steps may lack what it would have done. */
+  missed?: boolean;
+  /** For a start: the variables that a later shell command had. */
+  variables?: Record<string, string>;
+  /** The file that a replayed Write or Edit changed, and what it left there. */
+  wrote?: { file: string; text: string };
   /** What this way of running cannot show, with the reason. */
   hidden?: Hidden;
   /** What the observer plugin saw the tool get. */
@@ -92,12 +101,18 @@ export interface Observation extends Record<Flag, boolean>, Record<ResultKeyWith
   reason: string;
   error: string;
   input?: JsonObject;
+  /** The text that a hook put in place of the tool's. */
+  output?: string;
+  /** The variables that hooks gave and a shell command had. */
+  env?: JsonObject;
 }
 
 export interface Failure extends Partial<Position> {
   text: string;
   /** The hook at fault, where that is known. */
   hook?: string;
+  /** And the event on which it was. */
+  event?: EventName;
 }
 
 export interface CaseResult extends Partial<Position> {
@@ -108,8 +123,12 @@ export interface CaseResult extends Partial<Position> {
   status: 'passed' | 'partial' | 'skipped' | 'failed';
   failures: Failure[];
   skips: string[];
+  /** What the host said of the plugin that did no harm. */
+  warnings: string[];
   /** The hooks that ran. */
   fired: string[];
+  /** By hook, the events that it ran on. */
+  events: Record<string, EventName[]>;
   /** By hook, the result keys that it gave. */
   answers: Record<string, ResultKey[]>;
   ms: number;

@@ -6,7 +6,15 @@ import { realEngine } from './real/engine.ts';
 import { findHost, installHost } from './real/install.ts';
 import { IsolationError } from './real/isolation.ts';
 import type { InstalledHost } from './real/workspace.ts';
-import { conclude, createQueue, loadSuite, runTarget, type SuiteOptions, type SuiteResult } from './suite.ts';
+import {
+  conclude,
+  createQueue,
+  defaultJobs,
+  loadSuite,
+  runTarget,
+  type SuiteOptions,
+  type SuiteResult,
+} from './suite.ts';
 import type { CaseResult } from './types.ts';
 
 export interface VerifyOptions extends SuiteOptions {
@@ -23,11 +31,11 @@ export interface VerifyResult extends SuiteResult {
 
 /** Runs the cases, and a sample event for each hook that they miss, inside the real hosts. */
 export async function verify(options: VerifyOptions = {}): Promise<VerifyResult> {
-  const suite = await loadSuite(options);
+  const suite = await loadSuite('verify', options);
   const diagnostics = [...suite.diagnostics];
   const drivers = [...new Set(suite.targets.map(({ driver }) => driver))];
   const found = await Promise.all(drivers.map((driver) => locate(driver, options, diagnostics)));
-  const queue = createQueue(6);
+  const queue = createQueue(options.jobs ?? defaultJobs(6));
   const parts = await Promise.all(
     suite.targets.map((target) => {
       const installed = found[drivers.indexOf(target.driver)];
@@ -46,6 +54,10 @@ export async function verify(options: VerifyOptions = {}): Promise<VerifyResult>
       });
     }),
   ).catch(rethrow);
+  const said = parts
+    .flatMap(({ cases }) => cases)
+    .flatMap(({ host, plugin, warnings }) => warnings.map((text) => `${host} said of ${plugin}: ${text}`));
+  for (const text of new Set(said)) diagnostics.push(warning('host-warning', text, 'The plugin loads all the same.'));
   const versions = Object.fromEntries(drivers.map(({ name }, index) => [name, found[index]?.version ?? null]));
   return { ...conclude(parts, { stale: suite.stale, diagnostics }), versions };
 }

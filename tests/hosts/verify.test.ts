@@ -6,14 +6,8 @@ import { hosts } from '../../build/hosts/index.ts';
 import { FAULT_NAMES, failuresOf, guardedPlugin, plant, QUIET_ANSWERS, statuses } from '../support/faults.ts';
 import { describeHosts, describeIsolated, HOST_NAMES, pinnedHost } from '../support/hosts.ts';
 import { interrupt, SLOW_FILES, SLOW_HOOKS } from '../support/interrupt.ts';
-import { buildPlugin, CLI, makeProject, scratch } from '../support/project.ts';
-
-/** With the user's own cache of pinned hosts. */
-function verify(project, args, env = {}) {
-  const options = { cwd: project.dir, env: { ...process.env, ...env }, encoding: 'utf8' } as const;
-  const { status, stdout } = spawnSync(process.execPath, [CLI, 'verify', '--json', ...args], options);
-  return { status, ...JSON.parse(stdout) };
-}
+import { buildPlugin, makeProject, scratch } from '../support/project.ts';
+import { verify } from '../support/verify.ts';
 
 describeHosts(HOST_NAMES, 'verify', (host) => {
   const { spec } = hosts[host];

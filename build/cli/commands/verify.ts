@@ -1,7 +1,7 @@
 import { verify } from '../../testing/verify.ts';
 import type { CommandResult } from '../command.ts';
 import { plain } from '../print.ts';
-import { caseLine, formatSuite, type SuiteFlags, suiteOptions } from '../report.ts';
+import { caseLine, formatSuite, type SuiteFlags, suiteFindings, suiteOptions } from '../report.ts';
 
 export async function run(flags: SuiteFlags & { install?: boolean }, filters: string[]): Promise<CommandResult> {
   const progress = (line: string) => flags.json || process.stderr.write(`${line}\n`);
@@ -13,5 +13,5 @@ export async function run(flags: SuiteFlags & { install?: boolean }, filters: st
   });
   const headings = Object.entries(result.versions).map(([host, version]) => [host, `${host} ${version ?? 'ABSENT'}`]);
   const text = () => `\n${formatSuite(result, Object.fromEntries(headings))}`;
-  return { data: result, diagnostics: result.diagnostics, ok: result.ok, text };
+  return { data: result, diagnostics: result.diagnostics, ok: result.ok, text, findings: () => suiteFindings(result) };
 }

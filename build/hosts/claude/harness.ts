@@ -1,16 +1,26 @@
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import ignore from 'ignore';
 import { anthropicMessages } from '../../adapter/harness/model-apis/anthropic.ts';
 import { connectStreamJson, STREAM_JSON } from '../../adapter/harness/real/connections.ts';
-import { jsonLines } from '../../adapter/harness/real/process.ts';
+import { jsonLines, startProcess } from '../../adapter/harness/real/process.ts';
 import { everyStep, nativeCall, toolNamed } from '../../adapter/harness/real/steps.ts';
-import type { Driver, HostReport, Json, Run } from '../../adapter/harness/real/types.ts';
+import type { Driver, HostProcess, HostReport, Json, NativeCall, Run } from '../../adapter/harness/real/types.ts';
 import { BLOCKABLE, claudeMatches, claudePayload, readClaudeAnswer } from '../../adapter/harness/replay/claude-like.ts';
-import { commandReplay, mcpServersIn, paste, readJson, regexMatches } from '../../adapter/harness/replay/commands.ts';
+import {
+  commandReplay,
+  mcpServersIn,
+  paste,
+  readJson,
+  regexMatches,
+  serverLaunch,
+} from '../../adapter/harness/replay/commands.ts';
 import { jsonObject } from '../../adapter/harness/replay/effects.ts';
 import { isObject } from '../../model/json.ts';
 import * as captured from './payloads/index.ts';
+import { transcriptLines } from './replayed-transcript.ts';
+import { responseText, toolResponse } from './tool-results.ts';
 
 /** Claude sends its notification only once a question has stood for six seconds. */
 const NOTIFY_MS = 6500;
@@ -26,7 +36,7 @@ export const driver: Driver = {
   executable: 'claude',
   postinstall: 'install.cjs',
   api: anthropicMessages(/Your task is to create a detailed summary of/),
-  readsFirst: true,
+  plainTools: ['Skill'],
   tools: {
     Bash: toolNamed('Bash'),
     Write: toolNamed('Write'),
@@ -63,9 +73,23 @@ export const driver: Driver = {
     ];
     const host = run.start(args, run.tap ? { CLAUDE_CODE_SHELL_PREFIX: run.tap } : {});
     host.listen((event) => note(event, run.report));
-    return connectStreamJson(host, { refuseAfterMs: run.lingers ? NOTIFY_MS : 0, afterErrorMs: STOP_FAILURE_MS });
+    return {
+      ...connectStreamJson(host, { refuseAfterMs: run.lingers ? NOTIFY_MS : 0, afterErrorMs: STOP_FAILURE_MS }),
+      beforeCall: (call) => markAsRead(host, call),
+    };
   },
 };
+
+/** Claude changes no file that the model has not read. A real Read would set off hooks that the steps do not mean to. */
+async function markAsRead(host: HostProcess, { name, input }: NativeCall): Promise<void> {
+  const file = (input as Json).file_path;
+  const stats = (name === 'Write' || name === 'Edit') && fs.statSync(file, { throwIfNoEntry: false });
+  if (!stats) return;
+  const request_id = randomUUID();
+  const request = { subtype: 'seed_read_state', path: file, mtime: Math.ceil(stats.mtimeMs) };
+  host.send({ type: 'control_request', request_id, request });
+  await host.until(({ response }) => response?.request_id === request_id);
+}
 
 /** Tools are allowed by name, since root may not bypass permissions. Glob and Grep are offered only when named. */
 function allowedTools({ steps, permissions, cwd }: Run): string[] {
@@ -79,8 +103,9 @@ function note(event: Json, report: HostReport): void {
   if (event.subtype === 'init') {
     report.skills.push(...event.skills);
     report.agents.push(...event.agents);
-    const problems = [...(event.plugin_errors ?? []), ...(event.plugin_warnings ?? [])];
-    report.problems.push(...problems.map((problem) => `${problem.plugin}: ${problem.message}`));
+    const worded = (problems: Json[] = [], label = '') =>
+      problems.map(({ plugin, message }) => `${label}${plugin}: ${message}`);
+    report.problems.push(...worded(event.plugin_errors), ...worded(event.plugin_warnings, 'warning: '));
   } else if (event.subtype === 'hook_response' && event.hook_event === 'SessionStart') {
     // A headless run shows a start-up message nowhere else.
     report.notices.push(...jsonLines(event.stdout).flatMap((reply) => reply.systemMessage ?? []));
@@ -89,12 +114,24 @@ function note(event: Json, report: HostReport): void {
 
 const PLAIN_IS_CONTEXT = ['SessionStart', 'UserPromptSubmit', 'UserPromptExpansion'];
 const NO_CONTEXT = ['PermissionRequest', 'PreCompact', 'PostCompact', 'SessionEnd'];
+/** Claude's own events that a hook can refuse, beside those that other hosts took over. */
+const ALSO_BLOCKABLE =
+  /^(UserPromptExpansion|PreCompact|PreModelSwitch|PreSkillShellCommand|TeammateIdle|TaskCreated|TaskCompleted|ConfigChange)$/;
+/** These decide as PreToolUse does. */
+const ASKS_PERMISSION = /^(PreModelSwitch|PreSkillShellCommand)$/;
+const ENV_FILE = '.claude/session-env.sh';
+const ENV_FILE_MS = 60_000;
 const TOP_TYPES = { continue: 'boolean', stopReason: 'string', systemMessage: 'string', reason: 'string' };
 
 export const replay = commandReplay({
   owns: () => false,
   refusal: /^PreToolUse:\S+ hook error:/,
   declined: /^The user refused\./,
+  ownRefusal: /^<tool_use_error>(File has not been read yet|Unknown skill)/,
+  unknownTool: /^<tool_use_error>Error: No such tool available/,
+  mereWarning: /^warning: /,
+  serverFiles: ['.mcp.json', '.claude-plugin/plugin.json'],
+  transcriptLines,
   addMcpServers: mcpServersIn('.claude.json'),
   projectFile: '.claude/settings.json',
   transcript: (id) => `.claude/projects/project/${id}.jsonl`,
@@ -117,10 +154,28 @@ export const replay = commandReplay({
   translate(event, fields, stage) {
     const { call, output } = fields;
     const id = call && event !== 'PermissionRequest' && { permission_mode: 'default', tool_use_id: 'toolu_1' };
-    const ranShell = event === 'PostToolUse' && call.name === 'Bash';
-    const response = ranShell && { tool_response: { stdout: output, stderr: '', interrupted: false } };
-    return claudePayload(event, { ...id, ...response, ...fields }, stage);
+    const response = event === 'PostToolUse' && { tool_response: toolResponse(call, output, fields.originalFile) };
+    const error = event === 'PostToolUseFailure' && call.name !== 'Bash' && output && { error: output };
+    return claudePayload(event, { ...id, ...response, ...error, ...fields }, stage);
   },
+
+  toolOutput: ({ tool_name, tool_response, error }) => error ?? responseText(tool_name, tool_response) ?? '',
+
+  async shellVariables({ home, env }) {
+    const file = path.join(home, ENV_FILE);
+    if (!fs.existsSync(file)) return {};
+    const line = '. "$0" >/dev/null; exec "$1" -p "JSON.stringify(process.env)"';
+    const shell = startProcess(['/bin/bash', '-c', line, file, process.execPath], Date.now() + ENV_FILE_MS, { env });
+    return jsonObject((await shell.finish()).stdout) ?? {};
+  },
+
+  launchServer: (server, { root, data, project, env }) =>
+    serverLaunch(
+      server,
+      project,
+      { CLAUDE_PLUGIN_ROOT: root, CLAUDE_PLUGIN_DATA: data, CLAUDE_PROJECT_DIR: project },
+      env,
+    ),
 
   matches: (handler, payload) =>
     (!handler.if || ruleMatches(handler.if, payload)) &&
@@ -129,7 +184,7 @@ export const replay = commandReplay({
   launch({ type, command, args, timeout = 600, event, root }, { id, project, home, data }) {
     if (type !== 'command') return undefined;
     const folders = { CLAUDE_PLUGIN_ROOT: root, CLAUDE_PLUGIN_DATA: data, CLAUDE_PROJECT_DIR: project };
-    const envFile = /^(SessionStart|Setup)$/.test(event) ? path.join(home, '.claude/session-env.sh') : undefined;
+    const envFile = /^(SessionStart|Setup)$/.test(event) ? path.join(home, ENV_FILE) : undefined;
     return {
       argv: args ? [command, ...args].map((word) => paste(word, folders)) : ['/bin/sh', '-c', command],
       env: { ...folders, CLAUDECODE: '1', CLAUDE_CODE_SESSION_ID: id, CLAUDE_ENV_FILE: envFile },
@@ -137,17 +192,23 @@ export const replay = commandReplay({
     };
   },
 
-  read(event, { exitCode, stdout, stderr }, handler) {
+  read(event, { exitCode, stdout, stderr, payload }, handler) {
     const answer = jsonObject(stdout);
     if (handler.async) return { context: answer?.hookSpecificOutput?.additionalContext };
     if (exitCode === 2) {
       const missingFile = !stdout && /No such file or directory|can't open/.test(stderr);
       const forgiven = missingFile && /^(Stop|UserPromptSubmit)$/.test(event);
-      return BLOCKABLE.test(event) && !forgiven ? { deny: stderr || true } : {};
+      return (BLOCKABLE.test(event) || ALSO_BLOCKABLE.test(event)) && !forgiven ? { deny: stderr || true } : {};
     }
     if (!answer) return exitCode === 0 && PLAIN_IS_CONTEXT.includes(event) ? { context: stdout } : {};
     if (!isValid(event, answer)) return {};
-    const reading = readClaudeAnswer(event, answer);
+    const reading = readClaudeAnswer(ASKS_PERMISSION.test(event) ? 'PreToolUse' : event, answer);
+    if (ALSO_BLOCKABLE.test(event) && answer.decision === 'block') reading.deny = answer.reason || true;
+    if (event === 'PostToolUse') {
+      const { updatedToolOutput, updatedMCPToolOutput } = answer.hookSpecificOutput ?? {};
+      const forMcp = payload.tool_name.startsWith('mcp__') ? updatedMCPToolOutput : undefined;
+      reading.output = responseText(payload.tool_name, updatedToolOutput ?? forMcp);
+    }
     if (event === 'SessionStart') reading.halt = false;
     // Context after a stop makes the model go on, as a refusal does.
     if (event.endsWith('Stop') && reading.context) reading.deny ||= true;

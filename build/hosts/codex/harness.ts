@@ -1,9 +1,12 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
+import glob from 'fast-glob';
 import fs from 'fs-extra';
 import { stringify } from 'smol-toml';
+import { watchApprovedFolder } from '../../adapter/harness/approved-folder.ts';
 import { openAiResponses } from '../../adapter/harness/model-apis/openai-responses.ts';
 import type { RpcCall } from '../../adapter/harness/real/connections.ts';
 import { installThroughMarketplace, SCRATCH_MARKETPLACE } from '../../adapter/harness/real/install.ts';
+import { textsOf } from '../../adapter/harness/real/model-server.ts';
 import type { Driver, HostReport, Json, Run } from '../../adapter/harness/real/types.ts';
 import { BLOCKABLE, claudeMatches, claudePayload, readClaudeAnswer } from '../../adapter/harness/replay/claude-like.ts';
 import { commandReplay, paste, readJson } from '../../adapter/harness/replay/commands.ts';
@@ -12,6 +15,7 @@ import { callsOf } from '../../adapter/harness/replay/inputs.ts';
 import { approvalOf, listHooks, openAppServer } from './app-server.ts';
 import { DIRECT_MODEL, directTools, toolsFor } from './model-calls.ts';
 import * as captured from './payloads/index.ts';
+import { transcriptLines } from './replayed-transcript.ts';
 
 const CONFIG = '.codex/config.toml';
 const config = (modelUrl: string) => ({
@@ -51,7 +55,12 @@ export const driver: Driver = {
     const host = run.start(['app-server']);
     host.listen((message) => note(message, run.report));
     const call = await openAppServer(host, run.report.notices);
-    await trustHooks(call, run);
+    // A user approves hooks once. To do it again would hide a plugin that voids its own approval.
+    if (!resume && !run.returning) await trustHooks(call, run);
+    const approved = glob.sync('.codex/plugins/cache/*/*/*', { cwd: run.home, absolute: true, onlyDirectories: true });
+    const watches = approved
+      .filter((folder) => fs.existsSync(join(folder, 'hooks/hooks.json')))
+      .map(watchApprovedFolder);
     const skills = (await call('skills/list', { cwds: [run.cwd] }))?.data[0];
     run.report.skills.push(...(skills?.skills ?? []).map((skill: Json) => skill.name));
     run.report.problems.push(...(skills?.errors ?? []).map((error: Json) => `${error.path}: ${error.message}`));
@@ -77,7 +86,10 @@ export const driver: Driver = {
           : call('thread/compact/start', { threadId }));
         if (started) await done;
       },
-      close: host.finish,
+      async close() {
+        await host.finish();
+        run.report.problems.push(...watches.flatMap((lostApproval) => lostApproval() ?? []));
+      },
     };
   },
 };
@@ -116,6 +128,7 @@ const OWN_KEYS: Record<string, string[]> = {
   PreToolUse: ['additionalContext', 'permissionDecision', 'permissionDecisionReason', 'updatedInput'],
   PermissionRequest: ['decision'],
 };
+const SERVER_VARIABLES = ['HOME', 'PATH', 'LANG', 'TMPDIR'];
 const CONTEXT_BYTES = 10_000;
 const modelCall = callsOf(driver);
 
@@ -123,6 +136,11 @@ export const replay = commandReplay({
   owns: (payload) => 'turn_id' in payload || payload.tool_name === 'apply_patch',
   refusal: /^Command blocked by PreToolUse hook|^exec_command failed: .*Rejected\((?!.*rejected by user)/,
   declined: /rejected by user/,
+  ownRefusal: /^exec_command failed: .*` rejected: /,
+  unknownTool: /^(TypeError: tools\.\w+ is not a function|unsupported call)/,
+  serverFiles: ['.mcp.json'],
+  approvesFolder: true,
+  transcriptLines,
   addMcpServers: (home, mcp_servers) => fs.appendFileSync(join(home, CONFIG), `\n${stringify({ mcp_servers })}`),
   projectFile: '.codex/hooks.json',
   transcript: (id) => `.codex/sessions/rollout-${id}.jsonl`,
@@ -149,11 +167,23 @@ export const replay = commandReplay({
     return typeof call?.input === 'string' ? { name: call.name, input: { command: call.input } } : call;
   },
 
-  // Codex has one reason for a session's end, and a tool's response is always its text.
+  // Codex has one reason for a session's end, and the response of any tool but a server's is its text.
   translate(claudeEvent, { reason, tool_response, ...fields }, stage) {
     // A shell call that fails looks like any other, and a patch that fails fires nothing.
     const event = claudeEvent === 'PostToolUseFailure' && fields.call.name === 'Bash' ? 'PostToolUse' : claudeEvent;
+    if (event === 'PostToolUse' && fields.call.name.startsWith('mcp__'))
+      fields.tool_response = { content: [{ type: 'text', text: fields.output }] };
     return event in captured ? claudePayload(event, fields, stage) : undefined;
+  },
+
+  toolOutput: ({ tool_response }) => textsOf(tool_response).join('\n'),
+  blockedOutput: (reason) => reason,
+
+  // Codex fills in nothing, and passes on only a few variables and those that the server names.
+  launchServer({ command, args = [], cwd, env, env_vars = [] }, { root, project, env: session }) {
+    const passed = [...SERVER_VARIABLES, ...env_vars].map((name) => [name, session[name]]);
+    const folder = cwd === undefined ? project : resolve(root, cwd);
+    return { argv: [command, ...args], cwd: folder, env: { ...Object.fromEntries(passed), ...env }, isolated: true };
   },
 
   matches(handler, payload) {

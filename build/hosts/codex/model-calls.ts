@@ -11,14 +11,14 @@ const SCRIPT_HEADER = /^Script \w+\nWall time .*\nOutput:\n+(Script error:\n)?/;
 
 const patch = toolNamed('apply_patch');
 const patchOf = (...lines: string[]) => patch(['*** Begin Patch', ...lines, '*** End Patch', ''].join('\n'));
-const marked = (mark: string, text: string) => mark + text.replace(/\n$/, '').replaceAll('\n', `\n${mark}`);
+export const markLines = (mark: string, text: string) => mark + text.replace(/\n$/, '').replaceAll('\n', `\n${mark}`);
 
 /** Codex reads and searches through its shell, and edits by patch, so `old_string` must be whole lines. */
 export const directTools = {
   Bash: ({ command }) => ({ name: 'exec_command', input: { cmd: command, login: false } }),
-  Write: ({ file_path, content }) => patchOf(`*** Add File: ${file_path}`, marked('+', content)),
+  Write: ({ file_path, content }) => patchOf(`*** Add File: ${file_path}`, markLines('+', content)),
   Edit: ({ file_path, old_string, new_string }) =>
-    patchOf(`*** Update File: ${file_path}`, '@@', marked('-', old_string), marked('+', new_string)),
+    patchOf(`*** Update File: ${file_path}`, '@@', markLines('-', old_string), markLines('+', new_string)),
   Agent: ({ prompt, subagent_type }) => ({
     namespace: 'multi_agent_v1',
     name: 'spawn_agent',

@@ -7,12 +7,20 @@ import { textsOf } from '../../adapter/harness/real/model-server.ts';
 import { captures, jsonLines } from '../../adapter/harness/real/process.ts';
 import { callsAny, everyStep, toolNamed } from '../../adapter/harness/real/steps.ts';
 import type { Driver, Json, Run, ScriptedStep } from '../../adapter/harness/real/types.ts';
-import { commandReplay, mcpServersIn, paste, readJson, regexMatches } from '../../adapter/harness/replay/commands.ts';
+import {
+  commandReplay,
+  mcpServersIn,
+  paste,
+  readJson,
+  regexMatches,
+  serverLaunch,
+} from '../../adapter/harness/replay/commands.ts';
 import { jsonObject, mergeEffects } from '../../adapter/harness/replay/effects.ts';
 import { callsOf } from '../../adapter/harness/replay/inputs.ts';
 import type { PayloadRecipe, Reading } from '../../adapter/harness/replay/types.ts';
 import type { EventName } from '../../model/events.ts';
 import * as captured from './payloads/index.ts';
+import { shellOutput, transcriptLines } from './replayed-transcript.ts';
 
 const ABOUT_PLUGINS = /plugin|hook|skill|agent|mcp|matcher/i;
 /** Warnings that are no problem: a clean run logs them too, or they only record what a hook decided. */
@@ -121,10 +129,19 @@ export const replay = commandReplay({
   owns: (payload) => ['sessionId', 'toolName', 'toolArgs'].some((key) => key in payload),
   refusal: /^(Denied|Permission denied) by (a )?\w+ hook/,
   declined: /^(The user rejected|Denied by user|Permission denied because no interactive)/,
+  ownRefusal: /^(Path .* already exists as a file|Parent directory .*does not exist)/,
+  unknownTool: /^Tool '\S+' does not exist/,
+  mereWarning: /: unknown fields? ignored/,
+  serverFiles: ['.mcp.json', 'plugin.json'],
   addMcpServers: mcpServersIn('.copilot/mcp-config.json'),
   projectFile: '.github/hooks/hookwright.json',
   transcript: (id) => `.copilot/session-state/${id}/events.jsonl`,
-  answerLine: '{"type":"assistant.message"}',
+  transcriptLines,
+  hooksStartLine: (hookType, input) => ({
+    type: 'hook.start',
+    data: { hookType, input },
+    timestamp: new Date(input.timestamp).toISOString(),
+  }),
   dataDir: (plugin) => `.copilot/plugin-data/scratch/${plugin}`,
   call: callsOf(driver, {
     WebFetch: ({ url }) => ({ name: 'web_fetch', input: { url } }),
@@ -176,6 +193,14 @@ export const replay = commandReplay({
     };
   },
 
+  launchServer(server, { root, data, env }) {
+    const own = { PLUGIN_ROOT: root, CLAUDE_PLUGIN_ROOT: root, COPILOT_PLUGIN_ROOT: root, CLAUDE_PLUGIN_DATA: data };
+    return serverLaunch(server, server.cwd ?? root, own, env);
+  },
+
+  toolOutput: ({ toolResult, error }) => toolResult?.textResultForLlm ?? error,
+  blockedOutput: (reason) => `Tool result blocked: ${reason}`,
+
   read(event, { exitCode, stdout, stderr }) {
     const lines = stdout.split('\n');
     const progress = lines.filter((line) => jsonObject(line)?.type === 'progress');
@@ -196,6 +221,7 @@ export const replay = commandReplay({
     if (event.startsWith('postToolUse')) effects.model = [effects.model.join('\n').slice(0, POST_CONTEXT_CAP)];
     if (event === 'permissionRequest' && next.allowed) effects.refused = false;
     if (next.input) payload.toolArgs = next.input;
+    if (next.output !== undefined) payload.toolResult = { ...payload.toolResult, textResultForLlm: next.output };
     return { ...effects, done: event === 'preToolUse' && next.refused };
   },
 });
@@ -211,7 +237,8 @@ function readDecision(event: string, answer: Json): Reading {
     return { deny: answer.message || true, halt: Boolean(answer.interrupt) };
   }
   const canBlock = /^(userPromptSubmitted|postToolUse|agentStop|subagentStop)$/.test(event);
-  return canBlock && answer.decision === 'block' ? { deny: answer.reason } : {};
+  if (canBlock && answer.decision === 'block') return { deny: answer.reason };
+  return event === 'postToolUse' ? { output: answer.modifiedResult?.textResultForLlm } : {};
 }
 
 const SOURCES: Record<string, string> = { startup: 'new', clear: 'new', resume: 'resume' };
@@ -234,7 +261,7 @@ function translate(event: EventName, fields: Json): PayloadRecipe | undefined {
   const from = (native: keyof typeof captured, more?: Json) => ({ native, values: { ...common, ...more } });
   const result = (text: string) =>
     from('postToolUse', { toolResult: { resultType: 'success', textResultForLlm: text } });
-  const shellResult = (code: number) => result(`${output}\n<shellId: 0 completed with exit code ${code}>`);
+  const shellResult = (code: number) => result(shellOutput(output, code));
   const source = SOURCES[fields.source];
   const notification_type = NOTIFICATIONS[fields.notification_type];
   const request = event === 'PermissionRequest' ? permissionRequest(call) : undefined;

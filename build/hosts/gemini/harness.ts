@@ -7,12 +7,20 @@ import { textsOf } from '../../adapter/harness/real/model-server.ts';
 import { captures } from '../../adapter/harness/real/process.ts';
 import { mcpToolOf, toolNamed } from '../../adapter/harness/real/steps.ts';
 import type { Driver, Json } from '../../adapter/harness/real/types.ts';
-import { commandReplay, mcpServersIn, paste, readJson, regexMatches } from '../../adapter/harness/replay/commands.ts';
+import {
+  commandReplay,
+  mcpServersIn,
+  paste,
+  readJson,
+  regexMatches,
+  serverLaunch,
+} from '../../adapter/harness/replay/commands.ts';
 import { jsonObject } from '../../adapter/harness/replay/effects.ts';
 import { callsOf } from '../../adapter/harness/replay/inputs.ts';
 import type { PayloadRecipe, Reading } from '../../adapter/harness/replay/types.ts';
 import type { EventName } from '../../model/events.ts';
 import * as captured from './payloads/index.ts';
+import { transcriptLines } from './replayed-transcript.ts';
 import { connectTerminal } from './terminal.ts';
 
 const SETTINGS = {
@@ -108,10 +116,12 @@ export const replay = commandReplay({
     /^(Before|After|PreCompress)/.test(hook_event_name) ||
     tool_name === 'run_shell_command',
   refusal: /Tool execution blocked:/,
+  unknownTool: /^Tool "\S+" not found/,
+  serverFiles: ['gemini-extension.json'],
   addMcpServers: mcpServersIn('.gemini/settings.json'),
   projectFile: '.gemini/settings.json',
   transcript: (id) => `.gemini/tmp/project/chats/session-${id}.jsonl`,
-  answerLine: '{"type":"gemini"}',
+  transcriptLines,
   call: callsOf(driver, {
     WebFetch: ({ url, prompt = '' }) => ({ name: 'web_fetch', input: { prompt: `${prompt} ${url}`.trim() } }),
     WebSearch: toolNamed('google_web_search'),
@@ -147,6 +157,12 @@ export const replay = commandReplay({
       timeoutMs: timeout,
     };
   },
+
+  launchServer: (server, { root, project, env }) =>
+    serverLaunch(server, server.cwd ?? project, { extensionPath: root, workspacePath: project }, env),
+
+  toolOutput: ({ tool_response: { error, llmContent } }) => error?.message ?? textsOf(llmContent).join('\n'),
+  blockedOutput: (reason) => `Tool result blocked: ${reason}`,
 
   read(event, { exitCode, stdout, stderr, payload }) {
     const text = stdout.trim() || stderr.trim();
@@ -196,9 +212,11 @@ function translate(event: EventName, { hook_event_name, ...fields }: Json): Payl
   return recipes[event];
 }
 
-function toolResponse(tool: string, output: string, failed: boolean): Json {
+function toolResponse(tool = '', output: string, failed: boolean): Json {
+  const untrusted = (text: string) => `<untrusted_context>\n${text}\n</untrusted_context>`;
+  if (tool.startsWith('mcp_') && !failed) return { llmContent: [{ text: untrusted(output) }], returnDisplay: output };
   if (tool !== 'run_shell_command')
     return { llmContent: output, returnDisplay: output, error: failed ? { message: output } : undefined };
   const lines = [`Output: ${output || '(empty)'}`, ...(failed ? ['Exit Code: 1'] : []), 'Process Group PGID: 1'];
-  return { llmContent: `<untrusted_context>\n${lines.join('\n')}\n</untrusted_context>`, returnDisplay: output };
+  return { llmContent: untrusted(lines.join('\n')), returnDisplay: output };
 }

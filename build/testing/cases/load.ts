@@ -19,11 +19,11 @@ export function loadCases(plugin: Plugin, project: Project, diagnostics: Diagnos
       const { value, at } = readYaml(file, relativePath(project.dir, file));
       const { defaults = {}, cases = {} } = parseFields(fileShape, value, at, diagnostics);
       const shared = parseFields(settingShape, defaults, under(at, 'defaults'), diagnostics);
-      checkCase(shared, under(at, 'defaults'), diagnostics);
+      checkCase(shared, plugin, under(at, 'defaults'), diagnostics);
       return Object.entries(cases).map(([name, written]): Case => {
         const here = under(at, 'cases', name);
         const { steps = [], ...own } = parseFields(caseShape, written, here, diagnostics);
-        checkCase(own, here, diagnostics);
+        checkCase(own, plugin, here, diagnostics);
         return {
           ...mergeDeep(shared, own),
           name,

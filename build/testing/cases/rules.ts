@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { type Diagnostic, error } from '../../model/diagnostic.ts';
 import { isObject } from '../../model/json.ts';
+import { EXPECTED_VALUE, fitsOption } from '../../model/options.ts';
 import type { Locate, Plugin } from '../../model/plugin.ts';
 import { TOOL_NAMES } from '../../model/tools.ts';
 import { suggest } from '../../util/suggest.ts';
@@ -17,7 +18,8 @@ const NEEDED: Record<string, string[]> = {
 };
 
 /** What the schema cannot say of a case's settings. */
-export function checkCase({ files, after, programs, env }: Partial<Case>, at: Locate, diagnostics: Diagnostic[]): void {
+export function checkCase(settings: Partial<Case>, plugin: Plugin, at: Locate, diagnostics: Diagnostic[]): void {
+  const { files, after, programs, env, options = {} } = settings;
   const refuse = (key: string, names: object | undefined, isBad: (name: string) => boolean, fix: string) => {
     for (const name of Object.keys(names ?? {}).filter(isBad))
       diagnostics.push(error('bad-value', `${key} cannot have "${name}".`, fix, at(key, name)));
@@ -30,6 +32,24 @@ export function checkCase({ files, after, programs, env }: Partial<Case>, at: Lo
   refuse('env', env, (name) => !/^[A-Za-z_]\w*$/.test(name), 'Use letters, digits and underscores.');
   refuse('env', env, (name) => name === 'HOME' || name === 'HOOKWRIGHT_TRACE', 'Remove it: each case gets its own.');
   checkPatterns(after, (key) => at('after', key), diagnostics);
+
+  const known = Object.keys(plugin.options);
+  for (const [name, value] of Object.entries(options)) {
+    const bad = (message: string, fix: string) =>
+      diagnostics.push(error('bad-value', message, fix, at('options', name)));
+    const option = known.includes(name) && plugin.options[name];
+    if (!option)
+      bad(
+        `There is no option "${name}".`,
+        known.length ? suggest(name, known) : 'Declare it under `options` in the registry.',
+      );
+    else if (!fitsOption(option, value))
+      bad(
+        `The option ${name} must be ${EXPECTED_VALUE[option.type]}.`,
+        'Correct it. To try a wrong value, put it under `config`.',
+      );
+    else if (option.locked && !option.project) bad(`The option ${name} is locked, so nobody can set it.`, 'Remove it.');
+  }
 }
 
 /** And of a step. */
@@ -41,6 +61,13 @@ export function checkStep(step: CaseStep, { hooks }: Plugin, at: Locate, diagnos
   ];
   for (const key of misplaced)
     diagnostics.push(error('bad-combination', `A "${kind}" step takes no "${key}".`, 'Remove it.', at(key)));
+
+  const onlyOn = { output: ['tool', 'event'], env: ['start'] };
+  for (const [key, kinds] of Object.entries(onlyOn)) {
+    if (!(key in expect) || kinds.includes(kind)) continue;
+    const fix = `Expect it of a "${kinds[0]}" step.`;
+    diagnostics.push(error('bad-combination', `A "${kind}" step has no "${key}" to expect.`, fix, at('expect', key)));
+  }
 
   if (kind === 'tool') {
     // Any other name may be a host's own tool, but a near miss would pass with no hook run.
@@ -58,7 +85,7 @@ export function checkStep(step: CaseStep, { hooks }: Plugin, at: Locate, diagnos
     for (const id of [expect[key] ?? []].flat().filter((each) => !ids.includes(each)))
       diagnostics.push(error('bad-value', `There is no hook "${id}".`, suggest(id, ids), at('expect', key)));
   }
-  checkPatterns({ ...expect, input: undefined }, (key) => at('expect', key), diagnostics);
+  checkPatterns({ ...expect, input: undefined, env: undefined }, (key) => at('expect', key), diagnostics);
 }
 
 function checkPatterns(rules: object | undefined, at: Locate, diagnostics: Diagnostic[]): void {

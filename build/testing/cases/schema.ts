@@ -32,11 +32,8 @@ export type TextRule = z.output<typeof textRule>;
 export const FLAGS = resultKeysWith('caseFlag').map((key) => RESULTS[key].caseFlag);
 export type Flag = (typeof FLAGS)[number];
 
-/** Every result key must have its expectation here. */
-type ResultExpectations = Record<
-  Flag | Exclude<ResultKey, ResultKeyWith<'caseFlag'> | 'output' | 'env' | 'answer'>,
-  z.ZodMiniType
->;
+/** Every result key must have its expectation here, but for `answer`, whose effects are all inside Claude. */
+type ResultExpectations = Record<Flag | Exclude<ResultKey, ResultKeyWith<'caseFlag'> | 'answer'>, z.ZodMiniType>;
 
 export const expectShape = {
   denied: about('Whether the tool call, prompt or stop was refused.', z.boolean()),
@@ -48,6 +45,8 @@ export const expectShape = {
   message: about('What the hooks told the user.', textRule),
   terminal: about('The terminal notification.', textRule),
   input: about("Fields of the tool's input after any rewrite.", fields),
+  output: about("The text that the model gets from the tool, with the host's own words around it.", textRule),
+  env: about("After a start: variables that the agent's shell commands get.", z.record(text, scalar)),
   fired: about('Hooks that ran.', texts),
   silent: about('Hooks that did not run.', texts),
   error: about("A hook's crash or timeout. Without this key, one fails the case.", textRule),
@@ -61,8 +60,8 @@ export const stepShape = {
   end: about('The session ends.', z.literal(true)),
   event: about('Any other event, with `input` as its fields.', z.enum(EVENT_NAMES)),
   input: about("The tool's input or the event's fields, under Claude's keys.", fields),
-  output: about('What the tool prints, for `test`, which does not run it.', z.string()),
-  fails: about('The tool fails, for `test`, which does not run it.', z.boolean()),
+  output: about('What the tool prints, where it does not really run.', z.string()),
+  fails: about('The tool fails, where it does not really run.', z.boolean()),
   expect: about('What must come of this step.', fields),
 };
 
@@ -71,6 +70,7 @@ export const settingShape = {
   programs: about('Stand-ins on PATH, by name: a shell script, or any script with a shebang.', z.record(text, text)),
   env: about('Environment variables.', z.record(text, scalar)),
   config: about("The user's config.json for the plugin.", fields),
+  options: about("Values of the plugin's options, by name.", fields),
   setup: about('Shell lines, run in the project once the files are there.', text),
   permissions: about('With `ask`, tools need permission, which the user refuses.', z.enum(['granted', 'ask'])),
   skip: about(
@@ -80,6 +80,7 @@ export const settingShape = {
       `Use one of: ${HOST_NAMES.join(', ')}.`,
     ),
   ),
+  only: about('The one command that runs the case.', z.enum(['test', 'verify'])),
   golden: about('`false` keeps the case out of golden files.', z.boolean()),
 };
 

@@ -6,7 +6,9 @@ import { type CaseStep, step } from './types.ts';
 /** The steps with all that a real session adds: its start and end, and each turn's prompt and stop. */
 export function wholeSession(written: CaseStep[]): CaseStep[] {
   const steps: CaseStep[] = [];
-  const last = () => steps.findLast(({ kind }) => kind !== 'event')?.kind ?? 'end';
+  const lastStep = () => steps.findLast(({ kind }) => kind !== 'event');
+  const last = () => lastStep()?.kind ?? 'end';
+  const turnIsOver = () => last() === 'stop' && !expectsRefusal(lastStep());
   const begin = () => last() === 'end' && steps.push(step('start', 'startup'));
   // Most hosts deliver nothing of a start until its first prompt.
   const finishTurn = () => {
@@ -24,7 +26,7 @@ export function wholeSession(written: CaseStep[]): CaseStep[] {
     if (!launches || (value === 'resume' && !steps.length)) begin();
     if (launches) end();
     else if (kind === 'start' || kind === 'end' || (kind === 'prompt' && last() !== 'start')) finishTurn();
-    else if ((kind === 'tool' && last() === 'stop') || (/tool|stop/.test(kind) && last() === 'start'))
+    else if ((kind === 'tool' && turnIsOver()) || (/tool|stop/.test(kind) && last() === 'start'))
       steps.push(step('prompt', 'go'));
     steps.push(next);
   }
@@ -32,6 +34,9 @@ export function wholeSession(written: CaseStep[]): CaseStep[] {
   end();
   return steps;
 }
+
+/** Whether the case says that this step does not go ahead. */
+export const expectsRefusal = (each?: CaseStep): boolean => Boolean(each?.expect?.denied || each?.expect?.asked);
 
 export type StepEvent = [EventName, JsonObject];
 

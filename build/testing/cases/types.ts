@@ -18,6 +18,8 @@ export interface CaseStep {
   fails?: boolean;
   /** Set on a sample that is of no use unless its tool succeeds. */
   mustRun?: true;
+  /** Set on the shell call that shows a start's variables: the file that it writes them to. */
+  probe?: string;
   expect?: Expect;
   /** Both are absent from a step that the session only implies. */
   number?: number;

@@ -2,6 +2,8 @@ import type { Effects } from '../../adapter/harness/replay/types.ts';
 import { deliveryOf, whyNot } from '../../adapter/support.ts';
 import type { Host } from '../../adapter/types.ts';
 import { eventInfo } from '../../model/events.ts';
+import type { JsonObject } from '../../model/hook.ts';
+import { asObject, asText } from '../../model/json.ts';
 import {
   RESULT_KEYS,
   RESULTS,
@@ -13,9 +15,12 @@ import {
 import type { CaseStep, Expect } from '../cases/types.ts';
 import type { Failure, Hidden, HookRun, Observation, Played } from '../types.ts';
 import { quote } from './text-rule.ts';
+import { rewrittenInput } from './tool-input.ts';
 
 /** Past this many characters, hosts cut context and point to a file. */
 const LONG_CONTEXT = 9000;
+/** Hosts cut a tool's long output too, each at its own length. All keep this many characters of its start. */
+const LONG_OUTPUT = 400;
 const BROKEN_INSTALL = /hooks? .*did not run|could not run the hooks/;
 
 /** One key of one hook's result. */
@@ -55,12 +60,12 @@ export function observe(step: CaseStep, played: Played & { effects: Effects }, h
     failedClosed: runs.some(({ error, hook }) => error && hook.onError === 'deny'),
     given: (...keys) => values.filter(({ key }) => keys.includes(key)),
     lost: ({ run: { hook } }, what) =>
-      faults.push({ hook: hook.id, text: `The answer of ${hook.id} had no effect: ${what}.` }),
+      faults.push({ hook: hook.id, event: hook.event, text: `The answer of ${hook.id} had no effect: ${what}.` }),
   };
 
   const { flags, unexplained } = observeVerdicts(evidence);
   if (unexplained) {
-    const shown = quote([...effects.model, ...effects.user].join('\n'));
+    const shown = quote(effects.output || [...effects.user, ...effects.model].join('\n'));
     faults.push({ text: `The host refused, although no hook did: ${shown}` });
   }
   const reason = observeReasons(evidence);
@@ -73,6 +78,8 @@ export function observe(step: CaseStep, played: Played & { effects: Effects }, h
     ...(texts as Record<ResultKeyWith<'reaches'>, string>),
     error: runs.flatMap(({ hook, error }) => (error ? `${hook.id}: ${error}` : [])).join('\n'),
     input,
+    output: observeOutput(evidence, host),
+    env: observeVariables(evidence, played),
   };
   const warnings = effects.user.filter((text) => BROKEN_INSTALL.test(text));
   return { observation, faults, hidden, warnings, unexplained };
@@ -84,7 +91,8 @@ function deliverableValues(run: HookRun, host: Host, hidden: Hidden): GivenValue
   if (run.hook.background || run.hook.native[host.name]?.async || !support) return [];
   return RESULT_KEYS.flatMap((key) => {
     const value = run.result[key];
-    if (value === undefined || value === false || (value === '' && !resultInfo(key).verdict)) return [];
+    const saysNothing = value === '' && !resultInfo(key).verdict && key !== 'output';
+    if (value === undefined || value === false || saysNothing) return [];
     const as = deliveryOf(support)[key];
     const why =
       (!as || key === 'halt') && eventInfo(run.hook.event).results.includes(key) && whyNot(key, run.hook, host);
@@ -149,10 +157,48 @@ function observeRewrites({ step, effects, given, lost }: Evidence, { took }: Pla
   const rewrites = given('input');
   const last = rewrites.at(-1);
   if (!last || effects.refused) return undefined;
-  const input = Object.assign({ ...step.input }, ...rewrites.map(({ run }) => run.result.input));
+  const input = rewrittenInput(
+    step,
+    rewrites.map(({ run }) => run),
+  );
   if (!took || took(input)) return input;
   lost(last, 'the tool did not get its input');
   return undefined;
+}
+
+/** Hooks chain, so the model is due the last one's text. */
+function observeOutput({ step, effects, hidden, given, lost }: Evidence, host: Host): string | undefined {
+  const replacements = given('output');
+  const last = replacements.at(-1);
+  // A turn that ends with the call tells the model nothing.
+  if (!last || effects.output === undefined) return undefined;
+  const original = asText(replacements[0]?.run.input?.output) ?? '';
+  // A text that only leaves something out is also part of the original, so that must be gone.
+  const keptOriginal = hasLines(effects.output, original) && !hasLines(last.text, original);
+  if (hasLines(effects.output, last.text.slice(0, LONG_OUTPUT)) && !keptOriginal) return last.text;
+
+  const { hook } = last.run;
+  const limit = hook.event === 'PostToolUseFailure' && step.value !== 'Bash' && whyNot('output', hook, host);
+  if (limit) hidden.output = `${host.title} cannot deliver "output": ${limit}`;
+  else lost(last, `it replaced the output with ${quote(last.text)}, and the model got ${quote(effects.output)}`);
+  return undefined;
+}
+
+/** Line by line, as a host may number them. */
+function hasLines(received: string, text: string): boolean {
+  const whole = normalize(received);
+  return text.split('\n').every((line) => whole.includes(normalize(line)));
+}
+
+function observeVariables({ given, lost }: Evidence, { variables }: Played): Observation['env'] {
+  const givers = given('env');
+  if (!variables || !givers.length) return undefined;
+  const wanted: JsonObject = Object.assign({}, ...givers.map(({ run }) => run.result.env));
+  for (const [name, value] of Object.entries(wanted)) {
+    const giver = givers.findLast(({ run }) => name in asObject(run.result.env));
+    if (giver && variables[name] !== String(value)) lost(giver, `a shell command did not get its ${name}`);
+  }
+  return wanted;
 }
 
 function observeText(key: ResultKeyWith<'reaches'>, evidence: Evidence): string {

@@ -30,10 +30,12 @@ export function judgeSteps(steps: CaseStep[], recording: Recording, target: Test
   const verdict: CaseVerdict = { failures, skips: [], judged: 0, observations: [] };
   const crashed = recording.steps.some(({ runs }) => runs.some(({ error }) => error));
   const warned = new Set<string>();
+  let missed: string | undefined;
   for (const [index, step] of steps.entries()) {
     const played = recording.steps[index] as Played;
     const label = labelOf(step);
     const found: Failure[] = [];
+    const unmet: Failure[] = [];
     const skipped = played.skipped ?? (step.number ? absence(step, target) : undefined);
     if (skipped) verdict.skips.push(`${label}: ${skipped}`);
     verdict.incomplete ||= skipped !== undefined;
@@ -44,7 +46,7 @@ export function judgeSteps(steps: CaseStep[], recording: Recording, target: Test
       const expect = skipped ? {} : (step.expect ?? {});
       verdict.observations[index] = seen.observation;
       for (const { hook, error } of step.expect?.error === undefined ? played.runs : [])
-        if (error) found.push({ hook: hook.id, text: `The hook ${hook.id} failed: ${error}` });
+        if (error) found.push({ hook: hook.id, event: hook.event, text: `The hook ${hook.id} failed: ${error}` });
       for (const text of seen.warnings.filter((each) => !crashed && !warned.has(each))) {
         warned.add(text);
         found.push({ text: `The user was warned: ${quote(text)}` });
@@ -54,11 +56,17 @@ export function judgeSteps(steps: CaseStep[], recording: Recording, target: Test
       for (const key of Object.keys(expect) as (keyof Expect)[]) {
         if (seen.hidden[key]) verdict.skips.push(`${label}, ${key}: ${seen.hidden[key]}`);
         else {
-          verdict.judged++;
-          found.push(...compare(key, step, seen.observation, played));
+          const broken = compare(key, step, seen.observation, played);
+          if (!broken.length) verdict.judged++;
+          unmet.push(...broken);
         }
       }
-    } else if (step.expect && !skipped) found.push({ text: 'The turn was over before this step.' });
+    } else if (step.expect && !skipped) unmet.push({ text: 'The turn was over before this step.' });
+
+    if (missed) verdict.skips.push(...unmet.map(({ text }) => `${label}: ${text} That may be for lack of ${missed}.`));
+    else found.push(...unmet);
+    // Without the hook that would refuse a stop, the turn does not go on.
+    if (played.missed || (skipped && step.kind === 'stop')) missed ??= label;
 
     const more = found.length ? hints(step, played, target) : [];
     found.push(...more.filter((hint) => !found.some(({ text }) => text === hint)).map((text) => ({ text })));
@@ -79,7 +87,7 @@ export function labelOf({ kind, value, number }: CaseStep): string {
 }
 
 /** The hooks that the source means to run on this step. */
-function dueOn(step: CaseStep, hooks: HookDef[]): HookDef[] {
+export function dueOn(step: CaseStep, hooks: HookDef[]): HookDef[] {
   // These come only when the user is asked.
   const events = eventsOf(step).filter(([event]) => step.kind !== 'tool' || event !== 'Notification');
   return hooks.filter((hook) =>
@@ -98,13 +106,19 @@ const mayMatch = (hook: HookDef, input: JsonObject): boolean =>
 /** Why the step means nothing on this host: a hook that it names, or each one that it is for, is not there. */
 export function absence(step: CaseStep, { plugin, host }: TestTarget): string | undefined {
   const isAbsent = (hook: HookDef) => !carriersOf(hook, host).length;
-  const named = plugin.hooks.filter(({ id }) => [step.expect?.fired].flat().includes(id));
+  const firstIfAllAbsent = (hooks: HookDef[]) => (hooks.every(isAbsent) ? hooks[0] : undefined);
   const due = dueOn(step, plugin.hooks);
-  const hook = named.find(isAbsent) ?? (due.every(isAbsent) ? due[0] : undefined);
+  // A hook on several events may lack another than this step's.
+  const named = [step.expect?.fired ?? []].flat().map((id) => {
+    const here = due.filter((each) => each.id === id);
+    return here.length ? here : plugin.hooks.filter((each) => each.id === id);
+  });
+  const hook = [...named, due].map(firstIfAllAbsent).find(Boolean);
   return hook && `${hook.id} is not on this host: ${supportOf(hook, host).reasons[0]}`;
 }
 
-function compare(key: keyof Expect, { expect = {}, input }: CaseStep, seen: Observation, { runs }: Played): Failure[] {
+function compare(key: keyof Expect, { expect = {}, input }: CaseStep, seen: Observation, played: Played): Failure[] {
+  const { runs, effects, variables = {} } = played;
   const ran = (id: string) => runs.some(({ hook }) => hook.id === id);
   if (key === 'fired' || key === 'silent') {
     const wrong = [expect[key] ?? []].flat().filter((id) => ran(id) !== (key === 'fired'));
@@ -117,6 +131,12 @@ function compare(key: keyof Expect, { expect = {}, input }: CaseStep, seen: Obse
       text: `input.${name} should be ${JSON.stringify(value)}, but was ${JSON.stringify(actual[name])}.`,
     }));
   }
+  if (key === 'env') {
+    const wrong = Object.entries(expect.env ?? {}).filter(([name, value]) => variables[name] !== String(value));
+    return wrong.map(([name, value]) => ({
+      text: `$${name} should be ${quote(String(value))}, but was ${name in variables ? quote(String(variables[name])) : 'not set'}.`,
+    }));
+  }
   const flag = FLAGS.find((each) => each === key);
   if (flag) {
     const why = seen.reason ? ` The reason: ${quote(seen.reason)}` : '';
@@ -125,7 +145,7 @@ function compare(key: keyof Expect, { expect = {}, input }: CaseStep, seen: Obse
       : [{ text: `It should ${expect[flag] ? '' : 'not '}have been ${flag}.${why}` }];
   }
   const name = key as Exclude<typeof key, Flag>;
-  const broken = breach(expect[name] ?? true, seen[name]);
+  const broken = breach(expect[name] ?? true, name === 'output' ? (effects?.output ?? '') : seen[name]);
   return broken ? [{ text: `The ${name} ${broken}.` }] : [];
 }
 

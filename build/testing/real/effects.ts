@@ -1,21 +1,22 @@
-import { isDeepStrictEqual } from 'node:util';
-import type { Transcript } from '../../adapter/harness/real/types.ts';
+import type { PlayedSession } from '../../adapter/harness/real/types.ts';
 import type { Effects } from '../../adapter/harness/replay/types.ts';
 import { eventInfo } from '../../model/events.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import { asObject } from '../../model/json.ts';
+import { expectsRefusal } from '../cases/session.ts';
 import type { CaseStep } from '../cases/types.ts';
 import { quote } from '../judge/text-rule.ts';
+import { isGivenAs } from '../judge/tool-input.ts';
 import type { Hidden, Played, TestTarget } from '../types.ts';
 
 /** What the real host did on a step, by what the model was sent. `isOwn` picks the step's part of the script. */
 export function readEffects(
   step: CaseStep,
   { runs, given }: Played,
-  { requests, calls, notices, hidesMessages }: Transcript,
+  { requests, calls, notices, hidesMessages }: PlayedSession,
   isOwn: (at: number) => boolean,
   asks: boolean,
-  { replay }: TestTarget,
+  { replay, host }: TestTarget,
 ): Partial<Played> {
   const following = requests.filter(({ from, after }) => from !== 'side' && isOwn(after));
   const wentOn = following.some(({ from }) => from === 'main');
@@ -34,9 +35,18 @@ export function readEffects(
 
   if (step.kind === 'prompt') effects.refused = !wentOn;
   if (step.kind === 'stop') effects.refused = wentOn;
+  if (runs.some(({ hook, result }) => hook.event === 'PreCompact' && result.deny !== undefined))
+    effects.refused = !requests.some(({ from, after }) => from === 'side' && isOwn(after));
   if (step.kind !== 'tool') return { effects, hidden };
 
   const { result } = calls.findLast(({ from, step: at }) => from === 'main' && isOwn(at)) ?? {};
+  effects.output = result;
+  if (result === undefined) hidden.output = 'the turn ended before the model was told';
+  if (result !== undefined && replay.ownRefusal?.test(result)) {
+    // The hooks let the call through, which is a failure only if they were meant to refuse it.
+    const why = `${host.title} itself did not make the call: ${quote(result)}`;
+    return expectsRefusal(step) ? { effects, hidden, clues: [why] } : { effects, hidden, skipped: why, missed: true };
+  }
   const gates = runs.filter(({ hook }) => eventInfo(hook.event).mode === 'gate');
   const reasons = gates
     .flatMap(({ result: { deny, halt, ask } }) => [deny, halt, ask])
@@ -66,5 +76,5 @@ export function readEffects(
 /** A host adds keys of its own, and drops those that its tool lacks. */
 function agrees(given: JsonObject, wanted: JsonObject): boolean {
   const shared = Object.keys(wanted).filter((key) => key in given);
-  return shared.length > 0 && shared.every((key) => isDeepStrictEqual(given[key], wanted[key]));
+  return shared.length > 0 && shared.every((key) => isGivenAs(given[key], wanted[key]));
 }

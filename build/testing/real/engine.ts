@@ -1,27 +1,22 @@
 import path from 'node:path';
-import { mcpToolOf, obstacles } from '../../adapter/harness/real/steps.ts';
+import { obstacles } from '../../adapter/harness/real/steps.ts';
 import type { Plugin } from '../../model/plugin.ts';
-import type { CaseStep } from '../cases/types.ts';
 import { installCopy } from '../install.ts';
 import type { Engine } from '../types.ts';
+import { asDriverSteps, outOfReach } from './driver-steps.ts';
 import { findExecutable } from './executable.ts';
 import { installObserver } from './observer-plugin.ts';
-import { asDriverSteps, recordSession } from './record.ts';
+import { recordSession } from './record.ts';
 import { SYSTEM_PATH } from './sandbox.ts';
 import { type InstalledHost, openWorkspace } from './workspace.ts';
-
-const CALLABLE = ['Bash', 'Write', 'Edit', 'Read', 'Glob', 'Grep', 'Agent'];
 
 /** Plays cases inside a real host. Tools really run, in an isolation that only the scratch folder can be changed from. */
 export function realEngine(installed: InstalledHost, { observed = false } = {}): Engine {
   const { driver } = installed;
-  const obstacle: Engine['obstacle'] = (step, { host, replay }) => {
+  const obstacle: Engine['obstacle'] = (step, { host, replay, plugin }) => {
+    const unreachable = outOfReach(step, driver, plugin.meta.name);
+    if (unreachable) return unreachable;
     const [driven] = asDriverSteps(step).slice(-1);
-    if (step.kind === 'event' && !driven && !comesAnyway(step))
-      return `a headless session cannot bring about this ${step.value} event`;
-    const mcp = mcpToolOf(step.value);
-    if (step.kind === 'tool' && (mcp ? mcp.plugin : !CALLABLE.includes(step.value)))
-      return `the scripted model cannot call ${step.value}`;
     const program = step.mustRun && replay.toolPrograms?.[step.value];
     if (program && !inSystem(program)) return `${host.title} needs \`${program}\` for ${step.value}`;
     return driven && obstacles(driver, { steps: [driven] })[0];
@@ -49,10 +44,6 @@ export function realEngine(installed: InstalledHost, { observed = false } = {}):
     },
   };
 }
-
-/** Every session brings these, unless a case has chosen their fields. */
-const comesAnyway = ({ value, input, number }: CaseStep) =>
-  !number && (value === 'MessageDisplay' || (value === 'InstructionsLoaded' && input.load_reason === 'session_start'));
 
 const inSystem = (name: string) => findExecutable(name, SYSTEM_PATH.join(path.delimiter));
 

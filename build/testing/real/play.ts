@@ -4,7 +4,15 @@ import { resolve } from 'node:path';
 import { modelServer } from '../../adapter/harness/real/model-server.ts';
 import { createScript, type Script } from '../../adapter/harness/real/script.ts';
 import { obstacles, splitSteps } from '../../adapter/harness/real/steps.ts';
-import type { Driver, HostProcess, Place, Run, ScriptedSession, Transcript } from '../../adapter/harness/real/types.ts';
+import type {
+  Connection,
+  Driver,
+  HostProcess,
+  Place,
+  PlayedSession,
+  Run,
+  ScriptedSession,
+} from '../../adapter/harness/real/types.ts';
 import { DEFAULT_TIMEOUT_MS, type Sandbox } from './sandbox.ts';
 
 /** Plays a session through. `sandbox.start` takes the host's arguments. */
@@ -29,6 +37,7 @@ export async function playSession(driver: Driver, sandbox: Sandbox, place: Place
     tap: session.tap,
     lingers: session.lingers,
     defaultModel: session.defaultModel,
+    returning: session.returning,
     report: { skills: [], agents: [], notices: [], problems: [] },
     start(args, env, more) {
       const options = { ...more, cwd: run.cwd, env: { ...env, ...session.env }, timeoutMs: deadline - Date.now() };
@@ -39,12 +48,17 @@ export async function playSession(driver: Driver, sandbox: Sandbox, place: Place
   };
 
   const script = createScript(driver, sandbox.project, session.onStep);
-  const server = modelServer(driver.api, script);
+  let connection: Connection | undefined;
+  const connect: Driver['connect'] = async (...args) => {
+    connection = await driver.connect(...args);
+    return connection;
+  };
+  const server = modelServer(driver.api, script, (call) => connection?.beforeCall?.(call));
   const serve = (socket: Socket) => server.emit('connection', socket);
   sandbox.listener.on('connection', serve);
   try {
-    await driver.install?.(run);
-    await converse(driver, run, script, deadline, session);
+    if (!session.returning) await driver.install?.(run);
+    await converse(connect, run, script, deadline, session);
   } finally {
     sandbox.listener.off('connection', serve);
     for (const child of processes) child.kill();
@@ -54,7 +68,7 @@ export async function playSession(driver: Driver, sandbox: Sandbox, place: Place
   const first = script.requests.find((request) => request.from === 'main');
   await driver.inspect?.(run, first?.body);
   const { skills, agents, notices, problems, hidesMessages } = run.report;
-  const transcript: Transcript = {
+  const transcript: PlayedSession = {
     requests: script.requests,
     calls: script.calls,
     tools: first?.tools ?? [],
@@ -73,7 +87,7 @@ export async function playSession(driver: Driver, sandbox: Sandbox, place: Place
 }
 
 async function converse(
-  driver: Driver,
+  connect: Driver['connect'],
   run: Run,
   script: Script,
   deadline: number,
@@ -84,7 +98,7 @@ async function converse(
     await beforeTurn?.();
     // A host may start its session before the first prompt.
     onStep?.(turns[0]?.index ?? -1);
-    const connection = await driver.connect(run, actions, launch > 0);
+    const connection = await connect(run, actions, launch > 0);
     for (const turn of turns) {
       await beforeTurn?.();
       script.begin(turn);

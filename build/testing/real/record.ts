@@ -1,14 +1,14 @@
-import fs from 'node:fs';
 import { mcpToolOf } from '../../adapter/harness/real/steps.ts';
-import type { ScriptedStep } from '../../adapter/harness/real/types.ts';
 import { matches } from '../../model/matcher.ts';
 import { waitForBackground } from '../background.ts';
 import type { CaseStep } from '../cases/types.ts';
+import { dueOn } from '../judge/steps.ts';
 import { followTrace } from '../trace.ts';
 import type { CaseSession, Played, Recording, TestTarget } from '../types.ts';
+import { asDriverSteps, outOfReach } from './driver-steps.ts';
 import { readEffects } from './effects.ts';
 import { DEFAULT_TIMEOUT_MS } from './sandbox.ts';
-import { addMcpServers, placeProgram } from './stand-ins.ts';
+import { arrangeServers, placeProgram } from './stand-ins.ts';
 import type { Workspace } from './workspace.ts';
 
 const STEP_MS = 10_000;
@@ -22,7 +22,9 @@ export async function recordSession(
   otherPlugins: string[],
 ): Promise<Recording> {
   const { steps, root, env, asks } = session;
-  const played = steps.map((step): Played => ({ runs: [], clues: [], skipped: obstacle(step) }));
+  const played = steps.map(
+    (step): Played => ({ runs: [], clues: [], skipped: obstacle(step), missed: isMissed(step, target) }),
+  );
   const problems: string[] = [];
   const trace = followTrace(session, played, target);
   const reached = new Set<number>();
@@ -34,12 +36,11 @@ export async function recordSession(
   };
   const settle = () => waitForBackground(target.plugin, workspace.root);
 
-  addMcpServers(steps, target, workspace);
-  for (const indexes of conversations(steps)) {
+  arrangeServers(session, target, workspace);
+  for (const [number, indexes] of conversations(steps).entries()) {
     const script = indexes.flatMap((index) => {
       const step = steps[index] as CaseStep;
-      const readFirst = target.driver.readsFirst && needsRead(step);
-      return played[index]?.skipped ? [] : asDriverSteps(step, readFirst).map((each) => ({ each, index }));
+      return played[index]?.skipped ? [] : asDriverSteps(step).map((each) => ({ each, index }));
     });
     const indexOf = (at: number) => script[Math.max(0, at)]?.index as number;
     const transcript = await workspace.session({
@@ -47,6 +48,7 @@ export async function recordSession(
       plugins: [...(root ? [root] : []), ...otherPlugins],
       trustProject: true,
       defaultModel: true,
+      returning: number > 0,
       permissions: asks ? 'ask' : 'granted',
       env,
       timeoutMs: DEFAULT_TIMEOUT_MS + STEP_MS * script.length,
@@ -71,28 +73,21 @@ export async function recordSession(
       const happened = !result.skipped && (reached.has(index) || step.kind === 'start' || step.kind === 'end');
       const isOwn = (at: number) => indexOf(at) === index;
       if (happened) Object.assign(result, readEffects(step, result, transcript, isOwn, asks, target));
+      if (target.replay.unknownTool?.test(result.effects?.output ?? '') && mcpToolOf(step.value))
+        problems.push(`it did not offer ${step.value}. Its server did not start, or has no such tool`);
       const unheard = step.kind === 'prompt' && steps[index - 1]?.kind === 'start' && result.effects?.refused;
       if (unheard) (played[index - 1]?.hidden ?? {}).context = 'the first prompt never reached the model';
     }
   }
-  return { steps: played, problems: [...new Set(problems)] };
+  // Each case has another scratch folder, and its name would make the same complaint look new.
+  const said = [...new Set(problems.map((text) => (root ? text.replaceAll(`${root}/`, '') : text)))];
+  const isHarmless = (text: string) => target.replay.mereWarning?.test(text);
+  return { steps: played, problems: said.filter((text) => !isHarmless(text)), warnings: said.filter(isHarmless) };
 }
 
-/** What the user or the scripted model does for a step. */
-export function asDriverSteps({ kind, value, input }: CaseStep, readFirst = false): ScriptedStep[] {
-  if (kind === 'prompt') return [{ prompt: value }];
-  if (kind === 'stop') return [{ say: value || 'done' }];
-  if (kind === 'start') return value === 'startup' ? [] : [{ [value]: true } as ScriptedStep];
-  if (kind === 'event' && value === 'StopFailure' && (input.error ?? 'unknown') === 'unknown')
-    return [{ prompt: 'go' }, { apiError: true }];
-  const mcp = kind === 'tool' && mcpToolOf(value);
-  if (mcp) return [{ mcp, input }];
-  const read = { tool: 'Read', input: { file_path: input.file_path } };
-  return kind === 'tool' ? ([...(readFirst ? [read] : []), { tool: value, input }] as ScriptedStep[]) : [];
-}
-
-const needsRead = ({ kind, value, input }: CaseStep) =>
-  kind === 'tool' && (value === 'Edit' || (value === 'Write' && fs.existsSync(String(input.file_path))));
+/** Whether some hook would have run on a step that cannot be played. */
+const isMissed = (step: CaseStep, { driver, plugin }: TestTarget) =>
+  outOfReach(step, driver, plugin.meta.name) !== undefined && dueOn(step, plugin.hooks).length > 0;
 
 /** The steps' indexes, split at each new session. */
 function conversations(steps: CaseStep[]): number[][] {

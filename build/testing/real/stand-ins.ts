@@ -1,9 +1,11 @@
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { replaceServers } from '../../adapter/harness/plugin-servers.ts';
 import { mcpToolOf } from '../../adapter/harness/real/steps.ts';
 import { packageText } from '../../plan/templates.ts';
-import type { CaseStep } from '../cases/types.ts';
-import type { TestTarget } from '../types.ts';
+import { liveServers } from '../cases/servers.ts';
+import type { CaseSession, TestTarget } from '../types.ts';
 import type { Workspace } from './workspace.ts';
 
 /** Copies one of our programs to where an isolated host can see it. */
@@ -13,17 +15,36 @@ export function placeProgram(name: string, { root }: Workspace): string {
   return file;
 }
 
-/** Gives the host a server for each MCP tool that the steps call. */
-export function addMcpServers(steps: CaseStep[], { replay }: TestTarget, workspace: Workspace): void {
-  const calls = steps
-    .flatMap(({ kind, value }) => (kind === 'tool' && mcpToolOf(value)) || [])
-    .filter(({ plugin }) => !plugin);
-  if (!calls.length) return;
-  const program = placeProgram('mcp.mjs', workspace);
-  const toolsOf = (name: string) => new Set(calls.flatMap(({ server, tool }) => (server === name ? tool : [])));
-  const servers = calls.map(({ server }) => [
-    server,
-    { command: process.execPath, args: [program, ...toolsOf(server)] },
-  ]);
-  replay.addMcpServers?.(workspace.home, Object.fromEntries(servers));
+/**
+ * Gives the host a stand-in for each server that the steps call, unless they mean the real one. The plugin's other
+ * servers are left off: one that needs the network would hold up the session, and fail it.
+ */
+export function arrangeServers(
+  { steps, root }: CaseSession,
+  { replay, plugin }: TestTarget,
+  workspace: Workspace,
+): void {
+  const calls = steps.flatMap((step) => {
+    const mcp = step.kind === 'tool' && mcpToolOf(step.value);
+    return mcp ? [{ ...mcp, input: step.input, output: step.output, fails: step.fails }] : [];
+  });
+  const callsTo = (server: string, owner?: string) =>
+    calls.filter((call) => call.server === server && call.plugin === owner);
+  const standIn = (own: typeof calls) => {
+    // In a file, since a host would fill in what looks like a variable in an argument.
+    const file = path.join(workspace.root, `calls-${randomUUID()}.json`);
+    fs.writeFileSync(file, JSON.stringify(own));
+    return { command: process.execPath, args: [placeProgram('mcp.mjs', workspace), file] };
+  };
+
+  const others = [...new Set(calls.flatMap((call) => (call.plugin ? [] : call.server)))];
+  if (others.length)
+    replay.addMcpServers?.(workspace.home, Object.fromEntries(others.map((name) => [name, standIn(callsTo(name))])));
+  const live = liveServers(steps, plugin);
+  if (!root) return;
+  replaceServers(root, replay.serverFiles ?? [], (name, server) => {
+    if (live.has(name)) return server;
+    const own = callsTo(name, plugin.meta.name);
+    return own.length ? standIn(own) : undefined;
+  });
 }

@@ -1,5 +1,5 @@
 import { realpath } from 'node:fs/promises';
-import type { Driver, ProcessResult, ScriptedSession, Transcript } from '../../adapter/harness/real/types.ts';
+import type { Driver, PlayedSession, ProcessResult, ScriptedSession } from '../../adapter/harness/real/types.ts';
 import { launchOf, newerNodeFor } from './executable.ts';
 import { playSession } from './play.ts';
 import { type CommandOptions, openSandbox, type Sandbox, type SandboxOptions } from './sandbox.ts';
@@ -19,7 +19,7 @@ export interface Workspace extends Pick<Sandbox, 'root' | 'home' | 'project' | '
   /** Runs any other program in the same isolation. */
   exec(command: string[], options?: CommandOptions & { input?: string }): Promise<ProcessResult>;
   /** Throws if `obstacles` finds any. Plugins must be in the scratch folder or in a `readable` one. */
-  session(session: ScriptedSession): Promise<Transcript>;
+  session(session: ScriptedSession): Promise<PlayedSession>;
 }
 
 export async function openWorkspace(host: Omit<InstalledHost, 'version'>, options: SandboxOptions = {}) {
@@ -53,7 +53,7 @@ export async function runSession(
   host: InstalledHost,
   session: ScriptedSession & SandboxOptions,
   { before, after }: Partial<Record<'before' | 'after', (workspace: Workspace) => unknown>> = {},
-): Promise<Transcript> {
+): Promise<PlayedSession> {
   const readable = [...(session.plugins ?? []), ...(session.readable ?? [])];
   const workspace = await openWorkspace(host, { ...session, readable });
   try {

@@ -35,8 +35,8 @@ export async function withReplay<T>(work: (engine: Engine) => Promise<T>, option
         path: [path.dirname(process.execPath), process.env.PATH].filter(Boolean).join(path.delimiter),
         exec: (command, env) => startProcess(command, Date.now() + SETUP_MS, { cwd: project, env }).finish(),
         install() {
-          // A background hook is known by the folder that it runs from.
-          if (hasBackground(target.plugin)) return installCopy(target, root);
+          // A background hook is known by the folder that it runs from, and a change to the folder must be this case's.
+          if (hasBackground(target.plugin) || target.replay.approvesFolder) return installCopy(target, root);
           if (!installed.has(target)) installed.set(target, installCopy(target, path.join(base, target.host.name)));
           return installed.get(target) as string;
         },

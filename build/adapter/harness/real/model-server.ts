@@ -1,10 +1,10 @@
 import { createServer, type Server, type ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
 import type { Script } from './script.ts';
-import type { ApiResponse, Json, ModelApi } from './types.ts';
+import type { ApiResponse, Json, ModelApi, NativeCall } from './types.ts';
 
 /** The scripted model's HTTP server. It does not listen: the caller hands it connections. */
-export function modelServer(api: ModelApi, script: Script): Server {
+export function modelServer(api: ModelApi, script: Script, beforeCall: (call: NativeCall) => unknown): Server {
   return createServer(async (request, response) => {
     try {
       const path = request.url?.split('?')[0] ?? '';
@@ -14,6 +14,7 @@ export function modelServer(api: ModelApi, script: Script): Server {
       const reply = script.reply(read, body);
       // Hosts retry a 5xx for minutes, and give up at once on a 400.
       if (!reply) return fail(response, 400, 'Scripted API error');
+      if ('call' in reply) await beforeCall(reply.call);
       send(response, api.write(reply, body, path));
     } catch (error) {
       fail(response, 400, `The scripted model could not read the request: ${error}`);

@@ -38,6 +38,8 @@ export interface ScriptedSession {
   permissions?: 'granted' | 'ask';
   /** Leaves the model to the host, where the driver would otherwise pick one that makes `native` calls simple. */
   defaultModel?: boolean;
+  /** An earlier session of this workspace has installed and approved the plugins, so neither is done again. */
+  returning?: boolean;
   /** Where the host starts, inside the scratch folder. Default: the project. */
   cwd?: string;
   /** Added last, so `PATH` here replaces the whole search path. */
@@ -98,7 +100,7 @@ export interface ProcessResult {
   stderr: string;
 }
 
-export interface Transcript extends HostReport, ProcessResult {
+export interface PlayedSession extends HostReport, ProcessResult {
   requests: ModelRequest[];
   /** The calls that the model got to make, in order. */
   calls: CallRecord[];

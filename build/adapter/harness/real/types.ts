@@ -33,8 +33,8 @@ export interface Driver {
   toolsFor?(offered: string[]): NativeTools;
   /** What cannot be done headless on this host, with the reason. */
   lacks?: Partial<Record<'compact' | 'clear' | 'ask', string>>;
-  /** It refuses to change a file that the model has not read. */
-  readsFirst?: boolean;
+  /** More of Claude's tools that are safe to call headless, by the same name and with the same arguments. */
+  plainTools?: string[];
   /** Why these steps cannot share a session, although each would work alone. */
   conflict?(steps: ScriptedStep[]): string | undefined;
   /** Writes first-run settings into a fresh HOME, and returns the variables that every command needs. */
@@ -51,6 +51,8 @@ export type UserAction = Exclude<UserStep, { resume: true }>;
 export interface Connection {
   /** Settles when the host is ready for the next action, or has ended. */
   act(action: UserAction): Promise<void>;
+  /** Awaited before the model makes each call. */
+  beforeCall?(call: NativeCall): Promise<void>;
   close(): Promise<unknown>;
 }
 
@@ -64,7 +66,7 @@ export interface Place {
 
 export interface Run
   extends Place,
-    Pick<ScriptedSession, 'tap' | 'lingers' | 'defaultModel'>,
+    Pick<ScriptedSession, 'tap' | 'lingers' | 'defaultModel' | 'returning'>,
     Required<Pick<ScriptedSession, 'steps' | 'plugins' | 'trustProject' | 'permissions' | 'cwd'>> {
   /** When the session began, in epoch milliseconds. */
   began: number;

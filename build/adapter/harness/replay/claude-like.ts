@@ -10,7 +10,7 @@ export const BLOCKABLE = /^(UserPromptSubmit|PreToolUse|PostToolUse(Failure)?|St
 /** The event's captured payload, with the step's own fields on top. */
 export function claudePayload(event: EventName, given: Json, { asks }: Stage): PayloadRecipe | undefined {
   if (event === 'PermissionRequest' && !asks) return undefined;
-  const { call, output, ...fields } = given;
+  const { call, output, originalFile, ...fields } = given;
   return {
     native: event,
     values: {

@@ -1,13 +1,28 @@
 import path from 'node:path';
 import fs from 'fs-extra';
-import type { EventName } from '../../../model/events.ts';
+import { type EventName, isAfterTool } from '../../../model/events.ts';
+import { watchApprovedFolder } from '../approved-folder.ts';
+import { readServers } from '../plugin-servers.ts';
 import { startProcess } from '../real/process.ts';
 import { effectsOf, mergeEffects } from './effects.ts';
-import { createTranscript, fillIn } from './inputs.ts';
-import type { CommandHost, Effects, Json, ManifestHandler, Player, Reading, Replay, Stage } from './types.ts';
+import { fillIn } from './inputs.ts';
+import type {
+  CommandHost,
+  Effects,
+  HookLaunch,
+  Json,
+  ManifestHandler,
+  Player,
+  Reading,
+  Replay,
+  ServerLaunch,
+  Stage,
+} from './types.ts';
+
+type ReplayedHost = CommandHost & Omit<Replay, 'open' | 'commands'>;
 
 /** The replay of a host that runs its hooks as commands. */
-export function commandReplay(host: CommandHost & Omit<Replay, 'open' | 'commands'>): Replay {
+export function commandReplay(host: ReplayedHost): Replay {
   return { ...host, commands: host, open: (stage) => openPlayer(host, stage) };
 }
 
@@ -43,13 +58,34 @@ export function regexMatches(pattern: string, subject: string): boolean {
 export const paste = (text: string, values: Record<string, string | undefined>): string =>
   text.replace(/\$\{(\w+)\}/g, (whole, name) => values[name] ?? whole);
 
-function openPlayer(host: CommandHost, stage: Stage): Player {
+/** For a host that fills `${NAME}` and `${NAME:-default}` in a server's settings, from its `own` variables and the session's. */
+export function serverLaunch(
+  { command, args = [], env = {} }: Json,
+  cwd: string,
+  own: HookLaunch['env'],
+  session: Stage['env'],
+): ServerLaunch {
+  const fill = (text: unknown) =>
+    String(text).replace(
+      /\$\{([\w.]+)(?::-([^}]*))?\}/g,
+      (whole, name, fallback) => own[name] ?? session[name] ?? fallback ?? whole,
+    );
+  const variables = Object.entries(env).map(([name, value]) => [name, fill(value)]);
+  return { argv: [command, ...args].map(fill), cwd: fill(cwd), env: { ...own, ...Object.fromEntries(variables) } };
+}
+
+function openPlayer(host: ReplayedHost, stage: Stage): Player {
   const handlers = loadHandlers(host, stage).filter(({ command, bash }) => !stage.omit?.includes(command ?? bash));
-  const transcribe = createTranscript();
+  const { root } = stage;
+  const lostApproval = host.approvesFolder && root ? watchApprovedFolder(root) : undefined;
 
   async function runAll(due: ManifestHandler[], event: EventName, payload: Json, sessionId: string): Promise<Effects> {
-    const run = async (handler: ManifestHandler) =>
-      effectsOf(event, await runHandler(host, stage, handler, payload, sessionId));
+    const run = async (handler: ManifestHandler) => {
+      const reading = await runHandler(host, stage, handler, payload, sessionId);
+      const { deny } = reading;
+      const blocked = isAfterTool(event) && typeof deny === 'string' && host.blockedOutput?.(deny, handler.event);
+      return effectsOf(event, blocked ? { ...reading, output: blocked } : reading);
+    };
     if (!host.inTurn) return mergeEffects(...(await Promise.all(due.map(run))));
     let effects = mergeEffects();
     for (const handler of due) {
@@ -69,14 +105,30 @@ function openPlayer(host: CommandHost, stage: Stage): Player {
       const { native, values, added } = recipe;
       const payload = { ...fillIn(host.captured[native] ?? {}, values), ...added, ...own };
       const due = handlers.filter((handler) => handler.event === native && host.matches(handler, payload));
-      transcribe(transcript_path, event, fields, due.length > 0);
+      const line = due.length && host.hooksStartLine?.(native, payload);
+      if (line) fs.outputFileSync(transcript_path, `${JSON.stringify(line)}\n`, { flag: 'a' });
       const effects = await runAll(due, event, payload, fields.session_id);
-      if (event === 'UserPromptSubmit' && host.answerLine && due.length && !effects.refused)
-        fs.appendFileSync(transcript_path, `${host.answerLine}\n`);
+      if (isAfterTool(event)) effects.output ??= host.toolOutput(payload);
+      if (event === 'SessionStart') effects.env = await host.shellVariables?.(stage);
       return effects;
+    },
+    async servers() {
+      if (!root) return {};
+      const session = { ...stage, root, data: dataFolder(host, stage) };
+      const launches = Object.entries(readServers(root, host.serverFiles)).map(([name, server]) => [
+        name,
+        server.command ? host.launchServer?.(server, session) : { url: server.url ?? server.httpUrl },
+      ]);
+      return Object.fromEntries(launches);
+    },
+    async close() {
+      const problem = lostApproval?.();
+      if (problem && handlers.some((handler) => handler.root)) stage.problem(problem);
     },
   };
 }
+
+const dataFolder = ({ dataDir }: CommandHost, { home, plugin }: Stage) => dataDir && path.join(home, dataDir(plugin));
 
 async function runHandler(
   host: CommandHost,
@@ -85,8 +137,8 @@ async function runHandler(
   payload: Json,
   sessionId: string,
 ): Promise<Reading> {
-  const { home, project, plugin } = stage;
-  const data = handler.root && host.dataDir && path.join(home, host.dataDir(plugin));
+  const { home, project } = stage;
+  const data = handler.root && dataFolder(host, stage);
   const launch = host.launch(handler, { id: sessionId, home, project, data });
   if (!launch) return {};
   if (data && host.createsDataDir) fs.ensureDirSync(data);

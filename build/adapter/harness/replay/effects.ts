@@ -8,7 +8,7 @@ type SomeEffects = Partial<Omit<Effects, 'model' | 'user' | 'terminal'>> &
 
 /** Who hears each part of an answer, and whether the action goes ahead. Hosts agree on this much. */
 export function effectsOf(event: EventName, reading: Reading): Effects {
-  const { context, message, terminal, deny, ask, halt, allow, input } = reading;
+  const { context, message, terminal, deny, ask, halt, allow, input, output } = reading;
   // A refused prompt never reaches the model, so the reason is for the user.
   const isPrompt = event === 'UserPromptSubmit';
   return mergeEffects({
@@ -20,6 +20,7 @@ export function effectsOf(event: EventName, reading: Reading): Effects {
     allowed: allow,
     halted: Boolean(halt),
     input,
+    output,
   });
 }
 
@@ -29,7 +30,7 @@ export function mergeEffects(...parts: (SomeEffects | undefined)[]): Effects {
   for (const [key, value] of parts.flatMap((part) => Object.entries(part ?? {}))) {
     if (key === 'model' || key === 'user' || key === 'terminal')
       merged[key].push(...(value ?? []).filter((text: unknown) => text && typeof text === 'string'));
-    else if (value) Object.assign(merged, { [key]: value });
+    else if (value || (key === 'output' && value === '')) Object.assign(merged, { [key]: value });
   }
   return merged;
 }

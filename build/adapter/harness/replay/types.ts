@@ -14,15 +14,55 @@ export interface Replay {
   refusal?: RegExp;
   /** How a tool's result tells the model that the user refused the call. */
   declined?: RegExp;
+  /** How a tool's result tells the model that the host, for a reason of its own, did not make the call. */
+  ownRefusal?: RegExp;
+  /** How a tool's result tells the model that there is no such tool. */
+  unknownTool?: RegExp;
+  /** The real host's complaints while loading after which the plugin works all the same. */
+  mereWarning?: RegExp;
   /** By tool: the program without which it fails on the real host. */
   toolPrograms?: Record<string, string>;
   /** Adds servers to the real host's settings in a scratch HOME. */
   addMcpServers?(home: string, servers: Record<string, { command: string; args: string[] }>): void;
+  /** The JSON files of a built plugin that may list servers under `mcpServers`. */
+  serverFiles?: string[];
+  /** The user's approval covers the plugin's whole folder, so any change there turns its hooks off. */
+  approvesFolder?: boolean;
+  /** A session's transcript, from HOME. */
+  transcript(sessionId: string): string;
+  /** The lines that the transcript gains, in the host's own format. */
+  transcriptLines?(note: TranscriptNote, session: { id: string; cwd: string }): Json[];
   /** Loads the plugin as the host would. */
   open(stage: Stage): Player;
   /** The rules behind `open`, if the host runs its hooks as commands. */
   commands?: CommandHost;
 }
+
+/** A tool call under the host's own name and keys. */
+export interface HostCall {
+  name: string;
+  input: Json;
+}
+
+interface NotedCall {
+  id: string;
+  call: HostCall;
+  /** The same call under Claude's name and keys. */
+  asClaude: HostCall;
+}
+
+/** Something that happened in a session. `feedback` is the reason for a refused stop. */
+export type Happening =
+  | { kind: 'start' }
+  | { kind: 'prompt' | 'answer' | 'feedback'; text: string }
+  | ({ kind: 'call' } & NotedCall)
+  /** `text` is what the model got. `original` is what the tool printed, and is absent if the call was refused. */
+  | ({ kind: 'result'; text: string; original?: string; failed: boolean } & NotedCall);
+
+export type TranscriptNote = Happening & { uuid: string; parentUuid: string | null; timestamp: string };
+
+/** How a host starts an MCP server. `env` is added to the session's variables, unless it is `isolated`. */
+export type ServerLaunch = { url: string } | { argv: string[]; cwd?: string; env: HookLaunch['env']; isolated?: true };
 
 export interface Stage {
   /** The installed plugin; absent if only the project's wiring is on. */
@@ -53,7 +93,9 @@ export interface Player {
    */
   fire(event: EventName, fields: Json, own?: Json): Promise<Effects | undefined>;
   /** The host's own call for a Claude tool. Undefined if it has no such tool. */
-  call(tool: string, input: Json): { name: string; input: Json } | undefined;
+  call(tool: string, input: Json): HostCall | undefined;
+  /** The plugin's MCP servers, by name. */
+  servers?(): Promise<Record<string, ServerLaunch>>;
   close?(): Promise<unknown>;
 }
 
@@ -69,6 +111,10 @@ export interface Effects {
   halted?: boolean;
   /** The host's own arguments, if they were replaced. */
   input?: Json;
+  /** The text that the model gets from the tool. */
+  output?: string;
+  /** After a start: the variables that the agent's shell commands get on top of the session's. */
+  env?: Record<string, string>;
 }
 
 /**
@@ -85,6 +131,8 @@ export interface Reading {
   allow?: boolean;
   /** The host's own arguments for the tool. */
   input?: Json;
+  /** The text that the model gets in place of the tool's. */
+  output?: string;
 }
 
 /** How a host that runs its hooks as commands loads, matches, starts and reads them. */
@@ -95,10 +143,7 @@ export interface CommandHost {
   projectFile: string;
   /** Throws what would make the host drop the whole file. */
   check?(file: Json, handlers: ManifestHandler[]): void;
-  /** A session's transcript, from HOME. */
-  transcript(sessionId: string): string;
-  /** What the transcript gains when the model answers, on a host where the dispatcher looks for that. */
-  answerLine?: string;
+  transcript: Replay['transcript'];
   /** The folder that the host gives a plugin for its data, from HOME. */
   dataDir?(plugin: string): string;
   /** The host creates that folder before it starts a hook. */
@@ -113,6 +158,16 @@ export interface CommandHost {
   launch(handler: ManifestHandler, session: HookSession): HookLaunch | undefined;
   /** `event` is the host's own. */
   read(event: string, exchange: Exchange, handler: ManifestHandler): Reading;
+  /** The line that the transcript gains when the host starts an event's hooks. */
+  hooksStartLine?(event: string, payload: Json): Json;
+  /** The text that the model gets from a tool if no hook replaces it, out of the payload that follows the call. */
+  toolOutput(payload: Json): string;
+  /** On a host where a `deny` after a tool takes the place of its output: the text that the model then gets. */
+  blockedOutput?(reason: string, event: string): string | undefined;
+  /** The variables that start hooks have left for the agent's shell commands. */
+  shellVariables?(stage: Stage): Promise<Record<string, string>>;
+  /** `server` is an item of `mcpServers` that has a command. */
+  launchServer?(server: Json, session: ServerSession): ServerLaunch;
   /** For a host that runs hooks one after another: adds the next hook's effects. `done` skips the rest. */
   inTurn?(event: string, before: Effects, next: Effects, payload: Json): Effects & { done?: boolean };
 }
@@ -160,6 +215,12 @@ export interface HookSession {
   home: string;
   project: string;
   /** The plugin's data folder. */
+  data?: string;
+}
+
+/** What a host can fill in in a server's settings. */
+export interface ServerSession extends Pick<Stage, 'project' | 'env'> {
+  root: string;
   data?: string;
 }
 
