@@ -13,8 +13,8 @@ import {
 import type { AnyResult as Reply } from '../../model/hook.ts';
 import { asObject, asText } from '../../model/json.ts';
 import type { Context, Events, Handler, Pi, ToolCall } from './extension-api.ts';
-import { serverOwners } from './mcp-owners.ts';
-import { show, TOO_OLD } from './notices.ts';
+import { serverOf } from './mcp-owners.ts';
+import { show, warnOfOldPi } from './notices.ts';
 import { outputOf, SHELL_TOOLS, withOutput } from './tool-output.ts';
 
 /** The build puts it in front of this code. */
@@ -57,7 +57,7 @@ function onSession(pi: Pi): void {
 
   pi.on('session_start', async (event, ctx) => {
     if (event.reason === 'reload') return;
-    if (!pi.registerMcpServer) show(ctx, `${table.plugin}: ${TOO_OLD}`);
+    if (!pi.registerMcpServer) warnOfOldPi(table.plugin, event, ctx);
     const resumed = event.reason === 'startup' && ctx.sessionManager.getBranch().some(({ type }) => type === 'message');
     tellModel(pi, await start(resumed ? { ...event, reason: 'resume' } : event, ctx));
   });
@@ -192,10 +192,7 @@ function fire(
 
 /** What the dispatcher needs to know of a call, and pi's event does not say. */
 function factsAbout({ toolName, input }: ToolCall, pi: Pi): object {
-  if (toolName.startsWith('mcp__')) {
-    const name = pi.getAllTools().find((tool) => tool.name === toolName)?.namespace?.aliases?.[0];
-    return name ? { mcpServer: { name, ...serverOwners.get(name) } } : {};
-  }
+  if (toolName.startsWith('mcp__')) return { mcpServer: serverOf(toolName, pi) };
   // Versions differ in what they make of these paths, and only these are worth a look at the disk.
   return /^@|[^ -~]/.test(asText(input.path) ?? '') ? { piVersion: hostVersion() } : {};
 }

@@ -4,7 +4,7 @@ import type { JsonObject } from '../../model/hook.ts';
 import { isObject } from '../../model/json.ts';
 import type { Pi } from './extension-api.ts';
 import { serverOwners } from './mcp-owners.ts';
-import { show, TOO_OLD } from './notices.ts';
+import { show, warnOfOldPi } from './notices.ts';
 
 /** The build puts it in front of this code. */
 declare const table: ServerTable;
@@ -13,7 +13,7 @@ declare const table: ServerTable;
 export default function servers(pi: Pi): void {
   pi.on('session_start', async (event, ctx) => {
     if (!isFirst(`servers of ${table.plugin}`, event)) return;
-    if (!pi.registerMcpServer) return show(ctx, `${table.plugin}: ${TOO_OLD}`);
+    if (!pi.registerMcpServer) return warnOfOldPi(table.plugin, event, ctx);
     for (const [server, settings] of Object.entries(table.servers)) {
       try {
         const name = freeName(pi, server);
