@@ -25,6 +25,9 @@ export const protocol = (decoding: Decoding): Protocol => ({
   },
 });
 
-/** Anyone can type the tag, so it counts only where Claude says that it wrote the prompt itself. */
-const isTaskNotification = ({ source, prompt }: JsonObject) =>
-  source === 'system' && String(prompt).startsWith(TASK_NOTIFICATION);
+/** Anyone can type the tags, so they count only around the id of a task that the session's transcript knows. */
+function isTaskNotification({ prompt, transcript_path }: JsonObject): boolean {
+  const [, id] = /^<task-notification>\s*<task-id>([\w-]+)<.*<\/task-notification>\s*$/s.exec(String(prompt)) ?? [];
+  const transcript = String(transcript_path);
+  return id !== undefined && fs.existsSync(transcript) && fs.readFileSync(transcript).includes(`Id":"${id}"`);
+}

@@ -1,3 +1,4 @@
+import { hosts } from '../../hosts/index.ts';
 import { type Diagnostic, error } from '../../model/diagnostic.ts';
 import { isObject } from '../../model/json.ts';
 import type { Options } from '../../model/options.ts';
@@ -43,10 +44,10 @@ export function withScriptSettings(
       env: variables.length ? Object.fromEntries(variables) : undefined,
     };
   };
-  const hosts = Object.keys({ ...args, ...env }).filter((host) => host !== 'all');
-  const byHost: ByHost = Object.fromEntries(hosts.map((host) => [host, settingsOn(host)]));
+  const named = Object.keys({ ...args, ...env }).filter((host) => host !== 'all');
+  const byHost: ByHost = Object.fromEntries(named.map((host) => [host, settingsOn(host)]));
 
-  const common = { ...settingsOn('all'), dialect: fields.dialect === 'claude' ? undefined : fields.dialect };
+  const common = { ...settingsOn('all'), dialect: hosts[fields.dialect ?? '']?.spec.hasDialect && fields.dialect };
   if (action.kind === 'script') return { action: { ...action, ...common }, byHost };
   const posix = action.posix && withVariables(action.posix, 'posix');
   const windows = action.windows && withVariables(action.windows, 'powershell');
