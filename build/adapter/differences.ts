@@ -1,7 +1,9 @@
-import type { Difference, UnseenRoute } from './types.ts';
+import type { Difference, Finding, UnseenRoute } from './types.ts';
 
 export const emulated = (why: string): Difference => ({ level: 'emulated', why });
 export const degraded = (why: string): Difference => ({ level: 'degraded', why });
+export const unsupported = (why: string): Finding => ({ level: 'unsupported', why });
+export const note = (why: string): Finding => ({ level: 'native', why });
 
 /** Ways to deliver a result key that several hosts share. */
 export const TO_TTY = { ...emulated('written straight to the terminal'), as: 'tty' } as const;

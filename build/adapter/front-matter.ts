@@ -5,16 +5,19 @@ import { asObject } from '../model/json.ts';
 export interface Page {
   fields: JsonObject;
   body: string;
-  /** False if the front matter is not valid YAML, and only Claude would read it. */
+  /** False if the front matter is not valid YAML at the file's very start, so that not every host would read it. */
   strict: boolean;
 }
 
+const BOM = '\uFEFF';
+const FRONT_MATTER = /^\uFEFF?---[ \t]*\r?\n((?:.*\r?\n)*?)---[ \t]*(?:\r?\n|$)/;
+
 /** Reads Markdown with front matter as leniently as Claude does: `description: Use when: …` is text. */
 export function readPage(text: string): Page {
-  const [whole = '', head = ''] = /^---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|$)/.exec(text) ?? [];
+  const [whole = '', head = ''] = FRONT_MATTER.exec(text) ?? [];
   const body = text.slice(whole.length);
   const fields = parse(head);
-  if (fields) return { fields, body, strict: true };
+  if (fields) return { fields, body, strict: !whole.startsWith(BOM) };
   const entries = head.split(/^(?=[a-z][\w-]*:(?: |$))/m).map((entry) => {
     const [, key, value = ''] = /^([\w-]+):(.*)/s.exec(entry) ?? [];
     return parse(entry) ?? (key ? { [key]: value.trim() } : {});

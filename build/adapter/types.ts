@@ -1,3 +1,4 @@
+import type { Diagnostic } from '../model/diagnostic.ts';
 import type { EventName } from '../model/events.ts';
 import type { JsonObject } from '../model/hook.ts';
 import type { Marks } from '../model/marks.ts';
@@ -40,6 +41,21 @@ export interface Packaging {
 export interface Difference {
   level: 'emulated' | 'degraded';
   why: string;
+}
+
+/** A fact about a hook or component on a host. The worst one sets its level in `audit`, so `native` is only a note. */
+export interface Finding {
+  level: 'native' | Difference['level'] | 'unsupported' | 'skipped';
+  why: string;
+}
+
+/** How one component, option or other part of a plugin fares on a host. */
+export interface Assessment {
+  kind: ComponentKind | 'options' | 'other';
+  name: string;
+  /** Tells it from another of the same kind and name. */
+  path?: string;
+  findings: Finding[];
 }
 
 /** What the host can do. It drives the build's warnings, the dispatcher, `audit` and the docs. */
@@ -212,8 +228,16 @@ export interface Emitter {
   absorbs?: readonly string[];
   /** In the order to write them: a file comes before any that names it. */
   manifests(plugin: Plugin, wires: ManifestEntry[], extra: JsonObject): HostFile[];
-  /** Skills, agents, commands and MCP servers in the form that the host loads. Absent: as they are. */
-  components?(files: SourceFile[], plugin: Plugin): HostFile[];
+  /** These files of skills, agents, commands and MCP servers, in the form that the host loads. */
+  components(files: SourceFile[], plugin: Plugin): HostFile[];
+  /** What that conversion keeps and loses. */
+  assess(plugin: Plugin): Assessment[];
+  /** It keeps only one MCP server of each name, from whichever plugin. */
+  sharesServerNames: boolean;
+  /** Paths in a plugin that mean something to this host alone, and what it does with each. A folder's ends in a slash. */
+  ownPaths: Record<string, Finding>;
+  /** What the host would refuse in the plugin's manifest, and the build cannot repair. */
+  checkManifest(plugin: Plugin): Diagnostic[];
   marketplace?: {
     path: string;
     /** The file's own fields, for one that we create. */

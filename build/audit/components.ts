@@ -1,49 +1,45 @@
-import { type Component, claudeOnlyParts, componentsOf, mcpServersOf } from '../adapter/components.ts';
-import { degraded } from '../adapter/differences.ts';
-import { readPage } from '../adapter/front-matter.ts';
-import type { Host } from '../adapter/types.ts';
-import type { ComponentKind, Plugin } from '../model/plugin.ts';
-import type { AuditFinding, Cell, ComponentAudit } from './findings.ts';
-import { cellOf } from './findings.ts';
+import { mcpServersOf } from '../adapter/components.ts';
+import { ships } from '../adapter/convert/other-parts.ts';
+import { degraded, note } from '../adapter/differences.ts';
+import type { Assessment, Finding, Host } from '../adapter/types.ts';
+import type { Plugin } from '../model/plugin.ts';
+import { type Cell, type ComponentAudit, cellOf } from './findings.ts';
 
-const EXCLUDED: Cell = { level: 'skipped', reasons: ['left out by `include` or `exclude`'], notes: [] };
+const EXCLUDED = cellOf([{ level: 'skipped', why: 'left out by `include` or `exclude`' }]);
 
-export function auditComponents(plugin: Plugin, hosts: Host[]): ComponentAudit[] {
+/** A row for each part of the plugin but its hooks. `siblings` are the project's other plugins. */
+export function auditComponents(plugin: Plugin, hosts: Host[], siblings: Plugin[]): ComponentAudit[] {
   const rows = new Map<string, ComponentAudit>();
+  const onEveryHost = (cell: Cell) => Object.fromEntries(hosts.map(({ name }) => [name, cell]));
+  const add = (host: Host, { kind, name, path = name, findings }: Assessment, elsewhere: Cell) => {
+    const row = rows.get(`${kind} ${path}`) ?? { kind, name, hosts: onEveryHost(elsewhere) };
+    row.hosts[host.name] = cellOf(findings);
+    rows.set(`${kind} ${path}`, row);
+  };
   for (const host of hosts) {
-    const add = (kind: ComponentKind, name: string, key: string, findings: () => AuditFinding[]) => {
-      const row = rows.get(key) ?? {
-        kind,
-        name,
-        hosts: Object.fromEntries(hosts.map((each) => [each.name, EXCLUDED])),
-      };
-      const how = host.spec.components[kind];
-      const what = kind === 'mcp' ? 'MCP servers' : kind;
-      row.hosts[host.name] = cellOf(
-        how
-          ? [...(how === true ? [] : [how]), ...(host.spec.direct ? [] : findings())]
-          : [{ level: 'unsupported', why: `${host.title} loads no ${what} from a plugin` }],
-      );
-      rows.set(key, row);
-    };
-    for (const each of componentsOf(plugin, host.name))
-      add(each.kind, each.name, each.file.path, () => pageFindings(each));
-    for (const [name, server] of Object.entries(mcpServersOf(plugin, host.name)))
-      add('mcp', name, `mcp ${name}`, () => serverFindings(server));
+    for (const each of host.emit.assess(plugin)) {
+      const clashes = each.kind === 'mcp' ? nameClashes(each.name, host, siblings) : [];
+      add(host, { ...each, findings: [...each.findings, ...clashes] }, EXCLUDED);
+    }
+  }
+  for (const host of hosts) {
+    for (const [name, finding] of Object.entries(host.emit.ownPaths)) {
+      if (ships(plugin, host.name, name))
+        add(
+          host,
+          { kind: 'other', name, findings: [finding] },
+          cellOf([{ level: 'skipped', why: `only for ${host.title}` }]),
+        );
+    }
   }
   return [...rows.values()];
 }
 
-function pageFindings({ file }: Component): AuditFinding[] {
-  const { fields, body } = readPage(file.content.toString());
-  return [
-    ...claudeOnlyParts(body).map((part) => degraded(`only Claude Code ${part}; here that is left to the model`)),
-    ...(fields.disallowedTools ? [degraded('only Claude Code heeds its disallowedTools; list `tools` instead')] : []),
-    ...(fields.hooks ? [degraded('the hooks in its front matter do not run')] : []),
-  ];
-}
-
-function serverFindings(server: unknown): AuditFinding[] {
-  const names = JSON.stringify(server).match(/(?<=\$\{)(CLAUDE_PLUGIN_DATA|CLAUDE_PROJECT_DIR|user_config)\b/g) ?? [];
-  return names.map((name) => degraded(`only Claude Code is known to fill in ${name}`));
+/** Claude puts the plugin's name in front of a server's. Most hosts keep only one server of each name. */
+function nameClashes(server: string, host: Host, siblings: Plugin[]): Finding[] {
+  if (!host.emit.sharesServerNames) return [];
+  const rivals = siblings.filter((each) => each.hosts.includes(host.name) && server in mcpServersOf(each, host.name));
+  if (!rivals.length) return [note("only one server of this name runs, so another plugin's could take its place")];
+  const names = rivals.map(({ meta }) => meta.name).join(', ');
+  return [degraded(`${names} has a server of this name too, and only one of them runs; rename one`)];
 }

@@ -1,17 +1,11 @@
-import type { Support } from '../adapter/support.ts';
+import type { Assessment, Finding } from '../adapter/types.ts';
 import type { Diagnostic } from '../model/diagnostic.ts';
 import type { EventName } from '../model/events.ts';
-import type { Action, ComponentKind } from '../model/plugin.ts';
+import type { Action } from '../model/plugin.ts';
 
-export type Level = Support['level'];
+export type Level = Finding['level'];
 
 const BEST_FIRST: Level[] = ['native', 'emulated', 'degraded', 'unsupported', 'skipped'];
-
-/** A fact about a hook or component on a host. It caps the cell's level, so a `native` finding is only a note. */
-export interface AuditFinding {
-  level: Level;
-  why: string;
-}
 
 /** How one hook or component fares on one host. */
 export interface Cell {
@@ -23,7 +17,7 @@ export interface Cell {
 
 export interface HookCell extends Cell {
   /** Each result key of the event that does not arrive as on Claude. */
-  results: Record<string, AuditFinding>;
+  results: Record<string, Finding>;
 }
 
 export interface HookAudit {
@@ -38,7 +32,7 @@ export interface HookAudit {
 }
 
 export interface ComponentAudit {
-  kind: ComponentKind;
+  kind: Assessment['kind'];
   name: string;
   hosts: Record<string, Cell>;
 }
@@ -56,12 +50,10 @@ export interface Audit {
 }
 
 /** The worst finding sets the level. */
-export function cellOf(findings: AuditFinding[]): Cell {
+export function cellOf(findings: Finding[]): Cell {
   const texts = (isNote: boolean) => [
     ...new Set(findings.filter(({ level }) => (level === 'native') === isNote).map(({ why }) => why)),
   ];
   const worst = Math.max(0, ...findings.map(({ level }) => BEST_FIRST.indexOf(level)));
   return { level: BEST_FIRST[worst] as Level, reasons: texts(false), notes: texts(true) };
 }
-
-export const note = (why: string): AuditFinding => ({ level: 'native', why });

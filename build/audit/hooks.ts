@@ -1,6 +1,6 @@
-import { degraded } from '../adapter/differences.ts';
+import { degraded, note } from '../adapter/differences.ts';
 import { supportOf } from '../adapter/support.ts';
-import type { Host } from '../adapter/types.ts';
+import type { Finding, Host } from '../adapter/types.ts';
 import { eventInfo, isToolEvent } from '../model/events.ts';
 import { matches, mayOverlap } from '../model/matcher.ts';
 import type { HookDef } from '../model/plugin.ts';
@@ -9,8 +9,8 @@ import type { HookGroup } from '../plan/entries.ts';
 import { fastPathsFor, owedReplies } from '../plan/launcher/fast-paths.ts';
 import type { Built } from '../plan/plugin.ts';
 import type { Code } from '../source/lint/code.ts';
-import type { AuditFinding, HookAudit, HookCell } from './findings.ts';
-import { cellOf, note } from './findings.ts';
+import type { HookAudit, HookCell } from './findings.ts';
+import { cellOf } from './findings.ts';
 import { type OwnServers, routesPast } from './routes.ts';
 import { seemsToReturn, traitsOf } from './traits.ts';
 
@@ -29,7 +29,7 @@ function cellFor(hook: HookDef, code: Code[], host: Host, entries: HookGroup[], 
   const { level, reasons } = supportOf(hook, host);
   if (level === 'skipped' || level === 'unsupported') return { level, reasons, notes: [], results: {} };
 
-  const findings: AuditFinding[] = reasons.map((why) => ({ level, why }));
+  const findings: Finding[] = reasons.map((why) => ({ level, why }));
   const results: HookCell['results'] = {};
   for (const key of hook.background ? [] : eventInfo(hook.event).results) {
     const how = host.spec.events[hook.event]?.results[key];
@@ -43,13 +43,13 @@ function cellFor(hook: HookDef, code: Code[], host: Host, entries: HookGroup[], 
   return { ...cellOf(findings), results };
 }
 
-function wiringOf(hook: HookDef, host: Host, entries: HookGroup[]): AuditFinding[] {
+function wiringOf(hook: HookDef, host: Host, entries: HookGroup[]): Finding[] {
   const { action, event } = hook;
   return entries
     .filter((entry) => entry.hooks.includes(hook))
     .flatMap((entry) => {
       const { contextCap = Number.POSITIVE_INFINITY, deadlineMs } = host.spec.natives?.[entry.native] ?? {};
-      const found: AuditFinding[] = [];
+      const found: Finding[] = [];
       if (action.kind === 'context' && action.text.length > contextCap)
         found.push(degraded(`past ${contextCap} characters, the model gets a file's path instead of the rest`));
       if (deadlineMs && hook.hasTimeout && hook.timeoutMs > deadlineMs && !hook.background)
@@ -77,7 +77,7 @@ function mayRewrite({ kind, hooks }: HookGroup, { matcher }: HookDef): boolean {
   return kind !== 'fixed' && hooks.some((other) => mayOverlap(other.matcher, matcher));
 }
 
-function nodeForContext(hook: HookDef, entry: HookGroup, host: Host): AuditFinding[] {
+function nodeForContext(hook: HookDef, entry: HookGroup, host: Host): Finding[] {
   if (entry.deferred && hook.scope !== 'both') {
     const owed = owedReplies(entry, host).filter(({ source }) => matches(hook.matcher, source));
     const inShell = host.spec.sessionKey && owed.every(({ action }) => action !== 'dispatch');
@@ -96,7 +96,7 @@ function nodeForContext(hook: HookDef, entry: HookGroup, host: Host): AuditFindi
 }
 
 /** A hook may depend on native fields, such as `if`, that it has only for another host. */
-function fieldsOf({ native }: HookDef, host: Host): AuditFinding[] {
+function fieldsOf({ native }: HookDef, host: Host): Finding[] {
   if (native[host.name]) return [];
   return Object.entries(native).map(([other, fields]) =>
     degraded(`runs without the fields of native.${other}: ${Object.keys(fields).join(', ')}`),

@@ -30,7 +30,11 @@ export async function audit({ dir = '.', hosts: named }: AuditOptions = {}): Pro
       name: plugin.meta.name,
       hosts: hosts.map(({ name }) => name),
       hooks: plugin.hooks.map((hook) => auditHook(hook, reaches.get(hook)?.code ?? [], hosts, built, servers)),
-      components: auditComponents(plugin, hosts),
+      components: auditComponents(
+        plugin,
+        hosts,
+        project.plugins.filter((other) => other !== plugin),
+      ),
     };
   };
   return { plugins: project.plugins.map(auditPlugin).filter(({ hosts }) => hosts.length), diagnostics };

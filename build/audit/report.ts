@@ -7,7 +7,14 @@ export interface Report {
   sections: { title: string; remarks: { about: string; text: string }[] }[];
 }
 
-const SINGULAR = { skills: 'skill', agents: 'agent', commands: 'command', mcp: 'MCP server' };
+const SINGULAR = {
+  skills: 'skill',
+  agents: 'agent',
+  commands: 'command',
+  mcp: 'MCP server',
+  options: 'option',
+  other: 'other',
+};
 const MAX_NAMED = 6;
 
 export function reportOf({ name, hosts, hooks, components }: PluginAudit): Report {

@@ -1,18 +1,17 @@
 import { ownServerMatchers } from '../adapter/define/matchers.ts';
-import { degraded } from '../adapter/differences.ts';
+import { degraded, note } from '../adapter/differences.ts';
 import { carriersOf } from '../adapter/support.ts';
-import type { Host, MatcherScope } from '../adapter/types.ts';
+import type { Finding, Host, MatcherScope } from '../adapter/types.ts';
 import { isToolEvent } from '../model/events.ts';
 import { matches } from '../model/matcher.ts';
 import type { HookDef } from '../model/plugin.ts';
 import { type HookGroup, isGuard } from '../plan/entries.ts';
-import { type AuditFinding, note } from './findings.ts';
 
 export type OwnServers = Omit<MatcherScope, 'kind'>;
 
 /** The ways to do what a hook watches for that do not reach it. A guard that one passes is not native. */
-export function routesPast(hook: HookDef, host: Host, entries: HookGroup[], servers: OwnServers): AuditFinding[] {
-  const found: AuditFinding[] = [];
+export function routesPast(hook: HookDef, host: Host, entries: HookGroup[], servers: OwnServers): Finding[] {
+  const found: Finding[] = [];
   if (hook.scope !== 'plugin' && host.emit.project?.fromMainCheckout)
     found.push(note(`in a linked worktree, ${host.title} runs the main checkout's project hooks, not the worktree's`));
   if (!isToolEvent(hook.event)) return found;

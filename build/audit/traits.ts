@@ -1,10 +1,9 @@
 import { degraded } from '../adapter/differences.ts';
-import type { Host } from '../adapter/types.ts';
+import type { Finding, Host } from '../adapter/types.ts';
 import { type EventName, isStopEvent, isToolEvent } from '../model/events.ts';
 import type { HookDef } from '../model/plugin.ts';
 import { type ResultKey, type ResultKeyWith, resultInfo } from '../model/results.ts';
 import type { Code } from '../source/lint/code.ts';
-import type { AuditFinding } from './findings.ts';
 
 interface Trait {
   sign: RegExp;
@@ -50,7 +49,7 @@ const SCRIPT_SIGNS: Record<Exclude<ResultKey, ResultKeyWith<'claudeField'>>, Reg
 };
 
 /** What a hook's code seems to rely on that the host lacks. It is read from the text, so it can miss and overstate. */
-export function traitsOf({ event, action }: HookDef, code: Code[], { spec }: Host): AuditFinding[] {
+export function traitsOf({ event, action }: HookDef, code: Code[], { spec }: Host): Finding[] {
   const lacked = [...(spec.lacks ?? []), ...(spec.events[event]?.lacks ?? [])].filter((key) =>
     key === 'tool_use_id' ? isToolEvent(event) : key !== 'last_assistant_message' || isStopEvent(event),
   );

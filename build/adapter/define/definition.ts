@@ -1,9 +1,10 @@
 import type { EventName } from '../../model/events.ts';
 import type { JsonObject } from '../../model/hook.ts';
-import type { Copy, Plugin, SourceFile } from '../../model/plugin.ts';
+import type { Copy, Plugin } from '../../model/plugin.ts';
 import type { CommonFields, Decoding, EventDecoding, Protocol } from '../../model/protocol.ts';
-import type { Emitter, EventSupport, Folder, Host, HostFile, ManifestEntry, NativeEvent, Spec } from '../types.ts';
-import type { NativeMatcher, ToolNames } from './matchers.ts';
+import type { Conversion } from '../convert/conversion.ts';
+import type { Emitter, EventSupport, Folder, Host, ManifestEntry, NativeEvent, Spec } from '../types.ts';
+import type { NativeMatcher } from './matchers.ts';
 
 /** What a host's `host.ts` states. The keys that it shares with `Host`, `Spec` and `Decoding` are described there. */
 export interface HostDefinition
@@ -27,12 +28,12 @@ export interface HostDefinition
   /** Absent `header` and `entry` are Claude's. */
   marketplace?: { path: string } & Partial<Emitter['marketplace']>;
   project?: ProjectDefinition;
-  /** Puts skills, agents, commands and MCP servers in the form that the host loads. Absent: they ship as they are. */
-  convertComponents?(files: SourceFile[], plugin: Plugin, tools: ToolNames): HostFile[];
+  /** The form in which it loads each kind of `components`. Absent: Claude's layout, with no key or placeholder heeded. */
+  conversion?: Conversion;
 }
 
 /** The part of a definition that a host's `components.ts` states. */
-export type ComponentFacts = Pick<HostDefinition, 'components' | 'convertComponents'>;
+export type ComponentFacts = Pick<HostDefinition, 'components' | 'conversion'>;
 
 /**
  * One of Claude's events on this host. The keys from `EventDecoding` and `NativeEvent`, and `matcher`, describe the

@@ -1,9 +1,10 @@
 import { isToolEvent } from '../../model/events.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import { mergeDeep } from '../../model/json.ts';
-import type { Metadata } from '../../model/plugin.ts';
+import type { Metadata, Plugin } from '../../model/plugin.ts';
 import { extensionFile } from '../bridge/extension-file.ts';
-import { manifestForScripts, REFERENCE_MANIFEST } from '../components.ts';
+import { REFERENCE_MANIFEST } from '../components.ts';
+import { assessComponents, convertComponents, manifestForScripts } from '../convert/index.ts';
 import { HOOKS_PATH, jsonFile } from '../manifest.ts';
 import type { Emitter, ManifestEntry } from '../types.ts';
 import type { EntryOwner, HostDefinition } from './definition.ts';
@@ -12,10 +13,22 @@ import { directMatcher, namesOf, toolMatcher } from './matchers.ts';
 
 /** What writes the host's manifests, components, marketplace and project wiring. */
 export function emitterOf(definition: HostDefinition): Emitter {
-  const { name, direct, mcpPrefix, manifest, marketplace, project, convertComponents } = definition;
+  const { name, direct, mcpPrefix, manifest, marketplace, project, components, conversion = {} } = definition;
   const hooksFile = definition.hooks === 'extension' ? undefined : definition.hooks;
   const natives = nativesOf(definition);
   const tools = namesOf(definition.tools);
+
+  const { title, variables } = definition;
+  const targetFor = (plugin: Plugin) => ({
+    plugin,
+    host: name,
+    title,
+    direct,
+    components,
+    conversion,
+    tools,
+    optionsBeside: variables.optionsBeside,
+  });
 
   /** The entries of each native event, in order. */
   function byEvent(entries: ManifestEntry[], owner: EntryOwner): JsonObject {
@@ -30,8 +43,12 @@ export function emitterOf(definition: HostDefinition): Emitter {
   return {
     root: hooksFile?.root ?? 'cwd',
     launcher: hooksFile ? undefined : (plugin, entries) => extensionFile(name, plugin, entries),
-    absorbs: manifest.absorbsSource ? [manifest.path] : undefined,
-    components: convertComponents && ((files, plugin) => convertComponents(files, plugin, tools)),
+    absorbs: [...(manifest.absorbsSource ? [manifest.path] : []), ...(conversion.absorbs ?? [])],
+    components: (files, plugin) => convertComponents(files, targetFor(plugin)),
+    assess: (plugin) => assessComponents(targetFor(plugin)),
+    sharesServerNames: Boolean(components.mcp) && !conversion.servers?.hasOwnNames,
+    ownPaths: conversion.ownPaths ?? {},
+    checkManifest: (plugin) => conversion.checkManifest?.(plugin) ?? [],
 
     matcher(native, hooks, scope) {
       const named = natives.get(native);
@@ -42,9 +59,10 @@ export function emitterOf(definition: HostDefinition): Emitter {
 
     manifests(plugin, entries, extra) {
       const hooks = byEvent(entries, { copy: 'plugin', id: plugin.meta.name });
+      const fields = mergeDeep(manifest.fields?.(plugin, entries) ?? { ...plugin.meta }, extra);
       return [
         ...(hooksFile ? [jsonFile(HOOKS_PATH, { ...hooksFile.header, hooks })] : []),
-        jsonFile(manifest.path, mergeDeep(manifest.fields?.(plugin, entries) ?? { ...plugin.meta }, extra)),
+        jsonFile(manifest.path, conversion.manifest?.(fields, targetFor(plugin)) ?? fields),
         // Last, because a host may fall back on Claude's manifest for as long as its own is not there.
         ...(manifest.path === REFERENCE_MANIFEST ? [] : manifestForScripts(plugin)),
       ];

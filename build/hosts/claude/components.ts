@@ -1,8 +1,7 @@
-import { withAllServers } from '../../adapter/components.ts';
 import type { ComponentFacts } from '../../adapter/define/definition.ts';
+import { checkManifest, completeManifest } from './manifest.ts';
 
 export const componentFacts: ComponentFacts = {
   components: { skills: true, agents: true, commands: true, mcp: true },
-  convertComponents: (files, plugin) =>
-    Object.keys(plugin.mcp).length ? withAllServers(files, plugin, 'claude') : files,
+  conversion: { servers: { hasOwnNames: true }, manifest: completeManifest, checkManifest },
 };

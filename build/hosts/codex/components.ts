@@ -1,33 +1,59 @@
-import { mcpServersOf, ROOT_PLACEHOLDER, replacePlaceholders, withMcpServers } from '../../adapter/components.ts';
+import { dump, load } from 'js-yaml';
+import { ROOT_PLACEHOLDER } from '../../adapter/components.ts';
+import type { HostPage, Written } from '../../adapter/convert/conversion.ts';
+import { MANUAL } from '../../adapter/convert/page-fields.ts';
+import { markdownOf } from '../../adapter/convert/pages.ts';
+import { mapTexts } from '../../adapter/convert/servers.ts';
 import type { ComponentFacts } from '../../adapter/define/definition.ts';
 import { degraded, emulated } from '../../adapter/differences.ts';
-import { skillPages } from '../../adapter/skill-pages.ts';
-import type { HostFile } from '../../adapter/types.ts';
+import type { Finding } from '../../adapter/types.ts';
 import type { JsonObject } from '../../model/hook.ts';
-import { asObject, someString } from '../../model/json.ts';
-import type { Plugin, SourceFile } from '../../model/plugin.ts';
+import { asObject, mergeDeep, someString } from '../../model/json.ts';
+
+/** Where Codex reads a skill's policy, in the skill's folder. */
+const SKILL_SETTINGS = 'agents/openai.yaml';
+const SERVER_KEYS = `env_vars bearer_token_env_var http_headers env_http_headers startup_timeout_sec tool_timeout_sec
+  enabled_tools disabled_tools`.split(/\s+/);
+/** `${NAME}` or `${NAME:-default}`. */
+const VARIABLE = /\$\{(\w+)(?::-([^}]*))?\}/g;
 
 export const componentFacts: ComponentFacts = {
   components: {
     skills: true,
+    agents: degraded('offered as a skill, which the model follows or hands to a subagent'),
     commands: emulated('offered as skills'),
-    mcp: degraded(
-      'a server that names the plugin root starts in it, and other placeholders in its arguments stay as written',
-    ),
+    mcp: true,
   },
-  convertComponents: convert,
+  conversion: {
+    skills: { keys: [MANUAL], maxDescription: 1024, write: writeSkill },
+    agents: 'skills',
+    commands: 'skills',
+    servers: { keys: SERVER_KEYS, lacksTransports: ['sse', 'ws'], fillsNoVariables: true, write: writeServer },
+    ownPaths: { '.app.json': degraded('Codex may connect the apps that this lists, which Claude Code does not') },
+  },
 };
 
-function convert(files: SourceFile[], plugin: Plugin): HostFile[] {
-  const pages = skillPages(files, plugin, 'codex', () => true);
-  const servers = Object.entries(mcpServersOf(plugin, 'codex')).map(([name, each]) => [name, server(asObject(each))]);
-  return withMcpServers(pages, servers.length ? Object.fromEntries(servers) : undefined);
+function writeSkill(page: HostPage): Written {
+  if (!page.fields[MANUAL]) return { files: [markdownOf(page)] };
+  const path = `skills/${page.name}/${SKILL_SETTINGS}`;
+  const authors = readYaml(page.resources.find((file) => file.path === path)?.content.toString());
+  const settings = mergeDeep(authors, { policy: { allow_implicit_invocation: false } });
+  return { files: [markdownOf(page), { path, content: dump(settings) }] };
+}
+
+function readYaml(text = '{}'): JsonObject {
+  try {
+    return asObject(load(text));
+  } catch {
+    // Codex could not read it either.
+    return {};
+  }
 }
 
 /** Codex fills in no placeholder. It has keys that name variables instead, and takes `cwd` from the plugin's folder. */
-function server(given: JsonObject): JsonObject {
+function writeServer(given: JsonObject): { settings: JsonObject; findings: Finding[] } {
   const inPlugin = someString(given, (text) => text.includes(ROOT_PLACEHOLDER));
-  const { env, headers, ...rest } = replacePlaceholders(given, { [ROOT_PLACEHOLDER]: '.' });
+  const { env, headers, ...rest } = mapTexts(given, (text) => text.replaceAll(ROOT_PLACEHOLDER, '.'));
   const own: JsonObject = { ...(inPlugin && { cwd: '.' }), ...rest };
   const put = (key: string, name: string, value: unknown) => {
     own[key] = { ...asObject(own[key]), [name]: value };
@@ -37,10 +63,19 @@ function server(given: JsonObject): JsonObject {
     else put('env', name, value);
   }
   for (const [name, value] of Object.entries(asObject(headers))) {
-    const [, bearer, variable] = /^(Bearer )?\$\{(\w+)\}$/.exec(String(value)) ?? [];
+    const [, bearer, variable] = /^(Bearer )?\$\{(\w+)(?::-)?\}$/.exec(String(value)) ?? [];
     if (bearer && name.toLowerCase() === 'authorization') own.bearer_token_env_var = variable;
     else if (variable && !bearer) put('env_http_headers', name, variable);
     else put('http_headers', name, value);
   }
-  return own;
+
+  const findings = inPlugin ? [degraded("it starts in the plugin's folder, not in the project")] : [];
+  const settings = mapTexts(own, (text) =>
+    text.replace(VARIABLE, (placeholder, name: string, fallback?: string) => {
+      const instead = fallback === undefined ? '' : ', so its default is used';
+      findings.push(degraded(`\`\${${name}}\` is not filled in${instead}`));
+      return fallback ?? placeholder;
+    }),
+  );
+  return { settings, findings };
 }

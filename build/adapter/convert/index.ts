@@ -1,0 +1,45 @@
+// Puts a plugin's components in the form that a host loads. `audit` reads the same conversion, so the two cannot drift.
+import { mergeDeep } from '../../model/json.ts';
+import type { Plugin, SourceFile } from '../../model/plugin.ts';
+import { REFERENCE_MANIFEST, referenceFields } from '../components.ts';
+import { unsupported } from '../differences.ts';
+import { jsonFile } from '../manifest.ts';
+import type { Assessment, HostFile } from '../types.ts';
+import type { Target } from './conversion.ts';
+import { assessOptions } from './options.ts';
+import { assessOtherParts } from './other-parts.ts';
+import { convertPages, withPages } from './pages.ts';
+import { convertServers, withServers } from './servers.ts';
+
+/** `files` are the source's own, from the usual folders and `.mcp.json`. One that needs no change keeps its bytes. */
+export function convertComponents(files: SourceFile[], target: Target): HostFile[] {
+  return [...withServers(withPages(files, target), target), ...(target.conversion.moreFiles?.(target) ?? [])];
+}
+
+export function assessComponents(target: Target): Assessment[] {
+  const pages = convertPages(target).map(({ component: { kind, name, file }, findings }) => ({
+    kind,
+    name,
+    path: file.path,
+    findings,
+  }));
+  const servers = convertServers(target).map(({ name, findings }) => ({ kind: 'mcp' as const, name, findings }));
+  const components = [...pages, ...servers].map((each) => {
+    const how = target.components[each.kind];
+    const what = each.kind === 'mcp' ? 'MCP servers' : each.kind;
+    if (!how) return { ...each, findings: [unsupported(`${target.title} loads no ${what} from a plugin`)] };
+    const isLoaded = each.findings.every(({ level }) => level !== 'unsupported');
+    return how !== true && isLoaded ? { ...each, findings: [how, ...each.findings] } : each;
+  });
+  return [...components, ...assessOptions(target), ...assessOtherParts(target)];
+}
+
+/** Claude's manifest, for a plugin whose scripts read their version from it. Else nothing. */
+export function manifestForScripts(plugin: Plugin): HostFile[] {
+  const runsScripts = plugin.hooks.some(({ action }) => action.kind === 'script' || action.kind === 'command');
+  const isRead =
+    runsScripts && plugin.files.some((file) => !file.path.endsWith('.md') && file.content.includes('.claude-plugin'));
+  // `userConfig` may hold a secret's default.
+  const { userConfig, ...fields } = referenceFields(plugin);
+  return isRead ? [jsonFile(REFERENCE_MANIFEST, mergeDeep({ ...plugin.meta }, fields))] : [];
+}

@@ -1,0 +1,219 @@
+// Decides what each skill, agent and command becomes on a host, and where it goes.
+import { isDeepStrictEqual } from 'node:util';
+import { parse as parseToml } from 'smol-toml';
+import type { JsonObject } from '../../model/hook.ts';
+import { asText } from '../../model/json.ts';
+import type { SourceFile } from '../../model/plugin.ts';
+import { type Component, componentsOf, isTomlCommand, type PageKind, SKILL_FILE } from '../components.ts';
+import { degraded, emulated, note, unsupported } from '../differences.ts';
+import { type Page, readPage, writePage } from '../front-matter.ts';
+import type { Finding, HostFile } from '../types.ts';
+import type { CommandForm, HostPage, PageForm, Target } from './conversion.ts';
+import { undeclaredOptions, withDirectOptions } from './options.ts';
+import { descriptionOf, keyFindings, MANUAL, withPlainValues } from './page-fields.ts';
+import { convertText, INLINE_SHELL, needsFolder } from './page-text.ts';
+
+interface ConvertedPage {
+  component: Component;
+  files: HostFile[];
+  findings: Finding[];
+}
+type Outcome = Omit<ConvertedPage, 'component'>;
+
+/** What the pages so far have claimed. A host keeps only one of two skills with the same name. */
+interface Taken {
+  paths: Set<string>;
+  skillNames: Set<string>;
+}
+
+/** A name that every host takes for a skill. */
+const SKILL_NAME = /^\w[\w .:-]{0,63}$/;
+const MANUAL_WARNING = 'Use only when the user asks for it by name.';
+const AGENT_NOTE =
+  '> These are the instructions of a subagent. If you can start one, give it these and the task. Otherwise follow them yourself.';
+
+/** `files`, with each page in the host's form. */
+export function withPages(files: SourceFile[], target: Target): HostFile[] {
+  const converted = convertPages(target);
+  const replaced = new Set(converted.map(({ component }) => component.file.path));
+  const { readsToml } = commandForm(target) ?? {};
+  // Claude passes over the usual folder when its manifest names another, and other hosts would not.
+  const isLeftOver = (file: string) => !target.direct && /^(agents|commands)\/[^/]+\.md$/.test(file);
+  const kept = files.filter(({ path }) => (isTomlCommand(path) ? readsToml : !replaced.has(path) && !isLeftOver(path)));
+  const all = [...kept, ...converted.flatMap((each) => each.files)];
+  return [...new Map(all.map((file) => [file.path, file])).values()];
+}
+
+export function convertPages(target: Target): ConvertedPage[] {
+  const components = componentsOf(target.plugin, target.host);
+  const inPlace = components.filter(({ kind, name, file }) => file.path === pathOf(kind, name));
+  const taken: Taken = { paths: new Set(inPlace.map(({ file }) => file.path)), skillNames: new Set() };
+  return components.map((component) => ({ component, ...convertPage(component, target, taken) }));
+}
+
+/** The page as Markdown. If nothing in it has changed, that is the author's own file. */
+export function markdownOf({ path, fields, body, source }: HostPage): HostFile {
+  const isSame = source && source.body === body && isDeepStrictEqual(source.fields, fields);
+  return isSame ? { ...source.file, path } : { path, content: writePage({ fields, body }) };
+}
+
+function convertPage(component: Component, target: Target, taken: Taken): Outcome {
+  const { kind, file, twin } = component;
+  const { readsToml } = commandForm(target) ?? {};
+  const isToml = isTomlCommand(file.path);
+  if (isToml && readsToml) return { files: [], findings: [] };
+  if (twin && readsToml && kind === 'commands')
+    return { files: [], findings: [note(`the host gets ${twin.path}, which is kept by hand, in its place`)] };
+  const page = pageOf(component);
+  if ('why' in page) return { files: [], findings: [page] };
+  if (!target.components[kind]) return { files: [], findings: [] };
+  const { files, findings } = target.direct
+    ? asWritten(component, page, target)
+    : adapted(component, page, target, taken);
+  return { files, findings: isToml ? [emulated(`written as Markdown from ${file.path}`), ...findings] : findings };
+}
+
+/** For a host that loads Claude's own layout. A page outside the usual folders ships with the plugin's other files. */
+function asWritten({ kind, name, file }: Component, page: Page, { plugin }: Target): Outcome {
+  const findings = [...keyFindings(kind, page.fields), ...undeclaredOptions(page.body, plugin)];
+  const body = withDirectOptions(page.body, plugin);
+  if (isTomlCommand(file.path))
+    return { files: [{ path: pathOf(kind, name), content: writePage({ ...page, body }) }], findings };
+  const isMirrored = !/^(skills|agents|commands)\//.test(file.path);
+  if (isMirrored && body !== page.body)
+    findings.push(degraded(`an option that is locked or has a hyphen is filled in only under ${kind}/`));
+  const content = body === page.body ? file.content : withDirectOptions(file.content.toString(), plugin);
+  return { files: isMirrored ? [] : [{ ...file, content }], findings };
+}
+
+function adapted(component: Component, page: Page, target: Target, taken: Taken): Outcome {
+  const given = withPlainValues(page.fields);
+  const kind = kindOn(target, component, { ...page, fields: given });
+  const form = formOf(kind, target);
+  const name = claimPath(kind, component, taken);
+  const text = convertText({ kind, name, fields: given, body: page.body }, form, target);
+  const { fields, findings } = fieldsFor(kind, component, { ...page, fields: given }, form);
+  const isFormerAgent = component.kind === 'agents' && kind === 'skills';
+  const isFormerSkill = component.kind === 'skills' && kind === 'commands';
+  if (isFormerSkill) findings.push(emulated('offered as a command, so that only the user can start it'));
+  if (kind === 'skills') {
+    const wanted = component.kind === 'skills' ? asText(given.name) : undefined;
+    fields.name = claimSkillName(wanted ?? name, name, taken);
+    if (fields.name !== (wanted ?? component.name)) findings.push(emulated(`named \`${fields.name}\` here`));
+  }
+
+  const path = pathOf(kind, name);
+  const hostPage: HostPage = {
+    kind,
+    name,
+    path,
+    fields: kind === 'commands' ? fields : { name: component.name, ...fields },
+    body: isFormerAgent ? `\n${AGENT_NOTE}\n${text.body}` : text.body,
+    source: page.strict ? { ...page, file: component.file } : undefined,
+    resources: resourcesOf(component, target).map((each) => ({ ...each, path: `skills/${name}/${each.path}` })),
+  };
+  const written = form.write?.(hostPage, target) ?? { files: [markdownOf(hostPage)] };
+  return {
+    files: [...hostPage.resources, ...written.files],
+    findings: [...findings, ...text.findings, ...(written.findings ?? [])],
+  };
+}
+
+/** The nearest thing to this component that the host has. */
+function kindOn(target: Target, component: Component, { fields, body }: Page): PageKind {
+  if (component.kind === 'agents') return target.conversion.agents === 'skills' ? 'skills' : 'agents';
+  const form = commandForm(target);
+  const needsSkill = needsFolder(body, target) || INLINE_SHELL.test(body);
+  const fitsCommand = form && !form.unfit?.test(body) && (form.tellsFolder || !needsSkill);
+  if (component.kind === 'commands') return fitsCommand ? 'commands' : 'skills';
+  const onlyCommandsAreManual = form?.keys?.includes(MANUAL) && !formOf('skills', target).keys?.includes(MANUAL);
+  const isAlone = () => !component.twin && !resourcesOf(component, target).length;
+  return fields[MANUAL] && onlyCommandsAreManual && fitsCommand && isAlone() ? 'commands' : 'skills';
+}
+
+function fieldsFor(kind: PageKind, component: Component, page: Page, form: PageForm) {
+  const heeded = form.keys ?? [];
+  const findings = keyFindings(component.kind, page.fields, heeded);
+  const { when_to_use, ...kept } = page.fields;
+  // An agent's keys mean other things in a skill, or nothing.
+  const fields: JsonObject = component.kind === 'agents' && kind === 'skills' ? {} : kept;
+  if (kind === 'commands' && !kept.description && !when_to_use) return { fields, findings };
+
+  const warning = page.fields[MANUAL] && !heeded.includes(MANUAL) ? `${MANUAL_WARNING} ` : '';
+  const characters = [...(warning + (descriptionOf(page.fields, page.body) ?? component.name))];
+  const { maxDescription = characters.length } = form;
+  if (characters.length > maxDescription) {
+    characters.splice(maxDescription - 1, characters.length, '…');
+    findings.push(degraded(`its description is cut to ${maxDescription} characters, the most that the host takes`));
+  }
+  fields.description = characters.join('');
+  return { fields, findings };
+}
+
+/** A page's name in its new folder. One that changes kind and meets another gets its former kind as a suffix. */
+function claimPath(kind: PageKind, component: Component, { paths }: Taken): string {
+  let { name } = component;
+  if (component.file.path === pathOf(kind, name)) return name;
+  const suffix = kind === component.kind ? '2' : component.kind.slice(0, -1);
+  while (paths.has(pathOf(kind, name))) name += `-${suffix}`;
+  paths.add(pathOf(kind, name));
+  return name;
+}
+
+function claimSkillName(wanted: string, folder: string, { skillNames }: Taken): string {
+  const plain = folder.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
+  const slug = (plain.match(/[a-z0-9]+/g)?.join('-') ?? 'skill').slice(0, 60);
+  let name = SKILL_NAME.test(wanted) && !skillNames.has(wanted) ? wanted : slug;
+  for (let count = 2; skillNames.has(name); count++) name = `${slug}-${count}`;
+  skillNames.add(name);
+  return name;
+}
+
+/** The other files in a skill's folder, by their paths in it. */
+function resourcesOf({ kind, file }: Component, { plugin, host }: Target): SourceFile[] {
+  const folder = kind === 'skills' && file.path.slice(0, -SKILL_FILE.length);
+  if (!folder) return [];
+  return plugin.files
+    .filter((other) => other.path.startsWith(folder) && other !== file && other.hosts.includes(host))
+    .map((other) => ({ ...other, path: other.path.slice(folder.length) }));
+}
+
+const pathOf = (kind: PageKind, name: string): string =>
+  kind === 'skills' ? `skills/${name}/${SKILL_FILE}` : `${kind}/${name}.md`;
+
+function formOf(kind: PageKind, { conversion }: Target): PageForm {
+  const form = conversion[kind];
+  return typeof form === 'object' ? form : {};
+}
+
+function commandForm({ components, conversion: { commands = {} } }: Target): CommandForm | undefined {
+  return components.commands && commands !== 'skills' ? commands : undefined;
+}
+
+// Every host reads the same pages.
+const parsed = new WeakMap<Buffer, Page | Finding>();
+
+/** The page, or why there is none. */
+function pageOf({ file, overrides }: Component): Page | Finding {
+  const page = parsed.get(file.content) ?? (isTomlCommand(file.path) ? fromToml(file) : readPage(String(file.content)));
+  parsed.set(file.content, page);
+  return overrides && 'fields' in page ? { ...page, fields: { ...page.fields, ...overrides }, strict: false } : page;
+}
+
+function fromToml({ path, content }: SourceFile): Page | Finding {
+  let command: JsonObject;
+  try {
+    command = parseToml(new TextDecoder().decode(content));
+  } catch (cause) {
+    return unsupported(`${path} is not valid TOML: ${(cause as Error).message.split('\n')[0]}`);
+  }
+  const { prompt, description } = command;
+  if (typeof prompt !== 'string') return unsupported(`${path} has no \`prompt\``);
+  // The two formats quote a command's arguments differently, so a translation could run something else.
+  if (/[!@]\{/.test(prompt) || INLINE_SHELL.test(prompt))
+    return unsupported(
+      `${path} runs commands or reads files by TOML's own syntax; add a Markdown command of that name`,
+    );
+  const body = prompt.replaceAll('{{args}}', '$ARGUMENTS');
+  return { fields: description ? { description } : {}, body, strict: false };
+}
