@@ -1,11 +1,12 @@
 import path from 'node:path';
 import { hosts } from '../hosts/index.ts';
 import type { Diagnostic } from '../model/diagnostic.ts';
+import { hashOf } from '../plan/hash.ts';
 import type { Plan, PlannedFile } from '../plan/types.ts';
 import { CACHE } from '../source/files/left-out.ts';
 import { outOfLock } from '../source/former-outs.ts';
 import type { FileChange, State } from './change.ts';
-import { findEscape, findLinkedOutput, type Kind, listOutput, rootOf } from './disk.ts';
+import { findEscape, findLinkedOutput, type Kind, listOthers, listOutput, rootOf } from './disk.ts';
 import { type FoundFile, readFound } from './found-file.ts';
 import { type Lock, lockOf, lockPath, readLock } from './lock.ts';
 import { findOpenMerge, type OpenMerge } from './merge.ts';
@@ -25,6 +26,9 @@ export function diffPlan(projectDir: string, plan: Plan, force = false, right?: 
   const lock = readLock(projectDir, plan.out);
   const roots = new Set([...plan.roots, ...rootsIn(plan.out, lock)]);
   const disk = listOutput(projectDir, plan.out, roots);
+  const isOutside = (file: string) => !file.startsWith(`${plan.out}/`);
+  const others = [...plan.files.map((file) => file.path), ...lock.hashes.keys()].filter(isOutside);
+  for (const [file, kind] of listOthers(projectDir, others)) disk.set(file, kind);
   const diagnostics = plan.shared.flatMap((file) => (file.wanted ? findEscape(projectDir, file.path) : []));
   const read = (file: string, kind?: Kind) => (kind === 'file' ? readFound(path.join(projectDir, file)) : undefined);
   // Git is asked only about what would otherwise be called an edit.
@@ -35,6 +39,8 @@ export function diffPlan(projectDir: string, plan: Plan, force = false, right?: 
   const stateOf = (file: PlannedFile, found: FoundFile): State | undefined => {
     if (found.equals(file.content))
       return process.platform === 'win32' || found.executable === file.executable ? undefined : 'stale';
+    // Our .gitattributes does not reach outside the output, so there git may have changed the line endings.
+    if (isOutside(file.path) && found.hashWithLf() === hashOf(file.content)) return undefined;
     return wasWritten(file.path, found) ? 'stale' : lock.hashes.has(file.path) ? 'edited' : 'foreign';
   };
 
@@ -114,7 +120,8 @@ function leftovers(projectDir: string, out: string, lock: Lock): FileChange[] {
     const found = readFound(path.join(projectDir, file));
     return [{ path: file, state: isListed(file, found, lock) ? 'obsolete' : 'edited', ...asBefore(found) }];
   });
-  return [...files, { path: lockPath(out), state: 'obsolete' }];
+  const locks = [...lock.files.keys()].reverse();
+  return [...files, ...locks.map((file): FileChange => ({ path: file, state: 'obsolete' }))];
 }
 
 /** Tells whether a file on disk is in the way of a planned one: at its path, or above or below it. Case is ignored. */

@@ -18,7 +18,7 @@ export function listOutput(projectDir: string, out: string, roots: Iterable<stri
   const visit = (dir: string, inRoot: boolean) => {
     for (const entry of fs.readdirSync(path.join(projectDir, dir), { withFileTypes: true })) {
       const file = `${dir}/${entry.name}`;
-      found.set(file, entry.isDirectory() ? 'folder' : entry.isFile() ? 'file' : 'link');
+      found.set(file, kindOf(entry));
       if (entry.isDirectory() && (inRoot || wanted.has(file))) visit(file, inRoot || whole.has(file));
     }
   };
@@ -26,8 +26,22 @@ export function listOutput(projectDir: string, out: string, roots: Iterable<stri
   return found;
 }
 
+/** What is at each of these paths outside the output folder. */
+export function listOthers(projectDir: string, files: string[]): [string, Kind][] {
+  return files.flatMap((file): [string, Kind][] => {
+    const absolute = path.join(projectDir, file);
+    const isInReach = fs.existsSync(path.dirname(absolute)) && !findEscape(projectDir, path.dirname(file)).length;
+    const entry = isInReach && fs.lstatSync(absolute, { throwIfNoEntry: false });
+    return entry ? [[file, kindOf(entry)]] : [];
+  });
+}
+
+const kindOf = (entry: fs.Dirent | fs.Stats): Kind =>
+  entry.isDirectory() ? 'folder' : entry.isFile() ? 'file' : 'link';
+
 /** The built plugin's folder that a path in the output lies in. */
 export function rootOf(out: string, file: string): string | undefined {
+  if (!file.startsWith(`${out}/`)) return undefined;
   const root = /^(project\/)?[^/]+\/[^/]+(?=\/)/.exec(file.slice(out.length + 1))?.[0];
   return root && `${out}/${root}`;
 }

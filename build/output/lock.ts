@@ -1,16 +1,21 @@
 import path from 'node:path';
 import fs from 'fs-extra';
+import { hosts } from '../hosts/index.ts';
 import { error, HookwrightError } from '../model/diagnostic.ts';
 import { hashOf } from '../plan/hash.ts';
 import type { Plan } from '../plan/types.ts';
-import { LOCK_FILE, outOfLock } from '../source/former-outs.ts';
+import { LOCAL_LOCK_FILE, LOCK_FILE, outOfLock } from '../source/former-outs.ts';
+import { OPTIONS_FILE } from '../source/options-file.ts';
 import { fingerprintOf, plannedEntries } from './entries.ts';
 
 const FORMAT = 1;
+const HEADER = `# The files that hookwright owns. After a merge conflict, run \`hookwright generate\`.\nformat ${FORMAT}\n`;
 
 /** What the generator wrote. A path has several hashes while a build is under way, or after a merge. */
 export interface Lock {
   text: string;
+  /** The text of each lock file that exists, by its path. `text` is all of them. */
+  files: Map<string, string>;
   hashes: Map<string, string[]>;
   /** Settings files of the registry's own choosing that hold our entries, so that a later build can take them out. */
   settings: string[];
@@ -25,11 +30,32 @@ export interface EntryRecord {
 }
 
 export const lockPath = (out: string): string => `${out}/${LOCK_FILE}`;
+export const localLockPath = (out: string): string => `${out}/${LOCAL_LOCK_FILE}`;
 
 export function readLock(projectDir: string, out: string): Lock {
-  const absolute = path.join(projectDir, lockPath(out));
-  return parseLock(fs.existsSync(absolute) ? fs.readFileSync(absolute, 'utf8') : '', out);
+  const existing = [lockPath(out), localLockPath(out)].filter((file) => fs.existsSync(path.join(projectDir, file)));
+  const files = new Map(existing.map((file) => [file, fs.readFileSync(path.join(projectDir, file), 'utf8')]));
+  return { ...parseLock([...files.values()].join('\n'), out), files };
 }
+
+/**
+ * The files that hold a lock's text, in the order to write them. Under `branches` the built plugins have a lock of their
+ * own that git ignores as it does them, since a lock that came with a pull would not describe this machine's files.
+ */
+export function lockFiles(text: string, { out, uncommitted }: Plan): Map<string, string> {
+  if (!uncommitted.length) return new Map([[lockPath(out), text]]);
+  const folders = Object.keys(hosts).map((host) => `${out}/${host}/`);
+  const isLocal = (line: string) => folders.some((folder) => line.startsWith(folder));
+  const lines = text.split(/(?<=\n)/);
+  return new Map([
+    [localLockPath(out), HEADER + lines.filter(isLocal).join('')],
+    [lockPath(out), lines.filter((line) => !isLocal(line)).join('')],
+  ]);
+}
+
+/** The lock files that must be written or removed to get from one set to the other. */
+export const changedLocks = (before: Map<string, string>, after: Map<string, string>): string[] =>
+  [...new Set([...after.keys(), ...before.keys()])].filter((file) => before.get(file) !== after.get(file));
 
 export function parseLock(text: string, out: string): Lock {
   const file = lockPath(out);
@@ -46,8 +72,9 @@ export function parseLock(text: string, out: string): Lock {
   // Lines of any other shape, such as conflict markers, are passed over, so both sides of a merge count.
   for (const [, listed = '', hash = ''] of text.matchAll(/^([^\r\n]+) ([0-9a-f]{32})\r?$/gm)) {
     const owned = listed.startsWith(movedFrom) ? `${out}/${listed.slice(movedFrom.length)}` : listed;
-    // A cloned repository supplies the lock, and a build removes what it lists, so only paths in the output count.
-    if (owned.startsWith(`${out}/`) && !/(^|\/)(\.{0,2}|\.git)(\/|$)|\\/.test(owned))
+    // A cloned repository supplies the lock, and a build removes what it lists, so only paths that a build can write count.
+    const isWritable = owned.startsWith(`${out}/`) || path.posix.basename(owned) === OPTIONS_FILE;
+    if (isWritable && !/(^|\/)(\.{0,2}|\.git)(\/|$)|\\/.test(owned))
       hashes.set(owned, [...(hashes.get(owned) ?? []), hash]);
   }
   const settings = new Set(Array.from(text.matchAll(/^settings (.+)/gm), ([, file = '']) => file));
@@ -55,7 +82,7 @@ export function parseLock(text: string, out: string): Lock {
     file,
     fingerprints: list.split(','),
   }));
-  return { text, hashes, settings: [...settings], entries };
+  return { text, files: new Map([[file, text]]), hashes, settings: [...settings], entries };
 }
 
 /** Whether the lock is from hookwright 0.1.0, which did not record its entries. */
@@ -76,5 +103,5 @@ export function formatLock(rows: [path: string, hash: string][], settings: strin
     ...records.map(({ file, fingerprints }) => `entries ${file} ${fingerprints.join(',')}\n`),
   ];
   const lines = [...new Set(unsorted)].sort();
-  return `# The files that hookwright owns. After a merge conflict, run \`hookwright generate\`.\nformat ${FORMAT}\n${lines.join('')}`;
+  return HEADER + lines.join('');
 }

@@ -10,7 +10,7 @@ import type { FileChange } from './change.ts';
 import { type Diff, diffPlan } from './diff.ts';
 import { workDir } from './disk.ts';
 import { besideOf, removeFile, replaceFile } from './files.ts';
-import { formatLock, lockPath, parseLock } from './lock.ts';
+import { changedLocks, formatLock, localLockPath, lockFiles, lockPath, parseLock } from './lock.ts';
 
 const STALE_TURN_MS = 10 * 60_000;
 const MANIFESTS = Object.values(hosts).flatMap(({ spec }) => spec.manifestPaths.map((manifest) => `/${manifest}`));
@@ -25,13 +25,14 @@ export interface Written {
 /** Makes the disk match the plan. Throws, with nothing changed, if that would cost the user a file or an edit. */
 export function writePlan(projectDir: string, plan: Plan, force: boolean): Written {
   const turn = path.join(projectDir, workDir(plan.out));
-  const lockFile = path.join(projectDir, lockPath(plan.out));
-  const stamp = () => fs.statSync(lockFile, { throwIfNoEntry: false, bigint: true })?.ctimeNs;
+  const locks = [lockPath(plan.out), localLockPath(plan.out)].map((file) => path.join(projectDir, file));
+  const stamp = () => locks.map((file) => fs.statSync(file, { throwIfNoEntry: false, bigint: true })?.ctimeNs).join();
   const seen = stamp();
   // While another build is writing, its unfinished work would look like hand edits, so we compare only after it.
   const first = fs.existsSync(turn) ? undefined : tryDiff(projectDir, plan, force);
   const hasWork = (diff: Diff) =>
-    diff.lock.text !== diff.nextLock || diff.changes.some(({ state }) => force || state !== 'stray');
+    changedLocks(diff.lock.files, lockFiles(diff.nextLock, plan)).length > 0 ||
+    diff.changes.some(({ state }) => force || state !== 'stray');
   if (first && (hasErrors(first.diagnostics) || !hasWork(first))) return apply(projectDir, plan, first, force);
   return withMutex(turn, STALE_TURN_MS, () => {
     // A killed build may have left these.
@@ -71,14 +72,22 @@ function apply(projectDir: string, plan: Plan, diff: Diff, force: boolean): Writ
     if (shared && before) replaceFile(fs.realpathSync(target), after, fs.statSync(target).mode);
     else replaceFile(target, after, executable ? 0o777 : 0o666, shared ? undefined : temporary);
   };
-  const putLock = (text: string) => put({ path: lockPath(plan.out), after: Buffer.from(text) });
+  let locksOnDisk = lock.files;
+  const putLock = (text: string) => {
+    const next = lockFiles(text, plan);
+    for (const file of changedLocks(locksOnDisk, next)) {
+      const part = next.get(file);
+      if (part === undefined) removeFile(projectDir, file);
+      else put({ path: file, after: Buffer.from(part) });
+    }
+    locksOnDisk = next;
+  };
 
-  const lockText = writes.length ? claimingLock(diff, plan, changes) : lock.text;
-  if (lockText !== lock.text) putLock(lockText);
+  if (writes.length) putLock(claimingLock(diff, plan, changes));
   for (const change of removals) if (change.blocking) removeFile(projectDir, change.path);
   for (const change of writes) put(change);
   for (const change of removals) if (!change.blocking) removeFile(projectDir, change.path);
-  if (lockText !== nextLock) putLock(nextLock);
+  putLock(nextLock);
   return { written: writes.map((change) => change.path), removed: removals.map((change) => change.path), diagnostics };
 }
 

@@ -49,4 +49,6 @@ export interface Plan {
   unwire(path: string): SharedFile;
   /** The folder of each built plugin. Everything in one is ours. */
   roots: string[];
+  /** Under `branches`, the files and folders of the output that git is told to ignore. Otherwise empty. */
+  uncommitted: string[];
 }

@@ -1,15 +1,14 @@
 import { type Diagnostic, HookwrightError, hasErrors } from '../model/diagnostic.ts';
-import type { Project } from '../model/plugin.ts';
 import { findLinkedOutput } from '../output/disk.ts';
 import type { BundleOptions } from '../plan/bundle/bundle.ts';
 import { planProject } from '../plan/plan.ts';
 import { lintPlugin } from '../source/lint/index.ts';
 import { reachOfHooks } from '../source/lint/reach.ts';
-import { type LoadOptions, loadProject } from '../source/load.ts';
+import { type LoadedProject, type LoadOptions, loadProject } from '../source/load.ts';
 import { markTraits } from '../source/traits.ts';
 
 export interface Build {
-  project: Project;
+  project: LoadedProject;
   plan: Awaited<ReturnType<typeof planProject>>;
   /** Warnings only. */
   diagnostics: Diagnostic[];

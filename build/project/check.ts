@@ -1,6 +1,7 @@
 import type { Diagnostic, Problem } from '../model/diagnostic.ts';
+import { trackedFiles } from '../util/git.ts';
 import { buildInMemory } from './build.ts';
-import { findIgnored, findProblems } from './problems.ts';
+import { findIgnored, findProblems, findStillTracked } from './problems.ts';
 
 export interface CheckOptions {
   /** A folder in the project. The default is the current one. */
@@ -20,7 +21,7 @@ export interface CheckResult {
   diagnostics: Diagnostic[];
 }
 
-const history = () => import('../release/check-commit.ts');
+const history = () => import('../release/check-history.ts');
 
 /** Compares the output with what the source would build, and writes nothing. Bad source throws a `HookwrightError`. */
 export async function check({ dir = '.', strict = false, rev, since }: CheckOptions = {}): Promise<CheckResult> {
@@ -34,6 +35,8 @@ async function checkWorkingTree(dir: string, since?: string): Promise<Omit<Check
   const build = await buildInMemory(dir);
   const ignored = findIgnored(build);
   const { problems, diagnostics } = findProblems(build);
+  const tracked = build.project.branches ? [...(await trackedFiles(build.project.dir)).keys()] : [];
+  problems.push(...findStillTracked(build.plan, tracked));
   const unbumped = since === undefined ? [] : await (await history()).checkSince(build, since);
   return { problems: [...problems, ...(await ignored), ...unbumped], diagnostics };
 }

@@ -4,8 +4,9 @@ import type { Problem } from '../model/diagnostic.ts';
 import { type Diagnostic, HookwrightError, hasErrors } from '../model/diagnostic.ts';
 import type { FileChange } from '../output/change.ts';
 import { diffPlan } from '../output/diff.ts';
-import { lockPath } from '../output/lock.ts';
+import { changedLocks, localLockPath, lockFiles, lockPath } from '../output/lock.ts';
 import { shQuote } from '../plan/launcher/quote.ts';
+import type { Plan } from '../plan/types.ts';
 import { git } from '../util/git.ts';
 import { type Build, sortedUnique } from './build.ts';
 
@@ -17,10 +18,17 @@ const MAX_DIFFS = 20;
 const MAX_DIFF_BYTES = 4 << 20;
 const GENERATE = 'hookwright generate';
 
-/** How the output on disk differs from the plan. The paths in `right` are known to match, and are not on disk. */
+interface Comparison {
+  /** Paths that are known to match, and are not on disk. */
+  right?: Set<string>;
+  /** Pass over what `branches` keeps out of git, even where it has been built. */
+  onlyCommitted?: boolean;
+}
+
+/** How the output on disk differs from the plan. */
 export function findProblems(
   { project, plan, diagnostics: warnings }: Build,
-  right?: Set<string>,
+  { right, onlyCommitted }: Comparison = {},
 ): {
   problems: Problem[];
   diagnostics: Diagnostic[];
@@ -28,24 +36,35 @@ export function findProblems(
   const { changes, lock, nextLock, diagnostics: found } = diffPlan(project.dir, plan, false, right);
   const diagnostics = sortedUnique([...warnings, ...found]);
   if (hasErrors(diagnostics)) throw new HookwrightError(diagnostics);
-  const problems = changes.map((change, index) => problemOf(change, index < MAX_DIFFS));
-  if (lock.text !== nextLock) {
-    problems.push({
-      path: lockPath(plan.out),
-      state: lock.text ? 'stale' : 'missing',
-      detail: 'does not list the output',
-      fix: GENERATE,
-    });
+  // A fresh clone has none of the uncommitted output, and nothing is wrong with that.
+  const isBuiltHere = lock.files.has(localLockPath(plan.out)) && !onlyCommitted;
+  const counts = (path: string) => isBuiltHere || !isUncommitted(plan, path);
+  const problems = changes
+    .filter(({ path }) => counts(path))
+    .map((change, index) => problemOf(change, index < MAX_DIFFS));
+  for (const path of changedLocks(lock.files, lockFiles(nextLock, plan)).filter(counts)) {
+    const state = lock.files.get(path) ? 'stale' : 'missing';
+    problems.push({ path, state, detail: 'does not list the output', fix: GENERATE });
   }
   return { problems, diagnostics };
+}
+
+const isUncommitted = ({ uncommitted }: Plan, file: string) => uncommitted.some((path) => isAtOrBelow(path, file));
+const isAtOrBelow = (path: string, file: string) => file === path || file.startsWith(`${path}/`);
+
+/** Output that git still tracks although `branches` is set, as after a switch. `tracked` is relative to the project. */
+export function findStillTracked({ uncommitted }: Plan, tracked: string[]): Problem[] {
+  const paths = uncommitted.filter((path) => tracked.some((file) => isAtOrBelow(path, file)));
+  const fix = `git rm -r -q --cached -- ${paths.map(shellWord).join(' ')}`;
+  return paths.map((path) => ({ path, state: 'stray', detail: 'is in git, although `branches` is set', fix }));
 }
 
 /** Output that git would leave out of a commit, so users would never get it. */
 export async function findIgnored(build: Build): Promise<Problem[]> {
   const { project, plan } = build;
   const files = [...plan.files, ...plan.shared.filter((file) => file.wanted)].map((file) => file.path);
-  const candidates = new Set([...files, lockPath(plan.out)]);
-  const folders = [plan.out, ...plan.shared.filter((file) => file.wanted).map((file) => file.path)];
+  const candidates = new Set([...files, lockPath(plan.out)].filter((file) => !isUncommitted(plan, file)));
+  const folders = [plan.out, ...files.filter((file) => !isAtOrBelow(plan.out, file))];
   const listed = await git(project.dir, [
     '--literal-pathspecs',
     'ls-files',
@@ -84,7 +103,7 @@ function privateOutput({ project, plan }: Build): Set<string> {
   return new Set([...copies, ...plan.shared].map(({ path }) => path));
 }
 
-const shellWord = (path: string) => (/^[\w./-]+$/.test(path) ? path : shQuote(path));
+export const shellWord = (path: string) => (/^[\w./-]+$/.test(path) ? path : shQuote(path));
 
 function problemOf({ path, state, before, after }: FileChange, withDiff: boolean): Problem {
   const diff = withDiff && before && after ? shortDiff(before, after) : undefined;

@@ -7,6 +7,7 @@ import { bundleHandlers, handlerFile } from '../plan/bundle/bundle.ts';
 import { gitignoreRules } from '../source/files/ignored.ts';
 import { CACHE } from '../source/files/left-out.ts';
 import { loadProject } from '../source/load.ts';
+import { optionsFileOf, ownsOptionsFile } from '../source/options-file.ts';
 import { readYaml } from '../source/registry/yaml.ts';
 import { cleanPath } from '../util/paths.ts';
 
@@ -47,6 +48,7 @@ function inputsOf({ dir, out, registryFile, plugins }: Project, imported: string
   const used = new Set(sources.filter((file) => !isPackage(file)).flatMap(withParents));
   const outside = [...named].filter((file) => !isPackage(file) && !withParents(file).some((up) => folders.has(up)));
 
+  const generated = new Set([path.join(dir, out), ...plugins.filter(ownsOptionsFile).map(optionsFileOf)]);
   const isIgnored = gitignoreRules(dir);
   const members = [asObject(readYaml(registryFile, registryFile).value).plugins ?? []].flat();
   const globs = members.map((member) => `${cleanPath(String(member))}/registry.{yaml,yml}`);
@@ -56,7 +58,7 @@ function inputsOf({ dir, out, registryFile, plugins }: Project, imported: string
     skips: (file, isDirectory) =>
       !used.has(file) &&
       !folders.has(file) &&
-      (file === path.join(dir, out) ||
+      (generated.has(file) ||
         /^(\.git|node_modules)$/.test(path.basename(file)) ||
         CACHE.test(path.basename(file)) ||
         isIgnored(file, isDirectory)),

@@ -1,17 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { type Diagnostic, error, HookwrightError, type Problem } from '../model/diagnostic.ts';
+import { type Diagnostic, HookwrightError, type Problem } from '../model/diagnostic.ts';
 import { rootOf } from '../output/disk.ts';
 import { lockPath, readLock } from '../output/lock.ts';
 import { loadBundler } from '../plan/bundle/bundle.ts';
 import type { BundledPackage } from '../plan/bundle/packages.ts';
 import { type Build, buildInMemory, sortedUnique } from '../project/build.ts';
-import { findProblems } from '../project/problems.ts';
-import { locateProject, REGISTRY_FILE, SOURCE_DIR } from '../source/registry/locate.ts';
+import { findProblems, findStillTracked } from '../project/problems.ts';
+import { locateProject, SOURCE_DIR } from '../source/registry/locate.ts';
 import { cleanPath, relativePath } from '../util/paths.ts';
 import { type Commit, holds } from './git/commit.ts';
-import { withRepository } from './git/repository.ts';
-import { findUnbumped } from './released.ts';
 import { findUnlocked } from './scratch/locked-packages.ts';
 import { registryFields, writeNeeded } from './scratch/needed-files.ts';
 import { lendPackages } from './scratch/packages.ts';
@@ -28,8 +26,16 @@ export interface CheckedCommit {
   diagnostics: Diagnostic[];
 }
 
-/** Checks the project that `folder` is in, as a clone of the commit would. Undefined if the commit has none there. */
-export function checkCommit(top: string, commit: Commit, folder: string): Promise<CheckedCommit | undefined> {
+/**
+ * Checks the project that `folder` is in, as a clone of the commit would. Undefined if the commit has none there.
+ * With `anyPackages`, the installed packages need not be the versions that the commit locks.
+ */
+export function checkCommit(
+  top: string,
+  commit: Commit,
+  folder: string,
+  { anyPackages = false } = {},
+): Promise<CheckedCommit | undefined> {
   return withScratchTree(commit, async (tree) => {
     const found = await findProject(tree, folder);
     if (!found) return undefined;
@@ -58,11 +64,19 @@ export function checkCommit(top: string, commit: Commit, folder: string): Promis
     });
     const roots = build.project.plugins.map(({ root }) => inCommit(root));
     const [unlocked, right] = await Promise.all([
-      findUnlocked(commit, roots, bundled),
+      anyPackages ? [] : findUnlocked(commit, roots, bundled),
       writeOutput(tree, project, build),
     ]);
     if (unlocked.length) throw new HookwrightError(sortedUnique(unlocked));
-    return { folder: project, build, ...findProblems(build, right) };
+    const { problems, diagnostics } = findProblems(build, { right, onlyCommitted: true });
+    const committed = build.project.branches ? await commit.below(out) : [];
+    problems.push(
+      ...findStillTracked(
+        build.plan,
+        committed.map((entry) => path.posix.relative(project, entry.path)),
+      ),
+    );
+    return { folder: project, build, problems, diagnostics };
   });
 }
 
@@ -91,8 +105,11 @@ async function writeOutput(tree: ScratchTree, folder: string, { project, plan }:
     write([lockPath(plan.out), ...plan.shared.map((file) => file.path)]),
   ]);
   const lock = readLock(project.dir, plan.out);
-  await write(lock.settings);
   const owned = [...lock.hashes.keys()];
+  const amongSource = [...owned, ...plan.files.map((file) => file.path)].filter(
+    (file) => !file.startsWith(`${plan.out}/`),
+  );
+  await write([...lock.settings, ...amongSource]);
   const ours = new Set([...plan.roots, ...owned.map((file) => rootOf(plan.out, file) ?? file)]);
   const planned = new Map(plan.files.map((file) => [file.path, file]));
   const right = new Set<string>();
@@ -104,25 +121,4 @@ async function writeOutput(tree: ScratchTree, folder: string, { project, plan }:
   });
   await tree.add(doubtful);
   return right;
-}
-
-/** `check --rev`, with or without `--since`. */
-export function checkRevision(dir: string, rev: string, since?: string): Promise<CheckedCommit> {
-  return withRepository(dir, async (repository) => {
-    const earlier = since === undefined ? undefined : await repository.commit(since);
-    const checked = await checkCommit(repository.top, await repository.commit(rev), repository.folder);
-    if (!checked) {
-      const message = `${rev} has no ${path.posix.join(repository.folder, SOURCE_DIR, REGISTRY_FILE)}.`;
-      throw new HookwrightError([error('no-registry', message, 'Commit the project, or name its folder with -C.')]);
-    }
-    if (earlier) checked.problems.push(...(await findUnbumped(earlier, `${since}`, checked.folder, checked.build)));
-    return checked;
-  });
-}
-
-/** `check --since`, for the working tree. */
-export function checkSince(build: Build, since: string): Promise<Problem[]> {
-  return withRepository(build.project.dir, async ({ commit, folder }) =>
-    findUnbumped(await commit(since), since, folder, build),
-  );
 }

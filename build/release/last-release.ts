@@ -1,12 +1,12 @@
 import compare from 'semver/functions/compare-loose.js';
 import type { Problem } from '../model/diagnostic.ts';
 import type { HookList } from '../model/hook-list.ts';
-import { HOOK_LIST_PATH } from '../model/hook-list.ts';
 import type { Plugin } from '../model/plugin.ts';
 import type { Build } from '../project/build.ts';
 import type { Commit } from './git/commit.ts';
 import type { Repository } from './git/repository.ts';
-import { type Released, releasedIn, shippedCopies, unbumped } from './released.ts';
+import { findUnbumpedOnBranches, type PluginBranch, previousRelease } from './plugin-branches.ts';
+import { hookListOf, type Released, releasedIn, shippedCopies, unbumped } from './released.ts';
 
 const RELEASE_TAG = /^(?:v?|([a-z0-9-]+?)(?:--v|-v|@v?|\/v))\d+\.\d+\.\d+(?:[-+][\w.+-]+)?$/;
 
@@ -19,7 +19,7 @@ export interface Tag {
 }
 
 export interface SinceRelease {
-  /** The tag of the release before this one. Absent for a first release. */
+  /** The tag of the release before this one, or its version if it is on a branch. Absent for a first release. */
   since?: string;
   /** Whether any byte differs from that release. */
   isUpdate: boolean;
@@ -65,11 +65,23 @@ export async function sinceRelease(tags: Tag[], folder: string, build: Build, pl
   };
 }
 
+/** The branches are the record of releases. `byTags` covers those from before the project had branches. */
+export async function sinceBranchRelease(
+  repository: Repository,
+  branches: PluginBranch[],
+  byTags: SinceRelease,
+  build: Build,
+): Promise<SinceRelease> {
+  const problems = byTags.problems.length ? byTags.problems : await findUnbumpedOnBranches(branches, build);
+  const previous = await previousRelease(repository, branches);
+  if (!previous[0]) return { ...byTags, problems };
+  const { hookList, built } = previous[0];
+  return { since: hookList.version, isUpdate: true, hooks: hookChanges(previous, build, built.source), problems };
+}
+
 function hookChanges(released: Released[], build: Build, plugin: Plugin): SinceRelease['hooks'] {
   const hashes = (lists: HookList[]) => new Map(lists.flatMap(({ hooks }) => hooks.map(({ id, hash }) => [id, hash])));
-  const lists = shippedCopies(build, plugin).flatMap(({ dir, files }) =>
-    files.filter((file) => file.path === `${dir}/${HOOK_LIST_PATH}`).map((file) => JSON.parse(file.content.toString())),
-  );
+  const lists = shippedCopies(build, plugin).map(hookListOf);
   const [before, now] = [hashes(released.map(({ hookList }) => hookList)), hashes(lists)];
   return {
     added: [...now.keys()].filter((id) => !before.has(id)),

@@ -5,6 +5,7 @@ import { asObject } from '../model/json.ts';
 import { type Plugin, type Project, pluginDir } from '../model/plugin.ts';
 import { lockPath } from '../output/lock.ts';
 import type { Built } from '../plan/plugin.ts';
+import type { PlannedFile } from '../plan/types.ts';
 import type { Build } from '../project/build.ts';
 import { parseYaml } from '../source/registry/yaml.ts';
 import { cleanPath, relativePath } from '../util/paths.ts';
@@ -23,30 +24,64 @@ export interface Released {
 export const shippedCopies = ({ plan }: Build, plugin: Plugin): Built[] =>
   plan.built.filter(({ source, copy }) => source === plugin && copy === 'plugin');
 
-/** The plugins whose bytes differ from those in `since`, at the same version. `folder` is the project's. */
-export async function findUnbumped(since: Commit, name: string, folder: string, build: Build): Promise<Problem[]> {
-  const problems = build.project.plugins.map(async (plugin) =>
-    unbumped(await releasedIn(since, folder, build, plugin), name, build.project),
-  );
-  return (await Promise.all(problems)).flat();
-}
+/** A built plugin's files, by their paths in it. */
+export const filesOf = ({ dir, files }: Built): PlannedFile[] =>
+  files.map((file) => ({ ...file, path: file.path.slice(dir.length + 1) }));
 
-/** Empty for a plugin that the commit does not have. */
+export const hookListOf = ({ dir, files }: Built): HookList =>
+  JSON.parse(String(files.find((file) => file.path === `${dir}/${HOOK_LIST_PATH}`)?.content));
+
+/** The plugin in the commit's output folder. Empty if it is not there. `folder` is the project's. */
 export async function releasedIn(commit: Commit, folder: string, build: Build, plugin: Plugin): Promise<Released[]> {
   const out = await outIn(commit, folder, build.project);
-  const copies = shippedCopies(build, plugin).map(async (built) => {
-    const dir = path.join(folder, pluginDir(out, built.host.name, plugin.meta.name));
-    const hookList = attempt(JSON.parse, await commit.text(`${dir}/${HOOK_LIST_PATH}`)) as Partial<HookList>;
-    if (!hookList.version || !hookList.hooks) return [];
-    const changedFiles = async () => {
-      const before = new Map((await commit.below(dir)).map((entry) => [entry.path.slice(dir.length + 1), entry]));
-      const now = new Map(built.files.map((file) => [file.path.slice(built.dir.length + 1), file]));
-      const changed = [...now].filter(([name, file]) => !holds(before.get(name), file)).map(([name]) => name);
-      return [...changed, ...[...before.keys()].filter((name) => !now.has(name))];
-    };
-    return [{ built, hookList: hookList as HookList, changedFiles }];
-  });
+  const copies = shippedCopies(build, plugin).map((built) =>
+    releasedAt(commit, path.join(folder, pluginDir(out, built.host.name, plugin.meta.name)), built),
+  );
   return (await Promise.all(copies)).flat();
+}
+
+/** The one plugin, or none, in this folder of a commit. */
+export async function releasedAt(commit: Commit, dir: string, built: Built): Promise<Released[]> {
+  const hookList = await hookListAt(commit, dir);
+  if (!hookList) return [];
+  const changedFiles = async () => {
+    const start = dir === '.' ? 0 : dir.length + 1;
+    return changedFrom(
+      new Map((await commit.below(dir)).map((entry) => [entry.path.slice(start), entry])),
+      built,
+      holds,
+    );
+  };
+  return [{ built, hookList, changedFiles }];
+}
+
+export async function hookListAt(commit: Commit, dir: string): Promise<HookList | undefined> {
+  const list = attempt(JSON.parse, await commit.text(path.join(dir, HOOK_LIST_PATH))) as Partial<HookList>;
+  return list.version && list.hooks ? (list as HookList) : undefined;
+}
+
+/** The plugin as a build of earlier source has it. */
+export function releasedBy(earlier: Build, build: Build, plugin: Plugin): Released[] {
+  const isSame = (before: PlannedFile, now: PlannedFile) =>
+    before.executable === now.executable && before.content.equals(now.content);
+  return shippedCopies(build, plugin).flatMap((built) => {
+    const before = earlier.plan.built.find(
+      ({ plugin, host, copy }) => plugin === built.plugin && host === built.host && copy === built.copy,
+    );
+    if (!before) return [];
+    const files = new Map(filesOf(before).map((file) => [file.path, file]));
+    return [{ built, hookList: hookListOf(before), changedFiles: async () => changedFrom(files, built, isSame) }];
+  });
+}
+
+function changedFrom<T>(
+  before: Map<string, T>,
+  built: Built,
+  isSame: (before: T, now: PlannedFile) => boolean,
+): string[] {
+  const now = new Map(filesOf(built).map((file) => [file.path, file]));
+  const changed = [...now].filter(([name, file]) => !before.has(name) || !isSame(before.get(name) as T, file));
+  return [...changed.map(([name]) => name), ...[...before.keys()].filter((name) => !now.has(name))];
 }
 
 /** One problem, or none, for the copies of one plugin. */
@@ -69,10 +104,19 @@ export async function unbumped(copies: Released[], since: string, project: Proje
 }
 
 /** The output folder may have moved since. */
-async function outIn(commit: Commit, folder: string, { dir, out, registryFile }: Project): Promise<string> {
-  if (await commit.at(path.join(folder, lockPath(out)))) return out;
+async function outIn(commit: Commit, folder: string, project: Project): Promise<string> {
+  if (await commit.at(path.join(folder, lockPath(project.out)))) return project.out;
+  return cleanPath(String((await registryIn(commit, folder, project)).out ?? 'dist'));
+}
+
+/** The root registry's keys in a commit, unchecked. */
+export async function registryIn(
+  commit: Commit,
+  folder: string,
+  { dir, registryFile }: Project,
+): Promise<Record<string, unknown>> {
   const registry = await commit.text(path.join(folder, relativePath(dir, registryFile)));
-  return cleanPath(String(attempt((text) => parseYaml(text, registryFile).value, registry).out ?? 'dist'));
+  return attempt((text) => parseYaml(text, registryFile).value, registry);
 }
 
 /** A commit with a conflict left in it must not stop every later check. */

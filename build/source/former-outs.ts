@@ -4,6 +4,8 @@ import { relativePath } from '../util/paths.ts';
 
 export const DEFAULT_OUT = 'dist';
 export const LOCK_FILE = 'hookwright.lock';
+/** Under `branches`, it lists the built plugins, which exist on this machine only. */
+export const LOCAL_LOCK_FILE = 'hookwright.local.lock';
 
 /** The folders that `out` named before. Hosts would go on running the old output that is there. */
 export function formerOuts(projectDir: string, out: string, tracked: Iterable<string>): string[] {

@@ -4,11 +4,13 @@ import { hosts } from '../hosts/index.ts';
 import { type Diagnostic, error, HookwrightError } from '../model/diagnostic.ts';
 import type { Checkout, Plugin, Project } from '../model/plugin.ts';
 import { cleanPath, isInside, isPattern, relativePath } from '../util/paths.ts';
+import { type Branches, readBranches } from './branches.ts';
 import { commitCheckout, openCheckout } from './files/checkout.ts';
 import { gitignoreRules } from './files/ignored.ts';
 import { foldersOf, type ScanContext } from './files/scan.ts';
-import { DEFAULT_OUT, formerOuts, LOCK_FILE } from './former-outs.ts';
+import { DEFAULT_OUT, formerOuts, LOCAL_LOCK_FILE, LOCK_FILE } from './former-outs.ts';
 import { fastGlob } from './libraries.ts';
+import { optionsFileOf, ownsOptionsFile } from './options-file.ts';
 import { addFiles, readPlugin } from './plugin.ts';
 import { locateProject, REGISTRY_FILE, registryIn } from './registry/locate.ts';
 import { folderAt, type Registry, readRegistry } from './registry/registry.ts';
@@ -16,6 +18,10 @@ import { folderAt, type Registry, readRegistry } from './registry/registry.ts';
 export interface LoadedProject extends Project {
   /** What `out` was before, while output or entries from then remain. */
   formerOuts: string[];
+  /** The marketplaces' name. */
+  marketplace: string;
+  /** Absent if the output is committed. */
+  branches?: Branches;
 }
 
 export interface LoadOptions {
@@ -74,6 +80,8 @@ export async function loadProject(
     out,
     formerOuts: formerOuts(dir, out, checkout.tracked.keys()),
     meta: top.meta,
+    marketplace: top.fields.marketplace ?? top.meta.name,
+    branches: readBranches(top, [...members.keys()], diagnostics),
     projectSettings: Object.fromEntries(
       settings.map(([host, file = '']) => [host, inProject(file, 'projectSettings', host)]),
     ),
@@ -116,7 +124,8 @@ function readMembers(top: Registry, projectDir: string, checkout: Checkout, diag
         return [];
       }
       const member = file ? readRegistry(file, projectDir, diagnostics, top) : undefined;
-      if (member) misplaced(member, ['plugins', 'out', 'branches', 'projectSettings'], 'the root registry');
+      if (member)
+        misplaced(member, ['plugins', 'out', 'marketplace', 'branches', 'projectSettings'], 'the root registry');
       return member ?? [];
     });
   });
@@ -129,7 +138,7 @@ function scanContext(project: LoadedProject, checkout: Checkout, diagnostics: Di
     [emit.marketplace?.path ?? [], emit.project?.path ?? []].flat(),
   );
   const former = project.formerOuts.flatMap((folder) =>
-    [LOCK_FILE, 'project', ...Object.keys(hosts)].map((name) => `${folder}/${name}`),
+    [LOCK_FILE, LOCAL_LOCK_FILE, 'project', ...Object.keys(hosts)].map((name) => `${folder}/${name}`),
   );
   const generated = [out, ...former, ...wiring, ...Object.values(project.projectSettings)].map((file) =>
     path.join(dir, file),
@@ -137,7 +146,7 @@ function scanContext(project: LoadedProject, checkout: Checkout, diagnostics: Di
   const registries = [project.registryFile, ...plugins.map((plugin) => plugin.registryFile)].map((file) =>
     fs.realpathSync.native(file),
   );
-  const reserved = new Set([...generated, ...registries]);
+  const reserved = new Set([...generated, ...registries, ...plugins.filter(ownsOptionsFile).map(optionsFileOf)]);
   const roots = new Set(plugins.map(({ root }) => root));
   return { projectDir: dir, checkout, isIgnored: gitignoreRules(dir), trackedDirs, reserved, roots, diagnostics };
 }

@@ -1,6 +1,7 @@
 import { text as readAll } from 'node:stream/consumers';
 import { isatty } from 'node:tty';
 import { error, HookwrightError } from '../../model/diagnostic.ts';
+import { sortedUnique } from '../../project/build.ts';
 import { checkPush, type PushedCommit } from '../../release/pre-push.ts';
 import { locateProject } from '../../source/registry/locate.ts';
 import type { CommandResult, Options } from '../command.ts';
@@ -21,12 +22,18 @@ export async function run({ dir, install }: Options<{ install?: boolean }>): Pro
     failed.length
       ? `${failed.map(report).join('\n\n')}\n\nhookwright refused the push. \`git push --no-verify\` skips this check.`
       : `hookwright: ${commits.length ? `the output is up to date in ${count(commits.length, 'commit')}` : 'nothing to check'}.`;
-  return { data: { commits }, ok: !failed.length, text };
+  return {
+    data: { commits },
+    diagnostics: sortedUnique(commits.flatMap(({ warnings }) => warnings)),
+    ok: !failed.length,
+    text,
+  };
 }
 
 function report({ commit, refs, folder, problems, errors }: PushedCommit): string {
   const name = plain(`${commit.slice(0, 10)} (${refs.map((ref) => ref.replace(/^refs\/\w+\//, '')).join(', ')})`);
+  const fault = errors[0]?.code === 'same-version' ? 'needs a new version' : 'does not build';
   return errors.length
-    ? `Commit ${name} does not build:\n${formatDiagnostics(errors).trimEnd()}`
+    ? `Commit ${name} ${fault}:\n${formatDiagnostics(errors).trimEnd()}`
     : `Commit ${name} has output that is not what its source builds:\n${formatCommitProblems(problems, folder)}`;
 }

@@ -2,21 +2,32 @@ import type { Emitter } from '../../adapter/types.ts';
 import { warning } from '../../model/diagnostic.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import { asObject, asText, isObject, mergeDeep } from '../../model/json.ts';
-import type { Project } from '../../model/plugin.ts';
+import { branchOf, isSameRepository, parseBranch } from '../../source/branches.ts';
+import type { LoadedProject } from '../../source/load.ts';
 import { cleanPath } from '../../util/paths.ts';
 import type { Built } from '../plugin.ts';
-import type { SharedFile } from '../types.ts';
+import type { SharedContext, SharedFile } from '../types.ts';
 import { wrongShape } from './shapes.ts';
 
 const SLOT = Symbol('one of our entries');
 
-/** An entry is ours if it points at a folder that we build. Its other fields, and all other entries, are the user's. */
+// With these an entry can stand in for a plugin's manifest. A built plugin has its own, and Claude refuses to load both.
+const MANIFEST_KEYS = ['strict', 'skills', 'agents', 'commands', 'hooks', 'mcpServers', 'lspServers', 'outputStyles'];
+
+/** An entry is ours if it points at a folder or a branch that we build. Its other fields, and all other entries, are the user's. */
 export function marketplaceFile(
   format: NonNullable<Emitter['marketplace']>,
-  project: Project,
+  project: LoadedProject,
   built: Built[],
 ): SharedFile {
   const { path } = format;
+  const entryFor = ({ host, source: { meta }, dir }: Built): JsonObject => {
+    const entry = format.entry(meta, `./${dir}`);
+    if (!project.branches) return entry;
+    // The branch's own manifest gives the version. One here could run ahead of it, as the two are pushed apart.
+    const source = { source: 'url', url: project.branches.url, ref: branchOf(host.name, meta.name) };
+    return { ...entry, source, version: undefined };
+  };
   return {
     path,
     wanted: built.length > 0,
@@ -24,13 +35,15 @@ export function marketplaceFile(
     entries({ plugins, ...header }) {
       const keys = Object.keys(format.entry(project.meta, ''));
       const ofPlugins = (Array.isArray(plugins) ? plugins.map(asObject) : []).flatMap((entry) =>
-        keys.flatMap((key) => (entry[key] === undefined ? [] : [{ plugin: entry.name, [key]: entry[key] }])),
+        [...keys, ...(replacesManifest(entry) ? MANIFEST_KEYS : [])]
+          .filter((key) => entry[key] !== undefined)
+          .map((key) => ({ plugin: entry.name, [key]: entry[key] })),
       );
       return [...eachField(header), ...ofPlugins];
     },
-    update(current, { force, owns, diagnostics }) {
-      const wanted = new Map(built.map(({ source, dir }) => [source.meta.name, format.entry(source.meta, `./${dir}`)]));
-      const isOurs = ({ source }: JsonObject) => owns(cleanPath(asText(source) ?? asText(asObject(source).path) ?? ''));
+    update(current, context) {
+      const { force, diagnostics } = context;
+      const wanted = new Map(built.map((each) => [each.source.meta.name, entryFor(each)]));
       const before = current?.plugins ?? [];
       if (!Array.isArray(before)) throw wrongShape(path, 'plugins', []);
       const ours = new Map<unknown, JsonObject>();
@@ -38,8 +51,10 @@ export function marketplaceFile(
         const entry = asObject(item);
         const update = wanted.get(String(entry.name));
         wanted.delete(String(entry.name));
-        if (isOurs(entry) || (update && force)) {
-          if (update) ours.set(entry.name, { ...entry, ...update });
+        const isOurs = pointsAtOurs(entry, update !== undefined, project, context);
+        if (isOurs || (update && force)) {
+          const kept = isOurs && !replacesManifest(entry) ? entry : withoutManifestKeys(entry);
+          if (update) ours.set(entry.name, { ...kept, ...update });
           return update ? [SLOT] : [];
         }
         if (update) {
@@ -56,7 +71,7 @@ export function marketplaceFile(
       const queue = built.flatMap(({ source: { meta } }) => ours.get(meta.name) ?? wanted.get(meta.name) ?? []);
       const plugins = [...slots.map((item) => (item === SLOT ? queue.shift() : item)), ...queue];
 
-      const header = format.header(project.meta);
+      const header = { ...format.header(project.meta), name: project.marketplace };
       const allOurs = slots.every((item) => item === SLOT);
       if (!built.length) {
         const onlyOurs =
@@ -69,6 +84,29 @@ export function marketplaceFile(
     },
   };
 }
+
+/** `isPlanned` says that this project builds a plugin of the entry's name. */
+function pointsAtOurs(
+  { name, source }: JsonObject,
+  isPlanned: boolean,
+  { meta }: LoadedProject,
+  { owns, wrote }: SharedContext,
+): boolean {
+  const { url, repo, ref, path } = asObject(source);
+  const isOurFolder = owns(cleanPath(asText(source) ?? asText(path) ?? ''));
+  const remote = asText(url ?? repo);
+  if (remote === undefined) return isOurFolder;
+  // Another repository that hookwright builds has folders and branches of the same names.
+  const isThisRepository =
+    isPlanned || wrote({ plugin: name, source }) || isSameRepository(remote, meta.repository ?? '');
+  return isThisRepository && (isOurFolder || parseBranch(asText(ref) ?? '')?.plugin === name);
+}
+
+const replacesManifest = (entry: JsonObject) =>
+  entry.strict === false && MANIFEST_KEYS.some((key) => key !== 'strict' && key in entry);
+
+const withoutManifestKeys = (entry: JsonObject): JsonObject =>
+  Object.fromEntries(Object.entries(entry).filter(([key]) => !MANIFEST_KEYS.includes(key)));
 
 const eachField = (object: JsonObject): JsonObject[] =>
   Object.entries(object).flatMap(([key, value]) =>

@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { pipeline, type Writable } from 'node:stream';
 import { promisify } from 'node:util';
 import { error, HookwrightError } from '../../model/diagnostic.ts';
 import { gitRoot, isGitRoot } from '../../util/git-root.ts';
@@ -20,6 +21,8 @@ export interface Repository {
   find(rev: string): Promise<Commit | undefined>;
   commit(rev: string): Promise<Commit>;
   git(...args: string[]): Promise<string>;
+  /** Runs git on a stream of input, which is never held in memory whole. */
+  feed(args: string[], input: Iterable<string | Buffer>): Promise<void>;
 }
 
 /** Lends `use` the repository that `dir` is in. Nothing here reads or changes the index or the working tree. */
@@ -51,6 +54,15 @@ export async function withRepository<T>(dir: string, use: (repository: Repositor
         throw new HookwrightError([error('unknown-revision', `"${rev}" is not a commit of this repository.`, fix)]);
       },
       git: async (...args) => (await promisify(execFile)('git', args, { cwd: top, env, maxBuffer: 1 << 30 })).stdout,
+      async feed(args, input) {
+        const running = promisify(execFile)('git', args, { cwd: top, env });
+        // If git stops reading, its own message says why.
+        pipeline(input, running.child.stdin as Writable, () => {});
+        await running.catch(({ stderr, message }) => {
+          const why = `git ${args[0]} failed: ${(stderr || message).trim().split('\n')[0]}`;
+          throw new HookwrightError([error('git-failed', why, 'Mend what it reports, and try again.')]);
+        });
+      },
     });
   } finally {
     for (const objects of opened.values()) objects.close();
