@@ -65,8 +65,8 @@ function github(report: Report): string {
       return `::${status === 'failed' ? 'error' : 'warning'} ${properties.join(',')}::${message}`;
     });
   });
-  // The text quotes hooks and files, and the runner would obey a line of theirs that starts with `::`.
-  const log = report.text?.replace(/^(\s*):(?=:)/gm, '$1: ');
+  // The text quotes hooks and files, and the runner would obey a line of theirs that starts with `::` or holds `##[`.
+  const log = report.text?.replace(/^(\s*):(?=:)/gm, '$1: ').replaceAll('##[', '## [');
   return [...(log ? [log] : []), ...annotations].map((line) => `${line}\n`).join('');
 }
 

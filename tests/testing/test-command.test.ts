@@ -85,7 +85,7 @@ test('each kind of expectation can pass, and can fail', () => {
     expect([name, statusOf(result, name)]).toEqual([name, name.startsWith('held') ? 'passed' : 'failed']);
 });
 
-test('a case has its own project, HOME, variables, config and programs, and its tools are not run', () => {
+test('a case has its own project, HOME, variables, config and programs, and its shell commands are not run', () => {
   const outside = path.join(scratch(), 'marker');
   const code = `async (_, { config }) => {
     await new Promise((resolve) => setTimeout(resolve, 300));
