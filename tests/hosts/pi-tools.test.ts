@@ -50,8 +50,8 @@ describeHosts(['pi'], 'tools', () => {
       push: { event: 'PreToolUse', if: 'Bash(touch forbidden)', deny: 'NO TOUCHING' },
     };
     const plugins = [
-      install(workspace, 'one', {}, serving({ 'my-db': stdio('!echo $HOME ${WHO} ${UNSET:-fallback}') })),
-      install(workspace, 'two', {}, serving({ 'my-db': stdio('second'), needy: stdio('${UNSET}') })),
+      install(workspace, 'one', {}, serving({ 'my-db': stdio('!echo $HOME ${WHO} ${UNSET:-fallback} ${UNSET}') })),
+      install(workspace, 'two', {}, serving({ 'my-db': stdio('second'), old: { type: 'sse' } })),
       install(workspace, 'guards', guards),
     ];
     const steps = [
@@ -71,7 +71,7 @@ describeHosts(['pi'], 'tools', () => {
     const seen = await workspace.session({ steps, plugins, env: { WHO: 'you' } });
     expect(seen.problems).toEqual([]);
     expect(seen.calls.map(({ result }) => result)).toEqual([
-      expect.stringContaining('key-42 !echo $HOME you fallback'),
+      expect.stringContaining('key-42 !echo $HOME you fallback ${UNSET}'),
       expect.stringContaining('NO mcp__plugin_one_my-db__API-get_user'),
       expect.stringContaining('key-42 second'),
       expect.stringContaining(`NO mcp__plugin_two_my-db__${LONG_TOOL}`),
@@ -80,7 +80,7 @@ describeHosts(['pi'], 'tools', () => {
       expect.stringMatching(/NO TOUCHING.*NO mcp__plugin_one_my-db__API-get_user/s),
     ]);
     expect(fs.readdirSync(workspace.project)).toEqual(['allowed']);
-    expect(seen.notices).toEqual([expect.stringMatching(/needy of the two plugin did not start: the variable UNSET/)]);
+    expect(seen.notices).toEqual([expect.stringMatching(/old of the two plugin did not start: .*SSE/)]);
   });
 
   test('replaces output, plugin after plugin, for the model and for a script', async () => {

@@ -1,14 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import type { JsonObject } from '../../model/hook.ts';
 import { prettyJson } from '../../model/json.ts';
-import { type Plugin, RUNTIME_DIR } from '../../model/plugin.ts';
+import type { Plugin } from '../../model/plugin.ts';
 import { packageRoot } from '../../util/package-root.ts';
 import { mcpServersOf } from '../components.ts';
+import { jsonFile } from '../manifest.ts';
 import type { HostFile, ManifestEntry } from '../types.ts';
-
-/** What a host with no shell hooks loads for a plugin's hooks, and for its MCP servers. Both are from the plugin root. */
-export const EXTENSION = `${RUNTIME_DIR}/extension.mjs`;
-export const MCP_EXTENSION = `${RUNTIME_DIR}/mcp-extension.mjs`;
+import { EXTENSION, MCP_EXTENSION, SERVER_LIST } from './paths.ts';
 
 /** The plugin's entries, then the host's bundled `extension.ts`. */
 export function extensionFile(host: string, plugin: string, manifestEntries: ManifestEntry[]): HostFile {
@@ -23,12 +22,16 @@ export function extensionFile(host: string, plugin: string, manifestEntries: Man
   return { path: EXTENSION, content: withTable({ plugin, entries }, `${host}.extension.js`) };
 }
 
-/** The plugin's servers, then the host's bundled `mcp-extension.ts`. Nothing for a plugin that has none. */
-export function mcpExtensionFiles(host: string, plugin: Plugin): HostFile[] {
-  const servers = mcpServersOf(plugin, host);
-  if (!Object.keys(servers).length) return [];
+/**
+ * The host's bundled `mcp-extension.ts`, and the list of servers that it reads. Nothing for a plugin that has none.
+ * `converted` has the servers that the host needs in another form than the author's.
+ */
+export function mcpExtensionFiles(host: string, plugin: Plugin, converted: JsonObject = {}): HostFile[] {
+  const mcpServers = { ...mcpServersOf(plugin, host), ...converted };
+  if (!Object.keys(mcpServers).length) return [];
   return [
-    { path: MCP_EXTENSION, content: withTable({ plugin: plugin.meta.name, servers }, `${host}.mcp-extension.js`) },
+    jsonFile(SERVER_LIST, { mcpServers }),
+    { path: MCP_EXTENSION, content: withTable({ plugin: plugin.meta.name }, `${host}.mcp-extension.js`) },
   ];
 }
 

@@ -9,6 +9,7 @@ import { extensionReplay } from '../../adapter/harness/replay/extensions.ts';
 import { callsOf, fillIn } from '../../adapter/harness/replay/inputs.ts';
 import type { EventName } from '../../model/events.ts';
 import * as captured from './payloads/index.ts';
+import { transcriptLines } from './replayed-transcript.ts';
 
 export const driver: Driver = {
   name: 'pi',
@@ -108,6 +109,9 @@ export const replay = extensionReplay({
     const direct = Object.entries(servers).map(([name, server]) => [name, { ...server, exposure: 'direct' }]);
     fs.outputJsonSync(join(home, '.pi/agent/mcp.json'), { mcpServers: Object.fromEntries(direct) });
   },
+  serverFiles: ['hookwright/mcp-servers.json'],
+  unknownTool: /^Tool \S+ not found/,
+  transcriptLines,
   standIn: 'pi.mjs',
   projectList: { file: '.pi/settings.json', extensions: (settings) => settings.extensions },
   pluginList: { file: 'package.json', extensions: (manifest) => manifest.pi?.extensions },

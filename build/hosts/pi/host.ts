@@ -1,5 +1,5 @@
-import { EXTENSION, MCP_EXTENSION } from '../../adapter/bridge/extension-file.ts';
 import { npmPackage } from '../../adapter/bridge/npm-package.ts';
+import { EXTENSION, MCP_EXTENSION } from '../../adapter/bridge/paths.ts';
 import { mcpServersOf } from '../../adapter/components.ts';
 import { defineHost } from '../../adapter/define/define-host.ts';
 import { type NativeMatcher, toolMatcher } from '../../adapter/define/matchers.ts';

@@ -1,4 +1,4 @@
-import { type ServerTable, settingsToStart } from '../../adapter/bridge/mcp-servers.ts';
+import { listedServers, settingsToStart } from '../../adapter/bridge/mcp-servers.ts';
 import { isFirst } from '../../adapter/bridge/shared-state.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import { isObject } from '../../model/json.ts';
@@ -7,17 +7,20 @@ import { serverOwners } from './mcp-owners.ts';
 import { show, warnOfOldPi } from './notices.ts';
 
 /** The build puts it in front of this code. */
-declare const table: ServerTable;
+declare const table: { plugin: string };
 
 /** Hands the plugin's MCP servers to pi. That waits for the session's start, as only then is its folder known. */
 export default function servers(pi: Pi): void {
   pi.on('session_start', async (event, ctx) => {
     if (!isFirst(`servers of ${table.plugin}`, event)) return;
     if (!pi.registerMcpServer) return warnOfOldPi(table.plugin, event, ctx);
-    for (const [server, settings] of Object.entries(table.servers)) {
+    for (const [server, settings] of Object.entries(listedServers())) {
       try {
         const name = freeName(pi, server);
-        pi.registerMcpServer(name, forPi(settingsToStart(settings, 'pi', ctx.cwd)));
+        pi.registerMcpServer(
+          name,
+          forPi(settingsToStart(settings, { host: 'pi', plugin: table.plugin, projectDir: ctx.cwd })),
+        );
         serverOwners.set(name, { plugin: table.plugin, server });
       } catch (cause) {
         show(ctx, `The MCP server ${server} of the ${table.plugin} plugin did not start: ${(cause as Error).message}`);

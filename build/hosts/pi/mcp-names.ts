@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../model/hook.ts';
 import { asObject, asText } from '../../model/json.ts';
-import type { DecodedEvent } from '../../model/protocol.ts';
+import type { DecodeContext, DecodedEvent } from '../../model/protocol.ts';
 import { sha256 } from '../../util/builtins.ts';
 
 // pi calls an MCP tool `mcp__<server>__<tool>`, with `_` for all punctuation. A name that is too long or taken ends with
@@ -9,9 +9,10 @@ import { sha256 } from '../../util/builtins.ts';
 const MAX_NAME = 64;
 
 /** Claude's names for the tool, the likeliest first. Empty for any other tool. */
-export function mcpNames(native: string, raw: JsonObject): string[] {
-  const known = asObject(raw.mcpServer);
-  // An extension that replaces pi's own MCP support may not say which server it is.
+export function mcpNames(native: string, context: DecodeContext, raw: JsonObject): string[] {
+  if (!native.startsWith('mcp__')) return [];
+  // A call in the session's file does not say which server it went to.
+  const known = asObject(raw.mcpServer ?? ownServerOf(native, context));
   const name = asText(known.name) ?? partsOf(native).server;
   if (!name) return [];
   const server = inClaudeSpelling(asText(known.server) ?? name);
@@ -33,6 +34,13 @@ export function withOtherSpellings(call: DecodedEvent, native: string): DecodedE
     return { ...part, couldBe };
   });
   return { ...call, parts };
+}
+
+function ownServerOf(native: string, { plugin, mcpServers }: DecodeContext): JsonObject | undefined {
+  const candidates = mcpServers.flatMap((server) =>
+    [server, `plugin_${plugin}_${server}`].map((name) => ({ name, plugin, server })),
+  );
+  return candidates.find(({ name }) => native.startsWith(inPiSpelling(`mcp__${name}__`)));
 }
 
 function isNamed(server: string, tool: string, native: string): boolean {

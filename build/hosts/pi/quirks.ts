@@ -24,7 +24,7 @@ export const protocol = protocolWith({
     Stop: ({ content }) => ({ last_assistant_message: textOf(content) }),
   },
   toolPath,
-  mcpNames: (tool, _, raw) => mcpNames(tool, raw),
+  mcpNames,
 
   toolCall({ base, tool, args: sent, absolute, byTable }) {
     const args = asObject(sent);

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { packageRoot } from '../../../util/package-root.ts';
-import { startProcess } from '../real/process.ts';
+import { EXTENSION } from '../../bridge/paths.ts';
+import { jsonLines, startProcess } from '../real/process.ts';
 import { mcpToolOf } from '../real/steps.ts';
 import type { HostProcess } from '../real/types.ts';
 import { readJson } from './commands.ts';
 import { mergeEffects } from './effects.ts';
-import { createTranscript } from './inputs.ts';
 import type { ExtensionHost, ExtensionList, Json, Player, Replay, Stage } from './types.ts';
 
 /** Such a host gives an extension no time limit, but a replay has to end. */
@@ -21,9 +21,10 @@ function openPlayer(host: ExtensionHost, stage: Stage): Player {
   const { project, home, env } = stage;
   const program = path.join(packageRoot, 'templates/testing', host.standIn);
   const extensions = findExtensions(host, stage);
-  const transcribe = createTranscript();
   let standIn: HostProcess | undefined;
   let wokenBy: Json;
+  const start = (files: string[]) =>
+    startProcess([process.execPath, program, ...files], Date.now() + LIMIT_MS, { cwd: project, env });
   const close = async () => {
     await standIn?.finish();
     standIn = undefined;
@@ -31,16 +32,19 @@ function openPlayer(host: ExtensionHost, stage: Stage): Player {
   return {
     call: host.call,
     close,
+    async servers() {
+      // Servers are handed over at a session's start, which must not run the plugin's hooks a second time.
+      const withoutHooks = start(extensions.filter((file) => !file.endsWith(path.normalize(EXTENSION))));
+      const events = host.translate('SessionStart', { source: 'startup' }, undefined);
+      const [answer] = jsonLines((await withoutHooks.finish(`${JSON.stringify({ session: {}, events })}\n`)).stdout);
+      return answer?.servers ?? {};
+    },
     async fire(event, fields, own) {
       const [payload, ...later] = host.translate(event, fields, wokenBy);
       if (!payload) return undefined;
       if (event === 'SessionStart' && host.startsProcess(fields.source)) await close();
-      standIn ??= startProcess([process.execPath, program, ...extensions], Date.now() + LIMIT_MS, {
-        cwd: project,
-        env,
-      });
+      standIn ??= start(extensions);
       const file = path.join(home, host.transcript(fields.session_id));
-      transcribe(file, event, fields, true);
       const began = Date.now();
       const session = { id: fields.session_id, file, resumed: fields.source === 'resume' };
       Object.assign(payload, own);
@@ -53,7 +57,8 @@ function openPlayer(host: ExtensionHost, stage: Stage): Player {
       }
       problems.forEach(stage.problem);
       const { returned, wokenBy: woken, ...effects } = did;
-      wokenBy = woken;
+      // It holds for the whole turn, which may have tool calls before its stop.
+      if (['Stop', 'StopFailure', 'UserPromptSubmit', 'SessionEnd'].includes(event)) wokenBy = woken;
       const stdout = returned.map((result: Json) => JSON.stringify(result)).join('\n');
       stage.ran({ command: '', payload, stdout, stderr: '', exitCode: 0, timedOut: false, ms: Date.now() - began });
       return mergeEffects(effects, { refused: event === 'Stop' && woken !== undefined });
