@@ -15,6 +15,7 @@ import {
   type SourceFile,
 } from '../model/plugin.ts';
 import {
+  assetFiles,
   type BundleOptions,
   type Bundles,
   bundleHandlers,
@@ -22,6 +23,7 @@ import {
   handlerFile,
   noticesFile,
 } from './bundle/bundle.ts';
+import type { Bundle } from './bundle/compile.ts';
 import { packagesInEntry } from './bundle/own-entries.ts';
 import { dispatcherFiles, hasRules, rulesFile } from './dispatcher.ts';
 import { entriesFor, type HookGroup } from './entries.ts';
@@ -92,23 +94,27 @@ export async function planPlugin(
       'hooks',
       own.filter((file) => !file.path.startsWith('lib/') && !componentKind(file.path)),
     );
-    for (const hooks of groups[index] ?? []) {
-      add('hooks', [
-        { path: `${RUNTIME_DIR}/handlers/${hooks[0]?.event}.cjs`, content: bundles.code.get(bundleKey(hooks)) ?? '' },
-      ]);
-    }
+    const handlers = handlerBundles(groups[index] ?? [], bundles);
+    const servers = copy === 'plugin' && host.spec.components.mcp ? [...bundles.servers] : [];
+    const bundled = [...handlers, ...servers].map(([, bundle]) => bundle);
+    add('hooks', [
+      ...[...handlers, ...servers].map(([path, { code }]) => ({ path, content: code })),
+      ...assetFiles(bundled),
+    ]);
+
+    const needsRules = hasRules(launched) || bundled.some((bundle) => bundle.needsRules);
+    if (launched.length || servers.length)
+      add('hooks', [noticesFile(bundled, needsRules ? packagesInEntry('guard') : [])]);
     if (launched.length) {
       const commands = wires.filter((wire) => wire.command);
       const launcher = host.emit.launcher?.(plugin.meta.name, commands);
-      const needsRules = hasRules(launched) || groups[index]?.some((hooks) => bundles.needRules.has(bundleKey(hooks)));
       const needsTranscript =
         launched.some(({ hooks }) => hooks.some((hook) => dispatcherReadsTranscript(hook, host))) ||
-        groups[index]?.some((hooks) => namesTranscript(bundles.code.get(bundleKey(hooks))));
+        handlers.some(([, bundle]) => namesTranscript(bundle));
       add('hooks', [
         ...dispatcherFiles(plugin, launched, target, sourceHash),
         ...(needsRules ? [rulesFile()] : []),
         ...(needsTranscript ? [transcriptFile(host)] : []),
-        noticesFile(groups[index] ?? [], bundles, needsRules ? packagesInEntry('guard') : []),
       ]);
       add('hooks', launcher ? [launcher] : launcherFiles(launched, target, placement));
     }
@@ -128,6 +134,14 @@ function handlerGroups(plugin: Plugin, entries: HookGroup[]): HookDef[][] {
   return [...new Set(handlers.map((hook) => hook.event))].map((event) =>
     handlers.filter((hook) => hook.event === event),
   );
+}
+
+/** Each group's bundle, after the path that it ships at. */
+function handlerBundles(groups: HookDef[][], { handlers }: Bundles): [string, Bundle][] {
+  return groups.flatMap((hooks) => {
+    const bundle = handlers.get(bundleKey(hooks));
+    return bundle ? [[`${RUNTIME_DIR}/handlers/${hooks[0]?.event}.cjs`, bundle]] : [];
+  });
 }
 
 /** Handlers are bundled instead of mirrored, and what only a project hook uses never ships. */

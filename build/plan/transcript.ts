@@ -2,6 +2,7 @@ import { shippedDecoding } from '../adapter/define/decoding.ts';
 import type { Host, HostFile } from '../adapter/types.ts';
 import { type HookDef, RUNTIME_DIR } from '../model/plugin.ts';
 import { TRANSCRIPT_FILE } from '../model/transcript.ts';
+import type { Bundle } from './bundle/compile.ts';
 import { packageText, render } from './templates.ts';
 
 /** The reader of this host's transcripts, with the host's names for its tools in front. */
@@ -18,5 +19,5 @@ export function transcriptFile(host: Host): HostFile {
 export const dispatcherReadsTranscript = ({ action }: HookDef, host: Host): boolean =>
   !host.spec.direct && ('transcript' in action || 'lastAnswer' in action);
 
-/** Whether a bundle may call `ctx.transcript()`. It has no comments, and `transcript_path` is another word. */
-export const namesTranscript = (bundle: Buffer | undefined): boolean => /\btranscript\b/.test(String(bundle));
+/** Whether a bundle may call `ctx.transcript()`. `transcript_path` is another word, and does not count. */
+export const namesTranscript = ({ code }: Bundle): boolean => /\btranscript\b/.test(code);

@@ -19,7 +19,7 @@ export function findPrivateInputs(plugin: Plugin, inputs: BundleInputs, projectD
     if (!ignored.has(file) && !isSecret) return [];
     return error(
       'not-shipped',
-      `This file would be bundled into a handler, but ${ignored.has(file) ? 'git ignores it' : 'it is named like a secret'}.`,
+      `This file would be bundled into a handler or server, but ${ignored.has(file) ? 'git ignores it' : 'it is named like a secret'}.`,
       `If it is private, read it at run time or use \`config\`. If it is for every user, commit it${isInPlugin ? ' or name it in `include`' : ''}.`,
       { file: relativePath(projectDir, file) },
     );

@@ -3,21 +3,26 @@ import path from 'node:path';
 import type * as Esbuild from 'esbuild';
 import type { Plugin } from '../../model/plugin.ts';
 import { isInside, relativePath } from '../../util/paths.ts';
+import type { Assets } from './assets.ts';
 
-export const LOCATION_MARK = 'hookwrightOwn';
+const LOCATION_MARK = 'hookwrightOwn';
 export const locationDefines = {
   'import.meta': LOCATION_MARK,
   __filename: `${LOCATION_MARK}.filename`,
   __dirname: `${LOCATION_MARK}.dirname`,
 };
 
+/** Whether code that was bundled with `locationDefines` asks where it is, where a package is, or if it is the main module. */
+export const asksLocation = (code: string): boolean =>
+  code.includes(LOCATION_MARK) || /require\d*\.(resolve|main)\b/.test(code);
+
 // A module of its own, since a handler may declare its own `require` or `__dirname`.
-const LOCATOR = `
+const locator = (format?: Esbuild.Format) => `
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 export function hookwrightLocate(place) {
-  const filename = join(__dirname, '../..', place);
+  const filename = join(${format === 'esm' ? 'dirname(fileURLToPath(import.meta.url))' : '__dirname'}, '../..', place);
   const url = pathToFileURL(filename).href;
   const resolve = (name) => {
     if (/^(\\.{0,2}\\/|\\w+:)/.test(name)) return new URL(name, url).href;
@@ -31,8 +36,20 @@ const OWN_REQUIRE = new RegExp(
   'g',
 );
 
-/** Gives each module the `import.meta.url` and `__dirname` of its place in the installed plugin. */
-export function ownLocations(esbuild: typeof Esbuild, plugin: Plugin): Esbuild.Plugin {
+const RESOLVE_CALL = new RegExp(
+  `(?:(${LOCATION_MARK})|[\\w$]*[rR]equire\\w*(?:\\([^()]*\\))?)\\.resolve\\(\\s*["\`]([^"\`]+)["\`]\\s*\\)`,
+  'g',
+);
+/** How a module tests that Node was started on it. A bundle is started in its place. */
+const AS_MAIN = { 'import.meta.main': 'true', 'require.main': 'module' };
+
+/**
+ * Gives each module the `import.meta.url` and `__dirname` of its place in the installed plugin, and the places of the
+ * assets that it asks for by name. `mains` are the modules that are run as programs.
+ */
+export function ownLocations(esbuild: typeof Esbuild, plugin: Plugin, assets: Assets, mains: string[]): Esbuild.Plugin {
+  const locate = (file: string) =>
+    `hookwrightLocate(${JSON.stringify(assets.placeOf(file) ?? placeInPlugin(plugin, file))})`;
   return {
     name: 'own-locations',
     setup(build) {
@@ -40,17 +57,24 @@ export function ownLocations(esbuild: typeof Esbuild, plugin: Plugin): Esbuild.P
       build.initialOptions.define = {};
       build.initialOptions.inject = ['hookwright:locate'];
       build.onResolve({ filter: /^hookwright:locate$/ }, () => ({ path: 'locate', namespace: 'hookwright' }));
-      build.onLoad({ filter: /./, namespace: 'hookwright' }, () => ({ contents: LOCATOR }));
+      build.onLoad({ filter: /./, namespace: 'hookwright' }, () => ({
+        contents: locator(build.initialOptions.format),
+      }));
       build.onLoad({ filter: /\.[cm]?[jt]sx?$/ }, async ({ path: file, with: { type } }) => {
         const text = fs.readFileSync(file, 'utf8');
+        const resolved = assets.resolved.get(file);
+        const isMain = mains.includes(file);
         // A file that is imported with a type is data.
-        if (type || !/import\.meta|__dirname|__filename/.test(text)) return undefined;
+        if (type || !(isMain || resolved?.size || /import\.meta|__dirname|__filename/.test(text))) return undefined;
         const loader = path.extname(file).replace(/^\.[cm]?/, '') as Esbuild.Loader;
-        const options = { loader, define: locationDefines, sourcefile: file };
+        const options = { loader, define: { ...locationDefines, ...(isMain && AS_MAIN) }, sourcefile: file };
         const { code } = await esbuild.transform(text.replace(/^\ufeff?#!.*/, ''), options);
-        const location = `hookwrightLocate(${JSON.stringify(placeInPlugin(plugin, file))})`;
+        const withAssets = code.replace(RESOLVE_CALL, (call, isImportMeta, name) => {
+          const asset = resolved?.get(name);
+          return asset && assets.placeOf(asset) ? `${locate(asset)}.${isImportMeta ? 'url' : 'filename'}` : call;
+        });
         return {
-          contents: (await bundleOwnRequire(esbuild, code)).replaceAll(LOCATION_MARK, () => location),
+          contents: (await bundleOwnRequire(esbuild, withAssets)).replaceAll(LOCATION_MARK, () => locate(file)),
           loader: 'js',
         };
       });
@@ -71,7 +95,7 @@ async function bundleOwnRequire(esbuild: typeof Esbuild, code: string): Promise<
   return renamed.code.replace(/\bownRequire(?=\("[^"]*(?<!\.node)"\))/g, 'require');
 }
 
-function placeInPlugin({ root, libs }: Plugin, file: string): string {
+export function placeInPlugin({ root, libs }: Plugin, file: string): string {
   // Where node_modules really is differs by machine.
   const inPackage = /^.*\/(node_modules\/.*)/.exec(file.replaceAll(path.sep, '/'))?.[1];
   if (inPackage) return inPackage;

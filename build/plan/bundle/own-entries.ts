@@ -1,6 +1,5 @@
 import type * as Esbuild from 'esbuild';
 import { exports } from '../../../package.json';
-import type { Plugin } from '../../model/plugin.ts';
 import { RULES_FILE } from '../../model/rule.ts';
 import { packageText } from '../templates.ts';
 import type { BundledPackage } from './packages.ts';
@@ -22,10 +21,9 @@ const SHARED_GUARD = {
 };
 
 /** `hookwright` itself has only types for a handler, so it is empty. */
-export const ownEntries = ({ hooks }: Plugin): Esbuild.Plugin => ({
+export const ownEntries = (sharesGuard: boolean): Esbuild.Plugin => ({
   name: 'own-entries',
   setup(build) {
-    const sharesGuard = hooks.some((hook) => hook.rules);
     build.onResolve({ filter: OWN_IMPORT }, ({ path }) => {
       const name = path.split('/')[1] ?? 'types';
       return { path: name === 'guard' && sharesGuard ? SHARED_GUARD.name : name, namespace: 'hookwright' };

@@ -17,10 +17,14 @@ export function bundledPackages(
   { inputs }: { inputs: Record<string, { bytesInOutput: number }> },
 ): BundledPackage[] {
   const folders = Object.entries(inputs).flatMap(([file, { bytesInOutput }]) =>
-    bytesInOutput ? (/^(.*\/)?node_modules\/(@[^/]+\/)?[^/]+(?=\/)/.exec(file)?.[0] ?? []) : [],
+    bytesInOutput ? (packageFolderOf(file) ?? []) : [],
   );
   return [...new Set(folders)].map((folder) => readPackage(path.resolve(base, folder)));
 }
+
+/** The folder of the npm package that a file is in, if any. */
+export const packageFolderOf = (file: string): string | undefined =>
+  /^(.*[\\/])?node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+(?=[\\/])/.exec(file)?.[0];
 
 /** Each notice once, in an order that no locale or layout of node_modules changes. */
 export const joinNotices = (packages: BundledPackage[]): string =>
@@ -28,7 +32,7 @@ export const joinNotices = (packages: BundledPackage[]): string =>
 
 export const noticeOf = (title: string, text: string): string => `${'='.repeat(79)}\n${title}\n\n${text.trim()}\n`;
 
-function readPackage(dir: string): BundledPackage {
+export function readPackage(dir: string): BundledPackage {
   const read = (file: string) =>
     new TextDecoder().decode(fs.readFileSync(path.join(dir, file))).replace(/\r\n?/g, '\n');
   const files = fs.readdirSync(dir).sort();

@@ -2,9 +2,9 @@ import { carriersOf } from '../../adapter/support.ts';
 import { hostsNamed } from '../../hosts/index.ts';
 import { type Diagnostic, warning } from '../../model/diagnostic.ts';
 import type { HookDef, Plugin } from '../../model/plugin.ts';
-import { relativePath } from '../../util/paths.ts';
 import type { ShippedReach } from './reach.ts';
 import { lintProgram } from './scripts.ts';
+import { lintServers } from './servers.ts';
 
 /** Warnings about source that builds, but will not work for its users as it does for its author. */
 export function lintPlugin(plugin: Plugin, reaches: Map<HookDef, ShippedReach>, projectDir: string): Diagnostic[] {
@@ -30,16 +30,4 @@ function lintContext(hook: HookDef, plugin: Plugin): Diagnostic[] {
       hook.at(hook.contextFile ? 'contextFile' : 'context'),
     );
   });
-}
-
-function lintServers({ files }: Plugin, projectDir: string): Diagnostic[] {
-  const config = files.find((file) => file.path === '.mcp.json');
-  try {
-    if (config) JSON.parse(config.content.toString());
-    return [];
-  } catch (cause) {
-    const message = `Hosts will start none of these MCP servers: ${(cause as Error).message}.`;
-    const at = { file: relativePath(projectDir, config?.source ?? '') };
-    return [warning('bad-json', message, 'Make it strict JSON, with no comments.', at)];
-  }
 }

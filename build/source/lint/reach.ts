@@ -64,13 +64,18 @@ export function reachIn(read: (file: string) => Buffer | undefined): (starts: St
 
 /** What each hook reaches among the files that ship. By default only scripts and commands, which are not bundled. */
 export function reachOfHooks(
-  { hooks, files }: Plugin,
-  programs = hooks.filter(({ action }) => action.kind === 'script' || action.kind === 'command'),
+  plugin: Plugin,
+  programs = plugin.hooks.filter(({ action }) => action.kind === 'script' || action.kind === 'command'),
 ): Map<HookDef, ShippedReach> {
-  const shipped = new Map(programs.length ? files.map((file) => [file.path, file]) : []);
-  const hostsOf = (file: string) => shipped.get(file)?.hosts ?? [];
+  if (!programs.length) return new Map();
+  const reach = shippedReachIn(plugin);
+  return new Map(programs.map((hook) => [hook, reach(startsOf(hook))]));
+}
+
+export function shippedReachIn({ files }: Plugin): (starts: Start[]) => ShippedReach {
+  const shipped = new Map(files.map((file) => [file.path, file]));
   const reach = reachIn((file) => shipped.get(file)?.content);
-  return new Map(programs.map((hook) => [hook, { ...reach(startsOf(hook)), hostsOf }]));
+  return (starts) => ({ ...reach(starts), hostsOf: (file) => shipped.get(file)?.hosts ?? [] });
 }
 
 function startsOf({ action, byHost = {} }: HookDef): Start[] {

@@ -16,16 +16,31 @@ const MAX_PER_FILE = 20;
 const VARIABLE =
   /(?:\$(?:env:)?|\$\{(?=\w+\})|process\.env\.|environ\[["'])(\w*PLUGIN_(?:ROOT|DIR|PATH)|CLAUDE_PROJECT_(?:ROOT|PATH))\b/g;
 
+/** A hook's script or command, or a server. */
+interface Program {
+  /** The words that start it. */
+  runner: string;
+  /** Where it runs. */
+  hosts: string[];
+  /** How the author gets it bundled, if it is JavaScript. */
+  bundling: string;
+}
+
 /** What would break a script or command on a user's machine, though it works on the author's. */
 export function lintProgram(hook: HookDef, reach: ShippedReach, plugin: Plugin, projectDir: string): Diagnostic[] {
   const texts = [...reach.code];
   if (hook.action.kind === 'script') texts.push({ language: 'other', text: hook.action.args.join(' '), imports: [] });
+  const program = {
+    runner: hook.action.kind === 'script' ? (hook.action.interpreters[0]?.join(' ') ?? '') : '',
+    hosts: plugin.hosts.filter((host) => hook.skip[host] === undefined),
+    bundling: 'Make the hook a `handler`',
+  };
   return texts.flatMap((code) => {
     const at = (index: number): Position =>
       code.path
-        ? { file: relativePath(projectDir, locateFile(plugin, code.path).absolute), line: lineAt(code, index) }
+        ? positionIn(code, index, plugin, projectDir)
         : hook.at(hook.action.kind === 'script' ? 'args' : 'command');
-    const found = code.imports.flatMap((each) => missingImport(each, code, hook, reach, plugin, at) ?? []);
+    const found = code.imports.flatMap((each) => missingImport(each, code, program, reach, plugin, at) ?? []);
     found.push(...lintInput(code, texts, hook.event, at));
     for (const { 0: home, 1: user = '', index } of firstOfEach(code.text, HOME_PATH)) {
       if (NOBODY.test(user)) continue;
@@ -40,6 +55,19 @@ export function lintProgram(hook: HookDef, reach: ShippedReach, plugin: Plugin, 
     return found;
   });
 }
+
+/** What the files that a program reaches load, and users will not have. */
+export function lintImports(program: Program, reach: ShippedReach, plugin: Plugin, projectDir: string): Diagnostic[] {
+  return reach.code.flatMap((code) => {
+    const at = (index: number) => positionIn(code, index, plugin, projectDir);
+    return code.imports.flatMap((each) => missingImport(each, code, program, reach, plugin, at) ?? []);
+  });
+}
+
+const positionIn = (code: Code, index: number, plugin: Plugin, projectDir: string): Position => ({
+  file: relativePath(projectDir, locateFile(plugin, code.path ?? '').absolute),
+  line: lineAt(code, index),
+});
 
 /** One warning for a value is enough, however often a file repeats it. */
 function firstOfEach(text: string, pattern: RegExp): RegExpExecArray[] {
@@ -58,7 +86,7 @@ function isProvidedFor(name: string, { code }: Reach): boolean {
 function missingImport(
   { written, index, candidates, package: name, required }: Import,
   code: Code,
-  hook: HookDef,
+  program: Program,
   reach: ShippedReach,
   plugin: Plugin,
   at: (index: number) => Position,
@@ -67,7 +95,7 @@ function missingImport(
   const loaded = candidates.find((file) => reach.files.has(file));
   if (loaded) {
     const hosts = required ? reach.hostsOf(loaded) : plugin.hosts;
-    const without = plugin.hosts.filter((host) => !hosts.includes(host) && hook.skip[host] === undefined);
+    const without = program.hosts.filter((host) => !hosts.includes(host));
     if (!without.length) return undefined;
     return warn(`"${written}" does not ship to ${without.join(', ')}.`, 'Correct `include` or `exclude`.');
   }
@@ -81,10 +109,10 @@ function missingImport(
     );
   if (!required) return undefined;
   if (!name) return warn(`There is no "${written}" in the plugin.`, 'Add it, or correct the path.');
-  if (fetchesPackages(hook, reach) || (code.language === 'python' && isOwnModule(name, plugin))) return undefined;
+  if (fetchesPackages(program, reach) || (code.language === 'python' && isOwnModule(name, plugin))) return undefined;
   const fix =
     code.language === 'js'
-      ? 'Make the hook a `handler`, which is bundled, or `include` the package.'
+      ? `${program.bundling}, which is bundled, or \`include\` the package.`
       : 'Copy it into the plugin, or declare it in the script and run that with `uv run`.';
   return warn(`The package "${name}" does not ship, and users may not have it.`, fix);
 }
@@ -92,8 +120,7 @@ function missingImport(
 const isFile = (file: string) => fs.existsSync(file) && fs.statSync(file).isFile();
 
 /** These install what a script needs, or the script brings an environment of its own. */
-function fetchesPackages({ action }: HookDef, { code }: Reach): boolean {
-  const runner = action.kind === 'script' ? (action.interpreters[0]?.join(' ') ?? '') : '';
+function fetchesPackages({ runner }: Program, { code }: Reach): boolean {
   const lines = [runner, ...code.map(({ text }) => text)];
   return lines.some((line) =>
     /\b(uv run|pipx|bun|deno|venv|NODE_PATH|PYTHONPATH|(npm|pip3?) (ci|install))\b/.test(line),
