@@ -8,6 +8,7 @@ import type { ResultKey } from '../model/results.ts';
 import type { Driver } from './harness/real/types.ts';
 import type { Replay } from './harness/replay/types.ts';
 import type { Installs, Trust } from './installs/types.ts';
+import type { Rollout } from './rollout/types.ts';
 
 /** Everything about one host. `defineHost` makes one, and `hosts/index.ts` lists it. */
 export interface Host {
@@ -19,6 +20,8 @@ export interface Host {
   /** The data that `protocol` was made from. A built plugin's dispatcher holds the part that it needs. */
   decoding: Decoding;
   packaging?: Packaging;
+  /** How `enable` turns plugins on for everyone in a repository. Absent: the host has no such setting. */
+  rollout?: Rollout;
   /** How `verify` runs the real host, and how `test` plays it. Loaded only by those commands. */
   harness(): Promise<{ driver: Driver; replay: Replay }>;
   /** Where the host keeps installed plugins, for `doctor`. */
