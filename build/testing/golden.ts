@@ -6,7 +6,7 @@ import fg from 'fast-glob';
 import picomatch from 'picomatch';
 import { error, HookwrightError } from '../model/diagnostic.ts';
 import type { JsonObject } from '../model/hook.ts';
-import { isObject, prettyJson } from '../model/json.ts';
+import { asObject, isObject, prettyJson } from '../model/json.ts';
 import { hashOf } from '../plan/hash.ts';
 import { readText } from '../source/text.ts';
 import { isInside } from '../util/paths.ts';
@@ -20,7 +20,7 @@ const DIFF_LINES = 20;
 /** Git's files, transcripts, and what the dispatcher keeps for itself. */
 const NOT_EFFECTS = ['**/.git/**', '**/{hookwright.log*,hookwright-*,python-path}', '**/hookwright/decisions.log'];
 const OWN_FOLDERS =
-  /^~\/\.(?!local\/state).*\/(state|compacted(-project)?|claims|leaders|\.stop-feedback|context)\/[^/]+$|\{\{id\}\}(\/events)?\.jsonl$/;
+  /^~\/\.(?!local\/state).*\/(state|compacted(-project)?|claims|leaders|\.stop-feedback|context|transcripts\/\w+)\/[^/]+$|\{\{id\}\}(\/events)?\.jsonl$/;
 
 /** By case, then by host. */
 export type Goldens = Record<string, Record<string, JsonObject>>;
@@ -81,6 +81,7 @@ export function recordGolden(
 
   const results = steps.flatMap((step, index) => {
     const held = Object.entries(observations[index] ?? {}).filter(([, value]) => value);
+    if (step.sameTurn) held.push(['sameTurn', true]);
     return held.length || step.number ? [{ step: labelOf(step), ...Object.fromEntries(held) }] : [];
   });
   const after = snapshot(scene);
@@ -90,6 +91,9 @@ export function recordGolden(
   const files = Object.fromEntries(changed.map((file) => [file, after.get(file) ?? null]));
   return JSON.parse(mask(JSON.stringify({ steps: results, files })));
 }
+
+/** Before a turn could go on after a refused stop, a tool call there began a new one. Such a result has no mark. */
+export const marksSameTurn = ({ steps }: JsonObject): boolean => [steps].flat().some((each) => asObject(each).sameTurn);
 
 /** Undefined if they are the same. */
 export function goldenDiff(recorded: JsonObject, actual: JsonObject): string | undefined {

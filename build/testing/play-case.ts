@@ -5,7 +5,7 @@ import type { JsonObject } from '../model/hook.ts';
 import { RESULT_KEYS } from '../model/results.ts';
 import type { Case } from './cases/types.ts';
 import { readEnvProbes } from './env-probe.ts';
-import { goldenDiff, noteToolWrite, recordGolden, snapshot } from './golden.ts';
+import { goldenDiff, marksSameTurn, noteToolWrite, recordGolden, snapshot } from './golden.ts';
 import { absence, judgeDegraded, judgeSteps } from './judge/steps.ts';
 import { breach } from './judge/text-rule.ts';
 import { placeCase, prepare, splitPath } from './prepare.ts';
@@ -44,7 +44,8 @@ export async function playCase(
 
   const scene = await engine.open(target);
   try {
-    const placed = placeCase(written, scene);
+    const stopsEndTurns = golden && 'recorded' in golden && !marksSameTurn(golden.recorded);
+    const placed = placeCase({ ...written, stopsEndTurns }, scene);
     let session: CaseSession;
     try {
       session = await prepare(placed, target, scene);

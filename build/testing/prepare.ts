@@ -76,7 +76,7 @@ export async function prepare(placed: Case, target: TestTarget, scene: Scene): P
       throw new Error(`Its setup ${timedOut ? 'timed out' : `exited with ${exitCode}`}. ${stderr.trim()}`);
   }
   return {
-    steps: withEnvProbes(wholeSession(placed.steps), root),
+    steps: withEnvProbes(wholeSession(placed.steps, placed.stopsEndTurns), root),
     root: copies.includes('plugin') ? scene.install() : undefined,
     wired: wiring.length > 0,
     env,

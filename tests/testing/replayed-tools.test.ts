@@ -192,3 +192,29 @@ describe('case keys', () => {
     ]);
   });
 });
+
+test('a golden result in which a tool after a refused stop began a new turn still passes', () => {
+  const hooks = {
+    gate: { event: 'Stop', code: '({ stop_hook_active }) => (stop_hook_active ? undefined : { deny: "More." })' },
+  };
+  const steps = [
+    { stop: true, expect: { denied: true } },
+    { tool: 'Bash', input: { command: 'ls' } },
+  ];
+  const refused = { denied: true, reason: 'More.' };
+  const first = { step: 'step 1 (stop)', ...refused };
+  const stored = { steps: [first, { step: 'step 2 (Bash)' }, { step: 'stop', ...refused }], files: {} };
+  const files = {
+    ...withCases({ again: { steps } }),
+    'cases.golden.json': JSON.stringify({ again: { claude: stored } }),
+  };
+  const project = buildPlugin(hooks, { hosts: ['claude'], files });
+  expect(project.run('test', 'again').status).toBe(0);
+
+  project.run('test', 'again', '--update');
+  expect(project.json('src-hooks/cases.golden.json').again.claude.steps).toEqual([
+    first,
+    { step: 'step 2 (Bash)', sameTurn: true },
+  ]);
+  expect(project.run('test', 'again').status).toBe(0);
+});

@@ -4,11 +4,11 @@ import type { JsonObject } from '../../model/hook.ts';
 import { type CaseStep, step } from './types.ts';
 
 /** The steps with all that a real session adds: its start and end, and each turn's prompt and stop. */
-export function wholeSession(written: CaseStep[]): CaseStep[] {
+export function wholeSession(written: CaseStep[], stopsEndTurns = false): CaseStep[] {
   const steps: CaseStep[] = [];
   const lastStep = () => steps.findLast(({ kind }) => kind !== 'event');
   const last = () => lastStep()?.kind ?? 'end';
-  const turnIsOver = () => last() === 'stop' && !expectsRefusal(lastStep());
+  const turnIsOver = () => last() === 'stop' && (stopsEndTurns || !expectsRefusal(lastStep()));
   const begin = () => last() === 'end' && steps.push(step('start', 'startup'));
   // Most hosts deliver nothing of a start until its first prompt.
   const finishTurn = () => {
@@ -28,7 +28,7 @@ export function wholeSession(written: CaseStep[]): CaseStep[] {
     else if (kind === 'start' || kind === 'end' || (kind === 'prompt' && last() !== 'start')) finishTurn();
     else if ((kind === 'tool' && turnIsOver()) || (/tool|stop/.test(kind) && last() === 'start'))
       steps.push(step('prompt', 'go'));
-    steps.push(next);
+    steps.push(kind === 'tool' && last() === 'stop' ? { ...next, sameTurn: true } : next);
   }
   if (!written.length) begin();
   end();

@@ -18,6 +18,8 @@ export interface CaseStep {
   fails?: boolean;
   /** Set on a sample that is of no use unless its tool succeeds. */
   mustRun?: true;
+  /** Set on a tool call that goes on with a turn whose stop was refused. */
+  sameTurn?: true;
   /** Set on the shell call that shows a start's variables: the file that it writes them to. */
   probe?: string;
   expect?: Expect;
@@ -34,6 +36,8 @@ export interface Case extends Omit<Fields<typeof caseShape>, 'steps'> {
   at?: Position;
   /** Default: the plugin, and the project's wiring if some hook has no other. */
   copies?: Copy[];
+  /** Every stop ends its turn, even a refused one. For golden results that were recorded that way. */
+  stopsEndTurns?: boolean;
   /** Leaves nothing on PATH. */
   bare?: boolean;
 }
