@@ -3,6 +3,7 @@ import type { Host } from '../adapter/types.ts';
 import { eventInfo, isAfterTool, isToolEvent } from '../model/events.ts';
 import { RECOVERY_MS } from '../model/launch.ts';
 import { mayOverlap } from '../model/matcher.ts';
+import type { Options } from '../model/options.ts';
 import { actionOn, type Copy, type HookDef, type Plugin } from '../model/plugin.ts';
 import { toolOf } from '../source/rules/parse.ts';
 
@@ -22,6 +23,8 @@ export interface HookGroup {
   contextCap?: number;
   /** It has no hooks, and puts result `env` in front of each shell command. */
   prefixesEnv?: true;
+  /** For a `direct` entry of a plugin that has options. */
+  options?: Options;
 }
 
 // The blank line between two texts.
@@ -74,7 +77,10 @@ export function entriesFor(plugin: Plugin, host: Host, copy: Copy): HookGroup[] 
   const { envPrefixOn } = host.spec;
   if (envPrefixOn && all.some(({ hooks }) => hooks.some((hook) => hook.setsEnv)))
     all.push({ key: `${envPrefixOn}-env`, native: envPrefixOn, kind: 'dispatch', hooks: [], prefixesEnv: true });
-  for (const entry of all) entry.contextCap = capOf(entry, all, host);
+  for (const entry of all) {
+    entry.contextCap = capOf(entry, all, host);
+    if (entry.kind === 'direct' && Object.keys(plugin.options).length) entry.options = plugin.options;
+  }
   return all;
 }
 

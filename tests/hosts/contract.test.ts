@@ -2,7 +2,7 @@ import path from 'node:path';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
 import { hosts } from '../../build/hosts/index.ts';
-import { claimsOf, whyUnverified } from '../support/contract/cells.ts';
+import { claimsOf, SEEN_IN_RESULTS, whyUnverified } from '../support/contract/cells.ts';
 import { probePlugin, subjectOf } from '../support/contract/probe.ts';
 import { decisionsOf, said, scenesOf, toolInputs } from '../support/contract/scenes.ts';
 import { copyPlugin, describeHosts, drivers, HOST_NAMES, loggedLines, openHost } from '../support/hosts.ts';
@@ -38,7 +38,7 @@ describeHosts(HOST_NAMES, 'the contract', (name) => {
       if (other) control[scene] = other;
     }
 
-    const claims = claimsOf(host).filter((cell) => !whyUnverified(name, cell));
+    const claims = claimsOf(host).filter((cell) => !whyUnverified(name, cell) && !SEEN_IN_RESULTS.test(cell));
     expect
       .soft(
         claims.filter((cell) => !holds(cell, live)),

@@ -81,6 +81,13 @@ test.each(['claude', 'codex'])('%s: scripts get checked values as variables and 
   expect(plugin.fire('SessionStart').context).toBe(`3|${text},b|<${text},b>|-${text},b|true|`);
 });
 
+test("a script under Claude's own `async` gets the defaults too", () => {
+  const command = 'echo ${user_config.limit} ${user_config.strict} ${user_config.hosts} >"$HOME/seen"';
+  const plugin = installed('claude', { hook: { event: 'Stop', command, background: true, native: { claude: { async: true } } } });
+  plugin.fire('stop', {}, { env: { CLAUDE_PLUGIN_OPTION_HOSTS: 'b', CLAUDE_PLUGIN_OPTION_STRICT: 'false' } });
+  expect(fs.readFileSync(path.join(plugin.home, 'seen'), 'utf8')).toBe('3 true b\n');
+});
+
 test('a secret reaches the hook, and no text, log or trace', () => {
   const code = `(_, { config: { token }, log }) => { log('with ' + token); return { context: token.length + token, deny: encodeURIComponent(token) }; }`;
   const plugin = installed('claude', {

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { toolOutput } from '../../build/model/tool-output.ts';
 import { SHELL_HOSTS } from '../support/host-lists.ts';
 import { install } from '../support/installed.ts';
-import { buildPlugin, makeProject, pluginFiles } from '../support/project.ts';
+import { buildPlugin } from '../support/project.ts';
 
 const installed = (host, hooks, files?) => install(buildPlugin(hooks, { hosts: [host], files }), host);
 const after = (more) => ({ event: ['PostToolUse', 'PostToolUseFailure'], ...more });
@@ -88,9 +88,4 @@ test.each([
   expect(Object.keys(changed)).toEqual(Object.keys(response));
   expect(JSON.stringify(changed)).not.toContain('KEY');
   expect(toolOutput(tool, changed).text).toBe(text.replace('KEY', 'gone'));
-});
-
-test('a hook after a tool cannot be required, as a launcher cannot withhold', () => {
-  const project = makeProject(pluginFiles({ redact: { event: 'PostToolUse', code: '() => {}', required: true } }));
-  expect(project.run('generate').codes).toEqual(['bad-combination']);
 });

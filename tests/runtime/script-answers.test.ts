@@ -66,7 +66,8 @@ describe("a script's answer on Copilot", () => {
     expect(say('bash', "{'decision': 'block'}")).toEqual(failure('not exactly one JSON object'));
     expect(say('bash', '', 1, 'oops')).toEqual(failure('exited with 1: oops'));
     expect(say('permission', own('permission', { permissionDecision: 'allow' }))).toEqual(failure('is for PreToolUse'));
-    expect(say('ran', own('ran', { updatedToolOutput: 'redacted' }))).toEqual(failure('cannot be delivered'));
+    expect(say('ran', '{"updatedToolOutput":"redacted"}')).toEqual(failure('belongs inside'));
+    expect(say('prompt', '{"modifiedPrompt":"other"}')).toEqual(failure('cannot be delivered'));
     expect(say('bash', `starting\n${DENY}\ndone`)).toMatchObject({ deny: 'no' });
   });
 });

@@ -73,7 +73,7 @@ test.each([
   ['a timeout of 5000', 'bad-timeout', { ...tool, timeout: 5000 }],
   ['a timeout of 0', 'bad-timeout', { ...tool, timeout: 0 }],
   ['onError: deny on Stop', 'bad-combination', { ...tool, event: 'Stop', onError: 'deny' }],
-  ['onError: deny after a tool', 'bad-combination', { ...tool, event: 'PostToolUse', onError: 'deny' }],
+  ['required after a tool', 'bad-combination', { ...tool, event: 'PostToolUse', required: true }],
   ['context on Stop', 'bad-combination', { ...start, event: 'Stop' }],
   ['two actions', 'hook-kind', { ...tool, context: 'x' }],
   ['no action', 'hook-kind', { event: 'Stop' }],

@@ -3,7 +3,7 @@ import type { EntryOwner } from '../../adapter/define/definition.ts';
 import { AS_FEEDBACK, degraded, emulated, FILE_MENTION, TO_TTY } from '../../adapter/differences.ts';
 import type { Carrier, ManifestEntry } from '../../adapter/types.ts';
 import type { JsonObject } from '../../model/hook.ts';
-import { componentFacts, EXTENSION_PATH, mcpServers } from './components.ts';
+import { componentFacts, EXTENSION_PATH } from './components.ts';
 import { protocol } from './quirks.ts';
 import { RECORD_IN_SHELL } from './start-context.ts';
 
@@ -134,7 +134,7 @@ export default defineHost({
     path: 'gemini-extension.json',
     fields(plugin) {
       const { name, version, description } = plugin.meta;
-      return { name, version, description, mcpServers: mcpServers(plugin) };
+      return { name, version, description };
     },
   },
   // Gemini fills in a plain `$NAME` from its own environment, and the `%/` keeps it from that.

@@ -3,6 +3,7 @@ import type { Host, HostFile, LauncherAction } from '../../adapter/types.ts';
 import { deferredDir, PYTHON_PROOF, SEEN, SENT } from '../../model/data-folder.ts';
 import { HIDDEN_PREFIX, KEPT_NODE_OPTIONS, NODE_VARIABLES } from '../../model/launch.ts';
 import { type Action, actionOn, type Copy, type Program, RUNTIME_DIR } from '../../model/plugin.ts';
+import { type Options, optionText, optionVariable } from '../../model/options.ts';
 import type { DataHome } from '../../model/protocol.ts';
 import { isPython, PLACEHOLDER, takingArguments } from '../../model/script.ts';
 import { psQuote, shQuote } from '../../util/quote.ts';
@@ -70,9 +71,7 @@ export function launcherFiles(entries: HookGroup[], target: BuildTarget, placeme
       otherwise: fileFor(otherwise),
       script: own?.kind === 'script' ? scriptSteps(own) : undefined,
       command: command?.posix && commandWords(command.posix, command.args),
-      exports: Object.entries((own as Program | undefined)?.env ?? {}).map(
-        ([name, value]) => `${name}=${shellWord(value)}`,
-      ),
+      exports: own ? exportsOf(own as Program, entry.options) : [],
     };
   });
   const data = {
@@ -114,6 +113,15 @@ const shellWord = (text: string) =>
     .split(PLACEHOLDER)
     .map((piece, index) => (index % 2 ? `"$${piece}"` : shQuote(piece)))
     .join('');
+
+/** The assignments for a program that the launcher starts. The host sets no variable for an option that the user left alone. */
+function exportsOf({ env = {} }: Program, options: Options = {}): string[] {
+  const defaults = Object.entries(options).map(([name, option]) => {
+    const [variable, value] = [optionVariable(name), shQuote(optionText(option.default ?? ''))];
+    return `${option.locked ? '' : `[ -n "$${variable}" ] || `}export ${variable}=${value}`;
+  });
+  return [...defaults, ...Object.entries(env).map(([name, value]) => `export ${name}=${shellWord(value)}`)];
+}
 
 /** What follows `sh -c`. */
 const commandWords = (line: string, args: string[] = []) =>

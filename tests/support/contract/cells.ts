@@ -35,8 +35,12 @@ const UNVERIFIED = [
     /^(PermissionRequest|Notification|Subagent\w+|PreModelSwitch)\.message/,
     'the headless run does not show it',
   ],
+  [/claude/, /^(?!SessionStart)\w+\.answer$|^PreModelSwitch\.(ask|allow)$/, 'the headless run does not show it'],
   [/claude/, /^InstructionsLoaded:(?!session_start)/, 'the suite has only one instructions file'],
 ];
+
+/** The claims that tests/hosts/results.test.ts sees, in place of the contract's probe. */
+export const SEEN_IN_RESULTS = /\.(output|env)$|^SessionStart\.answer$|^(UserPromptExpansion|PreCompact|PreModelSwitch)\.deny$/;
 
 export const whyUnverified = (host, cell) =>
   UNVERIFIED.find(([hosts, cells]) => hosts.test(host) && cells.test(cell))?.[2];
