@@ -73,6 +73,15 @@ export function serversUnder(plugin: Plugin, key: string, usualFile: string, hos
   return Object.assign({}, ...configs.map((config) => asObject(config[key] ?? config)));
 }
 
+/** A copy of some settings, with each text in them changed. */
+export function mapTexts(settings: JsonObject, change: (text: string) => string): JsonObject {
+  return JSON.parse(JSON.stringify(settings), (_, value) => (typeof value === 'string' ? change(value) : value));
+}
+
+/** A copy of some settings, with the text that `own` gives in place of each of its placeholders. */
+export const replacePlaceholders = (settings: JsonObject, own: Record<string, string>): JsonObject =>
+  mapTexts(settings, (text) => text.replace(/\$\{\w+\}/g, (placeholder) => own[placeholder] ?? placeholder));
+
 /** The paths in a field of `manifest.claude`, relative to the plugin. */
 export function namedPaths(plugin: Plugin, key: string): string[] {
   return [referenceFields(plugin)[key]]
