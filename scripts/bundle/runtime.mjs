@@ -32,7 +32,7 @@ export async function bundleRuntimes() {
     ),
     esbuild.build({
       ...common,
-      entryPoints: ['build/runtime/start.ts', 'build/runtime/supervise.ts'],
+      entryPoints: ['build/runtime/start.ts', 'build/runtime/supervise.ts', 'build/runtime/serve.ts'],
       outdir: 'bin/runtime',
       format: 'cjs',
       plugins: [plainBuiltins],

@@ -33,7 +33,9 @@ const isShared = (target) => target.startsWith('node:') || ['model', 'util', 'ad
 
 /** Files of build/ by their path in it, and packages by name. */
 function importsOf(file, text = sources.get(file)) {
-  const found = text.matchAll(/^(?:import|export)\b[^;'=(]*'([^']+)';|\b(?:import|require)\(['`]([^'`]+)['`]\)/gm);
+  const found = text.matchAll(
+    /^(?:import|export)\b(?:[^;'=(]*\bfrom)? '([^']+)';|\b(?:import|require)\(['`]([^'`]+)['`]\)/gm,
+  );
   return [...found]
     .map(([, fixed, dynamic]) => fixed ?? dynamic)
     .map((target) => (target[0] === '.' ? path.posix.join(path.posix.dirname(file), target) : target));

@@ -12,6 +12,7 @@ export function lintPlugin(plugin: Plugin, reaches: Map<HookDef, ShippedReach>, 
     ...[...reaches].flatMap(([hook, reach]) => lintProgram(hook, reach, plugin, projectDir)),
     ...plugin.hooks.flatMap((hook) => lintContext(hook, plugin)),
     ...lintServers(plugin, projectDir),
+    ...hostsNamed(plugin.hosts).flatMap((host) => host.emit.checkManifest(plugin)),
   ];
 }
 
