@@ -1,6 +1,5 @@
 // A project's settings cannot turn an extension on, so they get its hooks and servers, which run from the built folder.
 import { posix as path } from 'node:path';
-import { replacePlaceholders } from '../../adapter/components.ts';
 import { asList, objectAt } from '../../adapter/installs/records.ts';
 import { HOOKS_PATH } from '../../adapter/manifest.ts';
 import { installFromClone } from '../../adapter/rollout/by-hand.ts';
@@ -56,8 +55,10 @@ export const rollout: Rollout = {
 };
 
 /** Hooks and servers start in the project, so a relative path holds in every clone. */
-const placed = (value: unknown, { dir }: OfferedPlugin) =>
-  replacePlaceholders(asObject(value), { [EXTENSION_PATH]: `./${dir}`, '${workspacePath}': '.' });
+function placed(value: unknown, { dir }: OfferedPlugin): JsonObject {
+  const fill = (text: string) => text.replaceAll(EXTENSION_PATH, () => `./${dir}`).replaceAll('${workspacePath}', '.');
+  return JSON.parse(JSON.stringify(asObject(value)), (_key, item) => (typeof item === 'string' ? fill(item) : item));
+}
 
 const jsonIn = ({ files }: OfferedPlugin, file: string): JsonObject => JSON.parse(String(files.get(file) ?? '{}'));
 const handlersOf = (group: unknown) => asList(asObject(group).hooks).map(asObject);
