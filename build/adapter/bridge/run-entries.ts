@@ -54,7 +54,8 @@ export async function runEntries({ native, tool = '', payload, env, show }: Brid
   for (const entry of table.entries) {
     if (entry.native !== native || (entry.matcher && !new RegExp(entry.matcher).test(tool))) continue;
     const sent = payload(merged);
-    const launch = { payload: JSON.stringify(sent), cwd: sent.cwd, env: { ...env(), ...(merged.env as object) } };
+    const hookEnv = merged.env ? { ...env(), ...(merged.env as object) } : env();
+    const launch = { payload: JSON.stringify(sent), cwd: sent.cwd, env: hookEnv };
     const { message, context, env: variables, ...rest } = await run(entry, launch);
     if (message) show(message);
     if (context) merged.context = merged.context ? `${merged.context}\n\n${context}` : context;

@@ -35,8 +35,9 @@ export function dropShellVariables(): void {
   restore();
 }
 
-/** The host's own variables, even while a command runs. */
-export const hostVariables = (): Variables => assign({ ...process.env }, state.replaced);
+/** The host's own variables, even while a command runs. Copying them is slow, so that is done only if need be. */
+export const hostVariables = (): Variables =>
+  Object.keys(state.replaced).length ? assign({ ...process.env }, state.replaced) : process.env;
 
 /** The variables that a command would get. */
 export const shellVariables = (): Variables => ({ ...process.env, ...state.wanted });

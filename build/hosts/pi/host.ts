@@ -9,6 +9,7 @@ import type { JsonObject } from '../../model/hook.ts';
 import type { Plugin } from '../../model/plugin.ts';
 import { componentFacts } from './components.ts';
 import { protocol } from './quirks.ts';
+import { rollout } from './rollout.ts';
 
 const TRIGGER = { from: 'reason', values: { manual: 'manual' }, otherwise: 'auto' };
 
@@ -99,6 +100,7 @@ export default defineHost({
   hooks: 'extension',
   project: { path: '.pi/settings.json', settings: ({ dir }) => ({ extensions: [`../${dir}/${EXTENSION}`] }) },
   packaging: { npm: true },
+  rollout,
   harness: () => import('./harness.ts'),
   installs: () => import('./installs.ts'),
 });
