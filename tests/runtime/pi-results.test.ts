@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { hosts } from '../../build/hosts/index.ts';
 import { outputOf, withOutput } from '../../build/hosts/pi/tool-output.ts';
+import { installOnPi } from '../support/installed.ts';
+import { buildPlugin } from '../support/project.ts';
 
 const text = (value) => ({ type: 'text', text: value });
 const image = { type: 'image', data: 'AAAA', mimeType: 'image/png' };
@@ -37,4 +39,12 @@ test("a script's failed command has Claude's error, although pi's text for it ha
   const raw = { cwd: '/p', toolName: 'bash', input: { command: 'x' }, content: [text('out\n')], exitCode: 3 };
   const [{ parts }] = hosts.pi.protocol.decode('tool_result_error', raw, {});
   expect(parts[0].input).toMatchObject({ error: 'Exit code 3\nout', output: 'out\n' });
+});
+
+test("each of a plugin's entries on pi gets the output that the one before it left", async () => {
+  const adding = (word) => ({ event: 'PostToolUse', code: `(i) => ({ output: i.output + ' ${word}' })` });
+  // A hook with fields for the host has an entry of its own.
+  const hooks = { first: adding('one'), second: { ...adding('two'), native: { pi: { own: true } } } };
+  const plugin = await installOnPi(buildPlugin(hooks, { hosts: ['pi'] }));
+  expect(await plugin.result('bash', { command: 'x' }, 'out')).toBe('out one two');
 });

@@ -134,12 +134,14 @@ export async function installOnPi(project, name = 'acme') {
       },
     };
     const result = await handlers[event.type](event, { cwd, hasUI: true, ui, sessionManager, isIdle: () => true });
-    return { message, deny: withoutNames(result?.reason), input: event.input };
+    return { message, deny: withoutNames(result?.reason), input: event.input, output: result?.content?.[0].text };
   }
   return {
     root,
     prompt: (text) => fire({ type: 'input', text, source: 'interactive' }),
     call: (toolName, input) => fire({ type: 'tool_call', toolName, toolCallId: 'call_0', input }),
+    result: async (toolName, input, text) =>
+      (await fire({ type: 'tool_result', toolName, input, content: [{ type: 'text', text }] })).output,
   };
 }
 
