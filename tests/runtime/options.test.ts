@@ -83,7 +83,9 @@ test.each(['claude', 'codex'])('%s: scripts get checked values as variables and 
 
 test("a script under Claude's own `async` gets the defaults too", () => {
   const command = 'echo ${user_config.limit} ${user_config.strict} ${user_config.hosts} >"$HOME/seen"';
-  const plugin = installed('claude', { hook: { event: 'Stop', command, background: true, native: { claude: { async: true } } } });
+  const plugin = installed('claude', {
+    hook: { event: 'Stop', command, background: true, native: { claude: { async: true } } },
+  });
   plugin.fire('stop', {}, { env: { CLAUDE_PLUGIN_OPTION_HOSTS: 'b', CLAUDE_PLUGIN_OPTION_STRICT: 'false' } });
   expect(fs.readFileSync(path.join(plugin.home, 'seen'), 'utf8')).toBe('3 true b\n');
 });

@@ -10,7 +10,7 @@ type Extending<Base> = { extends?: Base } & Omit<HostDefinition, keyof Base> & P
 /** Derives all that the build, the dispatcher and `audit` know of a host from its definition. */
 export function defineHost<Base extends Partial<HostDefinition> = Record<never, never>>(given: Extending<Base>): Host {
   const definition = { ...given.extends, ...given } as HostDefinition;
-  const { name, title, packaging, harness, installs, trust } = definition;
+  const { name, title, packaging, rollout, harness, installs, trust } = definition;
   const decoding = decodingOf(definition);
   return {
     name,
@@ -20,6 +20,7 @@ export function defineHost<Base extends Partial<HostDefinition> = Record<never, 
     protocol: definition.protocol(decoding),
     decoding,
     packaging,
+    rollout,
     harness,
     installs,
     trust,

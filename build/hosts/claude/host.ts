@@ -6,6 +6,7 @@ import { FILE_MENTION } from '../../adapter/differences.ts';
 import { EVENT_NAMES, type EventName, eventInfo } from '../../model/events.ts';
 import { componentFacts } from './components.ts';
 import { protocol, TASK_NOTIFICATION } from './quirks.ts';
+import { rollout } from './rollout.ts';
 
 const PARTICULARS: HostDefinition['events'] = {
   SessionStart: { separate: true },
@@ -66,6 +67,7 @@ export default defineHost({
     // Copilot reads Claude's settings too.
     standsDownFor: 'COPILOT_PROJECT_DIR',
   },
+  rollout,
   harness: () => import('./harness.ts'),
   installs: () => import('./installs.ts'),
 });

@@ -7,6 +7,7 @@ import { type EventName, eventInfo } from '../../model/events.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import { componentFacts } from './components.ts';
 import { PATCH_TOOL, protocol } from './quirks.ts';
+import { rollout } from './rollout.ts';
 
 const SPAWN_AGENT = { as: 'Agent', keys: { message: 'prompt', agent_type: 'subagent_type' } };
 
@@ -76,6 +77,7 @@ export default defineHost({
   packaging: {
     afterUpdate: 'Codex users must approve the hooks again after this update. Until they do, the hooks do not run.',
   },
+  rollout,
   harness: () => import('./harness.ts'),
   installs: () => import('./installs.ts'),
   trust: () => import('./trust.ts'),

@@ -15,6 +15,7 @@ import { componentFacts } from './components.ts';
 import { wholeNameMatcher } from './matcher.ts';
 import { POOL_IN_SHELL } from './prompt-pool.ts';
 import { PATCH_TOOL, protocol } from './quirks.ts';
+import { rollout } from './rollout.ts';
 
 const STOP_HOOK_ACTIVE = { from: 'stop_hook_active', otherwise: false };
 const AFTER_TOOL = { context: true, deny: AS_FEEDBACK } as const;
@@ -172,6 +173,7 @@ export default defineHost({
   hooks: { root: { variable: 'COPILOT_PLUGIN_ROOT' }, header: { version: 1 }, entry: hookEntry },
   marketplace: { path: '.github/plugin/marketplace.json' },
   project: { path: '.github/hooks/hookwright.json', dir: { variable: 'COPILOT_PROJECT_DIR' } },
+  rollout,
   harness: () => import('./harness.ts'),
   installs: () => import('./installs.ts'),
 });

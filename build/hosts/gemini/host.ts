@@ -5,6 +5,7 @@ import type { Carrier, ManifestEntry } from '../../adapter/types.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import { componentFacts, EXTENSION_PATH } from './components.ts';
 import { protocol } from './quirks.ts';
+import { rollout } from './rollout.ts';
 import { RECORD_IN_SHELL } from './start-context.ts';
 
 // Gemini pastes `${extensionPath}` into a command with no quoting, so the path travels in a variable.
@@ -143,6 +144,7 @@ export default defineHost({
   project: { path: '.gemini/settings.json', dir: 'cwd' },
   // It takes an asset with any other name only if that is the release's sole asset.
   packaging: { aliases: (plugin) => ['darwin', 'linux', 'win32'].map((platform) => `${platform}.${plugin}.zip`) },
+  rollout,
   harness: () => import('./harness.ts'),
   installs: () => import('./installs.ts'),
 });

@@ -9,7 +9,8 @@ import { transcriptOf, withTranscript } from '../dispatch/transcript.ts';
 import { redact } from '../store/log.ts';
 import { watchSockets } from './open-sockets.ts';
 import { markChildren, restoreSurroundings, surroundingsChanged, watchSurroundings } from './surroundings.ts';
-import { hasStartedWork, isWorthWaiting, nextAsyncId, watchTimers, watchWebAssembly } from './unfinished-work.ts';
+import { hasStartedWork, isWorthWaiting, nextAsyncId, watchTimers } from './unfinished-work.ts';
+import { setOptimising, watchWebAssembly } from './web-assembly.ts';
 
 /** A handler bundle: each hook's module is loaded only when its function is called. */
 type Bundle = Record<string, (() => { default?: unknown }) | undefined>;
@@ -78,6 +79,7 @@ export async function runHandler(session: DispatchSession, call: HookCall, terms
     else turn.error ??= timedOut(hook.timeoutMs).error;
   }
   current = undefined;
+  setOptimising(true);
   if (ending === 'clean' && surroundingsChanged()) {
     restoreSurroundings();
     // A module that hooks share may have set a variable as it loaded, and must do so again for the next.

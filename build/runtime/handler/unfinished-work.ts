@@ -21,20 +21,6 @@ export function watchTimers(): void {
   }
 }
 
-/** WebAssembly compiles on threads that Node does not number, so reaching for it takes a number instead. */
-export function watchWebAssembly(): void {
-  let value = Reflect.get(globalThis, 'WebAssembly');
-  Object.defineProperty(globalThis, 'WebAssembly', {
-    get() {
-      nextAsyncId();
-      return value;
-    },
-    set(replacement) {
-      value = replacement;
-    },
-  });
-}
-
 /** Node gives the next of these numbers to every timer, request, socket and tick. */
 export const nextAsyncId = (): number => new async_hooks.AsyncResource('hookwright').asyncId();
 

@@ -40,7 +40,8 @@ const UNVERIFIED = [
 ];
 
 /** The claims that tests/hosts/results.test.ts sees, in place of the contract's probe. */
-export const SEEN_IN_RESULTS = /\.(output|env)$|^SessionStart\.answer$|^(UserPromptExpansion|PreCompact|PreModelSwitch)\.deny$/;
+export const SEEN_IN_RESULTS =
+  /\.(output|env)$|^SessionStart\.answer$|^(UserPromptExpansion|PreCompact|PreModelSwitch)\.deny$/;
 
 export const whyUnverified = (host, cell) =>
   UNVERIFIED.find(([hosts, cells]) => hosts.test(host) && cells.test(cell))?.[2];
