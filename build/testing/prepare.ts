@@ -2,7 +2,7 @@ import path from 'node:path';
 import fs from 'fs-extra';
 import type { JsonObject } from '../model/hook.ts';
 import { isObject, prettyJson } from '../model/json.ts';
-import type { Plugin } from '../model/plugin.ts';
+import type { OptionDef } from '../model/options.ts';
 import { wholeSession } from './cases/session.ts';
 import type { Case, CaseStep } from './cases/types.ts';
 import { withEnvProbes } from './env-probe.ts';
@@ -42,7 +42,7 @@ export const splitPath = (file: string, { project, home }: Scene): [folder: stri
 /** Fills the scene as the case asks, and installs the plugin. Throws if the case's own set-up fails. */
 export async function prepare(placed: Case, target: TestTarget, scene: Scene): Promise<CaseSession> {
   const { root, home, project } = scene;
-  const { plugin, entries } = target;
+  const { entries } = target;
   const bin = path.join(root, 'bin');
   const own = Object.entries(placed.env ?? {}).map(([name, value]) => [name, String(value)]);
   const env: Record<string, string> = {
@@ -69,7 +69,8 @@ export async function prepare(placed: Case, target: TestTarget, scene: Scene): P
     fs.outputFileSync(path.join(...splitPath(file, scene)), text);
   for (const [name, text] of Object.entries(placed.programs ?? {}))
     fs.outputFileSync(path.join(bin, name), text.startsWith('#!') ? text : `#!/bin/sh\n${text}\n`, { mode: 0o755 });
-  writeSettings(placed, plugin, scene, env);
+  const wired = wiring.length > 0;
+  writeSettings(placed, target, scene, { env, wired });
   if (placed.setup) {
     const { exitCode, stderr, timedOut } = await scene.exec(['/bin/sh', '-ec', placed.setup], env);
     if (exitCode !== 0)
@@ -78,23 +79,36 @@ export async function prepare(placed: Case, target: TestTarget, scene: Scene): P
   return {
     steps: withEnvProbes(wholeSession(placed.steps, placed.stopsEndTurns), root),
     root: copies.includes('plugin') ? scene.install() : undefined,
-    wired: wiring.length > 0,
+    wired,
     env,
     asks: placed.permissions === 'ask',
   };
 }
 
-/** Writes `config` and `options` where a user would. An option that no user may set goes into the repository's file. */
-function writeSettings({ config, options = {} }: Case, plugin: Plugin, scene: Scene, env: CaseSession['env']): void {
+/**
+ * Sets `config` and `options` as a user would: through the host if it asks for options, and else in config.json, which
+ * is also all that a project's own hooks see. An option that no user may set goes into the repository's file.
+ */
+function writeSettings(
+  { config, options = {} }: Case,
+  { plugin, replay }: TestTarget,
+  scene: Scene,
+  { env, wired }: Pick<CaseSession, 'env' | 'wired'>,
+): void {
   const { name } = plugin.meta;
-  const given = Object.entries(options);
-  const ofProject = given.filter(([key]) => plugin.options[key]?.locked);
-  const ofUser = given.filter(([key]) => !plugin.options[key]?.locked);
-  if (ofProject.length)
-    fs.outputFileSync(path.join(scene.project, `.agents/${name}.json`), prettyJson(Object.fromEntries(ofProject)));
-  if (!config && !ofUser.length) return;
+  const optionsWhere = (holds: (declared?: OptionDef) => unknown) => {
+    const chosen = Object.entries(options).filter(([key]) => holds(plugin.options[key]));
+    return chosen.length ? Object.fromEntries(chosen) : undefined;
+  };
+  const locked = optionsWhere((option) => option?.locked);
+  if (locked) fs.outputFileSync(path.join(scene.project, `.agents/${name}.json`), prettyJson(locked));
+  const answers = optionsWhere((option) => !option?.locked);
+  if (answers) replay.setOptions?.(scene.home, name, answers);
+
+  const inFile = replay.setOptions && !wired ? undefined : optionsWhere((option) => option && !option.locked);
+  if (!config && !inFile) return;
   const folder = path.resolve(scene.home, env.XDG_CONFIG_HOME ?? '.config');
   if (!folder.startsWith(`${scene.root}/`))
     throw new Error('With `config` or `options`, XDG_CONFIG_HOME must be under {{home}}.');
-  fs.outputFileSync(path.join(folder, name, 'config.json'), prettyJson({ ...config, ...Object.fromEntries(ofUser) }));
+  fs.outputFileSync(path.join(folder, name, 'config.json'), prettyJson({ ...config, ...inFile }));
 }

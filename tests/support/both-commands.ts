@@ -40,7 +40,7 @@ fs.appendFileSync(process.env.HOME + '/answers', message.content[0].text + '\\n'
 const redacted = { output: { contains: 'token [redacted]', lacks: SECRET } };
 
 const WHOLE_TURN = {
-  options: { team: "it's $blue" },
+  options: { team: "it's $blue", 'api-key': 'KEY_7' },
   files: { 'token.txt': `token ${SECRET}\n`, 'old.txt': 'before\n' },
   steps: [
     { start: 'startup', expect: { env: { TEAM: "it's $blue" } } },
@@ -53,7 +53,11 @@ const WHOLE_TURN = {
       input: { file_path: 'old.txt', old_string: 'before', new_string: 'after' },
       expect: { context: 'It holds after', silent: 'reads' },
     },
-    { tool: 'mcp__plugin_acme_notes__echo', input: { text: `token ${SECRET}` }, expect: redacted },
+    {
+      tool: 'mcp__plugin_acme_notes__echo',
+      input: { text: `token ${SECRET}` },
+      expect: { output: { contains: 'key of 5, token [redacted]', lacks: SECRET } },
+    },
     { tool: 'mcp__vault__get', output: `token ${SECRET}`, expect: redacted },
     {
       stop: 'Fixed.',
@@ -72,10 +76,13 @@ const WHOLE_TURN = {
 export const wholeTurnPlugin = (hosts) =>
   buildPlugin(HOOKS, {
     hosts,
-    options: { team: { type: 'string', default: 'none', description: 'Your team.' } },
-    mcp: { notes: { entry: 'notes.cjs' } },
+    options: {
+      team: { type: 'string', default: 'none', description: 'Your team.' },
+      'api-key': { type: 'string', secret: true, description: 'Your key.' },
+    },
+    mcp: { notes: { entry: 'notes.cjs', env: { KEY: '${user_config.api-key}' } } },
     files: {
-      'notes.cjs': MCP_SERVER,
+      'notes.cjs': MCP_SERVER.replace("'echoed '", "'key of ' + process.env.KEY.length + ', '"),
       'last-answer.cjs': LAST_ANSWER,
       // It stands for a server that waits for the network.
       '.mcp.json': JSON.stringify({ mcpServers: { stalls: { command: 'sleep', args: ['600'] } } }),

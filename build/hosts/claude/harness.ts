@@ -21,6 +21,7 @@ import { isObject } from '../../model/json.ts';
 import * as captured from './payloads/index.ts';
 import { transcriptLines } from './replayed-transcript.ts';
 import { responseText, toolResponse } from './tool-results.ts';
+import { optionPlaceholders, optionVariables, setOptions } from './user-options.ts';
 
 /** Claude sends its notification only once a question has stood for six seconds. */
 const NOTIFY_MS = 6500;
@@ -132,6 +133,7 @@ export const replay = commandReplay({
   mereWarning: /^warning: /,
   serverFiles: ['.mcp.json', '.claude-plugin/plugin.json'],
   transcriptLines,
+  setOptions,
   addMcpServers: mcpServersIn('.claude.json'),
   projectFile: '.claude/settings.json',
   transcript: (id) => `.claude/projects/project/${id}.jsonl`,
@@ -169,25 +171,23 @@ export const replay = commandReplay({
     return jsonObject((await shell.finish()).stdout) ?? {};
   },
 
-  launchServer: (server, { root, data, project, env }) =>
-    serverLaunch(
-      server,
-      project,
-      { CLAUDE_PLUGIN_ROOT: root, CLAUDE_PLUGIN_DATA: data, CLAUDE_PROJECT_DIR: project },
-      env,
-    ),
+  launchServer(server, { root, data, project, home, plugin, env }) {
+    const folders = { CLAUDE_PLUGIN_ROOT: root, CLAUDE_PLUGIN_DATA: data, CLAUDE_PROJECT_DIR: project };
+    return serverLaunch(server, project, folders, { ...env, ...optionPlaceholders(home, plugin, root) });
+  },
 
   matches: (handler, payload) =>
     (!handler.if || ruleMatches(handler.if, payload)) &&
     claudeMatches(handler, payload, { nameList: /^[\w|, -]+$/, aliases: { Agent: ['Task'] } }),
 
-  launch({ type, command, args, timeout = 600, event, root }, { id, project, home, data }) {
+  launch({ type, command, args, timeout = 600, event, root }, { id, project, home, plugin, data }) {
     if (type !== 'command') return undefined;
     const folders = { CLAUDE_PLUGIN_ROOT: root, CLAUDE_PLUGIN_DATA: data, CLAUDE_PROJECT_DIR: project };
     const envFile = /^(SessionStart|Setup)$/.test(event) ? path.join(home, ENV_FILE) : undefined;
+    const options = root && plugin ? optionVariables(home, plugin) : {};
     return {
       argv: args ? [command, ...args].map((word) => paste(word, folders)) : ['/bin/sh', '-c', command],
-      env: { ...folders, CLAUDECODE: '1', CLAUDE_CODE_SESSION_ID: id, CLAUDE_ENV_FILE: envFile },
+      env: { ...folders, ...options, CLAUDECODE: '1', CLAUDE_CODE_SESSION_ID: id, CLAUDE_ENV_FILE: envFile },
       timeoutMs: event === 'SessionEnd' && root ? 1500 : timeout * 1000,
     };
   },

@@ -162,7 +162,7 @@ export const replay = commandReplay({
     serverLaunch(server, server.cwd ?? project, { extensionPath: root, workspacePath: project }, env),
 
   toolOutput: ({ tool_response: { error, llmContent } }) => error?.message ?? textsOf(llmContent).join('\n'),
-  blockedOutput: (reason) => `Tool result blocked: ${reason}`,
+  blockedOutput: (reason) => reason,
 
   read(event, { exitCode, stdout, stderr, payload }) {
     const text = stdout.trim() || stderr.trim();

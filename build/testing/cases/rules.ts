@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { allOptions } from '../../adapter/convert/options.ts';
 import { type Diagnostic, error } from '../../model/diagnostic.ts';
 import { isObject } from '../../model/json.ts';
 import { EXPECTED_VALUE, fitsOption } from '../../model/options.ts';
@@ -33,11 +34,12 @@ export function checkCase(settings: Partial<Case>, plugin: Plugin, at: Locate, d
   refuse('env', env, (name) => name === 'HOME' || name === 'HOOKWRIGHT_TRACE', 'Remove it: each case gets its own.');
   checkPatterns(after, (key) => at('after', key), diagnostics);
 
-  const known = Object.keys(plugin.options);
+  const declared = allOptions(plugin);
+  const known = Object.keys(declared);
   for (const [name, value] of Object.entries(options)) {
     const bad = (message: string, fix: string) =>
       diagnostics.push(error('bad-value', message, fix, at('options', name)));
-    const option = known.includes(name) && plugin.options[name];
+    const option = known.includes(name) && declared[name];
     if (!option)
       bad(
         `There is no option "${name}".`,

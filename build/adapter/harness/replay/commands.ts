@@ -137,9 +137,9 @@ async function runHandler(
   payload: Json,
   sessionId: string,
 ): Promise<Reading> {
-  const { home, project } = stage;
+  const { home, project, plugin } = stage;
   const data = handler.root && dataFolder(host, stage);
-  const launch = host.launch(handler, { id: sessionId, home, project, data });
+  const launch = host.launch(handler, { id: sessionId, home, project, plugin, data });
   if (!launch) return {};
   if (data && host.createsDataDir) fs.ensureDirSync(data);
   const { argv, cwd = project, env, timeoutMs } = launch;

@@ -1,7 +1,4 @@
-// What a replayed host gives its hooks: a payload, the tool call in it, and a transcript.
-import fs from 'node:fs';
-import path from 'node:path';
-import type { EventName } from '../../../model/events.ts';
+// What a replayed host gives its hooks: a payload, and the tool call in it.
 import { mcpToolOf } from '../real/steps.ts';
 import type { Driver, NativeCall } from '../real/types.ts';
 import type { Json, Player } from './types.ts';
@@ -29,26 +26,4 @@ export function callsOf({ tools }: Driver, more: Record<string, (input: Json) =>
     // Claude's own tools start with a capital, so any other name is one of the host's.
     return /^[A-Z]/.test(name) ? known[name]?.(input) : { name, input };
   };
-}
-
-/**
- * Keeps the prompts and the model's last words, as lines of JSON in Claude's shape on every host.
- * The function that it returns notes an event, and brings the file up to date if a hook is about to run.
- */
-export function createTranscript(): (file: string, event: EventName, fields: Json, needed: boolean) => void {
-  const unwritten = new Map<string, string>();
-  return (file, event, fields, needed) => {
-    const text = (unwritten.get(file) ?? '') + transcriptLine(event, fields);
-    unwritten.set(file, needed ? '' : text);
-    if (!needed) return;
-    fs.mkdirSync(path.dirname(file), { recursive: true });
-    fs.appendFileSync(file, text);
-  };
-}
-
-function transcriptLine(event: EventName, { prompt, last_assistant_message }: Json): string {
-  const line = (role: string, text: string) =>
-    `${JSON.stringify({ type: role, message: { role, content: [{ type: 'text', text }] } })}\n`;
-  if (event === 'UserPromptSubmit') return line('user', prompt);
-  return event === 'Stop' ? line('assistant', last_assistant_message) : '';
 }

@@ -24,6 +24,8 @@ export interface Replay {
   toolPrograms?: Record<string, string>;
   /** Adds servers to the real host's settings in a scratch HOME. */
   addMcpServers?(home: string, servers: Record<string, { command: string; args: string[] }>): void;
+  /** For a host that asks the user for a plugin's options: stores the answers in a scratch HOME, as it would. */
+  setOptions?(home: string, plugin: string, values: Json): void;
   /** The JSON files of a built plugin that may list servers under `mcpServers`. */
   serverFiles?: string[];
   /** The user's approval covers the plugin's whole folder, so any change there turns its hooks off. */
@@ -214,12 +216,13 @@ export interface HookSession {
   id: string;
   home: string;
   project: string;
-  /** The plugin's data folder. */
+  /** The plugin's name, and its data folder. */
+  plugin?: string;
   data?: string;
 }
 
 /** What a host can fill in in a server's settings. */
-export interface ServerSession extends Pick<Stage, 'project' | 'env'> {
+export interface ServerSession extends Pick<Stage, 'plugin' | 'home' | 'project' | 'env'> {
   root: string;
   data?: string;
 }
