@@ -1,5 +1,6 @@
 import type { EventName } from '../model/events.ts';
 import type { Hook, HookInput, HookResult, HookState, JsonObject } from '../model/hook.ts';
+import type { TranscriptEntry } from '../model/transcript.ts';
 
 type Loose<Input> = Input extends unknown
   ? { [Key in keyof Input]?: Key extends 'tool_input' ? Partial<Input[Key]> : Input[Key] }
@@ -17,6 +18,8 @@ export interface TestOptions {
   config?: JsonObject;
   /** Starting files of the scratch project, by path. */
   files?: Record<string, string>;
+  /** The session so far, oldest first, for `ctx.transcript()`. Entries that you add later are seen by later calls. */
+  transcript?: TranscriptEntry[];
   /** Folders of your own, in place of scratch ones. They are not removed. */
   projectDir?: string;
   dataDir?: string;
