@@ -70,6 +70,8 @@ export interface Spec {
   tools?: readonly string[];
   /** The ways to act that fire no hook. */
   unseen?: readonly UnseenRoute[];
+  /** The output that a PostToolUse hook's `output` does not replace. `what` completes "cannot replace …". */
+  unreplaced?: readonly UnseenRoute[];
   /** Claude's input keys that it never sends. */
   lacks?: readonly string[];
   /** It speaks Claude's protocol and matchers, so scripts and fixed context need no dispatcher. */

@@ -3,7 +3,7 @@ import { supportOf } from '../adapter/support.ts';
 import type { Finding, Host } from '../adapter/types.ts';
 import { eventInfo, isToolEvent } from '../model/events.ts';
 import { matches, mayOverlap } from '../model/matcher.ts';
-import type { HookDef } from '../model/plugin.ts';
+import type { HookDef, Plugin } from '../model/plugin.ts';
 import { TOOL_NAMES } from '../model/tools.ts';
 import type { HookGroup } from '../plan/entries.ts';
 import { fastPathsFor, owedReplies } from '../plan/launcher/fast-paths.ts';
@@ -11,36 +11,36 @@ import type { Built } from '../plan/plugin.ts';
 import type { Code } from '../source/lint/code.ts';
 import type { HookAudit, HookCell } from './findings.ts';
 import { cellOf } from './findings.ts';
-import { type OwnServers, routesPast } from './routes.ts';
-import { seemsToReturn, traitsOf } from './traits.ts';
+import { resultFindings, weakenedResults } from './results.ts';
+import { routesPast } from './routes.ts';
+import { traitsOf } from './traits.ts';
 
-/** `built` holds each copy of the hook's plugin, for every host. */
-export function auditHook(hook: HookDef, code: Code[], hosts: Host[], built: Built[], servers: OwnServers): HookAudit {
+/** For some of Claude's native fields, the registry's key that does the same on every host. */
+const OWN_KEYS: Record<string, string> = { async: 'background: true', if: 'if' };
+
+/** `built` holds each copy of the plugin, for every host. */
+export function auditHook(hook: HookDef, code: Code[], plugin: Plugin, hosts: Host[], built: Built[]): HookAudit {
   const { id, event, matcher, action } = hook;
   const entriesOn = (host: Host) => built.flatMap((each) => (each.host === host ? each.entries : []));
-  const cells = hosts.map((host) => [host.name, cellFor(hook, code, host, entriesOn(host), servers)]);
+  const cells = hosts.map((host) => [host.name, cellFor(hook, code, plugin, host, entriesOn(host))]);
   const everyTool = isToolEvent(event) && TOOL_NAMES.every((tool) => matches(matcher, tool));
   const everyToolCall = event === 'PostToolBatch' || (everyTool && (event === 'PreToolUse' || event === 'PostToolUse'));
   const rules = hook.rules?.map(({ text }) => text);
   return { id, event, matcher, if: rules, kind: action.kind, everyToolCall, hosts: Object.fromEntries(cells) };
 }
 
-function cellFor(hook: HookDef, code: Code[], host: Host, entries: HookGroup[], servers: OwnServers): HookCell {
+function cellFor(hook: HookDef, code: Code[], plugin: Plugin, host: Host, entries: HookGroup[]): HookCell {
   const { level, reasons } = supportOf(hook, host);
   if (level === 'skipped' || level === 'unsupported') return { level, reasons, notes: [], results: {} };
-
-  const findings: Finding[] = reasons.map((why) => ({ level, why }));
-  const results: HookCell['results'] = {};
-  for (const key of hook.background ? [] : eventInfo(hook.event).results) {
-    const how = host.spec.events[hook.event]?.results[key];
-    if (how === true || ('text' in hook.action && key !== hook.action.kind)) continue;
-    const { level, why } = how ?? degraded('dropped');
-    results[key] = { level: how ? level : 'unsupported', why };
-    if (seemsToReturn(key, hook, code)) findings.push({ level, why: `its \`${key}\`: ${why}` });
-  }
-  findings.push(...traitsOf(hook, code, host), ...wiringOf(hook, host, entries), ...fieldsOf(hook, host));
-  findings.push(...routesPast(hook, host, entries, servers));
-  return { ...cellOf(findings), results };
+  const findings = [
+    ...reasons.map((why) => ({ level, why })),
+    ...resultFindings(hook, code, host, plugin),
+    ...traitsOf(hook, code, host, plugin),
+    ...wiringOf(hook, host, entries),
+    ...fieldsOf(hook, host),
+    ...routesPast(hook, host, entries, plugin),
+  ];
+  return { ...cellOf(findings), results: weakenedResults(hook, host) };
 }
 
 function wiringOf(hook: HookDef, host: Host, entries: HookGroup[]): Finding[] {
@@ -84,7 +84,9 @@ function nodeForContext(hook: HookDef, entry: HookGroup, host: Host): Finding[] 
     return inShell ? [] : [note('needs Node to bring its text back later in a session')];
   }
   const { rules: all, otherwise } = fastPathsFor(entry, host, '');
-  const rules = all.filter((rule) => 'any' in rule);
+  // Outside tool events, what the launcher is unsure of is no event for the hook, such as a task's notification.
+  const falseAlarms = isToolEvent(hook.event) ? undefined : host.spec.natives?.[entry.native]?.unsure;
+  const rules = all.filter((rule) => 'any' in rule && rule.any !== falseAlarms);
   const moves = [...rules.map(({ action }) => action), otherwise];
   if (entry.kind !== 'fixed' || !moves.some((move) => typeof move === 'object'))
     return [note('needs Node here, although its text is fixed')];
@@ -95,10 +97,15 @@ function nodeForContext(hook: HookDef, entry: HookGroup, host: Host): Finding[] 
     : [];
 }
 
-/** A hook may depend on native fields, such as `if`, that it has only for another host. */
-function fieldsOf({ native }: HookDef, host: Host): Finding[] {
+/** A hook may depend on native fields that it has only for another host, and for which it has no key of ours. */
+function fieldsOf({ native, background, rules }: HookDef, host: Host): Finding[] {
   if (native[host.name]) return [];
-  return Object.entries(native).map(([other, fields]) =>
-    degraded(`runs without the fields of native.${other}: ${Object.keys(fields).join(', ')}`),
-  );
+  // An `if` that only names a tool leaves no rule, as the matcher then says it all.
+  const isMadeUpFor = (key: string, value: unknown) =>
+    (key === 'async' && (background || !value)) || (key === 'if' && (rules || !String(value).includes('(')));
+  return Object.entries(native).flatMap(([other, fields]) => {
+    const lost = Object.keys(fields).filter((key) => !isMadeUpFor(key, fields[key]));
+    const fixes = lost.flatMap((key) => (key in OWN_KEYS ? `; add \`${OWN_KEYS[key]}\`` : [])).join('');
+    return lost.length ? degraded(`runs without the fields of native.${other}: ${lost.join(', ')}${fixes}`) : [];
+  });
 }

@@ -1,9 +1,8 @@
-import { mcpServersOf } from '../adapter/components.ts';
 import { hostsNamed } from '../hosts/index.ts';
 import { error, HookwrightError } from '../model/diagnostic.ts';
 import type { Plugin } from '../model/plugin.ts';
 import { buildInMemory } from '../project/build.ts';
-import { reachOfHooks } from '../source/lint/reach.ts';
+import { codeOfHooks } from './code.ts';
 import { auditComponents } from './components.ts';
 import type { Audit } from './findings.ts';
 import { auditHook } from './hooks.ts';
@@ -24,12 +23,11 @@ export async function audit({ dir = '.', hosts: named }: AuditOptions = {}): Pro
   const auditPlugin = (plugin: Plugin) => {
     const hosts = hostsNamed(plugin.hosts).filter(({ name }) => named?.includes(name) ?? true);
     const built = plan.built.filter(({ source }) => source === plugin);
-    const servers = { plugin: plugin.meta.name, mcpServers: Object.keys(mcpServersOf(plugin)) };
-    const reaches = reachOfHooks(plugin, plugin.hooks);
+    const code = codeOfHooks(plugin);
     return {
       name: plugin.meta.name,
       hosts: hosts.map(({ name }) => name),
-      hooks: plugin.hooks.map((hook) => auditHook(hook, reaches.get(hook)?.code ?? [], hosts, built, servers)),
+      hooks: plugin.hooks.map((hook) => auditHook(hook, code.get(hook) ?? [], plugin, hosts, built)),
       components: auditComponents(
         plugin,
         hosts,

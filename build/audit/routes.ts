@@ -1,16 +1,15 @@
+import { mcpServersOf } from '../adapter/components.ts';
 import { ownServerMatchers } from '../adapter/define/matchers.ts';
 import { degraded, note } from '../adapter/differences.ts';
 import { carriersOf } from '../adapter/support.ts';
-import type { Finding, Host, MatcherScope } from '../adapter/types.ts';
+import type { Finding, Host } from '../adapter/types.ts';
 import { isToolEvent } from '../model/events.ts';
 import { matches } from '../model/matcher.ts';
-import type { HookDef } from '../model/plugin.ts';
+import type { HookDef, Plugin } from '../model/plugin.ts';
 import { type HookGroup, isGuard } from '../plan/entries.ts';
 
-export type OwnServers = Omit<MatcherScope, 'kind'>;
-
 /** The ways to do what a hook watches for that do not reach it. A guard that one passes is not native. */
-export function routesPast(hook: HookDef, host: Host, entries: HookGroup[], servers: OwnServers): Finding[] {
+export function routesPast(hook: HookDef, host: Host, entries: HookGroup[], plugin: Plugin): Finding[] {
   const found: Finding[] = [];
   if (hook.scope !== 'plugin' && host.emit.project?.fromMainCheckout)
     found.push(note(`in a linked worktree, ${host.title} runs the main checkout's project hooks, not the worktree's`));
@@ -24,7 +23,7 @@ export function routesPast(hook: HookDef, host: Host, entries: HookGroup[], serv
 
   const startedByHost = entries.some(({ own, kind }) => own === hook && (kind === 'direct' || kind === 'native'));
   const hostRule = hook.native[host.name]?.if;
-  const missed = host.spec.direct && (startedByHost || hostRule) ? missedRoutes(hook, host, servers) : [];
+  const missed = host.spec.direct && (startedByHost || hostRule) ? missedRoutes(hook, host, plugin) : [];
   if (missed.length) {
     const why = startedByHost
       ? `${host.title} starts it by its own matcher`
@@ -36,12 +35,13 @@ export function routesPast(hook: HookDef, host: Host, entries: HookGroup[], serv
 }
 
 /** The routes that only the dispatcher would bring to this hook. */
-function missedRoutes(hook: HookDef, host: Host, servers: OwnServers): string[] {
+function missedRoutes(hook: HookDef, host: Host, plugin: Plugin): string[] {
   const { event, matcher } = hook;
   const tools = Object.entries(host.decoding.routes ?? {}).flatMap(([tool, { as, forwardedOn }]) =>
     matches(matcher, as) && !matches(matcher, tool) && forwardedOn !== event ? tool : [],
   );
   const events = carriersOf(hook, host).flatMap(({ route }) => (isGuard(hook) && route) || []);
+  const servers = { plugin: plugin.meta.name, mcpServers: Object.keys(mcpServersOf(plugin)) };
   const ownTools = matcher ? ownServerMatchers(matcher, { ...servers, kind: 'direct' }) : [];
   return [...tools, ...events, ...ownTools];
 }

@@ -1,75 +1,93 @@
-import { degraded } from '../adapter/differences.ts';
+// What a hook's code seems to rely on that a host lacks. It is read from the text, so it can miss and overstate.
+import { degraded, emulated } from '../adapter/differences.ts';
 import type { Finding, Host } from '../adapter/types.ts';
-import { type EventName, isStopEvent, isToolEvent } from '../model/events.ts';
-import type { HookDef } from '../model/plugin.ts';
-import { type ResultKey, type ResultKeyWith, resultInfo } from '../model/results.ts';
+import { isStopEvent, isToolEvent } from '../model/events.ts';
+import type { HookDef, Plugin } from '../model/plugin.ts';
 import type { Code } from '../source/lint/code.ts';
 
 interface Trait {
   sign: RegExp;
-  why: string;
-  /** Absent: every event. */
-  on?(event: EventName): boolean;
+  finding: Finding;
+  /** Absent: every hook. */
+  applies?(hook: HookDef, plugin: Plugin): boolean;
 }
+
+const TRANSCRIPT = /\btranscript_?path\b/i;
+const getsCopy = ({ action }: HookDef) => 'transcript' in action && action.transcript === true;
+const dialectOf = ({ action }: HookDef) => ('dialect' in action ? action.dialect : undefined);
 
 /** What only Claude itself gives a script, beyond the protocol. */
 const TRAITS: Trait[] = [
   {
-    sign: /\btranscript_path\b/,
-    why: "uses transcript_path, and the file there is not in Claude's format",
+    sign: TRANSCRIPT,
+    finding: emulated("uses transcript_path, and gets a copy of the session in Claude's format"),
+    applies: getsCopy,
+  },
+  {
+    sign: TRANSCRIPT,
+    finding: degraded("uses transcript_path, and the file there is in the host's own format; use ctx.transcript()"),
+    applies: ({ action }) => action.kind === 'handler',
   },
   {
     sign: /\bCLAUDE_ENV_FILE\b/,
-    why: 'writes CLAUDE_ENV_FILE, which is not set, so its variables never reach the shell',
-    on: (event) => ['SessionStart', 'Setup', 'CwdChanged', 'FileChanged'].includes(event),
+    finding: degraded('writes CLAUDE_ENV_FILE, which a background hook does not get here'),
+    applies: ({ event, background }) => event === 'SessionStart' && background,
   },
-  { sign: /\bCLAUDE_PLUGIN_OPTION_/, why: "reads the plugin's userConfig, which only Claude Code asks the user for" },
+  {
+    sign: /\bCLAUDE_PLUGIN_OPTION_/,
+    finding: degraded('reads an option, but the registry has no `options`'),
+    applies: (_, { options }) => !Object.keys(options).length,
+  },
   {
     sign: /\bCLAUDE_CODE_SESSION_ID\b/,
-    why: 'reads CLAUDE_CODE_SESSION_ID, which is not set; the input has session_id',
+    finding: degraded('reads CLAUDE_CODE_SESSION_ID, which is not set; the input has session_id'),
   },
-  { sign: /\bANTHROPIC_(API_KEY|AUTH_TOKEN)\b/, why: 'reads an Anthropic key, which this host does not supply' },
-  { sign: /["']async["']: *[Tt]rue/, why: 'prints {"async":true}, but is waited for' },
+  {
+    sign: /\bANTHROPIC_(API_KEY|AUTH_TOKEN)\b/,
+    finding: degraded('reads an Anthropic key, which this host does not supply'),
+  },
+  {
+    sign: /["']async["']: *[Tt]rue/,
+    finding: degraded('prints {"async":true}, but is waited for'),
+    applies: ({ background }) => !background,
+  },
   {
     sign: /\btool_response\b/,
-    why: "reads tool_response, whose shape follows this host's tool",
-    on: (event) => event === 'PostToolUse',
+    finding: degraded("reads tool_response, whose shape follows this host's tool"),
+    applies: (hook) => hook.event === 'PostToolUse' && !dialectOf(hook),
   },
 ];
 
-/** How a script gives the result keys that have no field of their own in Claude's answer. */
-const SCRIPT_SIGNS: Record<Exclude<ResultKey, ResultKeyWith<'claudeField'>>, RegExp> = {
-  deny: /["'](deny|block)\\?["']|\bexit[ (]2\b/,
-  ask: /["']ask\\?["']/,
-  allow: /["'](allow|approve)\\?["']/,
-  halt: /\bcontinue\\?["']?: *[Ff]alse/,
-  output: /\bupdated(MCP)?ToolOutput\b/,
-  env: /\bCLAUDE_ENV_FILE\b/,
-  answer: /\b(initialUserMessage|sessionTitle|watchPaths|reloadSkills|updatedPermissions)\b/,
-};
-
-/** What a hook's code seems to rely on that the host lacks. It is read from the text, so it can miss and overstate. */
-export function traitsOf({ event, action }: HookDef, code: Code[], { spec }: Host): Finding[] {
-  const lacked = [...(spec.lacks ?? []), ...(spec.events[event]?.lacks ?? [])].filter((key) =>
-    key === 'tool_use_id' ? isToolEvent(event) : key !== 'last_assistant_message' || isStopEvent(event),
-  );
-  const traits: Trait[] = [
-    ...(spec.direct ? [] : TRAITS),
-    ...lacked.map((key) => ({ sign: new RegExp(`\\b${key}\\b`), why: `reads ${key}, which the input lacks` })),
-  ];
-  return traits.flatMap(({ sign, why, on }) => {
-    const user = (on?.(event) ?? true) ? code.find(({ text }) => sign.test(text)) : undefined;
-    return user ? degraded(`${user.path ?? `the ${action.kind}`} ${why}`) : [];
+export function traitsOf(hook: HookDef, code: Code[], host: Host, plugin: Plugin): Finding[] {
+  const traits = [...(host.spec.direct ? [] : TRAITS), ...lackedKeys(hook, host), ...dialectTraits(hook, code, host)];
+  const found = traits.flatMap(({ sign, finding, applies }) => {
+    const user = (applies?.(hook, plugin) ?? true) ? code.find(({ text }) => sign.test(text)) : undefined;
+    return user ? { ...finding, why: `${user.path ?? `the ${hook.action.kind}`} ${finding.why}` } : [];
   });
+  const dialect = dialectOf(hook);
+  const isTranslated = dialect && dialect !== host.name;
+  return isTranslated
+    ? [emulated(`its input and answer are translated, for \`dialect: ${dialect}\``), ...found]
+    : found;
 }
 
-export function seemsToReturn(key: ResultKey, { action }: HookDef, code: Code[]): boolean {
-  if ('text' in action) return key === action.kind;
-  const sign = action.kind === 'handler' ? new RegExp(`[{,]\\s*${key}\\s*[:,}]`) : scriptSignOf(key);
-  return code.some(({ text }) => sign.test(text));
+function lackedKeys({ event }: HookDef, { spec }: Host): Trait[] {
+  return [...(spec.lacks ?? []), ...(spec.events[event]?.lacks ?? [])]
+    .filter((key) =>
+      key === 'tool_use_id' ? isToolEvent(event) : key !== 'last_assistant_message' || isStopEvent(event),
+    )
+    .map((key) => ({ sign: new RegExp(`\\b${key}\\b`), finding: degraded(`reads ${key}, which the input lacks`) }));
 }
 
-function scriptSignOf(key: ResultKey): RegExp {
-  const { claudeField } = resultInfo(key);
-  return claudeField ? new RegExp(claudeField) : SCRIPT_SIGNS[key as keyof typeof SCRIPT_SIGNS];
+/** What goes wrong for code that was written for another protocol than Claude's. */
+function dialectTraits(hook: HookDef, code: Code[], host: Host): Trait[] {
+  const dialect = dialectOf(hook);
+  if (dialect) {
+    const finding = degraded(`uses the transcript, which is not in the format of \`dialect: ${dialect}\``);
+    return dialect === host.name ? [] : [{ sign: TRANSCRIPT, finding }];
+  }
+  if (!isToolEvent(hook.event) || code.some(({ text }) => /\btool_(name|input)\b/.test(text))) return [];
+  const fix = hook.action.kind === 'handler' ? 'read tool_name and tool_input' : 'give it a `dialect`';
+  const finding = degraded(`reads toolName or toolArgs, which the input never has, so it sees no call; ${fix}`);
+  return [{ sign: /[."']tool(Name|Args)\b|\{[\w\s,]*\btoolArgs\b/, finding }];
 }

@@ -22,6 +22,9 @@ export function allOptions(plugin: Plugin): Options {
   return Object.fromEntries(all.map(([name, each]) => [name, each.secret ? { ...each, default: undefined } : each]));
 }
 
+/** Neither a user nor a repository can set it. */
+export const isFixed = ({ locked, project }: OptionDef): boolean => Boolean(locked && !project);
+
 export const defaultText = (option: OptionDef): string => optionText(option.default ?? '');
 
 /** `text` with what `replace` gives for each `${user_config.KEY}`. One that names no option stays as it is. */

@@ -3,7 +3,7 @@ import { ROOT_PLACEHOLDER } from '../components.ts';
 import { degraded, emulated } from '../differences.ts';
 import type { Finding } from '../types.ts';
 import type { HostPage, PageForm, Target } from './conversion.ts';
-import { defaultText, replaceOptions, undeclaredOptions } from './options.ts';
+import { defaultText, isFixed, replaceOptions, undeclaredOptions } from './options.ts';
 
 export const INLINE_SHELL = /(^|\s)!`[^`\n]+`|^```!/m;
 const ROOT = /\$\{?CLAUDE_PLUGIN_ROOT\b/;
@@ -24,7 +24,8 @@ export function convertText(page: Page, form: PageForm, target: Target): { body:
   const findings = undeclaredOptions(page.body, target.plugin);
   let body = replaceOptions(page.body, target.plugin, (name, option) => {
     if (option.secret) return `[the secret option ${name}, which a page does not get]`;
-    if (!option.locked) findings.push(degraded(`its text has the default of option \`${name}\`, not the user's value`));
+    if (!isFixed(option))
+      findings.push(degraded(`its text has the default of option \`${name}\`, not the user's value`));
     return option.default === undefined ? `[the option ${name}, which is not set]` : defaultText(option);
   });
   const root = form.placeholders?.[ROOT_PLACEHOLDER];

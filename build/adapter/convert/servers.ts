@@ -1,34 +1,41 @@
 // A plugin's MCP servers, in the settings that a host takes.
 import type { JsonObject } from '../../model/hook.ts';
 import { asObject, asText, someString } from '../../model/json.ts';
-import { optionVariable } from '../../model/options.ts';
-import { MCP_FILE, mcpServersOf, namedPaths, referenceFields } from '../components.ts';
-import { degraded, unsupported } from '../differences.ts';
+import { type OptionDef, optionVariable } from '../../model/options.ts';
+import { type ServerCommand, VARIABLE } from '../../model/server-table.ts';
+import { MCP_FILE, mapTexts, mcpServersOf, namedPaths, replacePlaceholders } from '../components.ts';
+import { degraded, emulated, unsupported } from '../differences.ts';
 import { jsonFile } from '../manifest.ts';
 import type { Finding, HostFile } from '../types.ts';
 import type { ServerForm, Target } from './conversion.ts';
-import { defaultText, replaceOptions, undeclaredOptions, withDirectOptions } from './options.ts';
+import { defaultText, isFixed, replaceOptions, undeclaredOptions, withDirectOptions } from './options.ts';
+import { launcherFile, throughLauncher } from './server-launcher.ts';
 
-interface ConvertedServer {
-  name: string;
+interface Outcome {
   /** Absent if the host cannot use the server. */
   settings?: JsonObject;
+  /** What the launcher starts, if the settings start that. */
+  launched?: ServerCommand;
   findings: Finding[];
 }
 
 const COMMON_KEYS = ['type', 'command', 'args', 'env', 'cwd', 'url', 'headers', 'description'];
 const FOLDER_PLACEHOLDERS = ['${CLAUDE_PLUGIN_DATA}', '${CLAUDE_PROJECT_DIR}'];
 
-/** `files`, with a `.mcp.json` for the host. The author's own keeps its bytes if it says the same. */
+/** `files`, with a `.mcp.json` for the host, and the launcher if a server needs it. */
 export function withServers(files: HostFile[], target: Target): HostFile[] {
-  const { plugin, host, conversion } = target;
+  const { plugin, host, direct, conversion } = target;
   const mcpServers = serversFor(target);
-  const isDeclaredElsewhere = Object.keys(plugin.mcp).length || (!target.direct && referenceFields(plugin).mcpServers);
-  const isSame = !isDeclaredElsewhere && JSON.stringify(mcpServers) === JSON.stringify(mcpServersOf(plugin, host));
-  if (isSame && target.direct) return files;
-  const others = files.filter((file) => file.path !== MCP_FILE);
-  const hasFile = Object.keys(mcpServers).length && !conversion.servers?.noFile;
-  return hasFile ? [...others, jsonFile(MCP_FILE, { mcpServers })] : others;
+  const isAsWritten = JSON.stringify(mcpServers) === JSON.stringify(mcpServersOf(plugin, host));
+  if (direct && isAsWritten && !Object.keys(plugin.mcp).length) return files;
+
+  const hasFile = Object.keys(mcpServers).length > 0 && !conversion.servers?.noFile;
+  const launched = convertServers(target).flatMap(({ name, launched }) => (launched ? [[name, launched]] : []));
+  return [
+    ...files.filter((file) => file.path !== MCP_FILE),
+    ...(hasFile ? [jsonFile(MCP_FILE, { mcpServers })] : []),
+    ...(launched.length ? [launcherFile(Object.fromEntries(launched), target)] : []),
+  ];
 }
 
 /** By name, the settings of each server that the host can use. */
@@ -37,38 +44,43 @@ export function serversFor(target: Target): JsonObject {
   return Object.fromEntries(usable.map(({ name, settings }) => [name, settings]));
 }
 
-export function convertServers(target: Target): ConvertedServer[] {
+export function convertServers(target: Target): (Outcome & { name: string })[] {
   const { plugin, host, direct } = target;
   const servers = Object.entries(mcpServersOf(plugin, host)).map(([name, given]) => {
-    const { settings, findings } = convertServer(asObject(given), target);
-    return { name, settings, findings: [...undeclaredOptions(JSON.stringify(given), plugin), ...findings] };
+    const outcome = convertServer(name, asObject(given), target);
+    return { name, ...outcome, findings: [...undeclaredOptions(JSON.stringify(given), plugin), ...outcome.findings] };
   });
   const bundles = namedPaths(plugin, 'mcpServers').filter((path) => /\.(mcpb|dxt)$/.test(path));
-  const unpacked = direct ? [] : [unsupported('only Claude Code unpacks an MCP bundle')];
-  return [...servers, ...bundles.map((name) => ({ name, findings: unpacked }))];
+  const findings = direct ? [] : [unsupported('only Claude Code unpacks an MCP bundle')];
+  return [...servers, ...bundles.map((name) => ({ name, findings }))];
 }
 
-/** A copy of some settings, with each text in them changed. */
-export function mapTexts(settings: JsonObject, change: (text: string) => string): JsonObject {
-  return JSON.parse(JSON.stringify(settings), (_, value) => (typeof value === 'string' ? change(value) : value));
-}
-
-function convertServer(given: JsonObject, target: Target): Omit<ConvertedServer, 'name'> {
+function convertServer(name: string, given: JsonObject, target: Target): Outcome {
   const { plugin, title, direct, components, conversion } = target;
   const form = conversion.servers ?? {};
-  const type = asText(given.type) ?? 'stdio';
   if (!given.command && !given.url) return { findings: [unsupported('it has neither a `command` nor a `url`')] };
-  // Every other host takes an address alone to be HTTP, and Claude would pass over the server.
+  // Claude passes over a server that has an address and no type.
   const typed = given.url && !given.type ? { type: 'http', ...given } : given;
-  if (direct) return { settings: mapTexts(typed, (text) => withDirectOptions(text, plugin)), findings: [] };
+  const options = optionsIn(given, target);
+  const fromProject = options.filter(([, option]) => option.project).map(([each]) => `\`${each}\``);
+  const noProject = fromProject.map((each) => degraded(`it does not get a repository's value of option ${each}`));
+  if (direct) return { settings: mapTexts(typed, (text) => withDirectOptions(text, plugin)), findings: noProject };
   if (!components.mcp) return { findings: [] };
+  const type = asText(typed.type) ?? 'stdio';
   if (form.lacksTransports?.includes(type)) return { findings: [unsupported(`${title} has no \`${type}\` transport`)] };
 
   const findings = lostParts(given, form);
-  const withOptions = withOptionVariables(typed, target, findings);
-  const own = mapTexts(withOptions, (text) => text.replace(/\$\{\w+\}/g, (each) => form.placeholders?.[each] ?? each));
+  const needsLauncher =
+    Boolean(given.command) && (options.length > 0 || (form.fillsNoVariables && needsVariables(given)));
+  const withVariables = withOptionVariables(typed, target, !needsLauncher);
+  const plain = { settings: withVariables, launched: undefined };
+  const { settings, launched } = needsLauncher ? throughLauncher(name, withVariables) : plain;
+  if (launched) findings.push(emulated('a launcher in Node fills in its settings, and starts it'));
+  else findings.push(...noProject, ...options.flatMap(([each]) => withoutLauncher(each, target)));
+
+  const own = replacePlaceholders(settings, form.placeholders ?? {});
   const written = form.write?.(own, target) ?? { settings: own };
-  return { settings: written.settings, findings: [...findings, ...(written.findings ?? [])] };
+  return { settings: written.settings, launched, findings: [...findings, ...(written.findings ?? [])] };
 }
 
 function lostParts(given: JsonObject, { keys = [], placeholders = {} }: ServerForm): Finding[] {
@@ -82,15 +94,36 @@ function lostParts(given: JsonObject, { keys = [], placeholders = {} }: ServerFo
   ];
 }
 
-/** Puts each option's variable in place of its placeholder. A host that asks for options sets that variable itself. */
-function withOptionVariables(settings: JsonObject, { plugin, optionsBeside }: Target, findings: Finding[]): JsonObject {
+/** The options in a server's settings whose value is not fixed at build time. */
+function optionsIn(settings: JsonObject, { plugin }: Target): [string, OptionDef][] {
+  const found = new Map<string, OptionDef>();
+  replaceOptions(JSON.stringify(settings), plugin, (name, option) => {
+    if (!isFixed(option)) found.set(name, option);
+    return '';
+  });
+  return [...found];
+}
+
+/** Whether it uses a variable that has no default, other than to pass it on under its own name. */
+function needsVariables({ command, args, env }: JsonObject): boolean {
+  const changed = Object.entries(asObject(env)).filter(([name, value]) => value !== `\${${name}}`);
+  return [...JSON.stringify([command, args, changed]).matchAll(VARIABLE)].some(
+    ([, name, fallback]) => fallback === undefined && !name?.startsWith('CLAUDE_P'),
+  );
+}
+
+/** Puts each option's variable in place of its placeholder. The launcher sets it, and so does a host that asks for options. */
+function withOptionVariables(settings: JsonObject, { plugin }: Target, withDefault: boolean): JsonObject {
   return mapTexts(settings, (text) =>
     replaceOptions(text, plugin, (name, option) => {
-      if (option.locked) return defaultText(option);
-      const variable = optionVariable(name);
-      if (!optionsBeside)
-        findings.push(degraded(`it gets option \`${name}\` only from the variable ${variable}, not from config.json`));
-      return `\${${variable}:-${defaultText(option)}}`;
+      if (isFixed(option)) return defaultText(option);
+      return `\${${optionVariable(name)}:-${withDefault ? defaultText(option) : ''}}`;
     }),
   );
+}
+
+/** A remote server has no program in front of which a launcher could stand. */
+function withoutLauncher(option: string, { optionsBeside }: Target): Finding[] {
+  const why = `it gets option \`${option}\` only from the variable ${optionVariable(option)}, not from config.json`;
+  return optionsBeside ? [] : [degraded(why)];
 }

@@ -1,11 +1,10 @@
 // Claude refuses a whole plugin, hooks and all, for one bad field in its manifest. What has only one possible meaning is
 // repaired here, and the rest fails the build.
 import * as z from 'zod/mini';
-import { componentsOf, isTomlCommand, pathInPlugin, referenceFields } from '../../adapter/components.ts';
+import { componentsOf, isTomlCommand, mapTexts, pathInPlugin, referenceFields } from '../../adapter/components.ts';
 import type { Target } from '../../adapter/convert/conversion.ts';
 import { allOptions, userConfigKey, withDirectOptions } from '../../adapter/convert/options.ts';
 import { ships } from '../../adapter/convert/other-parts.ts';
-import { mapTexts } from '../../adapter/convert/servers.ts';
 import { type Diagnostic, error, warning } from '../../model/diagnostic.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import { asObject, isObject, mergeDeep } from '../../model/json.ts';

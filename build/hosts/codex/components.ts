@@ -1,21 +1,19 @@
 import { dump, load } from 'js-yaml';
-import { ROOT_PLACEHOLDER } from '../../adapter/components.ts';
+import { mapTexts, ROOT_PLACEHOLDER, replacePlaceholders } from '../../adapter/components.ts';
 import type { HostPage, Written } from '../../adapter/convert/conversion.ts';
 import { MANUAL } from '../../adapter/convert/page-fields.ts';
 import { markdownOf } from '../../adapter/convert/pages.ts';
-import { mapTexts } from '../../adapter/convert/servers.ts';
 import type { ComponentFacts } from '../../adapter/define/definition.ts';
 import { degraded, emulated } from '../../adapter/differences.ts';
 import type { Finding } from '../../adapter/types.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import { asObject, mergeDeep, someString } from '../../model/json.ts';
+import { VARIABLE } from '../../model/server-table.ts';
 
 /** Where Codex reads a skill's policy, in the skill's folder. */
 const SKILL_SETTINGS = 'agents/openai.yaml';
 const SERVER_KEYS = `env_vars bearer_token_env_var http_headers env_http_headers startup_timeout_sec tool_timeout_sec
   enabled_tools disabled_tools`.split(/\s+/);
-/** `${NAME}` or `${NAME:-default}`. */
-const VARIABLE = /\$\{(\w+)(?::-([^}]*))?\}/g;
 
 export const componentFacts: ComponentFacts = {
   components: {
@@ -53,7 +51,7 @@ function readYaml(text = '{}'): JsonObject {
 /** Codex fills in no placeholder. It has keys that name variables instead, and takes `cwd` from the plugin's folder. */
 function writeServer(given: JsonObject): { settings: JsonObject; findings: Finding[] } {
   const inPlugin = someString(given, (text) => text.includes(ROOT_PLACEHOLDER));
-  const { env, headers, ...rest } = mapTexts(given, (text) => text.replaceAll(ROOT_PLACEHOLDER, '.'));
+  const { env, headers, ...rest } = replacePlaceholders(given, { [ROOT_PLACEHOLDER]: '.' });
   const own: JsonObject = { ...(inPlugin && { cwd: '.' }), ...rest };
   const put = (key: string, name: string, value: unknown) => {
     own[key] = { ...asObject(own[key]), [name]: value };

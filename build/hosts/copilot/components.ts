@@ -1,9 +1,8 @@
-import { ROOT_PLACEHOLDER, serversUnder } from '../../adapter/components.ts';
+import { ROOT_PLACEHOLDER, replacePlaceholders, serversUnder } from '../../adapter/components.ts';
 import { agentTools, type ToolSpelling } from '../../adapter/convert/agent-tools.ts';
 import type { HostPage, Target, Written } from '../../adapter/convert/conversion.ts';
 import { keyFindings, MANUAL } from '../../adapter/convert/page-fields.ts';
 import { markdownOf } from '../../adapter/convert/pages.ts';
-import { mapTexts } from '../../adapter/convert/servers.ts';
 import type { ComponentFacts } from '../../adapter/define/definition.ts';
 import { toolsMatching } from '../../adapter/define/matchers.ts';
 import { degraded, emulated } from '../../adapter/differences.ts';
@@ -73,7 +72,7 @@ const lspServers = ({ plugin, host }: Target) => Object.entries(serversUnder(plu
 
 function lspFiles(target: Target): HostFile[] {
   const servers = lspServers(target).map(([name, given]) => {
-    const filled = mapTexts(asObject(given), (text) => text.split(ROOT_PLACEHOLDER).join('${PLUGIN_ROOT}'));
+    const filled = replacePlaceholders(asObject(given), { [ROOT_PLACEHOLDER]: '${PLUGIN_ROOT}' });
     const { extensionToLanguage, ...rest } = filled;
     return [name, { fileExtensions: extensionToLanguage, ...rest }];
   });

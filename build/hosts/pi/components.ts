@@ -1,5 +1,6 @@
 import { mcpExtensionFiles } from '../../adapter/bridge/extension-file.ts';
 import { MANUAL } from '../../adapter/convert/page-fields.ts';
+import { serversFor } from '../../adapter/convert/servers.ts';
 import type { ComponentFacts } from '../../adapter/define/definition.ts';
 import { degraded, emulated } from '../../adapter/differences.ts';
 
@@ -30,7 +31,11 @@ export const componentFacts: ComponentFacts = {
       placeholders: Object.fromEntries(FILLED_IN.map((placeholder) => [placeholder, placeholder])),
       noFile: true,
       hasOwnNames: true,
+      // Claude counts milliseconds, and pi seconds.
+      write: ({ timeout, ...rest }) => ({
+        settings: typeof timeout === 'number' ? { ...rest, timeout: Math.ceil(timeout / 1000) } : rest,
+      }),
     },
-    moreFiles: ({ host, plugin }) => mcpExtensionFiles(host, plugin),
+    moreFiles: (target) => mcpExtensionFiles(target.host, target.plugin, serversFor(target)),
   },
 };
