@@ -162,6 +162,13 @@ test('a hook on several events is tried and listed on each', () => {
   ]);
 });
 
+test('a hook on both events after a tool is judged on a failed command, where a host has only one', () => {
+  const hooks = { hide: { event: ['PostToolUse', 'PostToolUseFailure'], code: '() => ({ output: "[hidden]" })' } };
+  const steps = [{ tool: 'Bash', input: { command: 'false' }, fails: true, expect: { output: '[hidden]' } }];
+  const project = buildPlugin(hooks, { hosts: ['codex'], files: withCases({ hides: { steps } }) });
+  expect(statusesOf(project.run('test', 'hides'))).toEqual({ hides: 'passed' });
+});
+
 describe('case keys', () => {
   const hooks = {
     say: { event: 'UserPromptSubmit', code: '(_, { config }) => ({ context: JSON.stringify(config) })' },

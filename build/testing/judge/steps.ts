@@ -107,7 +107,14 @@ const mayMatch = (hook: HookDef, input: JsonObject): boolean =>
 export function absence(step: CaseStep, { plugin, host }: TestTarget): string | undefined {
   const isAbsent = (hook: HookDef) => !carriersOf(hook, host).length;
   const firstIfAllAbsent = (hooks: HookDef[]) => (hooks.every(isAbsent) ? hooks[0] : undefined);
-  const due = dueOn(step, plugin.hooks);
+  // A host with no event for a failure reports a failed command as one that ran, so a hook on both events still gets it.
+  const looksFine = step.value === 'Bash' && !host.spec.events.PostToolUseFailure;
+  const dueAnyway = looksFine ? dueOn({ ...step, fails: false }, plugin.hooks) : [];
+  const due = dueOn(step, plugin.hooks).map((each) =>
+    each.event === 'PostToolUseFailure'
+      ? (dueAnyway.find(({ id, event }) => id === each.id && event === 'PostToolUse') ?? each)
+      : each,
+  );
   // A hook on several events may lack another than this step's.
   const named = [step.expect?.fired ?? []].flat().map((id) => {
     const here = due.filter((each) => each.id === id);
