@@ -39,4 +39,24 @@ export function readCode(file: string, content: Buffer): Code | undefined {
   return language && { path: file, language, text: content.toString().replace(COMMENTS[language], blank) };
 }
 
+const searches = new WeakMap<Code, Map<string, RegExpExecArray[]>>();
+
+/** The matches of a pattern, or its first if it is not global. Many hooks can reach one file, so they are kept. */
+export function matchesIn(code: Code, pattern: RegExp): RegExpExecArray[] {
+  const known = searches.get(code) ?? new Map<string, RegExpExecArray[]>();
+  searches.set(code, known);
+  const key = String(pattern);
+  if (!known.has(key)) {
+    const found = pattern.global ? [...code.text.matchAll(pattern)] : [pattern.exec(code.text)];
+    known.set(
+      key,
+      found.filter((match) => match !== null),
+    );
+  }
+  return known.get(key) ?? [];
+}
+
+export const someMatch = (files: Code[], pattern: RegExp): boolean =>
+  files.some((code) => matchesIn(code, pattern).length > 0);
+
 export const lineAt = ({ text }: Code, index: number): number => text.slice(0, index).split('\n').length;

@@ -1,6 +1,6 @@
 import { type Diagnostic, type Position, warning } from '../../model/diagnostic.ts';
 import { type EventName, isToolEvent } from '../../model/events.ts';
-import type { Code } from './code.ts';
+import { type Code, matchesIn, someMatch } from './code.ts';
 
 // Many published hooks read their input from places that no host fills. They get an empty text, and pass every call.
 
@@ -47,17 +47,16 @@ const PARSED_STDIN =
 
 /** Warns of input that one file reads from a variable or key that no host gives. `all` is all the hook's code. */
 export function lintInput(code: Code, all: Code[], event: EventName, at: (index: number) => Position): Diagnostic[] {
-  const readsRightKey = (key: string) => all.some(({ text }) => readsKey(text, key));
   const found = new Map<string, Diagnostic>();
   const report = (what: string, key: string, index: number) => {
     const fix = `Read \`${key}\` from the JSON on stdin.`;
     // Code that reads the right key too has the other only as a fallback.
-    if (!found.has(what) && !readsRightKey(key))
+    if (!found.has(what) && !someMatch(all, readsKey(key)))
       found.set(what, warning('no-such-input', `No host gives a hook ${what}, so it is always empty.`, fix, at(index)));
   };
-  for (const { 1: name = '', index } of code.text.matchAll(VARIABLE_READ)) {
+  for (const { 1: name = '', index } of matchesIn(code, VARIABLE_READ)) {
     const key = keyMeantBy(name);
-    if (key && !found.has(`the variable ${name}`) && !all.some(({ text }) => providesFor(text, name)))
+    if (key && !found.has(`the variable ${name}`) && !someMatch(all, providesFor(name)))
       report(`the variable ${name}`, key, index);
   }
   for (const { wrong, key, index } of wrongKeysIn(code, event)) report(`the key ${wrong}`, key, index);
@@ -72,27 +71,28 @@ function keyMeantBy(variable: string): string | undefined {
 }
 
 /** The key's name stands in the text, and not just as a part of a variable's, as in `TOOL_INPUT_file_path`. */
-function readsKey(text: string, key: string): boolean {
+function readsKey(key: string): RegExp {
   const [top] = key.split('.');
-  return new RegExp(`(?:\\.|["'{,]\\s*)${top}\\b(?!\\s*=[^=])`).test(text);
+  return new RegExp(`(?:\\.|["'{,]\\s*)${top}\\b(?!\\s*=[^=])`);
 }
 
 /** The code sets the variable, or has its real input stand in when it is empty. */
-function providesFor(text: string, name: string): boolean {
+function providesFor(name: string): RegExp {
   const assigns = `(?<![$\\w{])${name}(?:["']\\])?\\s*(?:\\+?=(?!=|"?\\$\\{?${name}\\b|.{0,80}\\b(?:env|environ|getenv)\\b.{0,20}${name})|:\\s)`;
   const reads = `\\b(?:read|for|mapfile|readarray|printf -v|local|declare)\\b[^\\n$;|<]{0,200}\\b${name}\\b`;
   const fallsBack = `\\{${name}:?[-=]"?(?:\\$|\`)|:-"?\\$\\{?${name}\\b|\\$env:${name}\\s*=`;
-  return new RegExp(`${assigns}|${reads}|${fallsBack}`).test(text);
+  return new RegExp(`${assigns}|${reads}|${fallsBack}`);
 }
 
-function wrongKeysIn({ text }: Code, event: EventName): { wrong: string; key: string; index: number }[] {
-  const holders = [...new Set([...text.matchAll(PARSED_STDIN)].map(([, name]) => name))].join('|');
-  const jq = jqOnInput(text);
+function wrongKeysIn(code: Code, event: EventName): { wrong: string; key: string; index: number }[] {
+  const holders = [...new Set(matchesIn(code, PARSED_STDIN).map(([, name]) => name))].join('|');
+  const jq = code.text.includes('jq') ? [`${jqOnInput(code)}\\.`] : [];
   return [...KEYS, ...JQ_KEYS].flatMap((row) => {
     const [wrong, key, on] = row;
-    const starts = [`${jq}\\.`, ...(holders && KEYS.includes(row) ? [`\\b(?:${holders})${ACCESS}`] : [])];
+    const starts = [...jq, ...(holders && KEYS.includes(row) ? [`\\b(?:${holders})${ACCESS}`] : [])];
     const path = wrong.replaceAll('\\.', `(?:["'](?:, *\\{\\})?[\\])])?${ACCESS}`);
-    const match = on(event) ? new RegExp(`(?:${starts.join('|')})(${path})\\b`, 'm').exec(text) : null;
+    if (!on(event) || !starts.length) return [];
+    const [match] = matchesIn(code, new RegExp(`(?:${starts.join('|')})(${path})\\b`, 'm'));
     const name = match?.[1]?.replace(/\W+(?:get\W+)?/g, '.');
     return match && name ? [{ wrong: name, key, index: match.index + match[0].length }] : [];
   });
@@ -102,10 +102,11 @@ function wrongKeysIn({ text }: Code, event: EventName): { wrong: string; key: st
 const ACCESS = `(?:\\.get\\(["']|\\??\\.|\\[["'])`;
 
 /** A regex for jq, up to its filter, where it reads the hook's stdin or a variable that holds it. */
-function jqOnInput(text: string): string {
-  const holders = [
-    ...text.matchAll(/\b(\w+)="?\$\((?:cat(?: -| \/dev\/stdin)?|< ?\/dev\/stdin)[ )]|\bread(?: -\w+)* (\w+)$/gm),
-  ];
+function jqOnInput(code: Code): string {
+  const holders = matchesIn(
+    code,
+    /\b(\w+)="?\$\((?:cat(?: -| \/dev\/stdin)?|< ?\/dev\/stdin)[ )]|\bread(?: -\w+)* (\w+)$/gm,
+  );
   const variable = `"?\\$\\{?(?:${holders.map(([, set, read]) => set ?? read).join('|') || '(?!)'})\\}?"?`;
   const jq = `jq(?: -\\w+)* ["']?`;
   const unpiped = `(?<![|\\\\]\\s{0,20})\\b${jq}(?=[^'"\\n]{0,200}["']?\\s*(?:[|)]|2>|$|<<< *${variable}))`;

@@ -1,7 +1,7 @@
 // Some of a hook's input takes work to provide, so it is provided only to a program that may read it. A wrong yes
 // costs a little time, and a wrong no breaks the hook, so any doubt is a yes.
 import type { Plugin, SourceFile } from '../../model/plugin.ts';
-import type { Code } from './code.ts';
+import { type Code, someMatch } from './code.ts';
 import type { Reach } from './reach.ts';
 
 /** It runs code whose name it works out at run time, which may be any of the plugin's. */
@@ -24,7 +24,7 @@ const PLAIN_PROGRAMS = new Set(
   uname uniq unset wait wc which zsh done`.split(/\s+/),
 );
 const READS_STDIN = /\$\((?:cat(?: -| \/dev\/stdin)?|< ?\/dev\/stdin)\b|\$\(cat\)|^\s*(?:IFS= )?read\b|^\s*cat *>/m;
-const PROGRAM = String.raw`(?:(?:exec|if|then|else|elif|do|while|until|nohup|env|timeout \S+|!|\w+=\S*) +)*([\w$"/.{}~-]+)`;
+const PROGRAM = String.raw`(?:(?:exec|if|then|else|elif|do|while|until|nohup|env|timeout \S+|!|\w+=[^\s(]*) +)*([\w$"/.{}~-]+)`;
 /** Where a program begins. The end leaves out assignments, the patterns of a `case` and the names of functions. */
 const ANY_PROGRAM = new RegExp(String.raw`(?:^|[;&|]|\$\()[ \t]*${PROGRAM}(?=[ \t;&]|$)`, 'gm');
 const PIPED_PROGRAM = new RegExp(
@@ -39,18 +39,20 @@ export function mayReadInputKey(key: string, reach: Reach, { files }: Plugin): b
   const spelling = new RegExp(key.replaceAll('_', '_?'), 'i');
   const namesKey = ({ path, content }: SourceFile) =>
     !path.endsWith('.md') && spelling.test(content.toString('latin1'));
-  if (reach.code.some(({ text }) => spelling.test(text))) return true;
+  if (someMatch(reach.code, spelling)) return true;
 
   // These are bundles, compiled programs and languages that are not followed.
-  const unread = files.filter(({ path }) => reach.files.has(path) && !reach.code.some((code) => code.path === path));
+  const read = new Set(reach.code.map(({ path }) => path));
+  const unread = files.filter(({ path }) => reach.files.has(path) && !read.has(path));
   if (unread.some((file) => namesKey(file) || (file.executable && file.content.includes(0)))) return true;
 
   if (reach.code.some((code) => passesInputOn(code, reach))) return true;
-  return reach.code.some(({ language, text }) => LOADS_BY_NAME[language].test(text)) && files.some(namesKey);
+  return reach.code.some((code) => someMatch([code], LOADS_BY_NAME[code.language])) && files.some(namesKey);
 }
 
-function passesInputOn({ language, text }: Code, reach: Reach): boolean {
-  if (language !== 'shell') return PASSES_INPUT_ON.test(text);
+function passesInputOn(code: Code, reach: Reach): boolean {
+  if (code.language !== 'shell') return someMatch([code], PASSES_INPUT_ON);
+  const { text } = code;
   if (/\bpython[\d.]* +-m /.test(text)) return true;
   const line = text.replace(SHELL_DATA, (data) => (/^"[^\s;&|]*"$/.test(data) ? data : '"$data"'));
   // Until the script has read its input, each program that it starts can.

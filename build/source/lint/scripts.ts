@@ -4,7 +4,7 @@ import { type Diagnostic, type Position, warning } from '../../model/diagnostic.
 import type { HookDef, Plugin } from '../../model/plugin.ts';
 import { relativePath } from '../../util/paths.ts';
 import { locateFile } from '../registry/action.ts';
-import { type Code, lineAt } from './code.ts';
+import { type Code, lineAt, matchesIn, someMatch } from './code.ts';
 import type { Import } from './imports.ts';
 import { lintInput } from './input.ts';
 import type { Reach, ShippedReach } from './reach.ts';
@@ -42,12 +42,12 @@ export function lintProgram(hook: HookDef, reach: ShippedReach, plugin: Plugin, 
         : hook.at(hook.action.kind === 'script' ? 'args' : 'command');
     const found = code.imports.flatMap((each) => missingImport(each, code, program, reach, plugin, at) ?? []);
     found.push(...lintInput(code, texts, hook.event, at));
-    for (const { 0: home, 1: user = '', index } of firstOfEach(code.text, HOME_PATH)) {
+    for (const { 0: home, 1: user = '', index } of firstOfEach(code, HOME_PATH)) {
       if (NOBODY.test(user)) continue;
       const fix = 'Start from HOME, CLAUDE_PLUGIN_ROOT or CLAUDE_PROJECT_DIR.';
       found.push(warning('home-path', `${home} exists on one machine only.`, fix, at(index)));
     }
-    for (const { 1: name = '', index } of firstOfEach(code.text, VARIABLE)) {
+    for (const { 1: name = '', index } of firstOfEach(code, VARIABLE)) {
       if (name === 'CLAUDE_PLUGIN_ROOT' || isProvidedFor(name, reach)) continue;
       const fix = `Use ${name.includes('PROJECT') ? 'CLAUDE_PROJECT_DIR' : 'CLAUDE_PLUGIN_ROOT'}, which every host gets.`;
       found.push(warning('unset-variable', `A hook cannot count on ${name} being set.`, fix, at(index)));
@@ -70,8 +70,8 @@ const positionIn = (code: Code, index: number, plugin: Plugin, projectDir: strin
 });
 
 /** One warning for a value is enough, however often a file repeats it. */
-function firstOfEach(text: string, pattern: RegExp): RegExpExecArray[] {
-  const matches = [...text.matchAll(pattern)].reverse();
+function firstOfEach(code: Code, pattern: RegExp): RegExpExecArray[] {
+  const matches = [...matchesIn(code, pattern)].reverse();
   return [...new Map(matches.map((match) => [match[1], match])).values()].slice(-MAX_PER_FILE);
 }
 
@@ -80,7 +80,7 @@ function isProvidedFor(name: string, { code }: Reach): boolean {
   const uses = new RegExp(
     `\\b${name}(["']\\])? *=|\\{${name}:?[-=+?]|-[nzd] +"?\\$\\{?${name}\\b|\\b${name} *(\\|\\||\\?|&&)|(\\|\\||\\?\\?|if *\\(!?) *process\\.env\\.${name}\\b|["']${name}["'](\\)| in\\b)`,
   );
-  return code.some(({ text }) => uses.test(text));
+  return someMatch(code, uses);
 }
 
 function missingImport(
@@ -121,10 +121,8 @@ const isFile = (file: string) => fs.existsSync(file) && fs.statSync(file).isFile
 
 /** These install what a script needs, or the script brings an environment of its own. */
 function fetchesPackages({ runner }: Program, { code }: Reach): boolean {
-  const lines = [runner, ...code.map(({ text }) => text)];
-  return lines.some((line) =>
-    /\b(uv run|pipx|bun|deno|venv|NODE_PATH|PYTHONPATH|(npm|pip3?) (ci|install))\b/.test(line),
-  );
+  const installs = /\b(uv run|pipx|bun|deno|venv|NODE_PATH|PYTHONPATH|(npm|pip3?) (ci|install))\b/;
+  return installs.test(runner) || someMatch(code, installs);
 }
 
 /** A script may add any of the plugin's folders to `sys.path`. */
