@@ -32,7 +32,7 @@ export async function callHook<Event extends EventName, Config = JsonObject>(
 
 /** For several calls that share state, or to look at files and logs afterwards. Close it when the test ends. */
 export function openTestSession(options: TestOptions = {}): TestSession {
-  const { files = {}, timeoutMs = 30_000 } = options;
+  const { files = {}, transcript = [], timeoutMs = 30_000 } = options;
   const outside = Object.keys(files).find((file) => !isInside('project', path.resolve('project', file)));
   if (outside) throw new Error(`The starting file "${outside}" is not in the project. Give a relative path.`);
   if (options.projectDir && options.files) throw new Error('`files` fills a scratch project; drop it or `projectDir`.');
@@ -77,7 +77,7 @@ export function openTestSession(options: TestOptions = {}): TestSession {
         config: copyJson(mergeDeep(config, options.config ?? {})),
         state,
         log: (text) => void logs.push(String(text)),
-        transcript: () => transcriptOf(() => []),
+        transcript: () => transcriptOf(() => copyJson(transcript).reverse()),
         signal: limit.signal,
       };
       const value = await within(timeoutMs, limit, async () => (hook as Hook)(copyJson(input) as never, ctx));

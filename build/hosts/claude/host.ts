@@ -55,6 +55,7 @@ export default defineHost({
     },
   },
   unseen: [FILE_MENTION],
+  unreplaced: [{ what: 'the output of a call that failed' }, { tools: ['Read'], what: 'an image' }],
   events: Object.fromEntries(EVENT_NAMES.map((event) => [event, nativeEvent(event)])),
   ...componentFacts,
   reservedNames: /^(claude|anthropics?|cc-plugin)-/,

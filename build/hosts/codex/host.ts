@@ -32,6 +32,10 @@ export default defineHost({
     },
     { tools: ['WebSearch', 'WebFetch'], what: "web searches, which run on the model's servers" },
   ],
+  unreplaced: [
+    { tools: ['Bash'], what: 'output from a command that is still running' },
+    { what: "the error of an MCP call, or the original in the session's transcript" },
+  ],
   notices: { message: true, terminal: TO_TTY },
   // A key that the event does not take voids the whole reply, a deny included.
   events: {

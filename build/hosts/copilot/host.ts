@@ -54,6 +54,7 @@ export default defineHost({
     web_search: { as: 'WebSearch' },
     [PATCH_TOOL]: { as: ['Write', 'Edit'] },
   },
+  unreplaced: [{ what: "the error of any tool but the shell, or the original in the session's log" }],
   notices: { message: emulated('shown as a progress line'), terminal: TO_TTY },
   events: {
     SessionStart: {
