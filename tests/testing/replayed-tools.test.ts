@@ -124,6 +124,14 @@ describe('MCP servers', () => {
     ]);
   });
 
+  test("a sample for a guard of the plugin's server calls no real tool", () => {
+    const hooks = { guard: { event: 'PreToolUse', matcher: 'mcp__plugin_acme_notes__.*', code: '() => {}' } };
+    const registry = { hosts: ['claude'], mcp: { notes: { entry: 'notes.cjs' } }, files: { 'notes.cjs': MCP_SERVER } };
+    const result = buildPlugin(hooks, registry).run('test');
+    expect([failuresOf(result), result.hooks[0].status]).toEqual(['', 'fired']);
+    expect(statusesOf(result)['the MCP server notes answers']).toBe('passed');
+  });
+
   test('one of .mcp.json is called only for its output', () => {
     const call = (tool, expected?) => ({
       steps: [{ tool: `mcp__plugin_acme_${tool}`, input: { text: 'hi' }, expect: expected }],
@@ -167,6 +175,20 @@ test('a hook on both events after a tool is judged on a failed command, where a 
   const steps = [{ tool: 'Bash', input: { command: 'false' }, fails: true, expect: { output: '[hidden]' } }];
   const project = buildPlugin(hooks, { hosts: ['codex'], files: withCases({ hides: { steps } }) });
   expect(statusesOf(project.run('test', 'hides'))).toEqual({ hides: 'passed' });
+});
+
+test('on a host without the stop gate, the rest of its turn is skipped, and later turns are judged', () => {
+  const hooks = { gate: { event: 'Stop', skip: { copilot: 'Not there.' }, code: '() => ({ deny: "More." })' } };
+  const ls = (denied) => ({ tool: 'Bash', input: { command: 'ls' }, expect: { denied } });
+  const steps = [{ stop: true, expect: { denied: true } }, ls(false), { prompt: 'Next' }, ls(true)];
+  const [result] = buildPlugin(hooks, { files: withCases({ gated: { steps } }) }).run(
+    'test',
+    'gated',
+    '--host',
+    'copilot',
+  ).cases;
+  expect(result.skips).toEqual([expect.stringMatching(/^step 1/), expect.stringMatching(/^step 2/)]);
+  expect(result.failures).toMatchObject([{ text: 'step 4 (Bash): It should have been denied.' }]);
 });
 
 describe('case keys', () => {

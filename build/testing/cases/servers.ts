@@ -14,10 +14,11 @@ export const givesResult = ({ output, fails }: CaseStep): boolean => output !== 
 /**
  * The servers that these steps really call. One that is bundled from the registry needs nothing else to start. Any
  * other may need the network or act on a real service, so it starts only for a step that expects its output.
+ * A sample must be harmless, so it starts none.
  */
 export function liveServers(steps: CaseStep[], plugin: Plugin): Set<string> {
   const servers = steps.flatMap((step) => {
-    const server = givesResult(step) ? undefined : ownServerOf(step, plugin);
+    const server = !step.number || givesResult(step) ? undefined : ownServerOf(step, plugin);
     return server && (Object.hasOwn(plugin.mcp, server) || step.expect?.output !== undefined) ? [server] : [];
   });
   return new Set(servers);

@@ -31,6 +31,7 @@ export function judgeSteps(steps: CaseStep[], recording: Recording, target: Test
   const crashed = recording.steps.some(({ runs }) => runs.some(({ error }) => error));
   const warned = new Set<string>();
   let missed: string | undefined;
+  let lastStopSkipped = false;
   for (const [index, step] of steps.entries()) {
     const played = recording.steps[index] as Played;
     const label = labelOf(step);
@@ -61,12 +62,16 @@ export function judgeSteps(steps: CaseStep[], recording: Recording, target: Test
           unmet.push(...broken);
         }
       }
-    } else if (step.expect && !skipped) unmet.push({ text: 'The turn was over before this step.' });
+    } else if (step.expect && !skipped) {
+      // Without the hook that would refuse a stop, the turn does not go on.
+      if (lastStopSkipped) verdict.skips.push(`${label}: the turn ended at the stop that was skipped`);
+      else unmet.push({ text: 'The turn was over before this step.' });
+    }
 
     if (missed) verdict.skips.push(...unmet.map(({ text }) => `${label}: ${text} That may be for lack of ${missed}.`));
     else found.push(...unmet);
-    // Without the hook that would refuse a stop, the turn does not go on.
-    if (played.missed || (skipped && step.kind === 'stop')) missed ??= label;
+    if (played.missed) missed ??= label;
+    if (played.effects && step.kind !== 'event') lastStopSkipped = step.kind === 'stop' && skipped !== undefined;
 
     const more = found.length ? hints(step, played, target) : [];
     found.push(...more.filter((hint) => !found.some(({ text }) => text === hint)).map((text) => ({ text })));

@@ -35,7 +35,10 @@ export function readEffects(
 
   if (step.kind === 'prompt') effects.refused = !wentOn;
   if (step.kind === 'stop') effects.refused = wentOn;
-  if (runs.some(({ hook, result }) => hook.event === 'PreCompact' && result.deny !== undefined))
+  if (
+    step.kind === 'start' &&
+    runs.some(({ hook, result }) => hook.event === 'PreCompact' && result.deny !== undefined)
+  )
     effects.refused = !requests.some(({ from, after }) => from === 'side' && isOwn(after));
   if (step.kind !== 'tool') return { effects, hidden };
 
