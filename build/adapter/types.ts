@@ -38,6 +38,8 @@ export interface Packaging {
   aliases?(plugin: string): string[];
   /** What its users must do after any update. */
   afterUpdate?: string;
+  /** Its approval covers a clone's `.git` too, which differs each time it fetches, so it must install from a subfolder. */
+  approvesGitFolder?: true;
 }
 
 /** Something that the host does not do as Claude does, and why. */
@@ -112,6 +114,8 @@ export interface EventSupport {
   /** The matcher values that it has, where not all of Claude's. `as` is the value that it arrives under. */
   values?: Record<string, true | (Difference & { as?: string })>;
   lacks?: readonly string[];
+  /** Its payload lacks `last_assistant_message`, so the dispatcher takes that from the transcript. */
+  answerInTranscript?: true;
   difference?: Difference;
 }
 

@@ -41,18 +41,30 @@ export function specOf(definition: HostDefinition): Spec {
 }
 
 function supportOf(named: NamedEvent, { notices = {} }: HostDefinition): EventSupport {
-  const { event, carriers, values, lacks, difference } = named;
+  const { event, carriers, values, lacks, answerInTranscript, difference } = named;
   const results = { ...named.results };
   for (const key of eventInfo(event).results) {
     const notice = (notices as EventSupport['results'])[key];
     if (notice && !(key in results)) results[key] = notice;
   }
-  return { carriers, results, values, lacks, difference };
+  return { carriers, results, values, lacks, answerInTranscript, difference };
 }
 
 /** What the definition states of the host's own event, with the marks that follow from the rest. */
 function nativeEventOf(named: NamedEvent, definition: HostDefinition): NativeEvent {
-  const { event, carriers, results, values, lacks, difference, fields, when, mainAgentOnly, matcher, ...stated } =
-    named;
+  const {
+    event,
+    carriers,
+    results,
+    values,
+    lacks,
+    answerInTranscript,
+    difference,
+    fields,
+    when,
+    mainAgentOnly,
+    matcher,
+    ...stated
+  } = named;
   return { ...stated, ...marksOf(named, definition) };
 }
