@@ -96,7 +96,8 @@ function rowOf(hook: HookDef, entry: HookGroup, host: Host): HookRow {
     // A direct host's transcript is Claude's already.
     action: {
       ...actionOn(hook, host.name),
-      ...(host.spec.direct && { transcript: undefined, lastAnswer: undefined }),
+      ...(host.spec.direct && { transcript: undefined }),
+      ...(!host.spec.events[event]?.answerInTranscript && { lastAnswer: undefined }),
     } as HookRow['action'],
     timeoutMs,
     onError,

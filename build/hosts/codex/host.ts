@@ -79,6 +79,7 @@ export default defineHost({
   project: { path: '.codex/hooks.json', dir: 'ancestor', fromMainCheckout: true },
   // Its approval covers a hash of the plugin's whole folder, the version included.
   packaging: {
+    approvesGitFolder: true,
     afterUpdate: 'Codex users must approve the hooks again after this update. Until they do, the hooks do not run.',
   },
   rollout,

@@ -135,6 +135,7 @@ export default defineHost({
       mainAgentOnly: true,
       fields: { stop_hook_active: STOP_HOOK_ACTIVE },
       results: { deny: true, halt: CANCELS_REFUSAL },
+      answerInTranscript: true,
     },
     StopFailure: {
       native: 'errorOccurred',
