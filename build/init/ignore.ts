@@ -1,5 +1,6 @@
 import path from 'node:path';
 import fs from 'fs-extra';
+import { RELEASE_DIR } from '../output/archive.ts';
 import { gitignoreRules } from '../source/files/ignored.ts';
 import { git } from '../util/git.ts';
 
@@ -27,6 +28,14 @@ export async function unignoreRules(dir: string, files: string[], out: string): 
     ...closed.flatMap((folder) => [`!/${folder}`, `/${folder}*`]),
     ...others.map((file) => `!/${file}`),
   ];
+}
+
+/** Rules that keep `pack`'s archives out of git. A folder that holds files of the user's stays in sight. */
+export async function archiveRules(dir: string): Promise<string[]> {
+  const archives = ['*.zip', '*.tgz', 'SHA256SUMS'].map((name) => `${RELEASE_DIR}/${name}`);
+  if ((await ignoredAmong(dir, archives)).length === archives.length) return [];
+  const isInUse = fs.existsSync(path.join(dir, RELEASE_DIR));
+  return (isInUse ? archives : [`${RELEASE_DIR}/`]).map((pattern) => `/${pattern}`);
 }
 
 /** The text of .gitignore with these lines after its own. */

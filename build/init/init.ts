@@ -11,7 +11,7 @@ import { installPrePush } from '../release/install-hook.ts';
 import { locateProject, SOURCE_DIR } from '../source/registry/locate.ts';
 import { readYaml } from '../source/registry/yaml.ts';
 import { isInside, relativePath } from '../util/paths.ts';
-import { IGNORE_FILE, ignoredAmong, unignoreRules, withRules } from './ignore.ts';
+import { archiveRules, IGNORE_FILE, ignoredAmong, unignoreRules, withRules } from './ignore.ts';
 import { installedPackage, planScaffold, pluginName, type Scaffold } from './scaffold.ts';
 import { PACKAGE_FILE, planScripts } from './scripts.ts';
 
@@ -58,6 +58,7 @@ export async function init(options: { dir: string; name?: string; hosts?: string
   notes.push(...scripts.notes);
 
   const rules = (await ignoredAmong(dir, ['node_modules/'])).length ? [] : ['node_modules/'];
+  rules.push(...(await archiveRules(dir)));
   if (exceptions.length) rules.push('# Users install the plugins from these files.', ...exceptions);
   if (rules.length) extend(IGNORE_FILE, withRules(dir, rules));
 

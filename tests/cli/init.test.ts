@@ -97,6 +97,17 @@ test.each([
   }
 });
 
+test.each([[{}], [{ 'release/notes.md': 'Mine.' }]])(
+  "git ignores pack's archives, and no other file, beside %j",
+  (own) => {
+    const project = repository(own);
+    project.run('init');
+    expect(project.generate().run('pack').status).toBe(0);
+    project.git('add', '-A');
+    expect(project.git('ls-files', 'release').split('\n').filter(Boolean)).toEqual(Object.keys(own));
+  },
+);
+
 test('overwrites nothing, and a second run changes nothing', () => {
   const own = { 'src-hooks/hooks/no-force-push.ts': '// mine', 'registry.yaml': 'images: []', 'dist/app.js': 'mine' };
   const project = repository(own);
