@@ -20,6 +20,18 @@ export async function unapproved(exam: Examination, executable?: string): Promis
   return found.map(({ message, fix, certain }) => (certain ? error : warning)('untrusted-hooks', message, fix));
 }
 
+/** A project's settings count only in a folder that the user trusts. Where that cannot be told, `unseen` gains it. */
+export function folderTrust({ host, installs, machine, built, copies }: Examination, unseen: string[]): Diagnostic[] {
+  // A host that approves each hook reports on the project's own.
+  const wiresProject = !host.trust && built.some(({ copy }) => copy === 'project');
+  if (!wiresProject && !copies.some(({ byProject, enabled }) => byProject && enabled)) return [];
+  const trusts = installs.trustsProject?.(machine);
+  if (trusts === undefined) unseen.push("whether you trust this folder, without which the project's hooks do not run");
+  if (trusts !== false) return [];
+  const message = `${machine.project} is not a trusted folder, so what its settings turn on does not run.`;
+  return [error('untrusted-hooks', message, `Start ${host.title} there, and trust the folder.`)];
+}
+
 async function isolated<T>(executable: string, use: (host: ScratchHost) => Promise<T>): Promise<T | undefined> {
   const { command, files } = launchOf(executable);
   try {

@@ -1,6 +1,8 @@
 import path from 'node:path';
 import { readJson, realPath } from '../adapter/installs/records.ts';
+import type { InstalledCopy } from '../adapter/installs/types.ts';
 import { HOOKS_PATH } from '../adapter/manifest.ts';
+import type { Host } from '../adapter/types.ts';
 import { type Diagnostic, error, warning } from '../model/diagnostic.ts';
 import { shortKey } from '../model/hook-list.ts';
 import { asText } from '../model/json.ts';
@@ -46,17 +48,32 @@ export function examineCopy(copy: ExaminedCopy, exam: Examination, findings: Dia
 }
 
 /** The project's plugins that this host could run, and does not. */
-export function notInstalled({ build, built, copies, installs, host }: Examination): Diagnostic[] {
+export function notInstalled({ build, built, copies, absent, installs, host }: Examination): Diagnostic[] {
   return built
-    .filter(({ copy, plugin }) => copy === 'plugin' && !copies.some(({ name }) => name === plugin))
+    .filter(({ copy, plugin }) => copy === 'plugin' && ![...copies, ...absent].some(({ name }) => name === plugin))
     .map(({ plugin, dir }) => {
-      const { dir: root, meta } = (build as Build).project;
-      // A marketplace that was there first keeps its own name.
-      const listing = host.emit.marketplace && readJson(path.join(root, host.emit.marketplace.path));
-      const marketplace = asText(listing?.name) ?? meta.name;
+      const { project } = build as Build;
+      const [root, marketplace] = [project.dir, marketplaceName(host, project)];
       const commands = installs.install({ name: plugin, marketplace, root, dir: path.join(root, dir) });
       return warning('not-installed', `${plugin} is not installed.`, toRun(...commands));
     });
+}
+
+/** A plugin that the host's settings turn on, and of which there is no copy to examine. */
+export function notFetched(copy: InstalledCopy, { title }: Host): Diagnostic {
+  const message = `${copy.id} is turned on, but it is not in ${copy.dir}, so it was not examined and may not run.`;
+  const byHand = copy.update.length ? updateAdvice({ ...copy, remote: false }, '') : toRun(copy.remove);
+  const fix =
+    copy.byProject && copy.remote
+      ? `Start ${title} in this folder and trust it, so that it fetches the plugin.`
+      : byHand;
+  return warning('install-absent', message, fix);
+}
+
+/** A marketplace that was there first keeps its own name. */
+export function marketplaceName({ emit }: Host, project: Build['project']): string {
+  const listing = emit.marketplace && readJson(path.join(project.dir, emit.marketplace.path));
+  return asText(listing?.name) ?? project.marketplace;
 }
 
 const plannedTree = ({ dir, files }: Built): Tree =>

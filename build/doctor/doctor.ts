@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { thisMachine } from '../adapter/installs/records.ts';
+import { readRecord, thisMachine } from '../adapter/installs/records.ts';
+import type { InstalledCopy } from '../adapter/installs/types.ts';
 import type { Host } from '../adapter/types.ts';
 import { HOST_NAMES, hostsNamed } from '../hosts/index.ts';
 import { type Diagnostic, error, HookwrightError, hasErrors, warning } from '../model/diagnostic.ts';
@@ -8,14 +9,14 @@ import { HOOK_LIST_PATH } from '../model/hook-list.ts';
 import { type Build, buildInMemory } from '../project/build.ts';
 import { findProblems } from '../project/problems.ts';
 import { gitRoot } from '../util/git-root.ts';
-import { unapproved } from './approval.ts';
+import { folderTrust, unapproved } from './approval.ts';
 import { readTree, shortList } from './compare.ts';
-import { type CopyReport, examineCopy, notInstalled } from './copies.ts';
+import { type CopyReport, examineCopy, notFetched, notInstalled } from './copies.ts';
 import { doubleWiring } from './double.ts';
 import { recentFailures } from './failures.ts';
 import { findProgram, hostVersion } from './programs.ts';
 import { examineRuntimes, type Runtime } from './runtimes.ts';
-import type { DoctorFinding, Examination } from './types.ts';
+import type { DoctorFinding, Examination, ExaminedCopy } from './types.ts';
 import { ignoredInWorktree } from './worktree.ts';
 
 export interface ExaminedHost {
@@ -27,6 +28,8 @@ export interface ExaminedHost {
   /** The version that its adapter was measured on. */
   measured: string;
   copies: CopyReport[];
+  /** What else decides whether its hooks run, and could not be examined. */
+  unseen: string[];
 }
 
 export interface DoctorResult {
@@ -71,12 +74,16 @@ async function gather(host: Host, project: string, build?: Build): Promise<Exami
   const machine = thisMachine(project);
   const { installs } = await host.installs();
   const built = build?.plan.built.filter((each) => each.host === host) ?? [];
-  const copies = installs.copies(machine).flatMap((copy) => {
+  const [copies, absent]: [ExaminedCopy[], InstalledCopy[]] = [[], []];
+  for (const copy of installs.copies(machine)) {
     const source = built.find(({ copy: kind, plugin }) => kind === 'plugin' && plugin === copy.name);
-    const isOurs = source || fs.existsSync(path.join(copy.dir, HOOK_LIST_PATH));
-    return isOurs ? { ...copy, built: source, tree: readTree(copy.dir) } : [];
-  });
-  return { host, installs, machine, build, built, copies };
+    const isOurs = source || readRecord(path.join(copy.dir, HOOK_LIST_PATH), machine);
+    // A host fetches a project's plugins as it starts, so one that is not there yet has not gone missing.
+    const isAwaited = copy.byProject && copy.how === 'cached';
+    if (copy.enabled && (isAwaited || !isOurs) && !fs.existsSync(copy.dir)) absent.push(copy);
+    else if (isOurs) copies.push({ ...copy, built: source, tree: readTree(copy.dir) });
+  }
+  return { host, installs, machine, build, built, copies, absent };
 }
 
 async function examineHost(exam: Examination): Promise<{ report: ExaminedHost; found: DoctorFinding[] }> {
@@ -87,6 +94,11 @@ async function examineHost(exam: Examination): Promise<{ report: ExaminedHost; f
   const found: Diagnostic[] = [];
   const copies = exam.copies.map((copy) => examineCopy(copy, exam, found));
 
+  const unseen = installs.unseen?.(machine, exam.copies) ?? [];
+
+  // A project turns its plugins on for every host, and a person uses few of them.
+  found.push(...exam.absent.filter((copy) => executable || !copy.byProject).map((copy) => notFetched(copy, host)));
+  if (executable) found.push(...folderTrust(exam, unseen));
   if (copies.length || exam.built.length) {
     if (executable && version !== driver.version) {
       const message = `${executable} ${version ? `is version ${version}` : 'did not tell its version'}, and hookwright was measured on ${driver.version}.`;
@@ -101,13 +113,21 @@ async function examineHost(exam: Examination): Promise<{ report: ExaminedHost; f
   }
   for (const file of machine.unreadable)
     found.push(
-      warning(
+      error(
         'unreadable-record',
         `${file} cannot be read, so what it holds was not examined.`,
         'Correct its syntax or permissions.',
       ),
     );
 
-  const report = { name: host.name, title: host.title, path: executable, version, measured: driver.version, copies };
+  const report = {
+    name: host.name,
+    title: host.title,
+    path: executable,
+    version,
+    measured: driver.version,
+    copies,
+    unseen,
+  };
   return { report, found: found.map((finding) => ({ ...finding, host: host.name })) };
 }

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { readJson, realPath } from '../adapter/installs/records.ts';
 import { type Diagnostic, error } from '../model/diagnostic.ts';
 import type { EventName } from '../model/events.ts';
+import { relativePath } from '../util/paths.ts';
 import { hookListOf, hookRowsOf, shortList } from './compare.ts';
 import { toRun, updateAdvice } from './remedy.ts';
 import type { Examination, ExaminedCopy } from './types.ts';
@@ -69,12 +70,17 @@ function handWritten(copies: ExaminedCopy[], { host, installs, machine, built }:
         ),
       ),
   ];
+  // On one host, `enable` turns a plugin on by putting its hooks in the settings, named after its folder.
+  const enabledDirs = copies.flatMap(({ byProject, dir }) => (byProject ? relativePath(machine.project, dir) : []));
   const firesOn = (event: EventName, written: string) =>
     event === written || host.spec.events[event]?.carriers.some(({ native }) => native === written);
 
   return [...new Set(installs.settings(machine))].flatMap((file) =>
     wiringsOf(readJson(file, machine)).flatMap((wiring) => {
-      const generated = wiring.key !== undefined && JSON.stringify(wiring.fields).includes('/project/');
+      const text = JSON.stringify(wiring.fields);
+      const generated =
+        (wiring.key !== undefined && text.includes('/project/')) ||
+        enabledDirs.some((dir) => text.includes(`"${dir}/`));
       const twin = !generated && running.find((hook) => firesOn(hook.event, wiring.event) && isSameHook(wiring, hook));
       if (!twin) return [];
       const message = `${file} has a hand-written ${wiring.event} hook that looks like ${twin.name}, so it would run twice.`;

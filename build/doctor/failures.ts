@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { readRecord } from '../adapter/installs/records.ts';
+import type { Machine } from '../adapter/installs/types.ts';
 import { LOG_FILE, type LogLine } from '../model/data-folder.ts';
 import { type Diagnostic, warning } from '../model/diagnostic.ts';
 import { ownDataDir } from '../util/user-folders.ts';
@@ -20,7 +21,7 @@ export function recentFailures({ host, installs, machine, built, copies }: Exami
     ]);
     const dirs = new Set([...(installs.dataDirs?.(machine, plugin, installed) ?? []), ownDataDir(host.name, plugin)]);
     const failures = [...dirs]
-      .flatMap((dir) => [`${LOG_FILE}.1`, LOG_FILE].flatMap((name) => readLog(path.join(dir, name))))
+      .flatMap((dir) => [`${LOG_FILE}.1`, LOG_FILE].flatMap((name) => readLog(path.join(dir, name), machine)))
       .filter(({ level, time }) => (level === 'error' || level === 'broken') && Date.parse(time) > since)
       .sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
 
@@ -40,8 +41,8 @@ export function recentFailures({ host, installs, machine, built, copies }: Exami
   });
 }
 
-function readLog(file: string): (LogLine & { file: string })[] {
-  return (readRecord(file)?.toString().split('\n') ?? []).flatMap((line) => {
+function readLog(file: string, machine: Machine): (LogLine & { file: string })[] {
+  return (readRecord(file, machine)?.toString().split('\n') ?? []).flatMap((line) => {
     try {
       return { ...JSON.parse(line), file };
     } catch {

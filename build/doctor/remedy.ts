@@ -10,6 +10,7 @@ export const toRun = (...commands: (Command | string)[]): string =>
 
 /** How to make a copy equal to the built plugin in `builtDir`. */
 export function updateAdvice({ update, remote, dir }: InstalledCopy, builtDir: string): string {
+  if (typeof update === 'string') return update;
   if (!update.length) return `It runs from ${dir}: bring that folder up to date, or install ${builtDir} in its place.`;
   return `${remote ? 'Publish the output, or pull what was published. ' : ''}${toRun(...update)}`;
 }

@@ -26,4 +26,6 @@ export interface Examination {
   built: Built[];
   /** Those that hookwright built, or that have the name of one of the project's plugins. */
   copies: ExaminedCopy[];
+  /** Those that are on and have no folder, so that it is not known who built them, or what they hold. */
+  absent: InstalledCopy[];
 }

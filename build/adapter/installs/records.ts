@@ -3,7 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import type { JsonObject } from '../../model/hook.ts';
 import { asObject, parseLooseJson } from '../../model/json.ts';
-import type { Machine } from './types.ts';
+import type { InstalledCopy, Machine } from './types.ts';
 
 const MAX_RECORD_BYTES = 16 * 1024 * 1024;
 
@@ -20,10 +20,12 @@ export function readRecord(file: string, machine?: Machine, maxBytes = MAX_RECOR
     const stats = fs.statSync(file);
     if (stats.isFile() && stats.size <= maxBytes) return fs.readFileSync(file);
   } catch (cause) {
-    if (['ENOENT', 'ENOTDIR'].includes((cause as NodeJS.ErrnoException).code ?? '')) return undefined;
+    if (isAbsence(cause)) return undefined;
   }
   return void machine?.unreadable.add(file);
 }
+
+const isAbsence = (cause: unknown) => ['ENOENT', 'ENOTDIR'].includes((cause as NodeJS.ErrnoException).code ?? '');
 
 /** Empty if the file is absent or unreadable. */
 export function readParsed(file: string, parse: (bytes: Buffer) => unknown, machine?: Machine): JsonObject {
@@ -42,16 +44,31 @@ export const readJson = (file: string, machine?: Machine): JsonObject => readPar
 export const objectAt = (value: unknown, ...keys: string[]): JsonObject =>
   keys.reduce((object, key) => asObject(object[key]), asObject(value));
 
-export function namesIn(dir: string): string[] {
+export function namesIn(dir: string, machine?: Machine): string[] {
   try {
     return fs.readdirSync(dir).sort();
-  } catch {
+  } catch (cause) {
+    if (!isAbsence(cause)) machine?.unreadable.add(dir);
     return [];
   }
 }
 
-export const foldersIn = (dir: string): string[] =>
-  namesIn(dir).filter((name) => !name.startsWith('.') && fs.existsSync(`${path.join(dir, name)}${path.sep}.`));
+export const foldersIn = (dir: string, machine?: Machine): string[] =>
+  namesIn(dir, machine).filter((name) => !name.startsWith('.') && fs.existsSync(`${path.join(dir, name)}${path.sep}.`));
+
+/** In a cache with a folder for each version, the highest that is `usable`. The cache itself, if it has none. */
+export function latestVersionIn(cache: string, machine: Machine, usable = (_dir: string) => true): string {
+  const versions = foldersIn(cache, machine).sort((a, b) => b.localeCompare(a, 'en', { numeric: true }));
+  return versions.map((version) => path.join(cache, version)).find(usable) ?? cache;
+}
+
+/** For a host where the project's copy of a plugin runs in place of the user's own. */
+export const withProjectFirst = (copies: InstalledCopy[]): InstalledCopy[] =>
+  copies.map((copy) => {
+    const isReplaced =
+      !copy.byProject && copies.some(({ name, byProject, enabled }) => byProject && enabled && name === copy.name);
+    return isReplaced ? { ...copy, enabled: false } : copy;
+  });
 
 export const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 

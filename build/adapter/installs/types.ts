@@ -24,9 +24,11 @@ export interface InstalledCopy {
   /** It comes from a remote, so an update gets only what was pushed. */
   remote?: boolean;
   enabled: boolean;
+  /** Only the project's own settings turn it on, and those count only in a folder that the user trusts. */
+  byProject?: boolean;
   /** These bring it up to date even if its version is the same. None, if the host runs the source itself. */
-  update: Command[];
-  /** A sentence, where the host has no command for it. */
+  update: Command[] | string;
+  /** As with `update`, a sentence stands in where the host has no command for it. */
   enable: Command | string;
   remove: Command | string;
 }
@@ -55,6 +57,10 @@ export interface Installs {
   dataDirs?(machine: Machine, name: string, copies: InstalledCopy[]): string[];
   /** Settings that turn every hook off. */
   switchedOff?(machine: Machine): Obstacle[];
+  /** Whether the user trusts the project. Absent where that cannot be told, or not without opening credentials. */
+  trustsProject?(machine: Machine): boolean;
+  /** What else decides whether these copies run, that cannot be examined. Each completes "Not examined: …". */
+  unseen?(machine: Machine, copies: InstalledCopy[]): string[];
   /** Paths that the host itself adds to a copy. */
   bookkeeping?: RegExp;
 }

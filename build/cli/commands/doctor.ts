@@ -25,13 +25,19 @@ function report({ project, runtimes, hosts, findings }: DoctorResult): string {
   return [
     ...runtimes.map(({ name, version, path }) => heading(name, version, path)),
     ...about(undefined),
-    ...hosts.flatMap((host) => [hostHeading(host), ...host.copies.map(copyLine), ...about(host.name)]),
+    ...hosts.flatMap((host) => [
+      hostHeading(host),
+      ...host.copies.map(copyLine),
+      ...about(host.name),
+      ...host.unseen.map((what) => `  Not examined: ${plain(what)}.`),
+    ]),
     '',
-    ...(installed ? [] : ['No plugin that hookwright built is installed.']),
+    ...(installed ? [] : ['No installed plugin that hookwright built was found.']),
     ...(installed && !project ? ['With no source at hand, copies were held only to their own lists of hooks.'] : []),
+    "Not examined: an organisation's managed settings, and plugins that a command-line flag loads.",
     findings.length
       ? `${count(errors, 'error')}, ${count(findings.length - errors, 'warning')}.`
-      : 'No problem was found.',
+      : 'No problem was found in what could be examined.',
   ].join('\n');
 }
 

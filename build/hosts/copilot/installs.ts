@@ -26,12 +26,15 @@ const settingsFiles = (machine: Machine) => [
 
 export const installs: Installs = {
   // Its config.json lists installs too, but it is never opened: where there is no keychain, it holds the login.
-  copies: (machine) => [...live(machine), ...cached(machine)],
+  copies(machine) {
+    const inPlace = live(machine);
+    return [...inPlace, ...cached(machine, inPlace)];
+  },
   install: installFromMarketplace(plugin, 'install'),
   settings: (machine) => [
     ...settingsFiles(machine),
     ...[path.join(configDir(machine), 'hooks'), path.join(machine.project, '.github/hooks')].flatMap((dir) =>
-      namesIn(dir).flatMap((name) => (name.endsWith('.json') ? path.join(dir, name) : [])),
+      namesIn(dir, machine).flatMap((name) => (name.endsWith('.json') ? path.join(dir, name) : [])),
     ),
   ],
   dataDirs(machine, name, copies) {
@@ -44,10 +47,15 @@ export const installs: Installs = {
     );
   },
   switchedOff: (machine) => allHooksDisabled(settingsFiles(machine), machine),
+  unseen: (_machine, copies) =>
+    copies.flatMap(({ id, name }) => (id === `${name}@` ? `whether ${name} is disabled` : [])),
 };
 
 const commands = (id: string) => ({ enable: plugin('enable', id), remove: plugin('uninstall', id) });
 const enabledPlugins = (machine: Machine) => mergedSetting(settingsFiles(machine), 'enabledPlugins', machine);
+const isByProject = (id: string, machine: Machine) =>
+  Boolean(enabledPlugins(machine)[id]) &&
+  !mergedSetting(settingsFiles(machine).slice(0, 1), 'enabledPlugins', machine)[id];
 
 /** A local marketplace's plugins are never copied, and only the settings record them. */
 function live(machine: Machine): InstalledCopy[] {
@@ -58,23 +66,34 @@ function live(machine: Machine): InstalledCopy[] {
     if (source.source !== 'directory') return [];
     const root = path.resolve(machine.project, asText(source.path) ?? '');
     const dir = listedFolder(root, MARKETPLACES, name, machine) ?? (namesIn(root).length ? undefined : root);
-    return dir ? { name, id, dir, how: 'in place', enabled: enabled === true, update: [], ...commands(id) } : [];
+    if (!dir) return [];
+    const state = { enabled: enabled === true, byProject: isByProject(id, machine) };
+    return { name, id, dir, how: 'in place', ...state, update: [], ...commands(id) };
   });
 }
 
-function cached(machine: Machine): InstalledCopy[] {
+function cached(machine: Machine, inPlace: InstalledCopy[]): InstalledCopy[] {
   const root = path.join(configDir(machine), 'installed-plugins');
   const enabled = enabledPlugins(machine);
-  return foldersIn(root).flatMap((marketplace) =>
-    foldersIn(path.join(root, marketplace)).map((folder) => {
-      const dir = path.join(root, marketplace, folder);
-      const direct = marketplace === DIRECT;
-      // A direct install from a repository is in a folder named after that.
-      const name = (direct && asText(readJson(path.join(dir, 'plugin.json')).name)) || folder;
-      // With a bare name, Copilot's commands would pick a marketplace's plugin of that name instead.
-      const id = `${name}@${direct ? '' : marketplace}`;
-      const update = [plugin('update', id)];
-      return { name, id, dir, how: 'cached', remote: !direct, enabled: enabled[id] !== false, update, ...commands(id) };
-    }),
+  const onDisk = foldersIn(root, machine).flatMap((marketplace) =>
+    foldersIn(path.join(root, marketplace), machine).map((folder) => `${folder}@${marketplace}`),
   );
+  // The settings may turn on a plugin that was not fetched yet.
+  const awaited = Object.keys(enabled).filter(
+    (id) => enabled[id] && splitId(id).marketplace && !inPlace.some((copy) => copy.id === id),
+  );
+  return [...new Set([...onDisk, ...awaited])].map((place) => {
+    const { name: folder, marketplace } = splitId(place);
+    const dir = path.join(root, marketplace, folder);
+    const direct = marketplace === DIRECT;
+    // A direct install from a repository is in a folder named after that.
+    const name = (direct && asText(readJson(path.join(dir, 'plugin.json')).name)) || folder;
+    // With a bare name, Copilot's commands would pick a marketplace's plugin of that name instead.
+    const id = `${name}@${direct ? '' : marketplace}`;
+    const state = {
+      enabled: direct ? enabled[id] !== false : Boolean(enabled[id]),
+      byProject: isByProject(id, machine),
+    };
+    return { name, id, dir, how: 'cached', remote: !direct, ...state, update: [plugin('update', id)], ...commands(id) };
+  });
 }
