@@ -73,6 +73,18 @@ export const COMMANDS: Usage[] = [
     options: { '--install': 'Use the pinned hosts, installed into a cache', ...host, ...plugin, ...reporter, ...jobs },
   },
   {
+    usage: 'enable',
+    load: () => import('./commands/enable.ts'),
+    about: 'Turn plugins on for everyone who opens this repository',
+    options: {
+      '--source <url>': "Take the plugins from this git repository instead of this one's own",
+      '--off': 'Take their entries out again',
+      '--force': 'Replace a marketplace of the same name that is somewhere else',
+      ...host,
+      ...plugin,
+    },
+  },
+  {
     usage: 'doctor',
     load: () => import('./commands/doctor.ts'),
     about: 'Examine runtimes, installed copies, trust and recent hook failures',

@@ -1,0 +1,146 @@
+import path from 'node:path';
+import fs from 'fs-extra';
+import { expect, test } from 'vitest';
+import { makeRepository } from '../release/support.ts';
+import { runDoctor } from '../support/doctor.ts';
+import { perHost } from '../support/host-lists.ts';
+import { bash, describeHosts, HOST_NAMES, loggedLines, logLine, openHost, pinnedHost } from '../support/hosts.ts';
+import { buildPlugin, pluginFiles } from '../support/project.ts';
+import { enableFrom, pluginRepository, SOURCE } from '../support/published.ts';
+
+const GUARD = {
+  event: 'PreToolUse',
+  matcher: 'Bash',
+  code: `(_, ctx) => { ${logLine('ctx.pluginRoot')}; return { deny: 'Refused.' }; }`,
+};
+const source = (more = {}) => pluginFiles({ guard: GUARD }, { hosts: HOST_NAMES, ...more });
+
+/** What a person does at the host's own prompts, as `enable` tells them to. `fetches`: the plugins come from git. */
+const approve = perHost('approvals', {
+  claude: ({ home, project }) =>
+    fs.outputJson(path.join(home, '.claude.json'), { projects: { [project]: { hasTrustDialogAccepted: true } } }),
+  async copilot({ home, project, session }, fetches) {
+    await fs.outputJson(path.join(home, '.copilot/config.json'), { trustedFolders: [project] });
+    // A session that ends at once would end the fetch too.
+    const fetched = 'until [ -e ~/.copilot/installed-plugins/acme/acme/plugin.json ]; do sleep 0.1; done';
+    if (fetches) await session({ steps: [bash(fetched)], trustProject: true });
+  },
+  async codex({ home, project, exec }, fetches) {
+    const trusted = `\n[projects.${JSON.stringify(project)}]\ntrust_level = "trusted"\n`;
+    await fs.appendFile(path.join(home, '.codex/config.toml'), trusted);
+    const messages = [
+      { id: 1, method: 'initialize', params: { clientInfo: { name: 'test', version: '0' } } },
+      { method: 'initialized' },
+      // This is what /plugins asks.
+      ...(fetches ? [] : [{ id: 2, method: 'plugin/list', params: { cwds: [project] } }]),
+    ];
+    const stayOpen =
+      '(cat; until [ -d ~/.codex/plugins/cache/acme/acme/1.0.0 ]; do sleep 0.1; done) | codex app-server';
+    await exec(['sh', '-c', stayOpen], { input: messages.map((each) => `${JSON.stringify(each)}\n`).join('') });
+  },
+  // Its driver trusts the folder.
+  gemini: () => {},
+  pi: ({ home, project }) => fs.outputJson(path.join(home, '.pi/agent/trust.json'), { [project]: true }),
+});
+
+describeHosts(HOST_NAMES, 'enable', (host) => {
+  /** A teammate with a fresh HOME, who has just cloned `repository`. SOURCE leads to `published`. */
+  async function teammate(repository, published = repository) {
+    const bin = [path.dirname((await pinnedHost(host)).executable)];
+    const workspace = await openHost(host, { path: bin });
+    const served = path.join(workspace.root, 'served.git');
+    published.git('clone', '-q', '--bare', '.', served);
+    repository.git(
+      'config',
+      '--file',
+      path.join(workspace.home, '.gitconfig'),
+      `url.file://${served}.insteadOf`,
+      SOURCE,
+    );
+    repository.git('clone', '-q', '.', workspace.project);
+    // With an empty PI_OFFLINE, pi fetches packages and nothing else. It runs npm in each.
+    const env = {
+      PI_OFFLINE: '',
+      GIT_ALLOW_PROTOCOL: 'file',
+      npm_config_offline: 'true',
+      npm_config_update_notifier: 'false',
+    };
+
+    /** The folder of each copy whose guard ran in one session. The call went ahead if, and only if, none did. */
+    async function guards(more = {}) {
+      for (const name of ['fired', 'ran']) fs.removeSync(path.join(workspace.home, name));
+      await workspace.session({ steps: [bash('touch "$HOME/ran"')], trustProject: true, env, ...more });
+      const fired = loggedLines(workspace.home, 'fired');
+      expect(fs.existsSync(path.join(workspace.home, 'ran'))).toBe(!fired.length);
+      return fired;
+    }
+    async function runAll(commands) {
+      for (const command of commands) {
+        const consent = command[0] === 'gemini' ? ['--consent'] : [];
+        const { exitCode, stdout, stderr } = await workspace.exec([...command, ...consent], {
+          cwd: workspace.home,
+          env,
+        });
+        expect(exitCode, stdout + stderr).toBe(0);
+      }
+    }
+    const doctor = () => runDoctor(workspace.project, workspace.home, { args: ['--host', host], bin });
+    return { workspace, guards, runAll, doctor };
+  }
+
+  /** Does what is left. Commands count only where the settings turn nothing on; elsewhere they are for if that fails. */
+  async function follow({ hosts: [{ plugins, steps }] }, { workspace, runAll }) {
+    if (plugins.length) await approve(host)(workspace, true);
+    else await runAll(steps.flatMap(({ commands }) => commands));
+  }
+
+  test("the repository's own plugin guards a fresh clone, once beside a personal copy, and not without the settings", async () => {
+    const repository = pluginRepository(source());
+    expect(repository.run('enable').status).toBe(0);
+    repository.commit();
+    const { workspace, guards, doctor } = await teammate(repository);
+    await approve(host)(workspace, false);
+    const [dir, ...more] = await guards();
+    expect({ dir, more }).toEqual({ dir: expect.stringContaining('acme'), more: [] });
+    expect(doctor()).toMatchObject({ findings: [], copies: [{ dir, enabled: true, state: 'current' }] });
+    expect((await workspace.exec(['git', 'status', '--porcelain'])).stdout).toBe('');
+
+    await workspace.exec(['git', 'checkout', '-q', 'HEAD~']);
+    expect(await guards()).toEqual([]);
+
+    // The other hosts know a plugin by its marketplace and name, wherever it was turned on.
+    if (!['gemini', 'pi'].includes(host)) return;
+    await workspace.exec(['git', 'checkout', '-q', 'main']);
+    const older = buildPlugin({ guard: GUARD, gone: { ...GUARD, code: '() => {}' } }, { hosts: [host] });
+    fs.copySync(older.path(`dist/${host}/acme`), path.join(workspace.root, 'personal'));
+    expect(await guards({ plugins: [path.join(workspace.root, 'personal')] })).toEqual([dir]);
+    expect(doctor().codes).not.toContain('double-wiring');
+  });
+
+  test('with branches, a fresh clone that has no output is guarded', async () => {
+    const repository = pluginRepository(source({ branches: true, repository: SOURCE }));
+    const enabled = repository.run('enable', '--host', host);
+    repository.commit();
+    const person = await teammate(repository);
+    expect(fs.existsSync(path.join(person.workspace.project, 'dist', host))).toBe(false);
+    await follow(enabled, person);
+    const fired = await person.guards();
+    expect(fired).toHaveLength(1);
+    expect(person.doctor().copies).toMatchObject([{ dir: fired[0], enabled: true, state: 'current' }]);
+  });
+
+  test("with --source, another repository's plugin guards a fresh clone", async () => {
+    const [published, repository] = [pluginRepository(source()), makeRepository({})];
+    const enabled = enableFrom(published.dir, repository, '--host', host);
+    repository.commit();
+    const person = await teammate(repository, published);
+    if (enabled.hosts[0].plugins.length) expect(person.doctor().codes).toEqual(['install-absent']);
+    await follow(enabled, person);
+    const fired = await person.guards();
+    expect(fired).toHaveLength(1);
+    expect(person.doctor()).toMatchObject({
+      findings: [],
+      copies: [{ dir: fired[0], enabled: true, state: 'intact' }],
+    });
+  });
+});
