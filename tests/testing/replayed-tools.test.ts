@@ -125,11 +125,15 @@ describe('MCP servers', () => {
   });
 
   test("a sample for a guard of the plugin's server calls no real tool", () => {
-    const hooks = { guard: { event: 'PreToolUse', matcher: 'mcp__plugin_acme_notes__.*', code: '() => {}' } };
-    const registry = { hosts: ['claude'], mcp: { notes: { entry: 'notes.cjs' } }, files: { 'notes.cjs': MCP_SERVER } };
+    const hooks = { guard: { event: 'PreToolUse', matcher: 'mcp__plugin_acme_my-notes__.*', code: '() => {}' } };
+    const registry = {
+      hosts: ['codex'],
+      mcp: { 'my-notes': { entry: 'notes.cjs' } },
+      files: { 'notes.cjs': MCP_SERVER },
+    };
     const result = buildPlugin(hooks, registry).run('test');
     expect([failuresOf(result), result.hooks[0].status]).toEqual(['', 'fired']);
-    expect(statusesOf(result)['the MCP server notes answers']).toBe('passed');
+    expect(statusesOf(result)['the MCP server my-notes answers']).toBe('passed');
   });
 
   test('one of .mcp.json is called only for its output', () => {

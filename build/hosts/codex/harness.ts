@@ -7,6 +7,7 @@ import { openAiResponses } from '../../adapter/harness/model-apis/openai-respons
 import type { RpcCall } from '../../adapter/harness/real/connections.ts';
 import { installThroughMarketplace, SCRATCH_MARKETPLACE } from '../../adapter/harness/real/install.ts';
 import { textsOf } from '../../adapter/harness/real/model-server.ts';
+import { mcpToolOf } from '../../adapter/harness/real/steps.ts';
 import type { Driver, HostReport, Json, Run } from '../../adapter/harness/real/types.ts';
 import { BLOCKABLE, claudeMatches, claudePayload, readClaudeAnswer } from '../../adapter/harness/replay/claude-like.ts';
 import { commandReplay, paste, readJson } from '../../adapter/harness/replay/commands.ts';
@@ -162,7 +163,8 @@ export const replay = commandReplay({
   // Hooks see other names and keys than the model does.
   call(tool, input) {
     if (tool === 'Bash') return { name: tool, input: { command: input.command } };
-    if (tool.startsWith('mcp__')) return { name: tool.replace(/^mcp__plugin_[a-z0-9-]+_/, 'mcp__'), input };
+    const mcp = mcpToolOf(tool);
+    if (mcp) return { name: mcp.plugin ? `mcp__${mcp.server}__${mcp.tool}`.replace(/\W/g, '_') : tool, input };
     const call = modelCall(tool, input);
     return typeof call?.input === 'string' ? { name: call.name, input: { command: call.input } } : call;
   },

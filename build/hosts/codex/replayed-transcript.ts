@@ -27,7 +27,7 @@ function itemOf(note: TranscriptNote, cwd: string): Json {
   }
   if (call.name === 'apply_patch')
     return { type: 'FileChange', ...common, changes: changesOf(asClaude.input), stdout: original, stderr: '' };
-  const { server, tool } = mcpToolOf(call.name) ?? {};
+  const { server, tool } = mcpToolOf(asClaude.name) ?? {};
   const result = { content: [{ type: 'text', text: original }], isError: failed || undefined };
   return tool && { type: 'McpToolCall', ...common, server, tool, arguments: call.input, result };
 }
