@@ -21,7 +21,9 @@ export function routesPast(hook: HookDef, host: Host, entries: HookGroup[], plug
   );
   if (guards) found.push(...unseen.map(({ what }) => degraded(`does not see ${what}`)));
 
-  const startedByHost = entries.some(({ own, kind }) => own === hook && (kind === 'direct' || kind === 'native'));
+  const startedByHost = entries.some(
+    ({ hooks, kind }) => hooks.includes(hook) && (kind === 'direct' || kind === 'native'),
+  );
   const hostRule = hook.native[host.name]?.if;
   const missed = host.spec.direct && (startedByHost || hostRule) ? missedRoutes(hook, host, plugin) : [];
   if (missed.length) {

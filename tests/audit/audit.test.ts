@@ -42,8 +42,8 @@ test('what a script relies on is found in the files that it reaches, but not in 
     },
     { files },
   );
-  expect(rows.stop.copilot).toMatchObject(saying('degraded', 'reader.py uses transcript_path'));
-  expect(rows.env.copilot).toMatchObject(saying('degraded', 'CLAUDE_ENV_FILE'));
+  expect(rows.stop.copilot).toMatchObject(saying('emulated', 'reader.py uses transcript_path'));
+  expect(rows.env.copilot).toMatchObject(saying('emulated', 'CLAUDE_ENV_FILE'));
   expect(rows.once.copilot.reasons).toEqual([expect.stringContaining('tool_use_id')]);
   expect(rows.stop.claude.level).toBe('native');
 });

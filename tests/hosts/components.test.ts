@@ -1,56 +1,130 @@
+import path from 'node:path';
+import fs from 'fs-extra';
 import { expect, test } from 'vitest';
-import { hosts } from '../../build/hosts/index.ts';
-import { hostsExcept } from '../support/host-lists.ts';
-import { copyPlugin, describeHosts, openHost } from '../support/hosts.ts';
+import { copyPlugin, describeHosts, HOST_NAMES, loggedLines, openHost } from '../support/hosts.ts';
 import { MCP_SERVER } from '../support/native-plugin.ts';
 import { buildPlugin } from '../support/project.ts';
 
-const files = {
-  'skills/tidy/SKILL.md': '---\ndescription: Use when: things are untidy\n---\nTidy up.\n',
-  'agents/critic.md':
-    '---\nname: Critic\ndescription: Finds fault.\ntools: Read, Grep, Bash(git:*)\nmodel: sonnet\ncolor: red\n---\nCRITIC-BODY\n',
-  'commands/greet.md': '---\ndescription: Greets.\nargument-hint: [who]\n---\nGREET "$ARGUMENTS" \\ warmly.\n',
-  'commands/git/ahead.md': '---\ndescription: Compares.\n---\nRun git log @{u}..$1 and !{touch ran}.\n',
-  'server.cjs': MCP_SERVER,
-  '.mcp.json': JSON.stringify({
-    mcpServers: { 'my-demo': { command: 'node', args: ['${CLAUDE_PLUGIN_ROOT}/server.cjs'] } },
-  }),
-  'package.json': '{ "type": "module", "private": true, "files": ["nothing"] }',
+const page = (fields, body = 'Do it.') => `---\n${fields}\n---\n${body}\n`;
+const stdio = { command: 'node', args: ['${CLAUDE_PLUGIN_ROOT}/server.cjs'] };
+const echo = (server, text = '') => ({ mcp: { plugin: 'acme', server, tool: 'echo' }, input: { text } });
+
+async function open(host, hooks, registry, { env = {}, ...sandbox } = {}) {
+  const workspace = await openHost(host, { env, ...sandbox });
+  const plugin = copyPlugin(workspace, buildPlugin(hooks, { ...registry, hosts: [host] }), host);
+  const play = (steps) => workspace.session({ steps, env, plugins: [plugin], trustProject: true });
+  return { ...workspace, plugin, play };
+}
+
+/** Each of these is dropped, refused or misread by some host as it stands. */
+const awkward = {
+  manifest: { claude: { agents: 'team/' } },
+  files: {
+    'skills/tidy/SKILL.md': page('description: Use when: things are untidy'),
+    'skills/wordy/SKILL.md': page(`description: ${'Many words. '.repeat(100)}`),
+    'skills/accents/SKILL.md': page('name: Résumé\ndescription: Sums up.'),
+    'skills/loose/SKILL.md': page('description: 12\nmetadata: text\ndisable-model-invocation: "false"'),
+    'skills/ship-it/SKILL.md': page('description: Ships.\ndisable-model-invocation: true', 'SHIP-BODY'),
+    'team/critic.md': page(
+      'name: critic\ndescription: Finds fault.\ntools: Read, Bash(git:*), mcp__plugin_acme_my-demo__echo\nmodel: haiku\ncolor: red\ntier: 2',
+      'CRITIC-BODY Read ${CLAUDE_PLUGIN_ROOT}/notes and ${HOME}.',
+    ),
+    'commands/greet.md': page('description: Greets.\nargument-hint: [who]', 'GREET "$ARGUMENTS" \\ warmly.'),
+    'commands/git/ahead.md': page('description: Compares.', 'Run git log @{u}..$1 and !{touch ran}.'),
+    'commands/wave.toml': 'description = "Waves."\nprompt = "WAVE at {{args}}"\n',
+    'server.cjs': MCP_SERVER,
+    '.mcp.json': JSON.stringify({ mcpServers: { 'my-demo': stdio } }),
+    'package.json': '{ "type": "module", "private": true, "files": ["nothing"] }',
+  },
 };
-const guard = {
-  event: 'PreToolUse',
-  matcher: 'mcp__plugin_acme_my-demo__echo',
-  code: `(i) => i.tool_input.text === 'bad' ? { deny: 'NO-ECHO' } : { input: { text: 'changed' } }`,
+
+/** How a user starts the manual skill and the TOML command, and how the model names the agent and its tools. */
+const SPELLINGS = {
+  claude: { manual: '/acme:ship-it', wave: '/acme:wave all', agent: 'acme:critic' },
+  copilot: { agent: 'acme:critic', tools: ['view', 'bash', 'my-demo-echo'] },
+  codex: { manual: '$acme:ship-it and $acme:wave' },
+  gemini: { manual: '/ship-it', agent: 'critic', tools: ['read_file', 'run_shell_command', 'mcp_my-demo_echo'] },
+  pi: { manual: '/skill:ship-it', wave: '/wave all' },
 };
-const echo = (text) => ({ mcp: { plugin: 'acme', server: 'my-demo', tool: 'echo' }, input: { text } });
 
-const LOADS_CLAUDES_LAYOUT = "it loads Claude's own layout, which import.test.ts compares with the built one";
+describeHosts(HOST_NAMES, 'components', (host) => {
+  const { manual, wave, agent, tools } = SPELLINGS[host];
 
-describeHosts(hostsExcept({ claude: LOADS_CLAUDES_LAYOUT, copilot: LOADS_CLAUDES_LAYOUT }), 'components', (host) => {
-  const { components } = hosts[host].spec;
-
-  async function session(steps, hooks = {}) {
-    const workspace = await openHost(host);
-    const plugin = copyPlugin(workspace, buildPlugin(hooks, { files, hosts: [host] }), host);
-    return workspace.session({ steps, plugins: [plugin], trustProject: true });
-  }
-
-  test('skills, agents and commands load', async () => {
-    const seen = await session([{ prompt: '/greet the team' }]);
+  test('every page loads, and a manual skill starts only for the user', async () => {
+    const { play, plugin } = await open(host, {}, awkward);
+    const delegate = { tool: 'Agent', input: { subagent_type: agent, prompt: 'Find fault.' }, steps: [{ say: 'ok' }] };
+    const seen = await play([{ prompt: manual ?? 'go' }, ...(agent ? [delegate] : [])]);
     expect(seen.problems).toEqual([]);
     const skills = seen.skills.map((name) => name.replace('acme:', ''));
-    expect(skills).toEqual(expect.arrayContaining(['tidy', 'git-ahead']));
-    expect(seen.agents.includes('critic')).toBe('agents' in components);
-    if (host === 'codex') expect(skills).toContain('greet');
-    else expect(seen.requests[0].text).toContain('GREET "the team" \\ warmly.');
+    expect(skills).toEqual(expect.arrayContaining(['tidy', 'wordy', 'accents', 'loose', ...(agent ? [] : ['critic'])]));
+    const [{ text }] = seen.requests;
+    expect(text.includes('SHIP-BODY')).toBe(Boolean(manual));
+    expect(text).not.toMatch(/ship-it: |<name>ship-it/);
+    if (host === 'codex') expect(text).toContain('WAVE at $ARGUMENTS');
+    if (host === 'copilot') expect(skills).toEqual(expect.arrayContaining(['wave', 'greet', 'git-ahead']));
+    if (!agent) return;
+
+    const inside = seen.requests.find(({ from }) => from === 'subagent');
+    expect(inside.text).toContain('CRITIC-BODY');
+    if (host === 'gemini') expect(inside.text).toContain(`/${path.basename(plugin)}/notes`);
+    if (host === 'copilot') expect(inside.body.model).toBe(seen.requests[0].body.model);
+    if (!tools) return;
+    expect(inside.tools).toEqual(expect.arrayContaining(tools));
+    expect(inside.tools.filter((tool) => /edit|replace|create|write_file/.test(tool))).toEqual([]);
   });
 
-  if (components.mcp)
-    test("an MCP server starts from the plugin, and a hook on Claude's name guards it", async () => {
-      const steps = [echo('bad'), echo('good')];
-      const [guarded, control] = await Promise.all([session(steps, { guard }), session(steps)]);
-      expect(guarded.calls[0].result).toContain('NO-ECHO');
-      expect(guarded.calls[1].result).toContain('echoed changed');
-      expect(control.calls[0].result).toContain('echoed bad');
+  if (wave || host === 'gemini')
+    test('a command gets its arguments, in whichever format it was written', async () => {
+      const { play } = await open(host, {}, awkward);
+      const seen = await play([{ prompt: wave ?? '/greet the team' }]);
+      expect(seen.requests[0].text).toContain(wave ? 'WAVE at all' : 'GREET "the team" \\ warmly.');
     });
+
+  test("a bundled server gets the user's options, and its guard sees it by Claude's name", async () => {
+    const options = {
+      'api-token': { type: 'string', secret: true },
+      tags: { type: 'list', default: ['a', 'b'] },
+      tier: { type: 'number', default: 2, locked: true },
+    };
+    const env = { TOKEN: '${user_config.api-token}', REST: '${user_config.tags}/${user_config.tier}/${REGION}' };
+    const server = MCP_SERVER.replace(
+      "'echoed '",
+      "[process.env.TOKEN, process.env.REST, process.cwd(), ''].join('|')",
+    );
+    const guard = {
+      event: 'PreToolUse',
+      matcher: 'mcp__plugin_acme_my-demo__echo',
+      code: `(i) => i.tool_input.text === 'bad' ? { deny: 'NO-ECHO' } : { input: { text: 'changed' } }`,
+    };
+    const registry = { options, mcp: { 'my-demo': { entry: 'server.cjs', env } }, files: { 'server.cjs': server } };
+    const { play, home, project, plugin } = await open(host, { guard }, registry, { env: { REGION: 'eu' } });
+    const token = `t0 "k$en'`;
+    if (host === 'claude') {
+      const pluginConfigs = { 'acme@inline': { options: { api_token: token } } };
+      fs.outputJsonSync(path.join(home, '.claude/settings.json'), { pluginConfigs });
+    } else if (host === 'gemini')
+      fs.outputFileSync(path.join(plugin, '.env'), `CLAUDE_PLUGIN_OPTION_API_TOKEN=${token}`);
+    else fs.outputJsonSync(path.join(home, '.config/acme/config.json'), { 'api-token': token });
+
+    const { calls, problems } = await play([echo('my-demo', 'bad'), echo('my-demo', 'good')]);
+    expect(problems).toEqual([]);
+    expect(calls[0].result).toContain('NO-ECHO');
+    expect(calls[1].result).toContain(`${token}|a,b/2/eu|${host === 'codex' ? '' : `${project}|changed`}`);
+    expect(calls[1].result).toContain('|changed');
+  });
+});
+
+describeHosts(['copilot'], 'a language server', (host) => {
+  test("starts from the plugin's folder", async () => {
+    const server = { command: 'node', args: ['${CLAUDE_PLUGIN_ROOT}/lsp.cjs'], extensionToLanguage: { '.zz': 'zz' } };
+    const files = {
+      '.lsp.json': JSON.stringify({ zz: server }),
+      'lsp.cjs': `require('fs').appendFileSync(process.env.HOME + '/fired', 'started\\n');`,
+    };
+    // Copilot takes a `$` in the plugin's path for a variable here.
+    const { play, home, project } = await open(host, {}, { files }, { name: 'App Support' });
+    fs.writeFileSync(path.join(project, 'a.zz'), 'x');
+    await play([{ native: 'lsp', input: { operation: 'documentSymbol', file: path.join(project, 'a.zz') } }]);
+    expect(loggedLines(home, 'fired')).toContain('started');
+  });
 });

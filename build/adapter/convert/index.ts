@@ -2,7 +2,6 @@
 import { mergeDeep } from '../../model/json.ts';
 import type { Plugin, SourceFile } from '../../model/plugin.ts';
 import { REFERENCE_MANIFEST, referenceFields } from '../components.ts';
-import { unsupported } from '../differences.ts';
 import { jsonFile } from '../manifest.ts';
 import type { Assessment, HostFile } from '../types.ts';
 import type { Target } from './conversion.ts';
@@ -24,14 +23,7 @@ export function assessComponents(target: Target): Assessment[] {
     findings,
   }));
   const servers = convertServers(target).map(({ name, findings }) => ({ kind: 'mcp' as const, name, findings }));
-  const components = [...pages, ...servers].map((each) => {
-    const how = target.components[each.kind];
-    const what = each.kind === 'mcp' ? 'MCP servers' : each.kind;
-    if (!how) return { ...each, findings: [unsupported(`${target.title} loads no ${what} from a plugin`)] };
-    const isLoaded = each.findings.every(({ level }) => level !== 'unsupported');
-    return how !== true && isLoaded ? { ...each, findings: [how, ...each.findings] } : each;
-  });
-  return [...components, ...assessOptions(target), ...assessOtherParts(target)];
+  return [...pages, ...servers, ...assessOptions(target), ...assessOtherParts(target)];
 }
 
 /** Claude's manifest, for a plugin whose scripts read their version from it. Else nothing. */

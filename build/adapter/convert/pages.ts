@@ -59,18 +59,28 @@ export function markdownOf({ path, fields, body, source }: HostPage): HostFile {
 
 function convertPage(component: Component, target: Target, taken: Taken): Outcome {
   const { kind, file, twin } = component;
-  const { readsToml } = commandForm(target) ?? {};
-  const isToml = isTomlCommand(file.path);
-  if (isToml && readsToml) return { files: [], findings: [] };
-  if (twin && readsToml && kind === 'commands')
-    return { files: [], findings: [note(`the host gets ${twin.path}, which is kept by hand, in its place`)] };
   const page = pageOf(component);
   if ('why' in page) return { files: [], findings: [page] };
-  if (!target.components[kind]) return { files: [], findings: [] };
+  const how = target.components[kind];
+  if (!how) return { files: [], findings: [unsupported(`${target.title} loads no ${kind} from a plugin`)] };
+
+  const isToml = isTomlCommand(file.path);
+  if (kind === 'commands' && commandForm(target)?.readsToml && (isToml || twin))
+    return {
+      files: [],
+      findings: twin ? [note(`the host gets ${twin.path}, which is kept by hand, in its place`)] : [],
+    };
+  // The two formats quote a command's arguments differently, so a translation could run something else.
+  if (isToml && (/[!@]\{/.test(page.body) || INLINE_SHELL.test(page.body))) {
+    const why = `${file.path} runs a command or reads a file by its own syntax; add a Markdown command of that name`;
+    return { files: [], findings: [unsupported(why)] };
+  }
+
   const { files, findings } = target.direct
     ? asWritten(component, page, target)
     : adapted(component, page, target, taken);
-  return { files, findings: isToml ? [emulated(`written as Markdown from ${file.path}`), ...findings] : findings };
+  if (isToml) findings.unshift(emulated(`written as Markdown from ${file.path}`));
+  return { files, findings: how === true ? findings : [how, ...findings] };
 }
 
 /** For a host that loads Claude's own layout. A page outside the usual folders ships with the plugin's other files. */
@@ -209,11 +219,6 @@ function fromToml({ path, content }: SourceFile): Page | Finding {
   }
   const { prompt, description } = command;
   if (typeof prompt !== 'string') return unsupported(`${path} has no \`prompt\``);
-  // The two formats quote a command's arguments differently, so a translation could run something else.
-  if (/[!@]\{/.test(prompt) || INLINE_SHELL.test(prompt))
-    return unsupported(
-      `${path} runs commands or reads files by TOML's own syntax; add a Markdown command of that name`,
-    );
   const body = prompt.replaceAll('{{args}}', '$ARGUMENTS');
   return { fields: description ? { description } : {}, body, strict: false };
 }

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { JsonObject } from '../../model/hook.ts';
 import { prettyJson } from '../../model/json.ts';
+import { OPTION_PREFIX } from '../../model/options.ts';
 import { RUNTIME_DIR } from '../../model/plugin.ts';
 import { type ServerCommand, type ServeTable, VARIABLE } from '../../model/server-table.ts';
 import { packageRoot } from '../../util/package-root.ts';
@@ -19,7 +20,7 @@ export function throughLauncher(name: string, given: JsonObject): { settings: Js
   const launched = { command, args, env } as ServerCommand;
   const used = [...JSON.stringify(launched).matchAll(VARIABLE)].map(([, variable = '']) => variable);
   // Some hosts give a server only the variables that its settings name. This one says where config.json is.
-  const passed = [...new Set([...used, 'XDG_CONFIG_HOME'])].filter((variable) => variable !== 'CLAUDE_PLUGIN_ROOT');
+  const passed = [...new Set([...used, 'XDG_CONFIG_HOME'])].filter((variable) => !isSetByLauncher(variable));
   const isFolder = (variable: string) => ['CLAUDE_PLUGIN_DATA', 'CLAUDE_PROJECT_DIR'].includes(variable);
   const settings = {
     ...rest,
@@ -29,6 +30,8 @@ export function throughLauncher(name: string, given: JsonObject): { settings: Js
   };
   return { settings, launched };
 }
+
+const isSetByLauncher = (variable: string) => variable === 'CLAUDE_PLUGIN_ROOT' || variable.startsWith(OPTION_PREFIX);
 
 export function launcherFile(servers: ServeTable['servers'], { plugin, optionsBeside }: Target): HostFile {
   const table: ServeTable = {

@@ -65,11 +65,11 @@ function convertServer(name: string, given: JsonObject, target: Target): Outcome
   const fromProject = options.filter(([, option]) => option.project).map(([each]) => `\`${each}\``);
   const noProject = fromProject.map((each) => degraded(`it does not get a repository's value of option ${each}`));
   if (direct) return { settings: mapTexts(typed, (text) => withDirectOptions(text, plugin)), findings: noProject };
-  if (!components.mcp) return { findings: [] };
+  if (!components.mcp) return { findings: [unsupported(`${title} loads no MCP servers from a plugin`)] };
   const type = asText(typed.type) ?? 'stdio';
   if (form.lacksTransports?.includes(type)) return { findings: [unsupported(`${title} has no \`${type}\` transport`)] };
 
-  const findings = lostParts(given, form);
+  const findings = [...(components.mcp === true ? [] : [components.mcp]), ...lostParts(given, form)];
   const needsLauncher =
     Boolean(given.command) && (options.length > 0 || (form.fillsNoVariables && needsVariables(given)));
   const withVariables = withOptionVariables(typed, target, !needsLauncher);

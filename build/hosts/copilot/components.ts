@@ -1,4 +1,4 @@
-import { ROOT_PLACEHOLDER, replacePlaceholders, serversUnder } from '../../adapter/components.ts';
+import { serversUnder } from '../../adapter/components.ts';
 import { agentTools, type ToolSpelling } from '../../adapter/convert/agent-tools.ts';
 import type { HostPage, Target, Written } from '../../adapter/convert/conversion.ts';
 import { keyFindings, MANUAL } from '../../adapter/convert/page-fields.ts';
@@ -72,8 +72,7 @@ const lspServers = ({ plugin, host }: Target) => Object.entries(serversUnder(plu
 
 function lspFiles(target: Target): HostFile[] {
   const servers = lspServers(target).map(([name, given]) => {
-    const filled = replacePlaceholders(asObject(given), { [ROOT_PLACEHOLDER]: '${PLUGIN_ROOT}' });
-    const { extensionToLanguage, ...rest } = filled;
+    const { extensionToLanguage, ...rest } = asObject(given);
     return [name, { fileExtensions: extensionToLanguage, ...rest }];
   });
   return servers.length ? [jsonFile(LSP_FILE, { lspServers: Object.fromEntries(servers) })] : [];

@@ -57,9 +57,6 @@ export const componentFacts: ComponentFacts = {
   },
 };
 
-/** Gemini takes MCP servers from the manifest. @deprecated-shim */
-export const mcpServers = (_: unknown) => undefined;
-
 function completeManifest(fields: JsonObject, target: Target): JsonObject {
   const servers = serversFor(target);
   const authors = [fields.settings ?? []].flat().map(asObject);
