@@ -3,8 +3,7 @@ import { sortedUnique } from '../project/build.ts';
 import { shellWord } from '../project/problems.ts';
 import type { Repository } from './git/repository.ts';
 import { type NewCommit, writeCommits } from './git/write-commits.ts';
-import type { PluginBranch } from './plugin-branches.ts';
-import { filesOf, releasedAt } from './released.ts';
+import { branchFiles, type PluginBranch, releasedOn } from './plugin-branches.ts';
 
 export interface PackedBranch {
   name: string;
@@ -36,11 +35,11 @@ export async function packBranches(
     const { name, built, local, published } = branch;
     const { meta } = built.source;
     const parents = await parentsOf(repository, branch);
-    const [tip] = parents[0] ? await releasedAt(await repository.commit(parents[0]), '.', built) : [];
+    const [tip] = parents[0] ? await releasedOn(await repository.commit(parents[0]), built) : [];
     const isChanged = !tip || (await tip.changedFiles()).length > 0;
     const needsCommit = isChanged || parents.length > 1;
     const message = `${meta.name} ${meta.version} for ${built.host.title}\n\nBuilt by hookwright. Make changes in the source, not here.\n`;
-    if (needsCommit) commits.push({ branch: name, message, parents, files: filesOf(built) });
+    if (needsCommit) commits.push({ branch: name, message, parents, files: branchFiles(built) });
     else if (parents[0] !== local?.id) commits.push({ branch: name, message, parents });
     if (needsCommit || parents[0] !== published?.id) unpublished.push(name);
     if (isChanged && tip?.hookList.version === meta.version) sameVersion.add(`${meta.name} ${meta.version}`);
@@ -81,7 +80,7 @@ async function findObstacles({ git }: Repository, branches: PluginBranch[]): Pro
       return refuse(`The branch ${name} is checked out.`, 'Switch that checkout to another branch.');
     const clash = heads.split('\n').find((other) => name.startsWith(`${other}/`) || other.startsWith(`${name}/`));
     if (clash) return refuse(`Git cannot have the plugins' branches beside one named ${clash}.`, rename(clash));
-    if (local && !(await releasedAt(local, '.', built)).length)
+    if (local && !(await releasedOn(local, built)).length)
       return refuse(`The branch ${name} exists, and does not hold a built plugin.`, rename(name));
     return [];
   });

@@ -2,11 +2,12 @@
 import type { Problem } from '../model/diagnostic.ts';
 import type { Plugin } from '../model/plugin.ts';
 import type { Built } from '../plan/plugin.ts';
+import type { PlannedFile } from '../plan/types.ts';
 import type { Build } from '../project/build.ts';
-import { branchOf, isSameRepository } from '../source/branches.ts';
+import { BRANCH_SUBFOLDER, branchOf, isSameRepository } from '../source/branches.ts';
 import type { Commit } from './git/commit.ts';
 import type { Repository } from './git/repository.ts';
-import { type Released, releasedAt, shippedCopies, unbumped } from './released.ts';
+import { filesOf, type Released, releasedAt, shippedCopies, unbumped } from './released.ts';
 
 export interface PluginBranch {
   name: string;
@@ -15,6 +16,17 @@ export interface PluginBranch {
   /** The remote's branch as it was last fetched or pushed. This is what users have. */
   published?: Commit;
 }
+
+/** What a branch holds for this built plugin. */
+export function branchFiles(built: Built): PlannedFile[] {
+  const files = filesOf(built);
+  if (!built.host.packaging?.approvesGitFolder) return files;
+  return [...files, ...files.map((file) => ({ ...file, path: `${BRANCH_SUBFOLDER}/${file.path}` }))];
+}
+
+/** The one plugin, or none, in a commit of its branch. */
+export const releasedOn = (commit: Commit, built: Built): Promise<Released[]> =>
+  releasedAt(commit, built.host.packaging?.approvesGitFolder ? BRANCH_SUBFOLDER : '.', built);
 
 /** The remote that users install from: the one with the registry's URL, or else `origin`. */
 export async function publishingRemote({ git }: Repository, { project }: Build): Promise<string> {
@@ -42,7 +54,7 @@ export function branchesOf(
 
 /** One problem, or none, for a plugin that differs from its published branches and has their version. */
 export async function findUnbumpedOnBranches(branches: PluginBranch[], build: Build): Promise<Problem[]> {
-  const copies = branches.map(({ published, built }) => (published ? releasedAt(published, '.', built) : []));
+  const copies = branches.map(({ published, built }) => (published ? releasedOn(published, built) : []));
   return unbumped((await Promise.all(copies)).flat(), 'its branches were pushed', build.project);
 }
 
@@ -52,7 +64,7 @@ export async function previousRelease({ git, commit }: Repository, branches: Plu
     const tip = published ?? local;
     const ids = tip ? (await git('rev-list', '--first-parent', tip.id)).trim().split('\n') : [];
     for (const id of ids) {
-      const [released] = await releasedAt(await commit(id), '.', built);
+      const [released] = await releasedOn(await commit(id), built);
       if (released && released.hookList.version !== built.source.meta.version) return [released];
     }
     return [];

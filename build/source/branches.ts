@@ -1,7 +1,7 @@
 // With `branches: true`, each built plugin is committed to a branch of its own, and not to the output folder.
 import { hostsNamed } from '../hosts/index.ts';
 import { type Diagnostic, error } from '../model/diagnostic.ts';
-import type { Plugin } from '../model/plugin.ts';
+import { type Plugin, RUNTIME_DIR } from '../model/plugin.ts';
 import type { Registry } from './registry/registry.ts';
 
 export interface Branches {
@@ -15,6 +15,12 @@ const CLONE_URL = /^(?:(?:https?|ssh|git|file):\/\/|[\w.-]+@[\w.-]+:)\S+$/;
 const HOLDS_SECRET = /^(?:https?:\/\/[^/]*|\w+:\/\/[^/]*:[^/]*)@/;
 
 export const branchOf = (host: string, plugin: string): string => `hookwright/${host}/${plugin}`;
+
+/**
+ * For a host that cannot install from the root of a branch, the branch holds the plugin a second time in this folder.
+ * Git stores the two as one.
+ */
+export const BRANCH_SUBFOLDER = `${RUNTIME_DIR}/plugin`;
 
 /** The inverse of `branchOf`. Undefined for any other branch. */
 export function parseBranch(branch: string): { host: string; plugin: string } | undefined {

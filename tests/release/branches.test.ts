@@ -128,6 +128,14 @@ test('a branch holds the built plugin, gains a commit only when that changed, an
   expect([CLAUDE, GEMINI].map((branch) => repository.git('rev-list', '--count', branch))).toEqual(['1\n', '2\n']);
 });
 
+test('Codex installs from a copy in a subfolder, which has no .git', async () => {
+  const repository = await started(source('one', { hosts: ['codex'] }));
+  const [{ ref, path }] = repository.json('.agents/plugins/marketplace.json').plugins.map(({ source }) => source);
+  expect([await committedBy(repository), await committedBy(repository)]).toEqual([[ref], []]);
+  const inFolder = repository.git('ls-tree', '-r', '--name-only', `${ref}:${path}`).trim().split('\n');
+  expect(inFolder.sort()).toEqual(repository.list('dist/codex/acme'));
+});
+
 test('a fresh clone goes on from the published branches, and a change needs a new version', async () => {
   const repository = await published();
   const clone = cloneOf(remoteOf(repository));

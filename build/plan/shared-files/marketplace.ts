@@ -2,7 +2,7 @@ import type { Emitter } from '../../adapter/types.ts';
 import { warning } from '../../model/diagnostic.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import { asObject, asText, isObject, mergeDeep } from '../../model/json.ts';
-import { branchOf, isSameRepository, parseBranch } from '../../source/branches.ts';
+import { BRANCH_SUBFOLDER, branchOf, isSameRepository, parseBranch } from '../../source/branches.ts';
 import type { LoadedProject } from '../../source/load.ts';
 import { cleanPath } from '../../util/paths.ts';
 import type { Built } from '../plugin.ts';
@@ -24,8 +24,11 @@ export function marketplaceFile(
   const entryFor = ({ host, source: { meta }, dir }: Built): JsonObject => {
     const entry = format.entry(meta, `./${dir}`);
     if (!project.branches) return entry;
+    const branch = { url: project.branches.url, ref: branchOf(host.name, meta.name) };
+    const source = host.packaging?.approvesGitFolder
+      ? { source: 'git-subdir', ...branch, path: BRANCH_SUBFOLDER }
+      : { source: 'url', ...branch };
     // The branch's own manifest gives the version. One here could run ahead of it, as the two are pushed apart.
-    const source = { source: 'url', url: project.branches.url, ref: branchOf(host.name, meta.name) };
     return { ...entry, source, version: undefined };
   };
   return {
