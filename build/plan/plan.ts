@@ -6,6 +6,7 @@ import { findClashes } from './clashes.ts';
 import { branchAttributes, ignoreFile, outputAttributes, uncommittedPaths } from './git-files.ts';
 import { optionsTypeFile } from './options-type.ts';
 import { type Built, planPlugin } from './plugin.ts';
+import { followEnabled } from './shared-files/enabled.ts';
 import { marketplaceFile } from './shared-files/marketplace.ts';
 import { projectWiring, settingsEntries } from './shared-files/project-wiring.ts';
 import { type Plan, type SharedFile, STEPS } from './types.ts';
@@ -31,7 +32,7 @@ export async function planProject(
       host,
       project,
       copies.filter(({ copy }) => copy === 'project'),
-    ),
+    ).map((file) => followEnabled(file, host, project, copies)),
   );
   const marketplaces = byHost.flatMap(({ host: { emit }, copies }) =>
     emit.marketplace
