@@ -1,24 +1,26 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { DEFAULT_HOSTS } from '../hosts/index.ts';
+import { DEFAULT_HOSTS, hostsNamed, REFERENCE_HOST } from '../hosts/index.ts';
 import { type Diagnostic, error, HookwrightError, warning } from '../model/diagnostic.ts';
 import type { JsonObject } from '../model/hook.ts';
 import { addNewFiles, type NewFile } from '../output/user-files.ts';
 import { buildInMemory, sortedUnique } from '../project/build.ts';
-import type { Start } from '../source/lint/reach.ts';
 import { REGISTRY_FILE, registryIn, SOURCE_DIR } from '../source/registry/locate.ts';
 import { isInside, relativePath } from '../util/paths.ts';
-import { selectFiles } from './files.ts';
-import { readHandlers } from './handlers.ts';
-import { type HookKeys, importHook } from './hook.ts';
-import { idsFor } from './ids.ts';
-import { layOut, outFor, unignore } from './layout.ts';
-import { marketplaceMetadata, metadataFor } from './metadata.ts';
-import { findOrigins, type Origin } from './origin.ts';
+import { layOut, outFor, unignore } from './files/layout.ts';
+import { reachOf, selectFiles } from './files/select.ts';
+import { LOADED } from './files/used.ts';
+import { importHooks, type NamedHook, startsOf } from './hooks/index.ts';
+import { contextFilesOf, marketplaceMetadata, metadataFor } from './metadata.ts';
+import { orNothing } from './options.ts';
 import { registryText } from './registry.ts';
+import { findOrigins } from './sources/find.ts';
+import type { Origin } from './sources/origin.ts';
+import { pageHooks, pagePaths } from './sources/pages.ts';
+import { reportUnread } from './sources/unread.ts';
 
 export interface ImportOptions {
-  /** A Claude Code plugin, marketplace or settings file. */
+  /** A plugin, a marketplace or a project's hooks. */
   from: string;
   /** The project to create the registry in. The default is the current folder. */
   dir?: string;
@@ -32,6 +34,8 @@ export interface ImportedPlugin {
   /** False if its files were copied. */
   inPlace: boolean;
   hooks: { id: string; kind: string; repairs: string[]; off?: string }[];
+  /** The files and folders of its repository that it does not seem to use, and that do not ship. */
+  leftOut: string[];
 }
 
 export interface ImportResult {
@@ -50,6 +54,17 @@ interface ImportJob {
   rootKeys?: JsonObject;
 }
 
+/** The fields of Claude's manifest that give a plugin something to do, beside its hooks. */
+const ACTIVE_FIELDS = [
+  'mcpServers',
+  'lspServers',
+  'outputStyles',
+  'monitors',
+  'commands',
+  'dependencies',
+  'experimental',
+];
+
 /** Writes a registry for an existing plugin. It only adds files, and takes them back if the result would not build. */
 export async function importPlugins({ from, dir = '.', hosts: named }: ImportOptions): Promise<ImportResult> {
   const projectDir = fs.existsSync(dir) ? fs.realpathSync.native(dir) : path.resolve(dir);
@@ -60,78 +75,91 @@ export async function importPlugins({ from, dir = '.', hosts: named }: ImportOpt
     throw new HookwrightError([error('exists', 'This project has a registry already.', fix, at)]);
   }
   const diagnostics: Diagnostic[] = [];
-  const { origins, marketplace } = findOrigins(path.resolve(projectDir, from), projectDir, diagnostics);
-  const rootKeys = { hosts: named, out: outFor(projectDir) };
-  const hosts = named ?? DEFAULT_HOSTS;
-  const job: ImportJob = {
-    projectDir,
-    hosts,
-    origins,
-    taken: new Set(),
-    diagnostics,
-    rootKeys: marketplace ? undefined : rootKeys,
+  const sources = await findOrigins(path.resolve(projectDir, from), projectDir, diagnostics);
+  const { origins } = sources;
+  diagnostics.push(...reportUnread(sources, projectDir));
+  const hosts = named ?? hostsOf(origins);
+  const marketplace = sources.marketplace && marketplaceMetadata(sources.marketplace, diagnostics);
+  const isWorkspace = marketplace && (origins.length > 1 || origins[0]?.root !== sources.dir);
+  const projectKeys = {
+    hosts: named || hosts.length > DEFAULT_HOSTS.length ? hosts : undefined,
+    out: outFor(projectDir),
   };
+  const rootKeys = isWorkspace ? undefined : { marketplace: marketplace?.name, ...projectKeys };
+  const job: ImportJob = { projectDir, hosts, origins, taken: new Set(), diagnostics, rootKeys };
 
-  const plugins: ImportedPlugin[] = [];
-  const files: NewFile[][] = [];
-  const outputs: Parameters<typeof unignore>[2] = [];
-  for (const origin of origins) {
-    const { plugin, added, shipped } = await importPlugin(origin, job);
-    outputs.push({ files: shipped, sample: `${hosts[0]}/${plugin.name}`, pattern: `*/${plugin.name}/` });
-    plugins.push(plugin);
-    files.push(added);
+  const imported: Awaited<ReturnType<typeof importPlugin>>[] = [];
+  for (const origin of origins) imported.push(await importPlugin(origin, job));
+  const plugins = imported.map(({ plugin }) => plugin);
+  const files: NewFile[] = imported.flatMap(({ added }) => added);
+  if (isWorkspace) {
+    const keys = { ...marketplace, ...projectKeys, plugins: plugins.map(({ name }) => name) };
+    files.push({ path: `${SOURCE_DIR}/${REGISTRY_FILE}`, content: registryText(keys) });
   }
-  if (marketplace) {
-    const keys = {
-      ...marketplaceMetadata(marketplace, diagnostics),
-      ...rootKeys,
-      plugins: plugins.map(({ name }) => name),
-    };
-    files.push([{ path: `${SOURCE_DIR}/${REGISTRY_FILE}`, content: registryText(keys) }]);
-  }
-  const copied = files.flat().map((file) => file.path.slice(SOURCE_DIR.length + 1));
-  files.unshift(
-    unignore(projectDir, rootKeys.out ?? 'dist', outputs),
-    unignore(projectDir, SOURCE_DIR, [{ files: copied, sample: '', pattern: '' }]),
-  );
-  const built = await addNewFiles(projectDir, files.flat(), () => buildInMemory(projectDir));
-  return { plugins, diagnostics: sortedUnique([...diagnostics, ...built.diagnostics]) };
+  const built = await addNewFiles(projectDir, [...unignore(projectDir, SOURCE_DIR, files), ...files], async () => {
+    const { plan, diagnostics: found } = await buildInMemory(projectDir);
+    if (imported.every(({ isEmpty }) => isEmpty)) {
+      const fix = 'Name a plugin with a hook, skill, agent, command or server, or the file that has the hooks.';
+      const nothing = error('nothing-to-import', 'There is nothing here that would run.', fix, origins[0]?.at);
+      throw new HookwrightError([...sortedUnique(diagnostics), nothing]);
+    }
+    // Only the plan knows the names that the build makes up, such as skills/build/ for a command.
+    return addNewFiles(projectDir, unignore(projectDir, plan.out, plan.files), async () => found);
+  });
+  return { plugins, diagnostics: sortedUnique([...diagnostics, ...built]) };
 }
 
-async function importPlugin(origin: Origin, { projectDir, hosts, origins, taken, diagnostics, rootKeys }: ImportJob) {
-  const { meta, manifest } = metadataFor(origin.manifest, { hosts, taken, at: origin.at }, diagnostics);
-  const imported = readHandlers(origin, diagnostics).map((handler) => importHook(handler, origin, hosts, diagnostics));
-  const ids = idsFor(imported.map(({ keys }) => keys));
-  const hooks = imported.map((hook, index) => ({ ...hook, id: ids[index] as string }));
+/** The default hosts, and any other that the plugins were written for. */
+function hostsOf(origins: Origin[]): string[] {
+  const written = origins.flatMap((origin) => [origin, ...origin.twins].map(({ format }) => format.host.name));
+  return hostsNamed([...DEFAULT_HOSTS, ...written]).map(({ name }) => name);
+}
+
+async function importPlugin(found: Origin, { projectDir, hosts, origins, taken, diagnostics, rootKeys }: ImportJob) {
+  const origin = { ...found, hookMaps: [...found.hookMaps, ...pageHooks(found, projectDir)] };
+  const { meta, options, manifest, borrowed } = metadataFor(origin, taken, diagnostics);
+  const reach = reachOf(origin);
+  const hooks = importHooks(origin, hosts, reach, diagnostics);
+  const starts = [...hooks.flatMap(({ keys }) => startsOf(keys)), { line: JSON.stringify(manifest) }];
+  const selection = await selectFiles(origin, { starts, reach, origins }, diagnostics);
 
   const home = rootKeys ? SOURCE_DIR : `${SOURCE_DIR}/${meta.name}`;
-  const selection = await selectFiles(
-    origin,
-    hooks.flatMap(({ keys }) => startsOf(keys)),
-    origins,
-    diagnostics,
-  );
-  const { keys, copies } = await layOut(origin.root, selection, home, projectDir);
-  if (origin.isSettings) {
-    const message = 'These hooks stay in the settings, so they will run twice where the plugin is installed too.';
-    diagnostics.push(warning('still-wired', message, 'Remove them there once the plugin works.', origin.at));
+  const { keys, copies } = await layOut(origin.root, { ...selection, borrowed }, home, projectDir);
+  if (origin.extent === 'settings') {
+    const message = 'These hooks stay in this file, so they will run twice where the plugin is installed too.';
+    diagnostics.push(warning('still-wired', message, 'Remove them here once the plugin works.', origin.at));
   }
   const registry = `${home}/${REGISTRY_FILE}`;
   const plugin: ImportedPlugin = {
     name: meta.name,
     registry,
     inPlace: isInside(projectDir, origin.root),
-    hooks: hooks.map(({ id, keys, repairs, dead }) => {
-      const kind = (['script', 'command', 'context'] as const).find((key) => keys[key]) ?? 'native';
-      return { id, kind, repairs, off: dead };
-    }),
+    hooks: hooks.map(summaryOf),
+    leftOut: selection.leftOut,
   };
-  const content = registryText({ ...meta, ...rootKeys, ...keys, manifest }, hooks);
+  const marketplace = rootKeys?.marketplace === meta.name ? undefined : rootKeys?.marketplace;
+  const content = registryText(
+    { ...meta, ...rootKeys, marketplace, ...keys, options, manifest: orNothing(manifest) },
+    hooks,
+  );
+  const isEmpty =
+    hooks.every(({ off }) => off) && !hasComponents(origin, selection.files, manifest[REFERENCE_HOST.name]);
   // The registry comes last, so that an import that is killed leaves no project that seems whole.
-  return { plugin, shipped: selection.files, added: [...copies, { path: registry, content }] };
+  return { plugin, isEmpty, added: [...copies, { path: registry, content }] };
 }
 
-function startsOf({ script, args, command, native }: HookKeys): Start[] {
-  if (script) return [{ file: script, args }];
-  return typeof command === 'string' ? [{ line: command }] : [{ line: JSON.stringify([command, native]) }];
+function summaryOf({ id, keys, repairs, off }: NamedHook): ImportedPlugin['hooks'][number] {
+  const kind =
+    (['script', 'command', 'context'] as const).find((key) => keys[key]) ?? (keys.contextFile ? 'context' : 'native');
+  return { id, kind, repairs, off };
+}
+
+function hasComponents(origin: Origin, files: Set<string>, fields: JsonObject = {}): boolean {
+  const paths = [
+    ...pagePaths(origin),
+    ...LOADED.filter((each) => each !== 'hooks'),
+    ...contextFilesOf(origin.format, origin.manifest, origin.root),
+  ];
+  const isLoaded = (file: string) => file === 'SKILL.md' || paths.some((each) => isInside(each, file));
+  return ACTIVE_FIELDS.some((key) => key in fields) || [...files].some(isLoaded);
 }

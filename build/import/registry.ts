@@ -1,18 +1,29 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Document, isSeq, stringify, visit } from 'yaml';
 import type { JsonObject } from '../model/hook.ts';
-import type { ImportedHook } from './hook.ts';
+import type { NamedHook } from './hooks/index.ts';
+import { orNothing } from './options.ts';
 
 const STYLE = { lineWidth: 0, flowCollectionPadding: false, aliasDuplicateObjects: false, singleQuote: true } as const;
 
 /** A registry as a person would write it: short lists on one line, and a blank line between hooks. */
-export function registryText(keys: JsonObject, hooks: (ImportedHook & { id: string })[] = []): string {
-  const blocks = hooks.map(({ id, keys, dead }) => {
-    const text = yamlOf({ [id]: keys });
-    const lines = dead ? `Off, as it never ran. ${dead}\n${text}`.replace(/^(?=.)/gm, '# ') : text;
+export function registryText(keys: JsonObject, hooks: NamedHook[] = []): string {
+  const blocks = hooks.map((hook) => {
+    const text = yamlOf({ [hook.id]: keysOf(hook) });
+    const lines = hook.off ? `${hook.off}\n${text}`.replace(/^(?=.)/gm, '# ') : text;
     return lines.replace(/(?<=^|\n)(?=[^\n])/g, '  ');
   });
-  const hasLive = hooks.some(({ dead }) => !dead);
+  const hasLive = hooks.some(({ off }) => !off);
   return `${yamlOf(keys)}${blocks.length ? `\n${hasLive ? '' : '# '}hooks:\n${blocks.join('\n')}` : ''}`;
+}
+
+function keysOf({ keys, skip, byHost = {} }: NamedHook): JsonObject {
+  const setting = (key: 'args' | 'env', empty: unknown) => {
+    const others = Object.entries(byHost).filter(([, own]) => !isDeepStrictEqual(own[key], keys[key]));
+    if (!others.length) return keys[key];
+    return { all: keys[key], ...Object.fromEntries(others.map(([host, own]) => [host, own[key] ?? empty])) };
+  };
+  return { ...keys, args: setting('args', []), env: setting('env', {}), skip: orNothing(skip) };
 }
 
 function yamlOf(value: JsonObject): string {

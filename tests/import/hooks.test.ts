@@ -69,7 +69,7 @@ test('ids tell hooks apart by what differs', () => {
 test('Claude gets back its own fields and timeouts, and other hosts skip what needs them', () => {
   const prompt = { type: 'prompt', prompt: 'Is it done?', timeout: 20 };
   const own = { command: 'touch x', if: 'Bash(rm *)', async: true, statusMessage: 'Looking' };
-  const { project, codes } = adoptPlugin({
+  const { project, registry, codes } = adoptPlugin({
     Stop: groups(prompt),
     PreToolUse: groups({ ...own, matcher: 'Bash' }),
     UserPromptSubmit: groups({ command: 'touch y', async: false }),
@@ -80,7 +80,11 @@ test('Claude gets back its own fields and timeouts, and other hosts skip what ne
     PreToolUse: groups({ ...own, matcher: 'Bash', timeout: 600 }),
     UserPromptSubmit: groups({ command: 'touch y', timeout: 30, statusMessage: expect.stringMatching(/^acme: /) }),
   });
-  expect(Object.keys(project.json('dist/copilot/acme/hooks/hooks.json').hooks)).toEqual(['userPromptSubmitted']);
+  expect(Object.keys(project.json('dist/copilot/acme/hooks/hooks.json').hooks)).toEqual([
+    'preToolUse',
+    'userPromptSubmitted',
+  ]);
+  expect(registry.hooks['pre-tool-use-touch']).toMatchObject({ if: 'Bash(rm *)', background: true });
 });
 
 test("Claude's `if` becomes ours where it means the same, and a dead one is reported", () => {
@@ -168,4 +172,34 @@ test('an event that is written twice is reported', () => {
   const [first, last] = ['false', 'true'].map((line) => `"Stop": ${JSON.stringify(groups(line))}`);
   const { registry, codes } = adoptPlugin(undefined, { 'hooks/hooks.json': `{ "hooks": { ${first}, ${last} } }` });
   expect([codes, Object.values(registry.hooks)]).toMatchObject([['not-imported'], [{ command: 'true' }]]);
+});
+
+test('`userConfig` becomes options, which reach a script on another host', () => {
+  const userConfig = {
+    word: { type: 'string', title: 'Word', description: 'What to say', default: 'quack' },
+    token: { type: 'string', title: 'Token', description: 'A secret', sensitive: true },
+    home: { type: 'directory', title: 'Home', description: 'A folder' },
+    tags: { type: 'string', title: 'Tags', description: 'Several', multiple: true },
+  };
+  const hook = { command: 'sh', args: [`${ROOT}/g.sh`, '${user_config.word}'] };
+  const { project, registry } = adoptPlugin({ PreToolUse: groups(hook) }, { 'g.sh': DENY }, { userConfig });
+  expect(Object.values(registry.options).map(({ type }) => type)).toEqual(['string', 'string', 'string', 'list']);
+  expect(project.json('dist/claude/acme/.claude-plugin/plugin.json').userConfig).toEqual(userConfig);
+  expect(install(project, 'copilot').fire('bash').deny).toBe('refused quack');
+});
+
+test('only a Stop script that counts its own rounds may refuse more than the usual stops', () => {
+  const files = { 'loop.sh': '[ "$N" -ge "$MAX_ITERATIONS" ] || exit 2', 'once.sh': 'exit 2' };
+  const { registry } = adoptPlugin({ Stop: groups(`sh "${ROOT}/loop.sh"`, `sh "${ROOT}/once.sh"`) }, files);
+  expect([registry.hooks.loop.maxStops, registry.hooks.once.maxStops]).toEqual([1000, undefined]);
+});
+
+test('the summary says which hosts a hook is left off', () => {
+  const { plugins } = adoptPlugin({ Stop: groups({ command: 'true', asyncRewake: true }) });
+  expect(plugins[0].hooks[0].repairs).toEqual([expect.stringMatching(/^not on copilot: .*wake/)]);
+});
+
+test('a WorktreeCreate hook draws a warning, as it takes the place of git', () => {
+  const { diagnostics } = adoptPlugin({ WorktreeCreate: groups('cat >/dev/null') });
+  expect(diagnostics[0].message).toMatch(/prints its path/);
 });

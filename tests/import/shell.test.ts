@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { actionFor } from '../../build/import/action.ts';
+import { actionFor } from '../../build/import/hooks/action.ts';
 import { commandLine } from '../../build/runtime/script/launch.ts';
 import { interpretersFor } from '../../build/source/registry/interpreter.ts';
 import { makeProject } from '../support/project.ts';
@@ -62,7 +62,7 @@ function setUp() {
       interpreter,
       command,
       context,
-    } = actionFor(handler, 'SessionStart', { root: dir, isSettings: false }, () => {});
+    } = actionFor(handler, 'SessionStart', { root: dir, inProject: false }, () => {});
     const interpreters = interpretersFor('show.sh', Buffer.from(SHOW), interpreter);
     const action = script ? { kind: 'script', file: script, args, interpreters } : { kind: 'command', posix: command };
     return { script, command, context, words: () => commandLine(action, variables) };

@@ -63,10 +63,10 @@ test('a marketplace becomes a workspace', () => {
   });
   for (const target of [makeProject(), source]) {
     const { project, registry, codes } = adopt(source.dir, target);
-    expect(registry).toMatchObject({ name: 'shop', plugins: ['acme', 'my-claude-two'] });
-    expect(codes.sort()).toEqual(['not-imported', 'renamed', 'renamed']);
+    expect(registry).toMatchObject({ name: 'shop', plugins: ['acme', 'claude-two'] });
+    expect(codes.sort()).toEqual(['not-imported', 'renamed', 'reserved-name']);
     expect(install(project, 'copilot').fire('bash').deny).toBe('refused');
-    expect(install(project, 'copilot', 'my-claude-two').fire('stop').deny).toBeDefined();
+    expect(install(project, 'copilot', 'claude-two').fire('stop').deny).toBeDefined();
   }
 });
 
@@ -128,7 +128,9 @@ test('a script still finds its version, and runs a sibling by its exec bit', () 
 });
 
 test('a file that would be taken for the registry or a manifest, and a link out, do not stop the build', () => {
-  const source = makeProject(claudePlugin({}, { 'registry.yaml': 'theirs: 1', 'hooks.json': '{}' }));
+  const source = makeProject(
+    claudePlugin({ Stop: groups('true') }, { 'registry.yaml': 'theirs: 1', 'hooks.json': '{}' }),
+  );
   fs.symlinkSync('..', source.path('up'));
   const { project, codes } = adopt(source.dir);
   expect(codes).toEqual(['not-imported']);
@@ -136,8 +138,8 @@ test('a file that would be taken for the registry or a manifest, and a link out,
 });
 
 test('the manifest keeps what the registry has no key for', () => {
-  const manifest = { author: { name: 'Acme', twitter: 'acme' }, userConfig: { key: { type: 'string' } } };
-  const { project } = adoptPlugin(undefined, {}, manifest);
+  const manifest = { author: { name: 'Acme', twitter: 'acme' }, displayName: 'Acme' };
+  const { project } = adoptPlugin({ Stop: groups('true') }, {}, manifest);
   expect(project.json('dist/claude/acme/.claude-plugin/plugin.json')).toEqual({
     name: 'acme',
     version: '1.0.0',
@@ -154,6 +156,8 @@ test.each([
   ['a missing hooks file', claudePlugin({}, {}, { hooks: './gone.json' }), 'missing-file', /plugin\.json:1:.*gone/],
   ['a hooks file outside', claudePlugin({}, {}, { hooks: '..' }), 'outside-plugin', /plugin\.json/],
   ['no plugin', { 'README.md': '' }, 'nothing-to-import', /no Claude Code plugin/],
+  ['a plugin with nothing in it', claudePlugin({}, { 'README.md': '' }), 'nothing-to-import', /nothing here/],
+  ['only hooks that never ran', claudePlugin({ stop: groups('true') }), 'nothing-to-import', /no event "stop"/],
   ['a result that cannot build', claudePlugin({}, { 'a.md': '', 'A.md': '' }), 'case-clash', /differ only by case/],
 ])('%s is an error, and leaves nothing behind', (_, files, code, message) => {
   const project = makeProject();
@@ -173,5 +177,5 @@ test.each(['src-hooks/registry.yaml', 'src-hooks/g.sh'])('it does not overwrite 
 test('a marketplace that has to be renamed says so', () => {
   const listing = { name: 'Our Tools', plugins: [{ name: 'one', source: './one' }] };
   const from = makeProject({ '.claude-plugin/marketplace.json': JSON.stringify(listing), 'one/commands/go.md': 'Go.' });
-  expect(adopt(from.dir)).toMatchObject({ codes: ['renamed'], registry: { name: 'our-tools' } });
+  expect(adopt(from.dir)).toMatchObject({ codes: ['renamed', 'no-version'], registry: { name: 'our-tools' } });
 });

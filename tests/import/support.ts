@@ -32,3 +32,19 @@ export function adopt(from, project = makeProject()) {
 }
 
 export const adoptPlugin = (...args: Parameters<typeof claudePlugin>) => adopt(makeProject(claudePlugin(...args)).dir);
+
+/** Files with their objects as JSON. */
+export const withJson = (files) =>
+  Object.fromEntries(
+    Object.entries(files).map(([file, value]) => [file, typeof value === 'string' ? value : JSON.stringify(value)]),
+  );
+
+export const page = (head, body = 'Text.') => `---\n${head}\n---\n${body}\n`;
+
+/** Imports a repository into itself. */
+export function adoptInPlace(files, from = '.') {
+  const project = makeProject(withJson(files));
+  project.git('init', '-q');
+  project.git('add', '-Af');
+  return adopt(from, project);
+}

@@ -9,13 +9,16 @@ export async function run({ dir, host }: Options<{ host?: string }>, from: strin
 }
 
 function summary({ plugins }: ImportResult): string {
-  const lines = plugins.flatMap(({ name, registry, inPlace, hooks }) => {
+  const lines = plugins.flatMap(({ name, registry, inPlace, hooks, leftOut }) => {
     const width = Math.max(...hooks.map(({ id }) => id.length));
     return [
-      `Imported ${name} into ${registry}: ${count(hooks.length, 'hook')}, with its files ${inPlace ? 'where they are' : 'copied'}.`,
+      `Imported ${name} into ${registry}: ${count(hooks.filter(({ off }) => !off).length, 'hook')}, with its files ${inPlace ? 'where they are' : 'copied'}.`,
       ...hooks.map(({ id, kind, repairs, off }) =>
         `  ${id.padEnd(width)}  ${(off ? 'off' : kind).padEnd(7)}  ${off ?? repairs.join('; ')}`.trimEnd(),
       ),
+      ...(leftOut.length
+        ? [`  Left out, as nothing seems to use them (add to \`files\` what must ship): ${leftOut.join(', ')}`]
+        : []),
     ];
   });
   const next = [

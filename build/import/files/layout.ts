@@ -1,16 +1,19 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import fg from 'fast-glob';
-import type { JsonObject } from '../model/hook.ts';
-import type { NewFile } from '../output/user-files.ts';
-import { openCheckout } from '../source/files/checkout.ts';
-import { gitignoreRules } from '../source/files/ignored.ts';
-import { isLeftOut, isLikelySecret } from '../source/files/left-out.ts';
-import { isInside, relativePath } from '../util/paths.ts';
-import type { FileSelection } from './files.ts';
+import { HOST_NAMES } from '../../hosts/index.ts';
+import type { JsonObject } from '../../model/hook.ts';
+import type { NewFile } from '../../output/user-files.ts';
+import { openCheckout } from '../../source/files/checkout.ts';
+import { gitignoreRules } from '../../source/files/ignored.ts';
+import { isLeftOut, isLikelySecret } from '../../source/files/left-out.ts';
+import { isInside, relativePath } from '../../util/paths.ts';
+import type { ImportedMetadata } from '../metadata.ts';
+import { BY_PRODUCTS, type FileSelection } from './select.ts';
+import { foldersAbove } from './used.ts';
 
 export interface Layout {
-  /** The registry's `root`, `include` and `exclude`. */
+  /** The registry's `root`, `files`, `include` and `exclude`. */
   keys: JsonObject;
   copies: NewFile[];
 }
@@ -18,7 +21,7 @@ export interface Layout {
 /** Files that are in the project already stay where they are. Others are copied beside the registry, into `home`. */
 export async function layOut(
   source: string,
-  { files, unwanted, only }: FileSelection,
+  { files, unwanted, listed, tops, trimmed, borrowed }: FileSelection & Pick<ImportedMetadata, 'borrowed'>,
   home: string,
   projectDir: string,
 ): Promise<Layout> {
@@ -37,9 +40,8 @@ export async function layOut(
 
   const include = new Set<string>();
   for (const file of files) {
-    const folders = [...file.matchAll(/\//g)].map(({ index }) => file.slice(0, index));
     const isTracked = checkout.tracked.has(path.join(root, file));
-    const hidden = isTracked ? undefined : folders.find(isHidden);
+    const hidden = isTracked ? undefined : foldersAbove(file).find(isHidden);
     // In place, a folder may hold more than was chosen.
     const whole = hidden && (!inPlace || /(^|\/)(node_modules|dist|build)$/.test(hidden));
     if (hidden || isLeftOut(file) || ignored.has(path.join(root, file)) || (!isTracked && isLikelySecret(file)))
@@ -49,42 +51,45 @@ export async function layOut(
     const list = [...more, ...[...paths].sort().map(literalGlob)];
     return list.length ? list : undefined;
   };
-  const copies = [...(inPlace ? [] : files)].map((file) => ({
+  const byProducts = trimmed.map((folder) => `${literalGlob(folder)}/**/*.{${BY_PRODUCTS}}`);
+  const own = [...(inPlace ? [] : files)].map((file) => [file, path.join(source, file)] as const);
+  const copies = [...own, ...borrowed].map(([file, from]) => ({
     path: relativePath(projectDir, path.join(root, file)),
-    content: fs.readFileSync(path.join(source, file)),
-    executable: (fs.statSync(path.join(source, file)).mode & 0o100) !== 0,
+    content: fs.readFileSync(from),
+    executable: (fs.statSync(from).mode & 0o100) !== 0,
   }));
   return {
     keys: {
       root: relativePath(path.join(projectDir, home), root) || undefined,
+      files: listed && (globs([...listed, ...borrowed.keys()]) ?? []),
       include: globs(include),
-      exclude: inPlace ? globs(unwanted, only && [`!(${only.map(literalGlob).join('|')})`]) : undefined,
+      exclude: inPlace
+        ? globs(unwanted, [...(tops ? [`!(${tops.map(literalGlob).join('|')})`] : []), ...byProducts])
+        : undefined,
     },
     copies,
   };
 }
 
 /**
- * A .gitignore for `dir` that takes back the project's rules for these files, which must be committed. A rule such
- * as `dist/` would otherwise catch a plugin's own dist/ in its copies. `pattern` stands for `sample` in the rules.
+ * A .gitignore for `dir` that takes back the project's rules for these files in it, which must be committed. A rule such
+ * as `dist/` would otherwise catch a plugin's own dist/ in its copies.
  */
-export function unignore(
-  projectDir: string,
-  dir: string,
-  groups: { files: Iterable<string>; sample: string; pattern: string }[],
-): NewFile[] {
+export function unignore(projectDir: string, dir: string, files: { path: string }[]): NewFile[] {
   const isIgnored = gitignoreRules(projectDir);
   const rules = new Set<string>();
-  for (const { files, sample, pattern } of groups) {
-    for (const file of files) {
-      const ends = [...file.matchAll(/\/|$/g)].map(({ index }) => file.slice(0, index));
-      for (const part of ends.filter((each) => isIgnored(path.join(projectDir, dir, sample, each), each !== file))) {
-        rules.add(`!/${pattern}${literalGlob(part)}\n`);
-        if (part === file) continue;
-        rules.add(`!/${pattern}${literalGlob(part)}/**\n`);
-        break;
-      }
-    }
+  for (const file of files
+    .map((each) => path.posix.relative(dir, each.path))
+    .filter((each) => !each.startsWith('../'))) {
+    const part = [...foldersAbove(file), file].find((each) =>
+      isIgnored(path.join(projectDir, dir, each), each !== file),
+    );
+    if (!part) continue;
+    // One rule serves every host's copy, even that of a host that is added later.
+    const [top = '', ...rest] = literalGlob(part).split('/');
+    const pattern = [rest.length && HOST_NAMES.includes(top) ? '*' : top, ...rest].join('/');
+    rules.add(`!/${pattern}\n`);
+    if (part !== file) rules.add(`!/${pattern}/**\n`);
   }
   const content = `# The plugins need these, although the project ignores their names.\n${[...rules].join('')}`;
   return rules.size ? [{ path: `${dir}/.gitignore`, content }] : [];

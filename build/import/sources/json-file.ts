@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
-import { error, HookwrightError } from '../model/diagnostic.ts';
-import type { JsonObject } from '../model/hook.ts';
-import type { Locate } from '../model/plugin.ts';
-import { parseJsonObject } from '../output/json-edit.ts';
-import { readText } from '../source/text.ts';
-import { isInside, relativePath } from '../util/paths.ts';
+import { error, HookwrightError } from '../../model/diagnostic.ts';
+import type { JsonObject } from '../../model/hook.ts';
+import type { Locate } from '../../model/plugin.ts';
+import { parseJsonObject } from '../../output/json-edit.ts';
+import { readText } from '../../source/text.ts';
+import { isInside, relativePath } from '../../util/paths.ts';
 
 export interface JsonFile {
   absolute: string;
@@ -19,7 +19,7 @@ const MAX_BYTES = 8 * 1024 * 1024;
 
 /** A JSON object as people save it. Throws an error that names the file, the place and the cause. */
 export function readJson(absolute: string, projectDir: string): JsonFile {
-  const file = isInside(projectDir, absolute) ? relativePath(projectDir, absolute) : absolute;
+  const file = shownPath(absolute, projectDir);
   const refuse = (message: string) => new HookwrightError([error('bad-json', message, 'Correct it.', { file })]);
   if (!fs.statSync(absolute).isFile()) throw refuse('This is not a file.');
   const text = readText(absolute, file, MAX_BYTES);
@@ -46,3 +46,17 @@ export function readJson(absolute: string, projectDir: string): JsonFile {
     throw cause instanceof RangeError ? refuse('It is nested too deeply to read.') : cause;
   }
 }
+
+/** For a file that nobody asked to import, whose faults must not stop the import. */
+export function readJsonIfValid(absolute: string, projectDir: string): JsonFile | undefined {
+  try {
+    return fs.existsSync(absolute) ? readJson(absolute, projectDir) : undefined;
+  } catch (cause) {
+    if (cause instanceof HookwrightError) return undefined;
+    throw cause;
+  }
+}
+
+/** A file's path in a message: from the project, if it is in there. */
+export const shownPath = (absolute: string, projectDir: string): string =>
+  isInside(projectDir, absolute) ? relativePath(projectDir, absolute) : absolute;

@@ -1,7 +1,7 @@
-import type { Diagnostic, Position } from '../model/diagnostic.ts';
-import { type EventName, eventInfo } from '../model/events.ts';
-import { matcherNames } from '../model/matcher.ts';
-import { checkMatcher, normalMatcher } from '../source/registry/matcher-rules.ts';
+import type { Diagnostic, Position } from '../../model/diagnostic.ts';
+import { type EventName, eventInfo } from '../../model/events.ts';
+import { matcherNames } from '../../model/matcher.ts';
+import { checkMatcher, normalMatcher } from '../../source/registry/matcher-rules.ts';
 
 export interface LiveMatcher {
   /** What can match. Undefined matches everything. */
@@ -21,11 +21,19 @@ export function liveMatcher(event: EventName, written: string | undefined, at: (
   // Claude runs these hooks whatever their matcher.
   if (!eventInfo(event).subject) return { isDead: false, problems };
 
-  const parts = matcherNames(matcher) ?? (isRegex(matcher) ? matcher.split(/\|(?![^(]*\))/) : []);
-  const live = parts.filter((part) => part && !faults(part).length).join('|');
+  const live = alternativesOf(matcher)
+    .filter((part) => !faults(part).length)
+    .join('|');
   return live && !faults(live).length
     ? { matcher: live, isDead: false, problems }
     : { matcher, isDead: true, problems };
+}
+
+/** The parts of a matcher of which any may match. None if it is not a valid pattern. */
+export function alternativesOf(matcher: string): string[] {
+  const parts = matcherNames(matcher) ?? matcher.split(/\|(?![^(]*\))/).filter(Boolean);
+  if (parts.every(isRegex)) return parts;
+  return isRegex(matcher) ? [matcher] : [];
 }
 
 function isRegex(text: string): boolean {

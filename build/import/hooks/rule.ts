@@ -1,10 +1,7 @@
-import type { Diagnostic } from '../model/diagnostic.ts';
-import { isDead, parseRule, toolOf } from '../source/rules/parse.ts';
-import { checkNativeRule } from '../source/rules/read.ts';
-import type { ClaudeHandler } from './handlers.ts';
-
-/** The tools whose patterns are known to mean to Claude what they mean to us. */
-const SAME_PATTERNS = ['Bash', 'Read', 'Write', 'Edit'];
+import type { Diagnostic } from '../../model/diagnostic.ts';
+import { isDead, parseRule, toolOf } from '../../source/rules/parse.ts';
+import { checkNativeRule } from '../../source/rules/read.ts';
+import type { Handler } from './handlers.ts';
 
 export interface ImportedRule {
   /** The registry's keys for the same calls. Absent if only Claude can evaluate the rule. */
@@ -14,7 +11,7 @@ export interface ImportedRule {
 }
 
 /** The registry's form of a handler's `if`. A dead rule is not corrected, as that would switch a hook on. */
-export function importRule({ event, matcher, fields, at }: ClaudeHandler, diagnostics: Diagnostic[]): ImportedRule {
+export function importRule({ event, matcher, fields, at }: Handler, diagnostics: Diagnostic[]): ImportedRule {
   const fault = checkNativeRule(fields.if, { event, matcher }, () => at('if')).find(
     ({ severity }) => severity === 'error',
   );
@@ -26,5 +23,5 @@ export function importRule({ event, matcher, fields, at }: ClaudeHandler, diagno
   if (isDead(rule)) return {};
   if (rule.kind === 'tool') return { keys: { matcher, if: rule.text } };
   // Claude tries a rule only on the tool that it names, where our path rules see other tools too.
-  return SAME_PATTERNS.includes(toolOf(rule)) ? { keys: { matcher: toolOf(rule), if: rule.text } } : {};
+  return { keys: { matcher: toolOf(rule), if: rule.text } };
 }

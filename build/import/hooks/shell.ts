@@ -1,11 +1,11 @@
 import { parse } from 'shell-quote';
-import { PLACEHOLDER } from '../model/script.ts';
-import { shQuote } from '../plan/launcher/quote.ts';
+import { PLACEHOLDER } from '../../model/script.ts';
+import { shQuote } from '../../plan/launcher/quote.ts';
 
 /** Stand-ins for a variable inside a word. They are private-use characters, and a line that holds one stays whole. */
 export const MARKS = { CLAUDE_PLUGIN_ROOT: '\ue000', CLAUDE_PLUGIN_DATA: '\ue001', CLAUDE_PROJECT_DIR: '\ue002' };
 /** Stand-ins for the plugin's root under a name that Claude does not set, and for HOME. Each only starts a path. */
-export const OTHER_ROOT = '\ue003';
+const OTHER_ROOT = '\ue003';
 export const HOME = '\ue004';
 export const MARK = /[\ue000-\ue004]/;
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { asText } from '../model/json.ts';
-import type { HookKeys } from './hook.ts';
+import { asText } from '../../model/json.ts';
+import type { HookKeys, ImportedHook } from './hook.ts';
 
 export const slug = (text: string): string =>
   text
@@ -14,15 +14,16 @@ export const slug = (text: string): string =>
 const SCRIPT_NAME = /[\w.-]+(?=\.(?:sh|bash|py|[cm]?[jt]s|rb|pl|ps1)\b)/g;
 const WRAPPER = /^(run|launch|dispatch|hooks?|index|main|cli)(-|$)/;
 
-/** An id for each hook: what it runs, and then as much of its condition, event and matcher as tells it from the rest. */
-export function idsFor(hooks: HookKeys[]): string[] {
-  const details = hooks.map(({ event, matcher, if: rule, native = {} }) => [
+/** An id for each hook: what it runs, and then as much of its condition, event, host and matcher as tells it from the rest. */
+export function idsFor(imported: Pick<ImportedHook, 'keys' | 'name' | 'onlyOn'>[]): string[] {
+  const details = imported.map(({ keys: { event, matcher, if: rule, native = {} }, onlyOn }) => [
     (rule ?? asText(Object.values(native)[0]?.if))?.replace(/^\w+\(/, '') ?? '',
     event,
+    onlyOn ?? '',
     /\w+/.exec(matcher ?? '')?.[0] ?? '',
   ]);
-  let ids = hooks.map(nameOf);
-  for (const level of [0, 1, 2]) {
+  let ids = imported.map(({ keys, name = '' }) => (/[a-z]/i.test(name) ? slug(slug(name).slice(0, 48)) : nameOf(keys)));
+  for (const level of [0, 1, 2, 3]) {
     const kinds = new Map<string, Set<string | undefined>>();
     for (const [index, id] of ids.entries()) kinds.set(id, (kinds.get(id) ?? new Set()).add(details[index]?.[level]));
     ids = ids.map((id, index) => {

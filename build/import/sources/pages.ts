@@ -1,0 +1,58 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import fg from 'fast-glob';
+import { readPage } from '../../adapter/front-matter.ts';
+import { REFERENCE_FORMAT } from '../../hosts/source-formats.ts';
+import { isObject } from '../../model/json.ts';
+import { cleanPath, isInside } from '../../util/paths.ts';
+import { shownPath } from './json-file.ts';
+import type { HookMap, Origin } from './origin.ts';
+
+export const PAGE_KINDS = ['skills', 'agents', 'commands'];
+
+/** The files and folders that hold the plugin's skills, agents and commands. */
+export function pagePaths({ root, manifest, extent }: Origin): string[] {
+  const paths = PAGE_KINDS.flatMap((kind) => {
+    const named = pathsAt(manifest[kind]);
+    // Where plugins share a root, each has only those that it names.
+    return extent === 'shared' && named.length ? named : [kind, ...named];
+  });
+  return [...new Set(paths)].filter(
+    (each) => isInside(root, path.join(root, each)) && fs.existsSync(path.join(root, each)),
+  );
+}
+
+/** The paths in a manifest's field, which may be one path or a list. */
+export const pathsAt = (field: unknown): string[] =>
+  [field].flat().flatMap((each) => (typeof each === 'string' ? cleanPath(each) : []));
+
+/** The pages at or below these paths. Gemini's commands are TOML. */
+export const pagesAt = (root: string, paths: string[]): string[] =>
+  paths.flatMap((each) =>
+    fs.statSync(path.join(root, each)).isFile()
+      ? each
+      : fg
+          .sync('**/*.{md,toml}', {
+            cwd: path.join(root, each),
+            followSymbolicLinks: false,
+            ignore: ['**/node_modules/**'],
+          })
+          .sort()
+          .map((file) => path.posix.join(each, file)),
+  );
+
+/** The hooks in the front matter of skills, agents and commands. */
+export function pageHooks(origin: Origin, projectDir: string): HookMap[] {
+  const { root, isPlugin } = origin;
+  return pagesAt(root, pagePaths(origin)).flatMap((page) => {
+    const absolute = path.join(root, page);
+    const text = fs
+      .readFileSync(absolute, 'utf8')
+      .replace(/^\ufeff/, '')
+      .replaceAll('\r\n', '\n');
+    const events = /^hooks:/m.test(text) ? readPage(text).fields.hooks : undefined;
+    if (!isObject(events)) return [];
+    const file = { absolute, value: {}, at: () => ({ file: shownPath(absolute, projectDir) }), repeats: () => [] };
+    return { file, key: ['hooks'], events, root, inProject: !isPlugin, readers: [REFERENCE_FORMAT], owner: 'page' };
+  });
+}
