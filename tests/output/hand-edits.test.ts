@@ -77,7 +77,9 @@ test('another layout is no edit, and neither is one that the source now asks for
   project.write({ [SETTINGS]: JSON.stringify(project.json(SETTINGS), reversed) });
   expect(await build(project.write(source({ a: hook({ timeout: '5s', matcher: 'Read' }) })))).toEqual([]);
   editJsonFile(project, SETTINGS, ({ hooks }) => Object.assign(hooks.PreToolUse[0], { matcher: 'Grep' }));
-  expect(await build(project.write(source({ a: hook({ timeout: '5s', matcher: 'Grep' }), b: hook() })))).toEqual([]);
+  expect(
+    await build(project.write(source({ a: hook({ timeout: '5s', matcher: 'Grep' }), b: hook({ command: 'false' }) }))),
+  ).toEqual([]);
 });
 
 test('an entry that names no file of ours is still known, so it is replaced and not repeated', async () => {

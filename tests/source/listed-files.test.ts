@@ -82,6 +82,20 @@ test('components ship unlisted, with what they and the manifests name', async ()
   );
 });
 
+test('a package that a script imports ships with what its interpreter needs to load it', async () => {
+  const hooks = { js: { event: 'Stop', script: 'a.js' }, py: { event: 'Stop', script: 'a.py' } };
+  const packages = ['node_modules/one/index.js', 'node_modules/one/package.json', 'node_modules/two/index.js'];
+  const modules = ['pkg/__init__.py', 'pkg/used.py'];
+  const files = {
+    ...named(...packages, ...modules, 'pkg/idle.py'),
+    'a.js': "require('one');",
+    'a.py': 'import pkg.used\n',
+  };
+  const repository = makeRepository(atRoot({ files: [], hooks }, files));
+  repository.git('add', '-f', '.');
+  expect(await mirroredPaths(repository)).toEqual(['a.js', 'a.py', ...packages, ...modules]);
+});
+
 test('a list can choose among components', async () => {
   const files = named('skills/a/SKILL.md', 'skills/b/SKILL.md', 'agents/a.md', 'commands/c.md');
   expect(await shipped({ files: ['skills/a', '!agents'] }, files)).toEqual(['commands/c.md', 'skills/a/SKILL.md']);

@@ -9,7 +9,7 @@ import { cleanPath, isException, isInside } from '../../util/paths.ts';
 import { reachIn, type Start } from '../lint/reach.ts';
 import { locateFile } from '../registry/action.ts';
 import { cleanGlob, exceptionsIn, leadsInto, type Matcher, matcherFor } from './globs.ts';
-import { isLeftOut } from './left-out.ts';
+import { isLeftOut, isPackage } from './left-out.ts';
 import { type ScanContext, type ScannedFile, scanDefault } from './scan.ts';
 
 /** What a host loads from a plugin although no manifest names it. */
@@ -55,9 +55,9 @@ export function scanListed(
   const isOffLimits = (file: string) => INSTRUCTIONS.test(file) || MANIFESTS.has(file) || isDropped(file);
   const componentFiles = [...found.keys()].filter(matcherFor(components));
   const used = usedFiles(plugin, componentFiles, sourceReader(plugin, isOffLimits, context));
-  const packages = [...found.keys(), ...used].filter((file) => RUN_BY_NODE.test(file)).flatMap(packageFilesAbove);
+  const companions = [...[...found.keys()].filter((file) => !isPackage(file)), ...used].flatMap(companionsOf);
   const isOnDisk = (file: string) => fs.existsSync(path.join(plugin.root, file));
-  const needed = [...new Set([...used, ...packages])].filter((file) => !found.has(file) && isOnDisk(file));
+  const needed = [...new Set([...used, ...companions])].filter((file) => !found.has(file) && isOnDisk(file));
   if (needed.length) scan(needed, isOffLimits);
 
   const paths = [...found.keys()];
@@ -126,8 +126,16 @@ function sourceReader(plugin: ListingPlugin, isOffLimits: Matcher, context: Scan
   };
 }
 
-/** Node reads the nearest package.json to tell a module's type. */
-function packageFilesAbove(file: string): string[] {
+/** What an interpreter reads along with this file, though no code names it. */
+function companionsOf(file: string): string[] {
+  // A package's own imports are not followed, and may lead to any other.
+  const packages = /^(.*?\/)?node_modules(?=\/)/.exec(file)?.[0];
+  if (packages) return [packages];
+  if (RUN_BY_NODE.test(file)) return inEachFolderAbove(file, 'package.json');
+  return file.endsWith('.py') ? inEachFolderAbove(file, '__init__.py') : [];
+}
+
+function inEachFolderAbove(file: string, name: string): string[] {
   const folder = path.posix.dirname(file);
-  return folder === '.' ? ['package.json'] : [`${folder}/package.json`, ...packageFilesAbove(folder)];
+  return folder === '.' ? [name] : [`${folder}/${name}`, ...inEachFolderAbove(folder, name)];
 }
