@@ -8,8 +8,9 @@ import { commands } from './commands.ts';
 import { writeFiles } from './fixtures.ts';
 import { guards } from './guards.ts';
 import { FLOOR, measure, type Row, type Target } from './measure.ts';
+import { transcripts } from './transcripts.ts';
 
-const SUITES = [calls, guards, builds, commands, scale];
+const SUITES = [calls, guards, transcripts, builds, commands, scale];
 const wanted = process.argv.slice(2);
 const unknown = wanted.filter((name) => !SUITES.some((suite) => suite.name === name));
 if (unknown.length)
