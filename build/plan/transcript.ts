@@ -15,9 +15,10 @@ export function transcriptFile(host: Host): HostFile {
   return { path: `${RUNTIME_DIR}/${TRANSCRIPT_FILE}`, content };
 }
 
-/** Whether the dispatcher reads the transcript on this hook's behalf. A direct host's own file and input need no help. */
-export const dispatcherReadsTranscript = ({ action }: HookDef, host: Host): boolean =>
-  !host.spec.direct && ('transcript' in action || 'lastAnswer' in action);
+/** Whether the dispatcher reads the transcript on this hook's behalf. A direct host's own file is Claude's. */
+export const dispatcherReadsTranscript = ({ action, event }: HookDef, { spec }: Host): boolean =>
+  ('transcript' in action && !spec.direct) ||
+  ('lastAnswer' in action && spec.events[event]?.answerInTranscript === true);
 
 /** Whether a bundle may call `ctx.transcript()`. `transcript_path` is another word, and does not count. */
 export const namesTranscript = ({ code }: Bundle): boolean => /\btranscript\b/.test(code);

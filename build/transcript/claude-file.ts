@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { TranscriptSource } from '../model/transcript.ts';
 import { sha256 } from '../util/builtins.ts';
+import { type Line, linesFromEnd } from '../util/json-lines.ts';
 import { withMutex } from '../util/mutex.ts';
 import { type Conversion, claudeLines, newConversion } from './claude-lines.ts';
-import type { TranscriptFormat } from './format.ts';
-import { linesFromEnd, recordsFromEnd } from './lines.ts';
+import { recordsFromEnd, type TranscriptFormat } from './format.ts';
 import type { DecodeCall } from './transcript.ts';
 
 const STALE_LOCK_MS = 60_000;
@@ -38,8 +38,10 @@ export function updateClaudeFile(
 
   withMutex(path.join(folder, 'lock'), STALE_LOCK_MS, () => {
     const progress = validProgress(progressFile, file, copy);
-    const added = [...linesFromEnd(file, progress.sourceBytes)];
-    const records = [...recordsFromEnd(added, format)].reverse();
+    // The host may write meanwhile, so the newest line comes from the same reading as the rest.
+    const added = linesFromEnd(file, progress.sourceBytes);
+    const newest: Line | undefined = added.next().value;
+    const records = newest ? [...recordsFromEnd(startingWith(newest, added), format)].reverse() : [];
     const lines = claudeLines(records, progress.conversion, input, decodeCall);
 
     fs.appendFileSync(copy, '', { mode: 0o600 });
@@ -48,12 +50,16 @@ export function updateClaudeFile(
       const texts = lines.slice(start, start + LINES_PER_WRITE).map((line) => `${JSON.stringify(line)}\n`);
       fs.appendFileSync(copy, texts.join(''));
     }
-    const sourceBytes = added[0]?.end;
-    if (sourceBytes === undefined) return;
-    const sizes = { sourceBytes, sourceTail: tailOf(file, sourceBytes), copyBytes: fs.statSync(copy).size };
+    if (!newest) return;
+    const sizes = { sourceBytes: newest.end, sourceTail: tailOf(file, newest.end), copyBytes: fs.statSync(copy).size };
     fs.writeFileSync(progressFile, JSON.stringify({ ...progress, ...sizes }), { mode: 0o600 });
   });
   return copy;
+}
+
+function* startingWith<T>(first: T, rest: Iterable<T>): Generator<T> {
+  yield first;
+  yield* rest;
 }
 
 /** The stored progress, or else the start: a host may have rewritten its file, and a script may have cut the copy. */

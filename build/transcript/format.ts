@@ -3,6 +3,7 @@ import type { JsonObject } from '../model/hook.ts';
 import { asObject, asText } from '../model/json.ts';
 import { STOP_FEEDBACK } from '../model/protocol.ts';
 import type { TranscriptSource } from '../model/transcript.ts';
+import type { Line } from '../util/json-lines.ts';
 
 /** Under Claude's keys, where `input_tokens` leaves out what was read from the cache or written to it. */
 export interface Usage {
@@ -36,6 +37,16 @@ export interface TranscriptFormat {
   recordsOf(line: JsonObject, next?: JsonObject): SessionRecord[];
   /** For a host that writes its transcript late: returns once the file has caught up with the hook's event. */
   waitUntilWritten?(file: string, raw: TranscriptSource['raw']): void;
+}
+
+/** The records of a host's lines. Both are newest first. */
+export function* recordsFromEnd(lines: Iterable<Line>, format: TranscriptFormat): Generator<SessionRecord> {
+  let next: JsonObject | undefined;
+  for (const { value } of lines) {
+    for (const record of format.recordsOf(value, next).reverse())
+      yield { ...record, timestamp: asText(value.timestamp) };
+    next = value;
+  }
 }
 
 export const objectsIn = (list: unknown): JsonObject[] => (Array.isArray(list) ? list.map(asObject) : []);

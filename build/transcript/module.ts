@@ -2,9 +2,9 @@ import { asText } from '../model/json.ts';
 import type { Decoding, Protocol } from '../model/protocol.ts';
 import type { ToolCall } from '../model/tools.ts';
 import type { TranscriptModule, TranscriptSource } from '../model/transcript.ts';
+import { linesFromEnd } from '../util/json-lines.ts';
 import { updateClaudeFile } from './claude-file.ts';
-import type { CallRecord, TranscriptFormat } from './format.ts';
-import { linesFromEnd, recordsFromEnd } from './lines.ts';
+import { type CallRecord, recordsFromEnd, type TranscriptFormat } from './format.ts';
 import { type DecodeCall, entriesOf, transcriptOf } from './transcript.ts';
 
 /** What a plugin's `transcript.cjs` exports, for one host. `decoding` must cover the host's event for PreToolUse. */

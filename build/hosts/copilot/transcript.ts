@@ -9,8 +9,8 @@ import {
   textRecord,
   usageOf,
 } from '../../transcript/format.ts';
-import { linesFromEnd } from '../../transcript/lines.ts';
 import { sleep } from '../../util/builtins.ts';
+import { linesFromEnd } from '../../util/json-lines.ts';
 
 const MAX_WAIT_MS = 1000;
 const POLL_MS = 5;

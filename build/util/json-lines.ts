@@ -1,8 +1,7 @@
 import fs from 'node:fs';
 import type { JsonObject } from '../model/hook.ts';
-import { asText, isObject } from '../model/json.ts';
-import { codeOf } from '../util/builtins.ts';
-import type { SessionRecord, TranscriptFormat } from './format.ts';
+import { isObject } from '../model/json.ts';
+import { codeOf } from './builtins.ts';
 
 const CHUNK_BYTES = 256 * 1024;
 const NEWLINE = 10;
@@ -41,16 +40,6 @@ export function* linesFromEnd(file: string, from = 0): Generator<Line> {
     yield* parsed(rest, end);
   } finally {
     fs.closeSync(descriptor);
-  }
-}
-
-/** The records of a host's lines. Both are newest first. */
-export function* recordsFromEnd(lines: Iterable<Line>, format: TranscriptFormat): Generator<SessionRecord> {
-  let next: JsonObject | undefined;
-  for (const { value } of lines) {
-    for (const record of format.recordsOf(value, next).reverse())
-      yield { ...record, timestamp: asText(value.timestamp) };
-    next = value;
   }
 }
 
