@@ -8,11 +8,17 @@ export const hostsWhere = (holds) => HOST_NAMES.filter((name) => holds(hosts[nam
 /** The hosts that run a hook as a shell line. The others have a launcher of their own. */
 export const SHELL_HOSTS = hostsWhere(({ emit }) => !emit.launcher);
 
+const ownFiles = import.meta.glob('./per-host/*.ts', { eager: true, import: 'rows' });
+
+/** What the host's file in per-host/ has under this name, if anything. Such a file must not import this one. */
+export const ownRow = (host, what) => ownFiles[`./per-host/${host}.ts`]?.[what];
+
 /** Every host but those named, each with the reason that its definition does not give. */
 export const hostsExcept = (reasons) => HOST_NAMES.filter((name) => !(name in reasons));
 
-/** Turns a table by host into a look-up that fails clearly for a host that it lacks. */
+/** A look-up by host, in the test's table and then in the host's own file. It fails clearly if neither has a row. */
 export const perHost = (what, table) => (host) => {
-  if (!(host in table)) throw new Error(`Add ${host} to this test's table of ${what}.`);
-  return table[host];
+  const row = table[host] ?? ownRow(host, what);
+  if (row === undefined) throw new Error(`Add '${what}' to the rows of tests/support/per-host/${host}.ts.`);
+  return row;
 };

@@ -1,12 +1,13 @@
 import path from 'node:path';
 import fs from 'fs-extra';
-import { describe, onTestFinished } from 'vitest';
+import { beforeEach, describe, onTestFinished } from 'vitest';
 import { obstacles } from '../../build/adapter/harness/real/steps.ts';
 import type { ScriptedSession } from '../../build/adapter/harness/real/types.ts';
 import { HOST_NAMES, hosts } from '../../build/hosts/index.ts';
 import { installHost } from '../../build/testing/real/install.ts';
 import { isolationProblem, type SandboxOptions } from '../../build/testing/real/sandbox.ts';
 import { openWorkspace } from '../../build/testing/real/workspace.ts';
+import { ownRow } from './host-lists.ts';
 
 export { HOST_NAMES };
 
@@ -24,9 +25,18 @@ if (problem) process.stderr.write(`\nSKIPPING EVERY REAL-HOST TEST. ${problem}\n
 /** `describe`, skipped where hosts cannot be isolated. */
 export const describeIsolated = describe.skipIf(problem);
 
-/** One suite per host; `-t claude` picks one. */
+/**
+ * One suite per host; `-t claude` picks one. All tests on all hosts would take too long, so a host's own file may list
+ * the 'real-host tests' that it runs, as patterns for "suite title > test name". A suite for that host alone runs whole.
+ */
 export function describeHosts(names: readonly string[], title: string, suite: (host: string) => void) {
-  for (const name of names) describeIsolated(`${name}: ${title}`, () => suite(name));
+  for (const name of names) {
+    const sample = names.length > 1 && ownRow(name, 'real-host tests');
+    describeIsolated(`${name}: ${title}`, () => {
+      if (sample) beforeEach(({ task, skip }) => skip(!sample.some((each) => each.test(`${title} > ${task.name}`))));
+      suite(name);
+    });
+  }
 }
 
 export const pinnedHost = (name: string) =>

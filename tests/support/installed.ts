@@ -4,7 +4,7 @@ import fs from 'fs-extra';
 import { onTestFinished, vi } from 'vitest';
 import { handlersOf } from '../../build/adapter/harness/replay/commands.ts';
 import { hosts } from '../../build/hosts/index.ts';
-import { SHELL_HOSTS } from './host-lists.ts';
+import { ownRow, SHELL_HOSTS } from './host-lists.ts';
 import { scratch } from './project.ts';
 
 const replays = Object.fromEntries(
@@ -52,8 +52,9 @@ export function install(project, host, name = 'acme') {
 
   /** A captured payload, with these fields changed. `command` stands for the shell call's. */
   function payload(sample, { command, ...fields } = {}) {
-    const file = sample in SAMPLES ? SAMPLES[sample][SHELL_HOSTS.indexOf(host)] : sample;
-    if (!file) throw new Error(`Add ${host}'s payload for "${sample}" to SAMPLES.`);
+    const own = ownRow(host, 'sample payloads');
+    const file = sample in SAMPLES ? (own?.[sample] ?? SAMPLES[sample][SHELL_HOSTS.indexOf(host)]) : sample;
+    if (!file) throw new Error(`Add "${sample}" to the 'sample payloads' of per-host/${host}.ts.`);
     const value = {
       ...fs.readJsonSync(path.join(import.meta.dirname, '../../build/hosts', host, 'payloads', `${file}.json`)),
       cwd,

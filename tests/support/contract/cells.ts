@@ -1,4 +1,5 @@
 import { eventInfo } from '../../../build/model/events.ts';
+import { ownRow } from '../host-lists.ts';
 
 /**
  * Everything that a host's spec claims: an event (`Stop`), a result key (`Stop.deny`), a matcher value
@@ -44,4 +45,5 @@ export const SEEN_IN_RESULTS =
   /\.(output|env)$|^SessionStart\.answer$|^(UserPromptExpansion|PreCompact|PreModelSwitch)\.deny$/;
 
 export const whyUnverified = (host, cell) =>
-  UNVERIFIED.find(([hosts, cells]) => hosts.test(host) && cells.test(cell))?.[2];
+  UNVERIFIED.find(([hosts, cells]) => hosts.test(host) && cells.test(cell))?.[2] ??
+  ownRow(host, 'unverified claims')?.find(([cells]) => cells.test(cell))?.[1];
