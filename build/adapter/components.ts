@@ -105,6 +105,8 @@ function pagesInFolders(plugin: Plugin, pages: SourceFile[]): Component[] {
   // Named skills add to the usual folder, while agents and commands replace it.
   const folders = (kind: PageKind) => (kind in referenceFields(plugin) ? namedPaths(plugin, kind) : [kind]);
   for (const base of ['skills', ...namedPaths(plugin, 'skills'), ...folders('commands')]) add('skills', base);
+  // With no other skill, a plugin may be one itself.
+  if (!found.size && !referenceFields(plugin).skills) add('skills', SKILL_FILE);
   const skillFolders = [...found.keys()].map((file) => file.path.slice(0, -SKILL_FILE.length)).filter(Boolean);
   for (const kind of ['agents', 'commands'] as const) for (const base of folders(kind)) add(kind, base);
   // A folder of commands may hold a skill, whose other pages are no commands.

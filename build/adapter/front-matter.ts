@@ -28,6 +28,13 @@ export function readPage(text: string): Page {
 export const writePage = ({ fields, body }: Omit<Page, 'strict'>): string =>
   Object.keys(fields).length ? `---\n${dump(fields, { lineWidth: -1, skipInvalid: true })}---\n${body}` : body;
 
+/** The names in a field that may be a list, or text with commas or spaces. */
+export const namesIn = (value: unknown): string[] =>
+  [value ?? []]
+    .flat()
+    .join(' ')
+    .match(/[^\s,]+/g) ?? [];
+
 function parse(yaml: string): JsonObject | undefined {
   try {
     return /^[ \t]*[^#\s]/m.test(yaml) ? asObject(load(yaml)) : {};

@@ -18,6 +18,7 @@ async function open(host, hooks, registry, { env = {}, ...sandbox } = {}) {
 
 /** Each of these is dropped, refused or misread by some host as it stands. */
 const awkward = {
+  description: 'A long description. '.repeat(60),
   manifest: { claude: { agents: 'team/' } },
   files: {
     'skills/tidy/SKILL.md': page('description: Use when: things are untidy'),
@@ -67,6 +68,7 @@ describeHosts(HOST_NAMES, 'components', (host) => {
     const inside = seen.requests.find(({ from }) => from === 'subagent');
     expect(inside.text).toContain('CRITIC-BODY');
     if (host === 'gemini') expect(inside.text).toContain(`/${path.basename(plugin)}/notes`);
+    if (host === 'copilot') expect(inside.text).toContain(`${plugin}/skills/acme-folder`);
     if (host === 'copilot') expect(inside.body.model).toBe(seen.requests[0].body.model);
     if (!tools) return;
     expect(inside.tools).toEqual(expect.arrayContaining(tools));

@@ -42,8 +42,8 @@ export interface PageForm {
   keys?: readonly string[];
   /** For each placeholder of Claude's that the host can fill in, its own text. */
   placeholders?: Record<string, string>;
-  /** The model is told the folder that the page is in. That is always so for a skill. */
-  tellsFolder?: true;
+  /** How a model that reads such a page finds the plugin's folder. Every host tells it a skill's own folder. */
+  rootHint?: string;
   maxDescription?: number;
   /** Absent: the page as Markdown. */
   write?(page: HostPage, target: Target): Written;

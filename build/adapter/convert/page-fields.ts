@@ -36,7 +36,7 @@ const AGENT_KEYS: Record<string, string> = {
   ...SHARED_KEYS,
   tools: 'it can use every tool',
   maxTurns: 'its turns are not limited',
-  skills: 'it does not start with those skills loaded',
+  skills: 'they are loaded only if the model does so',
   memory: 'it keeps no memory between sessions',
   isolation: "it works in the session's own folder",
   initialPrompt: 'no first prompt is sent',

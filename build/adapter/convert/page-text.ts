@@ -1,6 +1,7 @@
 // What Claude does to a page's text before the model reads it, for hosts that do not.
 import { ROOT_PLACEHOLDER } from '../components.ts';
 import { degraded, emulated } from '../differences.ts';
+import { namesIn } from '../front-matter.ts';
 import type { Finding } from '../types.ts';
 import type { HostPage, PageForm, Target } from './conversion.ts';
 import { defaultText, isFixed, replaceOptions, undeclaredOptions } from './options.ts';
@@ -34,7 +35,7 @@ export function convertText(page: Page, form: PageForm, target: Target): { body:
     body = body.split(claudes).join(own);
 
   const filled = { ...page, body };
-  const gaps = [...folderGaps(filled, form, target), ...argumentGaps(filled, form), ...otherGaps(filled)];
+  const gaps = [...folderGaps(filled, form, target), ...argumentGaps(filled, form), ...otherGaps(filled, form)];
   const notes = gaps.flatMap(({ note }) => (note ? `> ${note}\n` : []));
   return {
     body: notes.length ? `\n${notes.join('')}\n${body}` : body,
@@ -48,9 +49,8 @@ export const needsFolder = (body: string, target: Target): boolean =>
 
 /** The install path is unknown at build time, so the model works it out from the folder that the host tells it. */
 function folderGaps({ kind, body }: Page, form: PageForm, target: Target): Gap[] {
-  const isTold = kind === 'skills' || form.tellsFolder;
-  const above = `the folder ${kind === 'skills' ? 'two levels' : 'one level'} above this skill's base directory`;
-  const root = form.placeholders?.[ROOT_PLACEHOLDER] ?? (isTold ? above : undefined);
+  const hint = kind === 'skills' ? "the folder two levels above this skill's base directory" : form.rootHint;
+  const root = form.placeholders?.[ROOT_PLACEHOLDER] ?? hint;
   const gaps: Gap[] = [];
   if (ROOT.test(body)) {
     const here = root ? 'that is left to the model' : "the model cannot find the plugin's folder";
@@ -77,10 +77,7 @@ function folderGaps({ kind, body }: Page, form: PageForm, target: Target): Gap[]
 
 function argumentGaps({ kind, fields, body }: Page, form: PageForm): Gap[] {
   if (kind === 'agents') return [];
-  const named = [fields.arguments ?? []]
-    .flat()
-    .join(' ')
-    .match(/[\w-]+/g);
+  const named = namesIn(fields.arguments);
   // Elsewhere `$1` is far more likely to be part of a shell script, or a price.
   const takesArguments = 'argument-hint' in fields || body.includes('$ARGUMENTS');
   const notes = [
@@ -89,14 +86,14 @@ function argumentGaps({ kind, fields, body }: Page, form: PageForm): Gap[] {
       'The ARGUMENTS placeholder stands for the text that the user gave with this request.',
     (body.includes('$ARGUMENTS[') || (takesArguments && /\$\d/.test(body))) &&
       'A numbered placeholder stands for one word of the text that the user gave with this request, counting from 0.',
-    named &&
+    named.length > 0 &&
       `These placeholders stand for the words that the user gave with this request, in order: ${named.join(', ')}.`,
   ];
   const finding = emulated('a note tells the model what its arguments stand for');
   return notes.flatMap((note) => (note ? { note, finding } : []));
 }
 
-function otherGaps({ kind, body }: Page): Gap[] {
+function otherGaps({ kind, fields, body }: Page, form: PageForm): Gap[] {
   const gaps: Gap[] = (body.match(UNFILLED) ?? []).map((placeholder) => ({
     finding: degraded(`only Claude Code fills in \`${placeholder}\``),
   }));
@@ -104,6 +101,13 @@ function otherGaps({ kind, body }: Page): Gap[] {
     gaps.push({
       note: "CLAUDE_PROJECT_DIR is not set. Wherever it appears, write the path of the project's folder.",
       finding: leftToModel('fills in CLAUDE_PROJECT_DIR'),
+    });
+  }
+  const skills = form.keys?.includes('skills') ? [] : namesIn(fields.skills);
+  if (skills.length) {
+    gaps.push({
+      note: `Before you start, load these skills: ${skills.join(', ')}.`,
+      finding: emulated('a note tells the model to load its `skills`'),
     });
   }
   if (kind !== 'agents' && INLINE_SHELL.test(body)) {

@@ -106,10 +106,16 @@ function adapted(component: Component, page: Page, target: Target, taken: Taken)
   const isFormerAgent = component.kind === 'agents' && kind === 'skills';
   const isFormerSkill = component.kind === 'skills' && kind === 'commands';
   if (isFormerSkill) findings.push(emulated('offered as a command, so that only the user can start it'));
+  if (name !== component.name) findings.push(emulated('its name gets a suffix, as another page has the same'));
+  if (component.file.path === SKILL_FILE)
+    findings.push(
+      degraded(`it moves to skills/${name}/, so a relative path in it no longer starts at the plugin's root`),
+    );
   if (kind === 'skills') {
     const wanted = component.kind === 'skills' ? asText(given.name) : undefined;
     fields.name = claimSkillName(wanted ?? name, name, taken);
-    if (fields.name !== (wanted ?? component.name)) findings.push(emulated(`named \`${fields.name}\` here`));
+    if (fields.name !== (wanted ?? name))
+      findings.push(emulated(`named \`${fields.name}\`, a name that the host takes`));
   }
 
   const path = pathOf(kind, name);
@@ -134,7 +140,7 @@ function kindOn(target: Target, component: Component, { fields, body }: Page): P
   if (component.kind === 'agents') return target.conversion.agents === 'skills' ? 'skills' : 'agents';
   const form = commandForm(target);
   const needsSkill = needsFolder(body, target) || INLINE_SHELL.test(body);
-  const fitsCommand = form && !form.unfit?.test(body) && (form.tellsFolder || !needsSkill);
+  const fitsCommand = form && !form.unfit?.test(body) && (form.rootHint || !needsSkill);
   if (component.kind === 'commands') return fitsCommand ? 'commands' : 'skills';
   const onlyCommandsAreManual = form?.keys?.includes(MANUAL) && !formOf('skills', target).keys?.includes(MANUAL);
   const isAlone = () => !component.twin && !resourcesOf(component, target).length;

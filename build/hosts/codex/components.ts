@@ -23,7 +23,7 @@ export const componentFacts: ComponentFacts = {
     mcp: true,
   },
   conversion: {
-    skills: { keys: [MANUAL], maxDescription: 1024, write: writeSkill },
+    skills: { keys: [MANUAL], write: writeSkill },
     agents: 'skills',
     commands: 'skills',
     servers: { keys: SERVER_KEYS, lacksTransports: ['sse', 'ws'], fillsNoVariables: true, write: writeServer },

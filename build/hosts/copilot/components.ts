@@ -6,6 +6,7 @@ import { markdownOf } from '../../adapter/convert/pages.ts';
 import type { ComponentFacts } from '../../adapter/define/definition.ts';
 import { toolsMatching } from '../../adapter/define/matchers.ts';
 import { degraded, emulated } from '../../adapter/differences.ts';
+import { namesIn, writePage } from '../../adapter/front-matter.ts';
 import { jsonFile } from '../../adapter/manifest.ts';
 import type { Finding, HostFile } from '../../adapter/types.ts';
 import type { JsonObject } from '../../model/hook.ts';
@@ -17,6 +18,7 @@ const AGENT_KEYS = `name description tools model skills reasoning-effort mcp-ser
   include-custom-instructions user-invocable ${MANUAL}`.split(/\s+/);
 /** Copilot would send one of Claude's aliases or model ids to its provider as it is. */
 const CLAUDES_MODEL = /^(inherit|default|best|haiku|sonnet|opus|opusplan|fable|claude-[a-z\d-]+)(\[1m\])?$/i;
+const AGENT_ROOT_HINT = 'the folder two levels above the base directory of the skill whose name ends in `-folder`';
 const LSP_FILE = '.lsp.json';
 const LSP_KEYS = ['command', 'args', 'env', 'extensionToLanguage', 'fileExtensions', 'initializationOptions'];
 
@@ -24,8 +26,8 @@ export const componentFacts: ComponentFacts = {
   components: { skills: true, agents: true, commands: emulated('offered to the model as skills'), mcp: true },
   conversion: {
     skills: SKILL,
-    commands: { ...SKILL, tellsFolder: true },
-    agents: { keys: [...AGENT_KEYS, 'disallowedTools'], write: writeAgent },
+    commands: { ...SKILL, rootHint: "the folder one level above this skill's base directory" },
+    agents: { keys: [...AGENT_KEYS, 'disallowedTools'], rootHint: AGENT_ROOT_HINT, write: writeAgent },
     servers: { keys: ['timeout', 'tools'], lacksTransports: ['ws'], write: writeServer },
     absorbs: [LSP_FILE],
     moreFiles: lspFiles,
@@ -50,14 +52,27 @@ function writeAgent(page: HostPage, target: Target): Written {
   const { model, skills } = page.fields;
   const isClaudesModel = CLAUDES_MODEL.test(String(model));
   if (isClaudesModel) findings.push(...keyFindings('agents', { model }, []));
+  const marker = page.body.includes(AGENT_ROOT_HINT) ? [`${target.plugin.meta.name.slice(0, 57)}-folder`] : [];
+  const preloaded = [...namesIn(skills), ...marker];
   const own = {
     ...page.fields,
     tools,
     model: isClaudesModel ? undefined : model,
-    skills: typeof skills === 'string' ? skills.match(/[^\s,]+/g) : skills,
+    skills: preloaded.length ? preloaded : undefined,
   };
   const known = Object.entries(own).filter(([key, value]) => AGENT_KEYS.includes(key) && value !== undefined);
-  return { files: [markdownOf({ ...page, fields: Object.fromEntries(known) })], findings };
+  return { files: [markdownOf({ ...page, fields: Object.fromEntries(known) }), ...marker.map(markerSkill)], findings };
+}
+
+/** Copilot tells an agent no folder but those of the skills that it starts with, so it gets one that is only for that. */
+function markerSkill(name: string): HostFile {
+  const fields = {
+    name,
+    description: "Tells the plugin's agents its folder.",
+    [MANUAL]: true,
+    'user-invocable': false,
+  };
+  return { path: `skills/${name}/SKILL.md`, content: writePage({ fields, body: 'This skill has no instructions.\n' }) };
 }
 
 /** Claude starts a server in the project, and Copilot in the plugin's folder unless it is given a `cwd`. */
