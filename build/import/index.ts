@@ -7,7 +7,7 @@ import { addNewFiles, type NewFile } from '../output/user-files.ts';
 import { buildInMemory, sortedUnique } from '../project/build.ts';
 import { REGISTRY_FILE, registryIn, SOURCE_DIR } from '../source/registry/locate.ts';
 import { isInside, relativePath } from '../util/paths.ts';
-import { layOut, outFor, unignore } from './files/layout.ts';
+import { findIgnoredListings, layOut, outFor, unignore } from './files/layout.ts';
 import { reachOf, selectFiles } from './files/select.ts';
 import { LOADED } from './files/used.ts';
 import { importHooks, type NamedHook, startsOf } from './hooks/index.ts';
@@ -103,6 +103,7 @@ export async function importPlugins({ from, dir = '.', hosts: named }: ImportOpt
       const nothing = error('nothing-to-import', 'There is nothing here that would run.', fix, origins[0]?.at);
       throw new HookwrightError([...sortedUnique(diagnostics), nothing]);
     }
+    found.push(...findIgnoredListings(projectDir, plan.shared));
     // Only the plan knows the names that the build makes up, such as skills/build/ for a command.
     return addNewFiles(projectDir, unignore(projectDir, plan.out, plan.files), async () => found);
   });

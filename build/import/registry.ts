@@ -17,13 +17,14 @@ export function registryText(keys: JsonObject, hooks: NamedHook[] = []): string 
   return `${yamlOf(keys)}${blocks.length ? `\n${hasLive ? '' : '# '}hooks:\n${blocks.join('\n')}` : ''}`;
 }
 
-function keysOf({ keys, skip, byHost = {} }: NamedHook): JsonObject {
+function keysOf({ keys, skip, alsoOn = [], byHost = {} }: NamedHook): JsonObject {
   const setting = (key: 'args' | 'env', empty: unknown) => {
     const others = Object.entries(byHost).filter(([, own]) => !isDeepStrictEqual(own[key], keys[key]));
     if (!others.length) return keys[key];
     return { all: keys[key], ...Object.fromEntries(others.map(([host, own]) => [host, own[key] ?? empty])) };
   };
-  return { ...keys, args: setting('args', []), env: setting('env', {}), skip: orNothing(skip) };
+  const event = alsoOn.length ? [keys.event, ...alsoOn] : keys.event;
+  return { ...keys, event, args: setting('args', []), env: setting('env', {}), skip: orNothing(skip) };
 }
 
 function yamlOf(value: JsonObject): string {

@@ -244,3 +244,19 @@ test('each file of hooks that is not read is named', () => {
   });
   expect(diagnostics.map(({ file }) => file)).toEqual([...others, '.codex/config.toml', 'package.json'].sort());
 });
+
+test("faults in other hosts' files are warnings, as the main plugin loads without them", () => {
+  const { diagnostics, registry } = adoptInPlace({
+    ...claudePlugin({ Stop: groups('true') }),
+    'gemini-extension.json': '{,',
+    '.codex-plugin/plugin.json': { name: 'acme', hooks: './gone.json' },
+    'plugin.json': { name: 'acme', hooks: { Stop: 'true' } },
+  });
+  expect(diagnostics.map(({ code }) => code)).toEqual(['missing-file', 'bad-json', 'bad-value']);
+  expect(Object.keys(registry.hooks)).toHaveLength(1);
+});
+
+test("Gemini's AfterTool hook still sees a call that failed", () => {
+  const imported = adoptFiles({ 'acme/.gemini/settings.json': { hooks: { AfterTool: groups('true') } } }, 'acme');
+  expect(hooksOf(imported)[0].event).toEqual(['PostToolUse', 'PostToolUseFailure']);
+});

@@ -93,3 +93,8 @@ test("an entry that names the repository's own URL is imported, and a stray root
   expect(parse(project.read('src-hooks/acme/registry.yaml')).root).toBe('../../plugin');
   expect(diagnostics).toMatchObject([{ code: 'not-imported', file: '.claude-plugin/plugin.json' }]);
 });
+
+test('a marketplace that git would ignore is reported', () => {
+  const { diagnostics } = adoptInPlace({ ...claudePlugin({ Stop: groups('true') }), '.gitignore': '.github/\n' });
+  expect(diagnostics).toMatchObject([{ code: 'not-shipped', file: '.github/plugin/marketplace.json' }]);
+});

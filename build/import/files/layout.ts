@@ -2,8 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fg from 'fast-glob';
 import { HOST_NAMES } from '../../hosts/index.ts';
+import { type Diagnostic, warning } from '../../model/diagnostic.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import type { NewFile } from '../../output/user-files.ts';
+import type { SharedFile } from '../../plan/types.ts';
 import { openCheckout } from '../../source/files/checkout.ts';
 import { gitignoreRules } from '../../source/files/ignored.ts';
 import { isLeftOut, isLikelySecret } from '../../source/files/left-out.ts';
@@ -93,6 +95,22 @@ export function unignore(projectDir: string, dir: string, files: { path: string 
   }
   const content = `# The plugins need these, although the project ignores their names.\n${[...rules].join('')}`;
   return rules.size ? [{ path: `${dir}/.gitignore`, content }] : [];
+}
+
+/** A marketplace or settings file in a folder that git ignores, which no .gitignore inside that folder could take back. */
+export function findIgnoredListings(projectDir: string, shared: SharedFile[]): Diagnostic[] {
+  const isIgnored = gitignoreRules(projectDir);
+  return shared
+    .filter(({ wanted, path: file }) => wanted && !fs.existsSync(path.join(projectDir, file)))
+    .filter(({ path: file }) => isIgnored(path.join(projectDir, file), false))
+    .map(({ path: file }) =>
+      warning(
+        'not-shipped',
+        'Hosts need this file, which `generate` will write, but git ignores it.',
+        'Change the rule in .gitignore.',
+        { file },
+      ),
+    );
 }
 
 /** The first of the usual names that the project neither has nor ignores, since the output is committed. */

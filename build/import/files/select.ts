@@ -91,7 +91,11 @@ export async function selectFiles(
   const files = new Set([...kept, ...scanned, ...pages]);
 
   const shipped = withFolders(files);
-  const leftOut = passedOver.filter((file) => !shipped.has(file) && !replaced.has(file)).sort();
+  const holdsManifests = withFolders(replaced);
+  const isRebuilt = (file: string) =>
+    replaced.has(file) ||
+    (holdsManifests.has(file) && list(root, [`${fg.escapePath(file)}/**`]).every((each) => replaced.has(each)));
+  const leftOut = passedOver.filter((file) => !shipped.has(file) && !isRebuilt(file)).sort();
   if (extent === 'settings') {
     const tops = [...new Set([...PLUGIN_FOLDERS, ...[...files].map(topOf)])];
     const inTops = [...excluded, ...leftOut].filter((file) => tops.includes(topOf(file)));
@@ -149,7 +153,11 @@ function replacedFiles(origin: Origin, origins: Origin[]): Set<string> {
   return new Set([
     ...GENERATED,
     ...hookMaps.flatMap(({ file, owner }) => (owner === 'page' ? [] : relativePath(root, file.absolute))),
-    ...[...origins, ...twins].flatMap((other) => (other.root === root ? [] : relativePath(root, other.root))),
+    ...origins.flatMap((other) => (other.root === root ? [] : relativePath(root, other.root))),
+    // A skill's folder may double as another host's plugin.
+    ...twins
+      .map((twin) => relativePath(root, twin.root))
+      .filter((copy) => copy && !PLUGIN_FOLDERS.includes(topOf(copy))),
     ...(format === REFERENCE_FORMAT || !origin.isPlugin ? [] : serverFiles(manifest, root)),
     ...SOURCE_FORMATS.flatMap((each) => each.context?.file ?? []).filter((file) => !context.includes(file)),
   ]);

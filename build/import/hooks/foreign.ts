@@ -21,9 +21,15 @@ export function formatOf(name: string, entries: unknown, readers: SourceFormat[]
 }
 
 /** Claude's event for one in a host's file, and the dialect of its hooks. Undefined if Claude has no such event. */
-export function eventOf(format: SourceFormat, name: string): { event: EventName; dialect?: string } | undefined {
+export function eventOf(
+  format: SourceFormat,
+  name: string,
+): { event: EventName; dialect?: string; alsoOn?: EventName[] } | undefined {
   const event = nativeEvent(format, name);
-  if (event) return { event, dialect: format.dialect };
+  // A host may have one event for a tool that has run, whether or not it failed.
+  const isCovered = (other: EventName) =>
+    other !== event && format.host.spec.events[other]?.carriers.some(({ native, unsure }) => unsure && native === name);
+  if (event) return { event, dialect: format.dialect, alsoOn: EVENT_NAMES.filter(isCovered) };
   // A host that takes Claude's name for an event also sends its payload in Claude's shape.
   return claudeEvent(name) && { event: name as EventName };
 }

@@ -8,6 +8,7 @@ import { unionMatcher } from '../../model/matcher.ts';
 import type { Locate } from '../../model/plugin.ts';
 import { suggest } from '../../util/suggest.ts';
 import type { HookMap } from '../sources/origin.ts';
+import { passedOver } from '../sources/reader.ts';
 import { claudeMatcher, eventOf, formatOf } from './foreign.ts';
 import { liveMatcher } from './matcher.ts';
 
@@ -20,6 +21,8 @@ export interface Handler {
   /** The host that it was written for. */
   format: SourceFormat;
   dialect?: string;
+  /** The further events of Claude's that its host's event covers. */
+  alsoOn?: EventName[];
   map: HookMap;
   at: Locate;
   /** Why it cannot run, if it cannot. */
@@ -63,7 +66,7 @@ function readMap(map: HookMap, diagnostics: Diagnostic[]): Handler[] {
       warning('not-imported', message, 'Add the others to the registry, if they should run.', file.at(...key, name)),
     );
   }
-  if (!isObject(events)) throw new HookwrightError([misshapen(key, 'object', file.at)]);
+  if (!isObject(events)) return refuse(map, [misshapen(key, 'object', file.at)], diagnostics);
   // People keep notes beside the events. A key counts as an event if it holds a list or starts with a capital.
   const isEvent = ([name, value]: [string, unknown]) =>
     /^[A-Z]/.test(name) || (Array.isArray(value) && value.some((item) => typeof item !== 'string'));
@@ -84,10 +87,7 @@ function readEvent(map: HookMap, name: string, entries: unknown, diagnostics: Di
         file.at,
       ),
     );
-    if (map.owner !== 'page') throw new HookwrightError(faults);
-    // Claude loads the plugin all the same, so a page's mistake must not stop the import.
-    diagnostics.push(...faults.map((fault): Diagnostic => ({ ...fault, severity: 'warning' })));
-    return [];
+    return refuse(map, faults, diagnostics);
   }
 
   const known = eventOf(format, name);
@@ -98,7 +98,7 @@ function readEvent(map: HookMap, name: string, entries: unknown, diagnostics: Di
       : suggest(name, EVENT_NAMES);
     diagnostics.push(warning('dead-hook', unknown, fix, file.at(...key, name)));
   }
-  const { event = name as EventName, dialect } = known ?? {};
+  const { event = name as EventName, ...spoken } = known ?? {};
   return (entries as JsonObject[]).flatMap((entry, place) => {
     const within: Locate = (...more) => file.at(...key, name, place, ...more);
     const written = asText(entry.matcher) || undefined;
@@ -112,12 +112,18 @@ function readEvent(map: HookMap, name: string, entries: unknown, diagnostics: Di
     // On other hosts, an item with no list of handlers is a handler itself.
     return ((entry.hooks ?? [entry]) as JsonObject[]).map((fields, index) => {
       const at: Locate = entry.hooks ? (...more) => within('hooks', index, ...more) : within;
-      return { event, matcher, fields, format, dialect, map, dead, at };
+      return { event, matcher, fields, format, ...spoken, map, dead, at };
     });
   });
 }
 
 type Key = HookMap['key'];
+
+function refuse({ isExtra }: HookMap, faults: Diagnostic[], diagnostics: Diagnostic[]): Handler[] {
+  if (!isExtra) throw new HookwrightError(faults);
+  diagnostics.push(...faults.map(passedOver));
+  return [];
+}
 
 function misshapen(path: Key, expected: string, at: Locate): Diagnostic {
   const fix = 'Claude Code takes { "Event": [{ "matcher": "…", "hooks": [{ "type": "command", "command": "…" }] }] }.';

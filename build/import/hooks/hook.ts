@@ -27,6 +27,8 @@ export interface HookKeys extends ActionKeys {
 
 export interface ImportedHook {
   keys: HookKeys;
+  /** More events than that of `keys`. */
+  alsoOn?: EventName[];
   /** What its author called it. */
   name?: string;
   /** What has changed, and what the author should know. */
@@ -110,6 +112,7 @@ export function importHook(handler: Handler, hosts: string[], diagnostics: Diagn
       statusMessage: asText(common.statusMessage) || undefined,
       native: Object.keys(native).length ? { [format.host.name]: native } : undefined,
     },
+    alsoOn: handler.alsoOn,
     name: asText(common.name),
     repairs,
     off: dead && `Off, as it ${format.readHandler ? 'cannot run' : 'never ran'}. ${dead}`,

@@ -1,15 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { SourceFormat } from '../../adapter/source-format.ts';
-import { SOURCE_FORMATS } from '../../hosts/source-formats.ts';
-import { type Diagnostic, error, HookwrightError, warning } from '../../model/diagnostic.ts';
+import { error, HookwrightError, warning } from '../../model/diagnostic.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import { asObject, asText } from '../../model/json.ts';
 import { git } from '../../util/git.ts';
 import { isInside } from '../../util/paths.ts';
 import type { JsonFile } from './json-file.ts';
-import type { ReadJson } from './origin.ts';
-import { type Listing, manifestsIn, pathInside } from './plugin.ts';
+import { type Listing, manifestsIn, pathInside, readEach } from './plugin.ts';
+import type { SourceReader } from './reader.ts';
 
 export interface Marketplace {
   format: SourceFormat;
@@ -23,26 +22,27 @@ export interface LocalListing extends Listing {
 }
 
 /** The marketplace of each host that has one in this folder. */
-export const marketplacesIn = (dir: string, read: ReadJson): Marketplace[] =>
-  SOURCE_FORMATS.flatMap((format) => {
-    const usual = format.host.emit.marketplace?.path;
-    return usual && fs.existsSync(path.join(dir, usual)) ? { format, file: read(path.join(dir, usual)) } : [];
-  });
+export function marketplacesIn(dir: string, reader: SourceReader): Marketplace[] {
+  return readEach(({ host }) => [host.emit.marketplace?.path ?? []].flat(), dir, reader);
+}
+
+/** The repositories that `dir` is a clone of, each as `owner/name`. */
+export const remotesOf = async (dir: string): Promise<string[]> =>
+  ((await git(dir, ['remote', '-v'])) ?? '').split(/\s+/).map(repositoryName);
 
 /** The entries whose plugins are in `dir`. The others are reported. */
-export async function localListings(
+export function localListings(
   { format, file }: Marketplace,
   dir: string,
-  read: ReadJson,
-  diagnostics: Diagnostic[],
-): Promise<LocalListing[]> {
+  remotes: string[],
+  reader: SourceReader,
+): LocalListing[] {
   const { plugins, metadata } = file.value;
   if (!Array.isArray(plugins))
     throw new HookwrightError([error('bad-value', '"plugins" is not a list.', 'Correct it.', file.at('plugins'))]);
-  const remotes = ((await git(dir, ['remote', '-v'])) ?? '').split(/\s+/).map(repositoryName);
   const elsewhere: unknown[] = [];
   const listings = plugins.map(asObject).flatMap((entry, index) => {
-    const folder = localFolder(entry, asText(asObject(metadata).pluginRoot)) ?? ownFolder(entry, dir, remotes, read);
+    const folder = localFolder(entry, asText(asObject(metadata).pluginRoot)) ?? ownFolder(entry, dir, remotes, reader);
     if (folder === undefined) {
       elsewhere.push(entry.name);
       return [];
@@ -52,7 +52,9 @@ export async function localListings(
   });
   if (elsewhere.length) {
     const message = `${elsewhere.length} of the plugins live in other repositories, such as ${elsewhere.slice(0, 3).join(', ')}.`;
-    diagnostics.push(warning('not-imported', message, 'Import each from a clone of its own.', file.at('plugins')));
+    reader.diagnostics.push(
+      warning('not-imported', message, 'Import each from a clone of its own.', file.at('plugins')),
+    );
   }
   return listings;
 }
@@ -66,14 +68,19 @@ function localFolder({ source }: JsonObject, pluginRoot = '.'): string | undefin
 }
 
 /** The folder of an entry that names this very repository by its URL. A fork or a download is known by the plugin's name. */
-function ownFolder({ name, source }: JsonObject, dir: string, remotes: string[], read: ReadJson): string | undefined {
+function ownFolder(
+  { name, source }: JsonObject,
+  dir: string,
+  remotes: string[],
+  reader: SourceReader,
+): string | undefined {
   const { url, repo, path: written } = asObject(source);
   const folder = asText(written) ?? '.';
   const root = path.resolve(dir, folder);
   if (!isInside(dir, root) || !fs.existsSync(root)) return undefined;
   const address = asText(url ?? repo);
   const isOwn = address && remotes.includes(repositoryName(address));
-  return isOwn || manifestsIn(root, read).some(({ file }) => file.value.name === name) ? folder : undefined;
+  return isOwn || manifestsIn(root, reader).some(({ file }) => file.value.name === name) ? folder : undefined;
 }
 
 /** `owner/name`, from any way to write a repository's address. */

@@ -47,7 +47,6 @@ export interface HookMap extends Place {
   readers: SourceFormat[];
   /** For hooks that the plugin's users did not always get: the repository's own, or those of a skill or agent. */
   owner?: 'repository' | 'page';
+  /** The main plugin loads without it, so its faults are only warnings. */
+  isExtra?: true;
 }
-
-/** Reads a JSON file once, however often it is asked for. */
-export type ReadJson = (absolute: string) => JsonFile;

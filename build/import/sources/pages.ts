@@ -53,6 +53,15 @@ export function pageHooks(origin: Origin, projectDir: string): HookMap[] {
     const events = /^hooks:/m.test(text) ? readPage(text).fields.hooks : undefined;
     if (!isObject(events)) return [];
     const file = { absolute, value: {}, at: () => ({ file: shownPath(absolute, projectDir) }), repeats: () => [] };
-    return { file, key: ['hooks'], events, root, inProject: !isPlugin, readers: [REFERENCE_FORMAT], owner: 'page' };
+    return {
+      file,
+      key: ['hooks'],
+      events,
+      root,
+      inProject: !isPlugin,
+      readers: [REFERENCE_FORMAT],
+      owner: 'page',
+      isExtra: true,
+    };
   });
 }

@@ -5,30 +5,31 @@ import type { SourceFormat } from '../../adapter/source-format.ts';
 import { SOURCE_FORMATS } from '../../hosts/source-formats.ts';
 import { isInside } from '../../util/paths.ts';
 import type { JsonFile } from './json-file.ts';
-import type { HookMap, Origin, ReadJson } from './origin.ts';
+import type { HookMap, Origin } from './origin.ts';
+import type { SourceReader } from './reader.ts';
 
 /** The hooks that a project has for the first host that has any. `given` is the project, or a part of that host's folder. */
-export function projectOrigin(given: string, read: ReadJson): Origin | undefined {
+export function projectOrigin(given: string, reader: SourceReader): Origin | undefined {
   for (const format of SOURCE_FORMATS) {
     const { folder } = format.project;
     const nearby = [folder, '.', '..', '../..', '../../..'].map((each) => path.join(given, each));
     const root = nearby.find((each) => path.basename(each) === folder && fs.existsSync(each));
     const isWanted = (file: string) => isInside(given, file);
-    const maps = root ? projectHooksIn(root, read, isWanted) : [];
+    const maps = root ? projectHooksIn(root, reader, isWanted) : [];
     if (maps.length) return originOf(maps, 'settings');
   }
   return undefined;
 }
 
 /** The hooks of a folder such as `.claude`. None for a folder with any other name. */
-export function projectHooksIn(root: string, read: ReadJson, isWanted = (_file: string) => true): HookMap[] {
+export function projectHooksIn(root: string, reader: SourceReader, isWanted = (_file: string) => true): HookMap[] {
   const format = SOURCE_FORMATS.find(({ project }) => project.folder === path.basename(root));
   if (!format) return [];
   const files = fg.sync(format.project.files, { cwd: root, suppressErrors: true }).map((file) => path.join(root, file));
   const withHooks = files
     .sort()
     .filter(isWanted)
-    .map(read)
+    .map(reader.json)
     .filter(({ value }) => value.hooks !== undefined);
   return withHooks.map((file) => mapOf(file, root, format));
 }
