@@ -62,12 +62,9 @@ export function notInstalled({ build, built, copies, absent, installs, host }: E
 /** A plugin that the host's settings turn on, and of which there is no copy to examine. */
 export function notFetched(copy: InstalledCopy, { title }: Host): Diagnostic {
   const message = `${copy.id} is turned on, but it is not in ${copy.dir}, so it was not examined and may not run.`;
-  const byHand = copy.update.length ? updateAdvice({ ...copy, remote: false }, '') : toRun(copy.remove);
-  const fix =
-    copy.byProject && copy.remote
-      ? `Start ${title} in this folder and trust it, so that it fetches the plugin.`
-      : byHand;
-  return warning('install-absent', message, fix);
+  const byHand = copy.update.length ? updateAdvice({ ...copy, remote: false }, copy.dir) : toRun(copy.remove);
+  const start = `Start ${title} in this folder, and trust it. If that does not fetch it: `;
+  return warning('install-absent', message, (copy.byProject && copy.remote ? start : '') + byHand);
 }
 
 /** A marketplace that was there first keeps its own name. */

@@ -17,8 +17,10 @@ const source = (more = {}) => pluginFiles({ guard: GUARD }, { hosts: HOST_NAMES,
 
 /** What a person does at the host's own prompts, as `enable` tells them to. `fetches`: the plugins come from git. */
 const approve = perHost('approvals', {
-  claude: ({ home, project }) =>
-    fs.outputJson(path.join(home, '.claude.json'), { projects: { [project]: { hasTrustDialogAccepted: true } } }),
+  async claude({ home, project, session }, fetches) {
+    await fs.outputJson(path.join(home, '.claude.json'), { projects: { [project]: { hasTrustDialogAccepted: true } } });
+    if (fetches) await session({ steps: [{ prompt: 'go' }], trustProject: true });
+  },
   async copilot({ home, project, session }, fetches) {
     await fs.outputJson(path.join(home, '.copilot/config.json'), { trustedFolders: [project] });
     // A session that ends at once would end the fetch too.
@@ -74,11 +76,11 @@ describeHosts(HOST_NAMES, 'enable', (host) => {
       expect(fs.existsSync(path.join(workspace.home, 'ran'))).toBe(!fired.length);
       return fired;
     }
-    async function runAll(commands) {
+    async function runAll(commands, cwd) {
       for (const command of commands) {
         const consent = command[0] === 'gemini' ? ['--consent'] : [];
         const { exitCode, stdout, stderr } = await workspace.exec([...command, ...consent], {
-          cwd: workspace.home,
+          cwd,
           env,
         });
         expect(exitCode, stdout + stderr).toBe(0);
@@ -88,10 +90,13 @@ describeHosts(HOST_NAMES, 'enable', (host) => {
     return { workspace, guards, runAll, doctor };
   }
 
-  /** Does what is left. Commands count only where the settings turn nothing on; elsewhere they are for if that fails. */
+  /** Does what `enable` left to each person. Where no setting turns the plugin on, its commands are for any folder. */
   async function follow({ hosts: [{ plugins, steps }] }, { workspace, runAll }) {
     if (plugins.length) await approve(host)(workspace, true);
-    else await runAll(steps.flatMap(({ commands }) => commands));
+    await runAll(
+      steps.flatMap(({ commands = [] }) => commands),
+      plugins.length ? workspace.project : workspace.home,
+    );
   }
 
   test("the repository's own plugin guards a fresh clone, once beside a personal copy, and not without the settings", async () => {

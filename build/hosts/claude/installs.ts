@@ -59,7 +59,7 @@ function fromMarketplaces(machine: Machine): InstalledCopy[] {
     const found =
       all.find(({ projectPath }) => projectPath && realPath(String(projectPath)) === realPath(machine.project)) ??
       all.find(({ projectPath }) => !projectPath);
-    // One that only the settings turn on runs with no record.
+    // One that only the settings turn on has no record.
     if (NO_MARKETPLACE.includes(marketplace) || (!found && !enabled[id])) return [];
     const record = found ?? {};
     const byProject = Boolean(enabled[id]) && !enabledByUser[id];
@@ -83,16 +83,19 @@ function fromMarketplaces(machine: Machine): InstalledCopy[] {
       ...(found ? [command('uninstall', '--keep-data')] : []),
       command('install'),
     ];
+    const dir = original || (asText(record.installPath) ?? latestVersionIn(cache, machine, isCurrent));
+    // A headless session fetches and runs a project's plugin, but any other runs it only once it is installed.
+    const isHeadlessOnly = !found && !original && byProject && fs.existsSync(dir);
     return {
       name,
       id,
-      dir: original || (asText(record.installPath) ?? latestVersionIn(cache, machine, isCurrent)),
+      dir,
       how: original ? 'in place' : 'cached',
       remote: !original,
-      enabled: Boolean(enabled[id]),
+      enabled: Boolean(enabled[id]) && !isHeadlessOnly,
       byProject,
       update: original ? [] : reinstall,
-      enable: command('enable'),
+      enable: command(isHeadlessOnly ? 'install' : 'enable'),
       remove: command('uninstall'),
     };
   });

@@ -20,17 +20,17 @@ export const rollout: Rollout = {
     return lostLastMarketplace ? withKey(next, 'env', withKey(env, WAIT_FOR_PLUGINS, undefined)) : next;
   },
 
-  steps: (_settings, offer) => [
-    { text: 'Start `claude` in this folder, and trust it.' },
-    ...(offer.url
-      ? [
-          {
-            text: 'If Claude Code then says that a plugin is not installed, install it:',
-            commands: offer.plugins.map(({ name }) =>
-              ['claude', 'plugin', 'install', `${name}@${offer.marketplace}`].concat('--scope', 'project'),
-            ),
-          },
-        ]
-      : []),
-  ],
+  steps(_settings, { url, plugins, marketplace }) {
+    const trust = { text: 'Start `claude` in this folder, and trust it.' };
+    if (!url) return [trust];
+    const commands = plugins.map(({ name }) => [
+      'claude',
+      'plugin',
+      'install',
+      `${name}@${marketplace}`,
+      '--scope',
+      'project',
+    ]);
+    return [trust, { text: 'That fetches only the marketplace. Install the plugins, in this folder:', commands }];
+  },
 };

@@ -6,6 +6,8 @@ import type { Offer, OfferedPlugin, Rollout } from '../../adapter/rollout/types.
 import { asObject, asText, isObject } from '../../model/json.ts';
 
 const FOLDER = '.pi';
+/** pi takes any other URL for a local path: it wants two names in the path, and `git` as the user of the short SSH form. */
+const FETCHABLE = /^(\w+:\/\/[^/]+\/|git@[^:]+:)[^/]+\/[^/]/;
 
 export const rollout: Rollout = {
   file: `${FOLDER}/settings.json`,
@@ -28,14 +30,15 @@ export const rollout: Rollout = {
   steps(_settings, offer) {
     const loaded = loadable(offer);
     const others = offer.plugins.filter((plugin) => !loaded.includes(plugin));
-    if (offer.url && !loaded.length)
+    if (offer.url && others.some(({ branch }) => !branch))
       return [installFromClone('pi', offer.url, others, (dir) => ['pi', 'install', dir])];
+    const trust =
+      'Start `pi` in this folder, and trust it. Until then `pi -p` needs --approve, or silently runs no hook.';
+    const why = loaded.length ? 'pi takes only one branch of a repository' : 'pi cannot fetch a URL of this form';
     return [
-      {
-        text: 'Start `pi` in this folder, and trust it. Until then `pi -p` needs --approve, or silently runs no hook.',
-      },
+      ...(loaded.length ? [{ text: trust }] : []),
       ...others.map(({ name, branch }) => ({
-        text: `pi takes only one branch of a repository, so ${name} is not on. In a folder of your own, install it from a clone, and keep that:`,
+        text: `${why}, so ${name} is not on. In a folder of your own, install it from a clone, and keep that:`,
         commands: [
           ['git', 'clone', '--branch', String(branch), String(offer.url), name],
           ['pi', 'install', `./${name}`],
@@ -46,7 +49,10 @@ export const rollout: Rollout = {
 };
 
 /** pi fetches only a repository's root, and tells git packages apart by their URL alone. */
-const loadable = ({ url, plugins }: Offer) => (url ? plugins.filter(({ branch }) => branch).slice(0, 1) : plugins);
+function loadable({ url, plugins }: Offer): OfferedPlugin[] {
+  if (!url) return plugins;
+  return FETCHABLE.test(url) ? plugins.filter(({ branch }) => branch).slice(0, 1) : [];
+}
 
 const sourceOf = ({ dir, branch }: OfferedPlugin, { url }: Offer) => (url ? `git:${url}@${branch}` : `../${dir}`);
 const sourceIn = (entry: unknown) => asText(entry) ?? asText(asObject(entry).source) ?? '';
