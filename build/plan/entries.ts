@@ -154,18 +154,22 @@ const canShareEntry = (hook: HookDef, { name, spec }: Host) =>
     (key) => spec.chainFields?.includes(key) && (key !== 'if' || hook.nativeRule),
   );
 
-/** For each script or command, the earlier ones that differ from it only by their matcher. */
+/** For a script or command that one call could start twice, the earlier hooks that differ from it only by their matcher. */
 export function twinsAmong(hooks: HookDef[], host: Host): Map<HookDef, HookDef[]> {
   const alike = new Map<string, HookDef[]>();
-  const twins = new Map<HookDef, HookDef[]>();
   for (const hook of hooks) {
     const { event, action, rules, contains, background, scope, onError, required, native } = hook;
     if ((action.kind !== 'script' && action.kind !== 'command') || !carriersOf(hook, host).length) continue;
     const settings = [event, rules, contains, background, scope, onError, required, native[host.name]];
     const key = JSON.stringify([actionOn(hook, host.name), settings]);
-    const earlier = alike.get(key) ?? [];
-    if (earlier.length) twins.set(hook, earlier);
-    alike.set(key, [...earlier, hook]);
+    alike.set(key, [...(alike.get(key) ?? []), hook]);
+  }
+  const twins = new Map<HookDef, HookDef[]>();
+  for (const group of alike.values()) {
+    const overlapping = group.filter((one) =>
+      group.some((other) => other !== one && mayOverlap(one.matcher, other.matcher)),
+    );
+    for (const [index, hook] of overlapping.entries()) if (index) twins.set(hook, overlapping.slice(0, index));
   }
   return twins;
 }

@@ -38,6 +38,14 @@ test.each(SHELL_HOSTS)('%s: one script under overlapping matchers runs once', (h
   expect(noted(plugin)).toBe('ran\nran\n');
 });
 
+test('one script under matchers that cannot overlap keeps both timeouts', () => {
+  const hooks = {
+    a: pre({ matcher: 'Grep', command: 'true', timeout: 5 }),
+    b: pre({ matcher: 'Bash', command: 'true' }),
+  };
+  expect(installed('claude', hooks).hooks.PreToolUse.map((entry) => entry.hooks[0].timeout)).toEqual([5, 30]);
+});
+
 test("Claude keeps its own `async` and `if`, with no Node, where other hosts use hookwright's", () => {
   const native = { claude: { async: true, if: 'Bash(git *)' } };
   const hook = pre({ script: 'a.sh', background: true, if: 'Bash(git *)', native });
