@@ -62,12 +62,21 @@ test('the files that a package reads beside its code ship and load, and no other
 test.each([
   "require.resolve('grammar/bash.wasm')",
   "new URL(import.meta.resolve('grammar/bash.wasm'))",
+  "load.resolve('grammar/bash.wasm')",
+  "require('grammar')",
   "createRequire(import.meta.url).resolve('grammar/bash.wasm')",
-  "path.join(path.dirname(require.resolve('grammar/package.json')), 'bash.wasm')",
+  "path.join(path.dirname(require.resolve('grammar/package.json')), 'queries', 'bash.scm')",
 ])("a handler finds a package's file by %s, and its licence ships", (expression) => {
   const handler = `import fs from 'node:fs'; import path from 'node:path'; import { createRequire } from 'node:module';
+    const load = createRequire(import.meta.url);
     export default () => fs.readFileSync(${expression}, 'utf8');`;
-  const project = projectWith(handler, npmPackage('grammar', '3.0.0', '', { 'bash.wasm': 'the grammar' }));
+  const project = projectWith(
+    handler,
+    npmPackage('grammar', '3.0.0', "module.exports = require.resolve('./bash.wasm');", {
+      'bash.wasm': 'the grammar',
+      'queries/bash.scm': 'the grammar',
+    }),
+  );
   expect(callInstalled(project)).toBe('the grammar');
   expect(project.read('dist/claude/acme/hookwright/NOTICES.txt')).toContain('grammar 3.0.0 (MIT)');
 });

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
 import { bundledServerPath } from '../../build/adapter/components.ts';
+import { findInputs } from '../../build/project/watch-inputs.ts';
 import { makeRepository, npmPackage } from '../release/support.ts';
 import { makeProject, pluginFiles, scratch } from '../support/project.ts';
 
@@ -84,4 +85,15 @@ test('a server in .mcp.json fails lint if it, or a package that it needs, does n
       { code: 'unshipped-import', file: 'src-hooks/tools.mjs', fix: expect.stringContaining('`mcp`') },
     ],
   });
+});
+
+test("watch mode watches a server's imports outside the plugin, and its packages' files", async () => {
+  const files = {
+    'main.ts': "import 'dep'; import '../shared/start.ts';",
+    '../shared/start.ts': "console.log('one');",
+  };
+  const project = makeProject(filesWith('main.ts', files));
+  const { watched, polled } = await findInputs(project.dir);
+  expect(watched).toContain(project.path('shared/start.ts'));
+  expect(polled()).toContain(project.path('node_modules/dep/word.txt'));
 });

@@ -3,7 +3,8 @@ import path from 'node:path';
 import type * as Esbuild from 'esbuild';
 import type { Plugin } from '../../model/plugin.ts';
 import { isInside, relativePath } from '../../util/paths.ts';
-import type { Assets } from './assets.ts';
+import type { Assets } from './assets/assets.ts';
+import { resolveCallsIn } from './assets/names.ts';
 
 const LOCATION_MARK = 'hookwrightOwn';
 export const locationDefines = {
@@ -36,10 +37,6 @@ const OWN_REQUIRE = new RegExp(
   'g',
 );
 
-const RESOLVE_CALL = new RegExp(
-  `(?:(${LOCATION_MARK})|[\\w$]*[rR]equire\\w*(?:\\([^()]*\\))?)\\.resolve\\(\\s*["\`]([^"\`]+)["\`]\\s*\\)`,
-  'g',
-);
 /** How a module tests that Node was started on it. A bundle is started in its place. */
 const AS_MAIN = { 'import.meta.main': 'true', 'require.main': 'module' };
 
@@ -68,13 +65,13 @@ export function ownLocations(esbuild: typeof Esbuild, plugin: Plugin, assets: As
         if (type || !(isMain || resolved?.size || /import\.meta|__dirname|__filename/.test(text))) return undefined;
         const loader = path.extname(file).replace(/^\.[cm]?/, '') as Esbuild.Loader;
         const options = { loader, define: { ...locationDefines, ...(isMain && AS_MAIN) }, sourcefile: file };
-        const { code } = await esbuild.transform(text.replace(/^\ufeff?#!.*/, ''), options);
-        const withAssets = code.replace(RESOLVE_CALL, (call, isImportMeta, name) => {
-          const asset = resolved?.get(name);
+        const withAssets = text.replace(resolveCallsIn(text), (call, isImportMeta, _quote, name, isWhole) => {
+          const asset = isWhole && resolved?.get(name);
           return asset && assets.placeOf(asset) ? `${locate(asset)}.${isImportMeta ? 'url' : 'filename'}` : call;
         });
+        const { code } = await esbuild.transform(withAssets.replace(/^\ufeff?#!.*/, ''), options);
         return {
-          contents: (await bundleOwnRequire(esbuild, withAssets)).replaceAll(LOCATION_MARK, () => locate(file)),
+          contents: (await bundleOwnRequire(esbuild, code)).replaceAll(LOCATION_MARK, () => locate(file)),
           loader: 'js',
         };
       });

@@ -4,7 +4,7 @@ import type { Diagnostic, error, Position } from '../../model/diagnostic.ts';
 import type { Plugin } from '../../model/plugin.ts';
 import { isPackage } from '../../source/files/left-out.ts';
 import { relativePath } from '../../util/paths.ts';
-import { NO_ADDON } from './assets.ts';
+import { NO_ADDON } from './assets/warnings.ts';
 
 /** One of esbuild's messages, with the way out. `fallback` is for one that names no file of the project. */
 export function diagnose(
