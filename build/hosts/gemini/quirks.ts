@@ -7,6 +7,7 @@ import { oneForEach, shellResult, toolFailure } from '../../adapter/protocol/too
 import type { JsonObject } from '../../model/hook.ts';
 import { asObject, asText } from '../../model/json.ts';
 import { STOP_FEEDBACK } from '../../model/protocol.ts';
+import { linesFromEnd } from '../../util/json-lines.ts';
 import { fromDialect } from './dialect.ts';
 import { recordStartReply, withoutStartContext } from './start-context.ts';
 
@@ -88,9 +89,9 @@ function toolPath(cwd: string, given: string): string {
 
 /** Gemini forgets `stop_hook_active` once the model calls a tool, so the transcript's last prompt has to tell. */
 function followsRefusal(transcript: string | undefined): boolean {
-  if (!transcript || !fs.existsSync(transcript)) return false;
-  const bytes = fs.readFileSync(transcript);
-  const mark = '"type":"user","content":[{"text":"';
-  const text = bytes.lastIndexOf(mark) + mark.length;
-  return bytes.toString('utf8', text, text + STOP_FEEDBACK.length) === STOP_FEEDBACK;
+  for (const { value } of transcript ? linesFromEnd(transcript) : []) {
+    const { text } = asObject([value.content].flat()[0]);
+    if (value.type === 'user' && typeof text === 'string') return text.startsWith(STOP_FEEDBACK);
+  }
+  return false;
 }
