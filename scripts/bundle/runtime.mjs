@@ -72,7 +72,7 @@ export async function bundleRuntimes() {
       }),
     ),
     // A host with no shell hooks loads one of these into its own process.
-    ...['extension', 'mcp-extension'].flatMap((name) =>
+    ...['extension', 'mcp-extension', 'package-extension'].flatMap((name) =>
       hostsWith(`${name}.ts`).map((host) =>
         esbuild.build({
           ...common,
