@@ -1,22 +1,24 @@
 import { parse as parseToml } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { readPage } from '../../build/adapter/front-matter.ts';
-import { HOST_NAMES } from '../../build/hosts/index.ts';
 import { makeProject, pluginFiles } from '../support/project.ts';
+
+/** The order of the levels that these tests spell out. */
+const HOSTS = ['claude', 'copilot', 'codex', 'gemini', 'pi'];
 
 const page = (fields, body = 'Do it.') => `---\ndescription: Does it.\n${fields}\n---\n${body}\n`;
 const saying = (level, text) => ({ level, reasons: expect.arrayContaining([expect.stringContaining(text)]) });
 
 /** Builds a plugin for every host, and gives its audit's cells by name and host, and readers of its output. */
 function build(registry) {
-  const project = makeProject(pluginFiles({}, { hosts: HOST_NAMES, ...registry })).generate();
+  const project = makeProject(pluginFiles({}, { hosts: HOSTS, ...registry })).generate();
   const rows = Object.fromEntries(project.run('audit').plugins[0].components.map(({ name, hosts }) => [name, hosts]));
   const read = (host, file) => project.read(`dist/${host}/acme/${file}`);
   return {
     project,
     rows,
     read,
-    levels: (name) => HOST_NAMES.map((host) => rows[name][host].level).join(' '),
+    levels: (name) => HOSTS.map((host) => rows[name][host].level).join(' '),
     json: (host, file) => JSON.parse(read(host, file)),
     page: (host, file) => readPage(read(host, file)),
     list: (host, folder) => project.list(`dist/${host}/acme/${folder}`),
@@ -64,6 +66,8 @@ test('a front-matter key is kept, converted or named', () => {
       'skills/plain/SKILL.md': plain,
       'skills/forked/SKILL.md': page('context: fork\ntier: 2\nwhen_to_use: On request.'),
       'skills/ship/SKILL.md': page('disable-model-invocation: true'),
+      'skills/read/SKILL.md': page('disable-model-invocation: true'),
+      'start.sh': 'cat skills/read/SKILL.md',
       'skills/deploy/SKILL.md': page('disable-model-invocation: true'),
       'skills/deploy/agents/openai.yaml': 'interface: { display_name: Deploy }',
       'skills/wordy/SKILL.md': `---\ndescription: ${'😀'.repeat(1025)}\n---\n`,
@@ -71,7 +75,7 @@ test('a front-matter key is kept, converted or named', () => {
     },
   });
   expect(levels('plain')).toBe('native native native native native');
-  for (const host of HOST_NAMES) expect(read(host, 'skills/plain/SKILL.md')).toBe(plain);
+  for (const host of HOSTS) expect(read(host, 'skills/plain/SKILL.md')).toBe(plain);
   expect(rows.forked.pi).toMatchObject(saying('degraded', '`context` is not heeded'));
   expect(rows.forked.pi).toMatchObject(saying('degraded', '`tier` is not a key'));
   expect(rows.forked.claude.notes).toEqual([expect.stringContaining('`tier`')]);
@@ -121,6 +125,7 @@ test("an agent's tools and model are the host's own, or it becomes a skill", () 
     expect(tools.join(' ')).not.toMatch(/create|edit|patch|write_file|replace|db|mcp/);
   }
   expect(list('pi', 'skills')).toEqual(['clerk-agent/SKILL.md', 'clerk/SKILL.md', 'reader/SKILL.md']);
+  expect(list('pi', 'agents')).toEqual(['clerk.md', 'reader.md']);
   expect(rows.clerk.copilot).toMatchObject(saying('degraded', '`model`'));
   expect(rows.clerk.gemini).toMatchObject(saying('degraded', 'does not get LSP'));
   expect(rows.reader.codex).toMatchObject(saying('degraded', 'those tools stay available'));
@@ -236,7 +241,7 @@ test("a server's lost settings and a clash of its name are reported", () => {
     cache: { command: 'cache', args: ['${CLAUDE_PLUGIN_DATA}'] },
   };
   const project = makeProject({
-    'src-hooks/registry.yaml': { name: 'all', version: '1.0.0', hosts: HOST_NAMES, plugins: ['a', 'b'] },
+    'src-hooks/registry.yaml': { name: 'all', version: '1.0.0', hosts: HOSTS, plugins: ['a', 'b'] },
     'src-hooks/a/registry.yaml': { name: 'a' },
     'src-hooks/a/.mcp.json': JSON.stringify(servers),
     'src-hooks/b/registry.yaml': { name: 'b' },

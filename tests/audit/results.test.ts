@@ -1,10 +1,12 @@
 import { expect, test } from 'vitest';
-import { HOST_NAMES } from '../../build/hosts/index.ts';
 import { makeProject, pluginFiles } from '../support/project.ts';
+
+/** The order of the levels that these tests spell out. */
+const HOSTS = ['claude', 'copilot', 'codex', 'gemini', 'pi'];
 
 /** Each hook's cells by host. A hook on several events gives those of the last. */
 function audit(hooks, files = {}) {
-  const { plugins } = makeProject(pluginFiles(hooks, { hosts: HOST_NAMES, files })).run('audit');
+  const { plugins } = makeProject(pluginFiles(hooks, { hosts: HOSTS, files })).run('audit');
   return Object.fromEntries(plugins[0].hooks.map(({ id, hosts }) => [id, hosts]));
 }
 const saying = (level, text) => ({ level, reasons: expect.arrayContaining([expect.stringContaining(text)]) });
@@ -56,7 +58,7 @@ test('what a script does by a route of ours is no longer a gap', () => {
     },
     rule: { event: 'PostToolUse', command: 'true', if: 'Bash(git *)', native: { claude: { if: 'Bash(git *)' } } },
   });
-  expect(HOST_NAMES.map((host) => rows.env[host].level).join(' ')).toBe('native emulated degraded degraded native');
+  expect(HOSTS.map((host) => rows.env[host].level).join(' ')).toBe('native emulated degraded degraded native');
   expect(rows.env.codex).toMatchObject(saying('degraded', 'CLAUDE_ENV_FILE'));
   expect(rows.bare.pi).toMatchObject(saying('degraded', 'add `background: true`'));
   expect([rows.advised.pi.level, rows.rule.pi.level]).toEqual(['native', 'native']);

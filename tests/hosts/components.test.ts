@@ -1,7 +1,7 @@
 import path from 'node:path';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
-import { copyPlugin, describeHosts, HOST_NAMES, loggedLines, openHost } from '../support/hosts.ts';
+import { copyPlugin, describeHosts, loggedLines, openHost } from '../support/hosts.ts';
 import { MCP_SERVER } from '../support/native-plugin.ts';
 import { buildPlugin } from '../support/project.ts';
 
@@ -48,7 +48,7 @@ const SPELLINGS = {
   pi: { manual: '/skill:ship-it', wave: '/wave all' },
 };
 
-describeHosts(HOST_NAMES, 'components', (host) => {
+describeHosts(Object.keys(SPELLINGS), 'components', (host) => {
   const { manual, wave, agent, tools } = SPELLINGS[host];
 
   test('every page loads, and a manual skill starts only for the user', async () => {

@@ -56,6 +56,9 @@ const PARTS: Record<string, OtherPart> = {
   'syntax highlighting': { fields: ['syntaxHighlighting'], without: unsupported('only Claude Code loads it') },
 };
 
+/** The files and folders of these parts, which Claude loads although no manifest names them. */
+export const OTHER_PART_PATHS = Object.values(PARTS).flatMap(({ path }) => path?.replace(/\/$/, '') ?? []);
+
 /** Fields that are assessed elsewhere, or that only describe the plugin. */
 const OTHER_FIELDS =
   `skills agents commands mcpServers userConfig experimental $schema name displayName version description

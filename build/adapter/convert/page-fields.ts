@@ -1,9 +1,11 @@
 // A page's front matter: what each of Claude's keys does, and the values that would make another host drop the page.
 import type { JsonObject } from '../../model/hook.ts';
 import { asText, isObject } from '../../model/json.ts';
-import type { PageKind } from '../components.ts';
+import type { Component, PageKind } from '../components.ts';
 import { degraded, note } from '../differences.ts';
+import type { Page } from '../front-matter.ts';
 import type { Finding } from '../types.ts';
+import type { PageForm } from './conversion.ts';
 
 /** Keeps the model from starting a skill, so that only the user can. */
 export const MANUAL = 'disable-model-invocation';
@@ -48,6 +50,27 @@ const AGENT_KEYS: Record<string, string> = {
 const LOST: Record<PageKind, Record<string, string>> = { skills: SKILL_KEYS, commands: SKILL_KEYS, agents: AGENT_KEYS };
 const IGNORED_IN_AGENTS = ['hooks', 'mcpServers', 'permissionMode'];
 const FLAGS = [MANUAL, 'user-invocable', 'background', 'omitClaudeMd'];
+const MANUAL_WARNING = 'Use only when the user asks for it by name.';
+
+/** A component's front matter as a page of this kind, and what is lost of it. */
+export function fieldsFor(kind: PageKind, component: Component, page: Page, form: PageForm) {
+  const heeded = form.keys ?? [];
+  const findings = keyFindings(component.kind, page.fields, heeded);
+  const { when_to_use, ...kept } = page.fields;
+  // An agent's keys mean other things in a skill, or nothing.
+  const fields: JsonObject = component.kind === 'agents' && kind === 'skills' ? {} : kept;
+  if (kind === 'commands' && !kept.description && !when_to_use) return { fields, findings };
+
+  const warning = page.fields[MANUAL] && !heeded.includes(MANUAL) ? `${MANUAL_WARNING} ` : '';
+  const characters = [...(warning + (descriptionOf(page.fields, page.body) ?? component.name))];
+  const { maxDescription = characters.length } = form;
+  if (characters.length > maxDescription) {
+    characters.splice(maxDescription - 1, characters.length, '…');
+    findings.push(degraded(`its description is cut to ${maxDescription} characters, the most that the host takes`));
+  }
+  fields.description = characters.join('');
+  return { fields, findings };
+}
 
 /** A finding for each key that does not keep its effect. `heeded` are the host's keys, or all of Claude's if absent. */
 export function keyFindings(kind: PageKind, fields: JsonObject, heeded?: readonly string[]): Finding[] {
@@ -74,7 +97,7 @@ export function withPlainValues(fields: JsonObject): JsonObject {
 }
 
 /** What the model chooses a page by. Claude adds `when_to_use`, and falls back on the first line. */
-export function descriptionOf(fields: JsonObject, body: string): string | undefined {
+function descriptionOf(fields: JsonObject, body: string): string | undefined {
   const main = asText(fields.description) || /^[#\s]*(\S.{0,199})/.exec(body)?.[1];
   return [main, asText(fields.when_to_use)].filter(Boolean).join(' - ') || undefined;
 }

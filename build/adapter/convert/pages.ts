@@ -1,16 +1,15 @@
 // Decides what each skill, agent and command becomes on a host, and where it goes.
 import { isDeepStrictEqual } from 'node:util';
-import { parse as parseToml } from 'smol-toml';
-import type { JsonObject } from '../../model/hook.ts';
 import { asText } from '../../model/json.ts';
 import type { SourceFile } from '../../model/plugin.ts';
 import { type Component, componentsOf, isTomlCommand, type PageKind, SKILL_FILE } from '../components.ts';
 import { degraded, emulated, note, unsupported } from '../differences.ts';
-import { type Page, readPage, writePage } from '../front-matter.ts';
+import { type Page, writePage } from '../front-matter.ts';
 import type { Finding, HostFile } from '../types.ts';
 import type { CommandForm, HostPage, PageForm, Target } from './conversion.ts';
 import { undeclaredOptions, withDirectOptions } from './options.ts';
-import { descriptionOf, keyFindings, MANUAL, withPlainValues } from './page-fields.ts';
+import { fieldsFor, keyFindings, MANUAL, withPlainValues } from './page-fields.ts';
+import { pageOf } from './page-source.ts';
 import { convertText, INLINE_SHELL, needsFolder } from './page-text.ts';
 
 interface ConvertedPage {
@@ -28,7 +27,6 @@ interface Taken {
 
 /** A name that every host takes for a skill. */
 const SKILL_NAME = /^\w[\w .:-]{0,63}$/;
-const MANUAL_WARNING = 'Use only when the user asks for it by name.';
 const AGENT_NOTE =
   '> These are the instructions of a subagent. If you can start one, give it these and the task. Otherwise follow them yourself.';
 
@@ -37,9 +35,15 @@ export function withPages(files: SourceFile[], target: Target): HostFile[] {
   const converted = convertPages(target);
   const replaced = new Set(converted.map(({ component }) => component.file.path));
   const { readsToml } = commandForm(target) ?? {};
-  // Claude passes over the usual folder when its manifest names another, and other hosts would not.
-  const isLeftOver = (file: string) => !target.direct && /^(agents|commands)\/[^/]+\.md$/.test(file);
-  const kept = files.filter(({ path }) => (isTomlCommand(path) ? readsToml : !replaced.has(path) && !isLeftOver(path)));
+  const readsAgents = target.components.agents && target.conversion.agents !== 'skills';
+  const kept = files.filter(({ path }) => {
+    if (isTomlCommand(path)) return readsToml;
+    // A host that has no agents passes over that folder, but the plugin's own scripts may read it.
+    if (path.startsWith('agents/') && !readsAgents) return true;
+    // Claude passes over the usual folder when its manifest names another, and other hosts would not.
+    const isLeftOver = !target.direct && /^(agents|commands)\/[^/]+\.md$/.test(path);
+    return !replaced.has(path) && !isLeftOver;
+  });
   const all = [...kept, ...converted.flatMap((each) => each.files)];
   return [...new Map(all.map((file) => [file.path, file])).values()];
 }
@@ -130,7 +134,7 @@ function adapted(component: Component, page: Page, target: Target, taken: Taken)
   };
   const written = form.write?.(hostPage, target) ?? { files: [markdownOf(hostPage)] };
   return {
-    files: [...hostPage.resources, ...written.files],
+    files: [...(path === component.file.path ? [] : hostPage.resources), ...written.files],
     findings: [...findings, ...text.findings, ...(written.findings ?? [])],
   };
 }
@@ -143,27 +147,15 @@ function kindOn(target: Target, component: Component, { fields, body }: Page): P
   const fitsCommand = form && !form.unfit?.test(body) && (form.rootHint || !needsSkill);
   if (component.kind === 'commands') return fitsCommand ? 'commands' : 'skills';
   const onlyCommandsAreManual = form?.keys?.includes(MANUAL) && !formOf('skills', target).keys?.includes(MANUAL);
-  const isAlone = () => !component.twin && !resourcesOf(component, target).length;
-  return fields[MANUAL] && onlyCommandsAreManual && fitsCommand && isAlone() ? 'commands' : 'skills';
+  return fields[MANUAL] && onlyCommandsAreManual && fitsCommand && standsAlone(component, target)
+    ? 'commands'
+    : 'skills';
 }
 
-function fieldsFor(kind: PageKind, component: Component, page: Page, form: PageForm) {
-  const heeded = form.keys ?? [];
-  const findings = keyFindings(component.kind, page.fields, heeded);
-  const { when_to_use, ...kept } = page.fields;
-  // An agent's keys mean other things in a skill, or nothing.
-  const fields: JsonObject = component.kind === 'agents' && kind === 'skills' ? {} : kept;
-  if (kind === 'commands' && !kept.description && !when_to_use) return { fields, findings };
-
-  const warning = page.fields[MANUAL] && !heeded.includes(MANUAL) ? `${MANUAL_WARNING} ` : '';
-  const characters = [...(warning + (descriptionOf(page.fields, page.body) ?? component.name))];
-  const { maxDescription = characters.length } = form;
-  if (characters.length > maxDescription) {
-    characters.splice(maxDescription - 1, characters.length, '…');
-    findings.push(degraded(`its description is cut to ${maxDescription} characters, the most that the host takes`));
-  }
-  fields.description = characters.join('');
-  return { fields, findings };
+/** Whether a skill can leave its folder: it has no other files, and nothing in the plugin refers to that folder. */
+function standsAlone(skill: Component, target: Target): boolean {
+  const isNamed = target.plugin.files.some(({ content }) => content.includes(`skills/${skill.name}/`));
+  return !skill.twin && !isNamed && !resourcesOf(skill, target).length;
 }
 
 /** A page's name in its new folder. One that changes kind and meets another gets its former kind as a suffix. */
@@ -204,27 +196,4 @@ function formOf(kind: PageKind, { conversion }: Target): PageForm {
 
 function commandForm({ components, conversion: { commands = {} } }: Target): CommandForm | undefined {
   return components.commands && commands !== 'skills' ? commands : undefined;
-}
-
-// Every host reads the same pages.
-const parsed = new WeakMap<Buffer, Page | Finding>();
-
-/** The page, or why there is none. */
-function pageOf({ file, overrides }: Component): Page | Finding {
-  const page = parsed.get(file.content) ?? (isTomlCommand(file.path) ? fromToml(file) : readPage(String(file.content)));
-  parsed.set(file.content, page);
-  return overrides && 'fields' in page ? { ...page, fields: { ...page.fields, ...overrides }, strict: false } : page;
-}
-
-function fromToml({ path, content }: SourceFile): Page | Finding {
-  let command: JsonObject;
-  try {
-    command = parseToml(new TextDecoder().decode(content));
-  } catch (cause) {
-    return unsupported(`${path} is not valid TOML: ${(cause as Error).message.split('\n')[0]}`);
-  }
-  const { prompt, description } = command;
-  if (typeof prompt !== 'string') return unsupported(`${path} has no \`prompt\``);
-  const body = prompt.replaceAll('{{args}}', '$ARGUMENTS');
-  return { fields: description ? { description } : {}, body, strict: false };
 }

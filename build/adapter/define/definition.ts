@@ -75,7 +75,7 @@ export interface EntryOwner {
 }
 
 /** Wiring for hooks that run from the repository itself. */
-export interface ProjectDefinition extends Omit<NonNullable<Emitter['project']>, 'header' | 'settings'> {
+export interface ProjectDefinition extends Omit<NonNullable<Emitter['project']>, 'settings'> {
   /** Our part of the file, given the copy's folder and its entries by event. Absent: `{ hooks }`. */
   settings?(wiring: { dir: string; hooks: JsonObject }): JsonObject;
 }

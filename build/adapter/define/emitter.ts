@@ -71,7 +71,7 @@ export function emitterOf(definition: HostDefinition): Emitter {
     marketplace: marketplace && { header: marketplaceHeader, entry: marketplaceEntry, ...marketplace },
     project: project && {
       ...project,
-      header: hooksFile?.header,
+      header: project.header ?? hooksFile?.header,
       settings(entries, dir) {
         const hooks = byEvent(entries, { copy: 'project', id: dir });
         return project.settings?.({ dir, hooks }) ?? { hooks };

@@ -49,6 +49,8 @@ function writeAgent(page: HostPage, target: Target): Written {
     mcp: (server, tool) => [`${server}/${tool}`],
   };
   const { tools, findings } = agentTools(page.fields, spelling, target);
+  if (tools?.includes('edit') && !tools.includes('create'))
+    findings.push(degraded('Copilot lets an agent that can edit files create them too'));
   const { model, skills } = page.fields;
   const isClaudesModel = CLAUDES_MODEL.test(String(model));
   if (isClaudesModel) findings.push(...keyFindings('agents', { model }, []));
