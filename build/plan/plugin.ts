@@ -18,8 +18,8 @@ import {
   assetFiles,
   type BundleOptions,
   type Bundles,
-  bundleHandlers,
   bundleKey,
+  bundlePlugin,
   handlerFile,
   noticesFile,
 } from './bundle/bundle.ts';
@@ -55,7 +55,7 @@ export async function planPlugin(
       .filter(({ copy, entries }) => copy === 'plugin' || (entries.length && host.emit.project)),
   );
   const groups = targets.map(({ entries }) => handlerGroups(plugin, entries));
-  const bundles = await bundleHandlers(plugin, groups.flat(), project.dir, diagnostics, options);
+  const bundles = await bundlePlugin(plugin, groups.flat(), project.dir, diagnostics, options);
   const hashes = hookHashes(plugin, bundles, diagnostics);
   const sourceHash = plugin.hooks.some(({ scope }) => scope === 'both') ? pluginHash(plugin, hashes) : undefined;
   const mirrored = {

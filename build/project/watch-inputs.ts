@@ -3,7 +3,7 @@ import fg from 'fast-glob';
 import { type Diagnostic, hasErrors } from '../model/diagnostic.ts';
 import { asObject } from '../model/json.ts';
 import type { Plugin, Project } from '../model/plugin.ts';
-import { bundleHandlers, handlerFile } from '../plan/bundle/bundle.ts';
+import { bundlePlugin, handlerFile } from '../plan/bundle/bundle.ts';
 import { gitignoreRules } from '../source/files/ignored.ts';
 import { CACHE } from '../source/files/left-out.ts';
 import { loadProject } from '../source/load.ts';
@@ -35,7 +35,7 @@ export async function findInputs(dir: string): Promise<WatchedInputs> {
 
 async function importsOf(plugin: Plugin, dir: string, diagnostics: Diagnostic[]): Promise<string[]> {
   const handlers = plugin.hooks.filter((hook) => hook.action.kind === 'handler');
-  const { imports } = await bundleHandlers(plugin, handlers.length ? [handlers] : [], dir, diagnostics, {});
+  const { imports } = await bundlePlugin(plugin, handlers.length ? [handlers] : [], dir, diagnostics, {});
   const modules = [...imports.keys()].filter((file) => !path.basename(file).startsWith('handlers:'));
   return [...handlers.map((hook) => handlerFile(plugin, hook)), ...modules];
 }

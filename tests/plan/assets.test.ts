@@ -118,3 +118,14 @@ test.each([
   });
   expect(project.run('generate').diagnostics).toMatchObject([{ code, fix: expect.stringContaining(advice) }]);
 });
+
+test.each([
+  "require.resolve('dep/a.wasm', { paths: [input.cwd] })",
+  "createRequire(input.cwd + '/').resolve('dep/a.wasm')",
+  "{ const require = createRequire(input.cwd + '/'); return require.resolve('dep/a.wasm'); }",
+])("a look-up in the user's project is left to run time: %s", (body) => {
+  const handler = `import { createRequire } from 'node:module'; export default (input) => ${body};`;
+  const project = projectWith(handler, npmPackage('dep', '1.0.0', '', { 'a.wasm': '' }));
+  expect(project.run('generate').diagnostics).toEqual([]);
+  expect(project.has(PACKAGES)).toBe(false);
+});

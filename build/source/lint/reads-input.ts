@@ -13,15 +13,22 @@ const LOADS_BY_NAME: Record<Code['language'], RegExp> = {
   other: /\b(?:require|load|include|do)\b|^\s*[.&] /m,
 };
 /** It may give its input to another process, or to a server. */
-const PASSES_INPUT_ON =
-  /\bstdio: *\[?["']inherit|\bstdin\??\.(?:write|end|pipe)\(|\b(?:spawn|exec)\w*\([^;]{0,300}\binput\b|\bsubprocess\.\w+\([^\n]*\n?[^\n]*\b(?:input|stdin) *=|\bcommunicate\(\w|\bos\.exec\w+\(|\bfetch\(|\bhttps?\.request\(|\burlopen\(|\b(?:requests|httpx)\.post\(/;
+const PASSES_INPUT_ON = new RegExp(
+  [
+    /\bstdio: *\[?["']inherit|\bstdin\??\.(?:write|end|pipe)\(|\b(?:spawn|exec)\w*\([^;]{0,300}\binput\b/,
+    /\bsubprocess\.\w+\([^\n]*\n?[^\n]*\b(?:input|stdin) *=|\bcommunicate\(\w|\bos\.exec\w+\(/,
+    /\b(?:fetch|https?\.request|urlopen|requests\.post|httpx\.post)\(/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+);
 
 /** Programs that make nothing of a hook's input by themselves. What they are told to do is in the hook's own code. */
 const PLAIN_PROGRAMS = new Set(
   `awk base64 basename bash break bun case cat cd chmod command continue cp cut date declare dirname echo env esac exit
   export false fi find for function git grep head jq kill local ls mkdir mktemp mv node perl printf pwd pwsh python
   python3 read readonly return rm ruby sed set sh shift sleep sort source tail tee test touch tr trap true type umask
-  uname uniq unset wait wc which zsh done`.split(/\s+/),
+  uname uniq unset wait wc which zsh do done then else`.split(/\s+/),
 );
 const READS_STDIN = /\$\((?:cat(?: -| \/dev\/stdin)?|< ?\/dev\/stdin)\b|\$\(cat\)|^\s*(?:IFS= )?read\b|^\s*cat *>/m;
 const PROGRAM = String.raw`(?:(?:exec|if|then|else|elif|do|while|until|nohup|env|timeout \S+|!|\w+=[^\s(]*) +)*([\w$"/.{}~-]+)`;
@@ -63,7 +70,7 @@ function passesInputOn(code: Code, reach: Reach): boolean {
 /** A plain program, or a file or function of the hook's own. */
 function isKnown(word: string, { code, files }: Reach): boolean {
   const name = word.replaceAll('"', '').split('/').at(-1) ?? '';
-  if (!/[a-z]/i.test(name) || PLAIN_PROGRAMS.has(name) || /^(then|else|do)$/.test(name)) return true;
+  if (!/[a-z]/i.test(name) || PLAIN_PROGRAMS.has(name)) return true;
   const isFunction = code.some(({ text }) => text.includes(`${name}()`) || text.includes(`function ${name}`));
   return isFunction || [...files].some((file) => `/${file}`.endsWith(`/${name}`));
 }

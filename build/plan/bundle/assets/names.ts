@@ -13,16 +13,22 @@ const BESIDE_MODULE = [
   new RegExp(String.raw`dirname\s*\+\s*(${TEXT})`, 'g'),
   /dirname(\}\/[^`$]+[`$])/g,
 ];
-const OWN_REQUIRE = /\b(\w+) *= *[\w$.]*[cC]reateRequire\(/g;
+/** Only a `require` that is made for the module's own place asks about the plugin's packages. */
+const OWN_REQUIRE = String.raw`[\w$.]{0,40}[cC]reateRequire\( *(?:import\.meta\.\w+|__filename) *\)`;
+const REQUIRE_VARIABLE = new RegExp(String.raw`\b(\w+) *= *(?:(${OWN_REQUIRE})|[\w$.]*[cC]reateRequire\()`, 'g');
 
 /**
  * Matches the calls in this text that ask where a file is. The groups are `import.meta` if that is what is asked, the
  * quote, the name or its fixed start, and the call's end if the name is whole.
  */
 export function resolveCallsIn(text: string): RegExp {
-  const requires = ['require', ...[...text.matchAll(OWN_REQUIRE)].map(([, name]) => name)].join('|');
-  const resolver = String.raw`(\bimport\.meta)|(?<![\w$.])(?:${requires})|[\w$.]{0,40}[cC]reateRequire\([^()]*\)`;
-  return new RegExp(String.raw`(?:${resolver})\.resolve\(\s*(["'\x60])([\w@.][\w@./-]*)(\2\s*\))?`, 'g');
+  const isOwn = new Map([['require', true]]);
+  for (const [, name = '', own] of text.matchAll(REQUIRE_VARIABLE)) isOwn.set(name, own !== undefined);
+  const variables = [...isOwn].filter(([, own]) => own).map(([name]) => String.raw`(?<![\w$.])${name}`);
+  const resolver = [String.raw`(\bimport\.meta)`, OWN_REQUIRE, ...variables].join('|');
+  // A second argument says where else to look, such as in the user's project.
+  const name = String.raw`(["'\x60])(?![^"'\x60]*\2\s*,\s*[^\s)])([\w@.][\w@./-]*)(\2[\s,]*\))?`;
+  return new RegExp(String.raw`(?:${resolver})\.resolve\(\s*${name}`, 'g');
 }
 
 export const resolveCalls = (text: string) =>
