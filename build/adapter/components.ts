@@ -62,7 +62,7 @@ export function serversUnder(plugin: Plugin, key: string, usualFile: string, hos
   const read = (wanted: string): unknown => {
     const file = plugin.files.find((each) => each.path === wanted && (!host || each.hosts.includes(host)));
     try {
-      return JSON.parse(file?.content.toString() ?? '{}');
+      return file ? JSON.parse(new TextDecoder().decode(file.content)) : {};
     } catch {
       // Lint reports it.
       return {};

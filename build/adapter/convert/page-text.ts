@@ -123,8 +123,11 @@ const leftToModel = (what: string) => degraded(`only Claude Code ${what}; here t
 
 /** The programs of `bin/` that start a line or a stretch of code in this text. Claude puts that folder on PATH. */
 function programsIn(body: string, { plugin, host }: Target): string[] {
-  const programs = plugin.files.filter((file) => /^bin\/[^/]+$/.test(file.path) && file.hosts.includes(host));
+  const programs = plugin.files
+    .filter((file) => file.path.startsWith('bin/') && file.hosts.includes(host))
+    .map(({ path }) => path.slice('bin/'.length))
+    .filter((name) => body.includes(name));
   if (!programs.length) return [];
   const firstWords = new Set(body.match(/(?<=(?:^|[`|;(]|&&|\$ )[ \t]*)[\w.-]+(?=[\s`;)]|$)/gm));
-  return programs.map(({ path }) => path.slice('bin/'.length)).filter((name) => firstWords.has(name));
+  return programs.filter((name) => firstWords.has(name));
 }

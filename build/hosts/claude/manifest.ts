@@ -21,6 +21,8 @@ export const completeManifest = (fields: JsonObject, { plugin }: Target): JsonOb
 
 export function checkManifest(plugin: Plugin): Diagnostic[] {
   const written = referenceFields(plugin);
+  // The registry's own checks cover all of its metadata but the homepage, and building the schema takes time.
+  if (!Object.keys(written).length && !plugin.meta.homepage) return [];
   const fields = repaired(mergeDeep({ ...plugin.meta }, written), plugin);
   const at = (path: PropertyKey[]) => {
     const keys = path.map((key) => (typeof key === 'number' ? key : String(key)));
