@@ -5,7 +5,7 @@ import fs from 'fs-extra';
 import { stringify } from 'smol-toml';
 import { error, HookwrightError } from '../model/diagnostic.ts';
 import type { JsonObject } from '../model/hook.ts';
-import { isObject, prettyJson } from '../model/json.ts';
+import { asObject, isObject, prettyJson } from '../model/json.ts';
 import { editJson, parseJsonObject } from '../output/json-edit.ts';
 import { wrongShape } from '../plan/shared-files/shapes.ts';
 import { decodeUtf8 } from '../source/text.ts';
@@ -34,7 +34,7 @@ export function openSettings(dir: string, file: string): SettingsFile {
     textWith(next) {
       checkShapes(settings, next, file);
       if (!text.trim()) return isToml ? stringify(next) : prettyJson(next);
-      return bom + (isToml ? editToml(text, next, file) : editJson(text, settings, next));
+      return bom + (isToml ? editToml(text, settings, next, file) : editJson(text, settings, next));
     },
   };
 }
@@ -60,10 +60,32 @@ function parseToml(text: string, file: string): JsonObject {
   }
 }
 
-function editToml(text: string, next: JsonObject, file: string): string {
-  // New entries become tables of their own. A trailing comma in an inline table is not TOML 1.0.
-  const edited = patch(text, next, { inlineTableStart: 2, trailingComma: false });
-  if (isDeepStrictEqual(parseToml(edited, file), next)) return edited;
-  const message = 'The entries cannot be added without a change to other settings.';
-  throw new HookwrightError([error('bad-toml', message, 'Write its tables as [table] sections.', { file })]);
+function editToml(text: string, before: JsonObject, next: JsonObject, file: string): string {
+  // New tables at the end leave every byte above them alone, where a patch would also tidy white space.
+  const appended = withTablesAdded(text, before, next);
+  if (tomlMeans(appended, next)) return appended;
+  // A trailing comma in an inline table is not TOML 1.0.
+  const patched = patch(text, next, { inlineTableStart: 2, trailingComma: false });
+  if (tomlMeans(patched, next)) return patched;
+  const message = 'The entries cannot be changed without a change to other settings.';
+  const fix = 'Give the file one kind of line ending, or change the entries by hand.';
+  throw new HookwrightError([error('bad-toml', message, fix, { file })]);
+}
+
+function withTablesAdded(text: string, before: JsonObject, next: JsonObject): string {
+  const added = Object.entries(next).flatMap(([key, tables]) => {
+    const fresh = Object.entries(asObject(tables)).filter(([name]) => !Object.hasOwn(asObject(before[key]), name));
+    return fresh.length ? [[key, Object.fromEntries(fresh)]] : [];
+  });
+  const tables = `${text.endsWith('\n') ? '' : '\n'}\n${stringify(Object.fromEntries(added))}`;
+  return text + (text.includes('\r\n') ? tables.replaceAll('\n', '\r\n') : tables);
+}
+
+function tomlMeans(text: string, settings: JsonObject): boolean {
+  try {
+    return isDeepStrictEqual(parseToml(text, ''), settings);
+  } catch {
+    // An inline table, for one, cannot be added to from below.
+    return false;
+  }
 }

@@ -48,7 +48,10 @@ export function editJson(text: string, before: JsonObject, after: JsonObject): s
   let result = text;
   const set = (path: JSONPath, value: unknown, isArrayInsertion = false) => {
     if (value === undefined) result = without(result, path);
-    else result = applyEdits(result, modify(result, path, value, { formattingOptions, isArrayInsertion }));
+    else
+      result =
+        withAdded(result, path, value, indent, isArrayInsertion) ??
+        applyEdits(result, modify(result, path, value, { formattingOptions, isArrayInsertion }));
   };
   const visit = (path: JSONPath, was: unknown, now: unknown): void => {
     if (isDeepStrictEqual(was, now)) return;
@@ -81,6 +84,30 @@ export function editJson(text: string, before: JsonObject, after: JsonObject): s
   return result;
 }
 
+/**
+ * Adds a key or an item beside others. The library's own insertion lays out the neighbour's line anew, and takes its
+ * comment. Undefined where the value replaces one, or has no neighbour.
+ */
+function withAdded(text: string, path: JSONPath, value: unknown, step: string, isItem: boolean): string | undefined {
+  const tree = parseTree(text);
+  const parent = tree && findNodeAtLocation(tree, path.slice(0, -1));
+  const key = path.at(-1) as string | number;
+  const previous = parent?.children?.[isItem ? Number(key) - 1 : parent.children.length - 1];
+  if (!parent || !previous || (!isItem && (parent.type !== 'object' || findNodeAtLocation(parent, [key]))))
+    return undefined;
+
+  const label = isItem ? '' : `${JSON.stringify(key)}: `;
+  const end = previous.offset + previous.length;
+  const [head, tail] = [text.slice(0, end), text.slice(end)];
+  const newLine = /\r?\n[ \t]*$/.exec(text.slice(parent.offset, previous.offset))?.[0];
+  if (!newLine) return `${head}, ${label}${JSON.stringify(value)}${tail}`;
+
+  // A comma and a comment on the neighbour's line stay there.
+  const [rest = '', comma = '', comment = ''] = /^([ \t]*,)?([ \t]*(?:\/\/.*|\/\*.*?\*\/))?/.exec(tail) ?? [];
+  const lines = `\n${label}${JSON.stringify(value, null, step)}`.replaceAll('\n', newLine);
+  return `${head}${comma || ','}${comment}${lines}${comma && ','}${tail.slice(rest.length)}`;
+}
+
 /** The library's own removal takes the neighbours' comments with it, and can break a list that has no spaces. */
 function without(text: string, path: JSONPath): string {
   const tree = parseTree(text);
@@ -101,5 +128,7 @@ function without(text: string, path: JSONPath): string {
       : text.slice(from, to);
   const [head, tail] = [cut(0, node.offset), cut(node.offset + node.length, text.length)];
   // A line that is left empty goes too.
-  return /^[ \t]*\r?\n/.test(tail) ? head.replace(/\r?\n[ \t]*$/, '') + tail : head + tail;
+  if (/^[ \t]*\r?\n/.test(tail)) return head.replace(/\r?\n[ \t]*$|[ \t]+$/, '') + tail;
+  // Within a line, so does the space that set the entry apart.
+  return (previous ? head.replace(/(\S) $/, '$1') : head) + tail;
 }

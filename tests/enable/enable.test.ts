@@ -27,7 +27,7 @@ const geminiHandlers = (project) =>
 const crlf = (text) => text.replaceAll('\n', '\r\n');
 const USERS = {
   '.claude/settings.json': `{\n\t// Ours.\n\t"env": {\n\t\t"A": "1"\n\t},\n\t"enabledPlugins": {\n\t\t"other@elsewhere": true, // Keep.\n\t\t"old@acme": false\n\t}\n}\n`,
-  '.github/copilot/settings.json': `\uFEFF${crlf('{\n    /* Ours. */\n    "model": "x"\n}')}`,
+  '.github/copilot/settings.json': `\uFEFF${crlf('{\n    /* Ours. */\n    "allow": { "urls": ["a", "b"] }\n}')}`,
   '.codex/config.toml': crlf(
     `# Ours.\nbig = 9223372036854775807\nratio = 1.0\n\n[plugins."other@elsewhere"] # Keep.\nenabled = true\n\n[mcp_servers.db]\nargs = [ 'a',\n  'b', ]\n`,
   ),
@@ -147,6 +147,29 @@ test('--source reads what a repository has published, and says what a host canno
     'two@team',
   ]);
   expect(enableFrom(project.path('absent'), project).codes).toEqual(['git-failed']);
+});
+
+test.each([
+  ['{"a":[1,2]}', '{"a":[1,2], "packages": ["../dist/pi/acme"]}'],
+  ['{ "packages": ["a"] }', '{ "packages": ["a", "../dist/pi/acme"] }'],
+  ['{ "packages": [\n  "a" // Mine.\n] }', '{ "packages": [\n  "a", // Mine.\n  "../dist/pi/acme"\n] }'],
+])('%j keeps its layout', (before, after) => {
+  const project = makeProject({ ...source(HOOKS, { hosts: ['pi'] }), '.pi/settings.json': before }).generate();
+  project.run('enable');
+  expect(project.read('.pi/settings.json')).toBe(after);
+  project.run('enable', '--off');
+  expect(project.read('.pi/settings.json')).toBe(before);
+});
+
+test('TOML is edited in place where a table cannot be added below', () => {
+  const text = (entries) => `plugins = { ${entries} } # Ours.\n`;
+  const files = {
+    ...source(HOOKS, { hosts: ['codex'] }),
+    '.codex/config.toml': text('"acme@acme" = { enabled = false }'),
+  };
+  const project = makeProject(files).generate();
+  project.run('enable');
+  expect(project.read('.codex/config.toml')).toBe(text('"acme@acme" = { enabled = true }'));
 });
 
 test('a marketplace that is pinned to a ref stays so', () => {
