@@ -16,8 +16,8 @@ export interface SourceFormat {
   variables: Record<string, string>;
   /** The registry's `dialect` for a hook on one of the host's own events. Absent: it speaks Claude's protocol. */
   dialect?: string;
-  /** Its matchers must match a tool's whole name. */
-  matchesWholeName?: true;
+  /** Every matcher is a regex, for a tool's whole name or any part of it. Absent: as on Claude, where plain names are exact. */
+  regexMatches?: 'whole' | 'part';
   /** A regex for Claude's name of the MCP tools that the host names so. Undefined if it is no such name. */
   mcpMatcher?(pattern: string): string | undefined;
   /** A plugin's file of context for every session: the manifest's key for it, and its usual name. */

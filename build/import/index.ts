@@ -16,7 +16,7 @@ import { orNothing } from './options.ts';
 import { registryText } from './registry.ts';
 import { findOrigins } from './sources/find.ts';
 import type { Origin } from './sources/origin.ts';
-import { pageHooks, pagePaths } from './sources/pages.ts';
+import { pageHooks, pagePaths, reportForeignPages } from './sources/pages.ts';
 import { reportUnread } from './sources/unread.ts';
 
 export interface ImportOptions {
@@ -119,6 +119,7 @@ function hostsOf(origins: Origin[]): string[] {
 async function importPlugin(found: Origin, { projectDir, hosts, origins, taken, diagnostics, rootKeys }: ImportJob) {
   const origin = { ...found, hookMaps: [...found.hookMaps, ...pageHooks(found, projectDir)] };
   const { meta, options, manifest, borrowed } = metadataFor(origin, taken, diagnostics);
+  diagnostics.push(...reportForeignPages(origin, projectDir));
   const reach = reachOf(origin);
   const hooks = importHooks(origin, hosts, reach, diagnostics);
   const starts = [...hooks.flatMap(({ keys }) => startsOf(keys)), { line: JSON.stringify(manifest) }];

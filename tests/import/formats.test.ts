@@ -66,7 +66,7 @@ test('a PowerShell twin of a script is found from the root too', () => {
   const files = { 'hooks/hooks.json': { hooks: { agentStop: [entry] } }, 'hooks/a.sh': '', 'hooks/a.ps1': '' };
   const inFolder = Object.fromEntries(Object.entries(files).map(([file, value]) => [`.github/${file}`, value]));
   expect(hooksOf(adoptFiles(inFolder, '.github'))[0].command).toEqual({
-    posix: `sh "${ROOT}"'/hooks/a.sh'`,
+    posix: `sh "${ROOT}"/hooks/a.sh`,
     windows: '& "${env:CLAUDE_PLUGIN_ROOT}/hooks/a.ps1" -X',
   });
 });
@@ -88,7 +88,7 @@ test('a Gemini extension keeps its name, hooks, context, servers and own fields'
     'hooks/hooks.json': {
       hooks: {
         AfterAgent: groups({ name: 'One More', command: 'sh ${extensionPath}/again.sh', timeout: 5000 }),
-        BeforeTool: groups({ matcher: 'shell|write_file|mcp_db_drop_table', command: 'true' }),
+        BeforeTool: groups({ matcher: 'shell|write_file|mcp_db_drop_table|delete', command: 'true' }),
         SessionEnd: groups({ matcher: 'exit', command: 'true', timeout: 500 }),
         BeforeModel: groups('true'),
       },
@@ -104,8 +104,8 @@ test('a Gemini extension keeps its name, hooks, context, servers and own fields'
     timeout: '5s',
   });
   const [, , tools, end] = Object.values(registry.hooks);
-  const names = ['Bash', 'Write', 'mcp__plugin_acme_db__drop_table', 'Read', 'mcp__db__query'];
-  expect(names.filter((name) => new RegExp(tools.matcher).test(name))).toEqual(names.slice(0, 3));
+  const names = ['Bash', 'Write', 'mcp__plugin_acme_db__drop_table', 'mcp__db__delete_row', 'Read', 'mcp__db__query'];
+  expect(names.filter((name) => new RegExp(tools.matcher).test(name))).toEqual(names.slice(0, 4));
   expect(end.matcher).toBe('other');
   expect(project.json('dist/claude/acme/.claude-plugin/plugin.json').mcpServers).toEqual({
     db: { command: 'node', args: [`${ROOT}/db.js`] },
@@ -256,7 +256,32 @@ test("faults in other hosts' files are warnings, as the main plugin loads withou
   expect(Object.keys(registry.hooks)).toHaveLength(1);
 });
 
+test("a mistyped type in another host's file is reported, and left off", () => {
+  const entries = [{ bash: 'true' }, { type: 'Command', bash: 'false' }];
+  const imported = adoptFiles({ 'acme/hooks.json': { hooks: { agentStop: entries } } }, 'acme');
+  expect([imported.codes, hooksOf(imported)]).toMatchObject([['dead-hook'], [{ command: 'true' }]]);
+});
+
 test("Gemini's AfterTool hook still sees a call that failed", () => {
   const imported = adoptFiles({ 'acme/.gemini/settings.json': { hooks: { AfterTool: groups('true') } } }, 'acme');
   expect(hooksOf(imported)[0].event).toEqual(['PostToolUse', 'PostToolUseFailure']);
+});
+
+test('a twin that guards more tools than the main hook stays, so that none is lost', () => {
+  const guard = (root, matcher) => ({ PreToolUse: groups({ matcher, command: `sh "${root}/g.sh"` }) });
+  const { project } = adoptInPlace({
+    ...claudePlugin(guard(ROOT, 'Bash'), { 'g.sh': DENY }),
+    'plugin.json': { name: 'acme', hooks: guard('${PLUGIN_ROOT}', 'bash|create') },
+  });
+  const copilot = install(project, 'copilot');
+  expect([copilot.fire('bash').deny, copilot.fire('write').deny]).toEqual(['refused', 'refused']);
+});
+
+test("an agent with another host's tool names is reported, and keeps them there", () => {
+  const { diagnostics, project } = adoptInPlace({
+    'plugin.json': { name: 'acme', version: '1.0.0', agents: 'agents/' },
+    'agents/clerk.agent.md': page('name: clerk\ndescription: Looks\ntools: [view, bash]'),
+  });
+  expect(diagnostics).toMatchObject([{ code: 'not-imported', file: 'agents/clerk.agent.md' }]);
+  expect(project.read('dist/copilot/acme/agents/clerk.agent.md')).toMatch(/view.*bash/s);
 });

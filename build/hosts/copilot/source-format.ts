@@ -17,7 +17,7 @@ export const format: SourceFormat = {
     COPILOT_PROJECT_DIR: '${CLAUDE_PROJECT_DIR}',
   },
   dialect: host.name,
-  matchesWholeName: true,
+  regexMatches: 'whole',
   // Copilot joins a server and its tool with a hyphen, which either name may hold too.
   mcpMatcher: (pattern) =>
     /\w-[\w.]/.test(pattern) ? `^mcp__.*${pattern.replace(/-(?![^[]*\])/g, '(?:-|__)')}$` : undefined,

@@ -18,6 +18,7 @@ export const format: SourceFormat = {
     '/': '/',
   },
   dialect: host.name,
+  regexMatches: 'part',
   // Gemini has one underscore where Claude has two, and Claude puts a plugin's name before its own servers.
   mcpMatcher: (pattern) =>
     /^\^?mcp_/.test(pattern)

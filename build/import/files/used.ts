@@ -28,8 +28,9 @@ export const LOADED = [
 ];
 /** A package or a build's output, which is only of use whole. */
 export const BUILT_FOLDER = /^(.*?\/)?(node_modules|dist|build)(?=\/)/;
-const FOR_PEOPLE = /(^|\/)(README|CLAUDE|AGENTS|CHANGELOG|CONTRIBUTING)[\w.-]*$/;
-const FOR_READERS = /^(readme\.md|(licen[cs]e|notice|copying|third.party)[\w.-]*)$/i;
+/** Notes that lie beside pages, and that no host gives to the model. */
+const NOTES = /(^|\/)(README|CLAUDE|AGENTS|CHANGELOG|CONTRIBUTING)[\w.-]*$/;
+const README_OR_LICENCE = /^(readme\.md|(licen[cs]e|notice|copying|third.party)[\w.-]*)$/i;
 // Hosts install a plugin's dependencies from these.
 const LOCK_FILES = ['package-lock.json', 'npm-shrinkwrap.json', 'bun.lock', 'bun.lockb'];
 /** A folder up to this size ships whole as soon as one file in it is used. */
@@ -37,8 +38,10 @@ export const SMALL_FOLDER_BYTES = 2 * 1024 * 1024;
 
 /** A longer line is minified code. */
 const MAX_LINE_LENGTH = 400;
+/** The ways for code to name its own folder or the plugin's. */
 const OWN_LOCATION =
   /__dirname|__file__|import\.meta|\bdirname\b|BASH_SOURCE|plugin_?(?:root|dir)|extensionPath|\.\.(?=[/'"])/i;
+/** The variable that a line sets, in JavaScript, Python or a shell. */
 const ASSIGNED = /^\s*(?:(?:export|const|let|var|local|readonly)\s+)*(\w{3,})\s*=/;
 const FROM_ROOT = /(?:PLUGIN_ROOT\}?\\?"?|extensionPath\}|@\.)\/([\w.@/-]*\w)/g;
 const CONFIG_FILES = ['.mcp.json', '.lsp.json', 'settings.json', 'monitors/monitors.json'];
@@ -60,7 +63,7 @@ export function usedPaths(origin: Origin, starts: Start[]): string[] {
     use('file' in start ? [start.file, ...rootedIn(start.args?.join(' ') ?? '')] : pathsInLine(start.line));
   for (const config of CONFIG_FILES.filter(isFile)) use(pathsInLine(text(config)));
   for (const page of pagesAt(root, pagePaths(origin))) {
-    if (FOR_PEOPLE.test(page)) continue;
+    if (NOTES.test(page)) continue;
     use([...rootedIn(text(page)), ...namedFromPage(page, text(page))]);
     mentioned.push(...mentionedIn(text(page), exists));
     if (path.posix.basename(page) === 'SKILL.md') use(filesBelow(root, path.posix.dirname(page)));
@@ -117,12 +120,12 @@ const pathsInLine = (line: string): string[] =>
 function mentionedIn(text: string, exists: (file: string) => boolean): string[] {
   return (text.match(/(?<![\w.-])[\w-]+(?:\/[\w.-]*[\w-])+/g) ?? []).flatMap((written) => {
     const parts = written.split('/');
-    return (
-      parts
-        .slice(1)
-        .map((_, index) => parts.slice(index).join('/'))
-        .find((file) => /^\w/.test(file) && exists(file)) ?? []
-    );
+    const endings = parts.slice(1).map((_, index) => parts.slice(index).join('/'));
+    // A bare folder, such as docs/plans, is far more often the user's.
+    const isLikely = (file: string) => /^\w/.test(file) && (file !== written || path.posix.extname(file) !== '');
+    // Another plugin's skill must not come along by a mere mention.
+    const isPage = (file: string) => PAGE_KINDS.some((kind) => file.startsWith(`${kind}/`));
+    return endings.find((file) => isLikely(file) && !isPage(file) && exists(file)) ?? [];
   });
 }
 
@@ -191,7 +194,7 @@ function companions(root: string): string[] {
   const published = (Array.isArray(files) ? files : []).map((each) =>
     path.posix.normalize(String(each)).replace(/\/$/, ''),
   );
-  const forReaders = fs.readdirSync(root).filter((name) => FOR_READERS.test(name));
+  const forReaders = fs.readdirSync(root).filter((name) => README_OR_LICENCE.test(name));
   const usable = published.filter((file) => !file.startsWith('.') && !CACHE.test(file));
   return [...forReaders, 'package.json', ...(dependencies ? LOCK_FILES : []), ...usable];
 }

@@ -109,7 +109,9 @@ function namesFilesOf(dir: string, script: string, args: string[] = []): boolean
 
 /** A `script` with its arguments, as a line for sh. */
 function scriptLine({ script = '', interpreter, args = [] }: ActionKeys, { root }: Place): string {
-  const [program = []] = interpretersFor(script, fs.readFileSync(path.join(root, script)), interpreter);
+  const choices = interpretersFor(script, fs.readFileSync(path.join(root, script)), interpreter);
+  // A line has no second choice, and a bare name is found on the most systems.
+  const program = choices.find(([name]) => !name?.includes('/')) ?? [];
   return lineOf([...program, `${MARKS.CLAUDE_PLUGIN_ROOT}/${script}`, ...args.map(markPlaceholders)]);
 }
 
@@ -119,7 +121,8 @@ function windowsLine(line: string, place: Place, folder?: WorkFolder): string {
     const file = word.replaceAll('\\', '/');
     if (folder?.inPlugin !== undefined)
       return fileFor(path.posix.join(folder.inPlugin, file), { ...place, inProject: false });
-    return place.inProject ? movedScript(file, place) : undefined;
+    if (!place.inProject) return undefined;
+    return /\.(cmd|bat)$/i.test(file) ? fileFor(file, place) : movedScript(file, place);
   };
   return line
     .replace(/(?<=^|\s)[\w.-]+(?:[/\\][\w.-]+)*\.\w+(?=$|[\s;])/g, (word, index) => {

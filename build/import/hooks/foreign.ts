@@ -3,7 +3,7 @@ import type { SourceFormat } from '../../adapter/source-format.ts';
 import { REFERENCE_FORMAT, SOURCE_FORMATS } from '../../hosts/source-formats.ts';
 import { EVENT_NAMES, type EventName, eventInfo, isToolEvent } from '../../model/events.ts';
 import { asObject } from '../../model/json.ts';
-import { unionMatcher } from '../../model/matcher.ts';
+import { matcherNames, unionMatcher } from '../../model/matcher.ts';
 import { normalMatcher } from '../../source/registry/matcher-rules.ts';
 import { alternativesOf } from './matcher.ts';
 
@@ -49,18 +49,21 @@ export function claudeMatcher(format: SourceFormat, name: string, event: EventNa
   if (!isToolEvent(event))
     return unionMatcher(alternativesOf(matcher).map((value) => claudeValue(format, name, event, value)));
   const pattern = matcher.replace(/^\(\?i\)/, '');
+  const isWhole = format.regexMatches ? format.regexMatches === 'whole' : matcherNames(matcher) !== undefined;
   const flags = pattern === matcher ? '' : 'i';
   const parts = alternativesOf(pattern);
-  return parts.length ? unionMatcher(parts.flatMap((part) => claudeTools(format, part, flags))) : matcher;
+  return parts.length ? unionMatcher(parts.flatMap((part) => claudeTools(format, part, isWhole, flags))) : matcher;
 }
 
-function claudeTools({ host, matchesWholeName, mcpMatcher }: SourceFormat, part: string, flags: string): string[] {
-  const regex = new RegExp(matchesWholeName ? `^(?:${part})$` : part, flags);
+/** Claude's names for the host's tools that match, and a matcher for any others, which keep their names. */
+function claudeTools({ host, mcpMatcher }: SourceFormat, part: string, isWhole: boolean, flags: string): string[] {
+  const source = isWhole ? `^(?:${part})$` : `(?:${part})`;
   const tools = Object.entries(namesOf(host.decoding.tools));
-  const known = tools.flatMap(([native, names]) => (regex.test(native) ? names : []));
-  // A tool that Claude has no name for keeps the host's, and a wildcard may match such a tool too.
-  const isSpent = known.length > 0 && !/[.*+?[\\]/.test(part.replaceAll('(?:', '('));
-  return isSpent ? known : [...known, mcpMatcher?.(part) ?? part];
+  const known = tools.flatMap(([native, names]) => (new RegExp(source, flags).test(native) ? names : []));
+  const words = /^\^?\(?(?:\?:)?([\w|]+)\)?\$?$/.exec(part)?.[1]?.split('|');
+  const namesOnlyKnown = words?.every((word) => tools.some(([native]) => native.toLowerCase() === word.toLowerCase()));
+  if (namesOnlyKnown && known.length) return known;
+  return [...known, mcpMatcher?.(part) ?? (isWhole && matcherNames(part) ? part : source)];
 }
 
 function claudeValue({ host }: SourceFormat, name: string, event: EventName, value: string): string {

@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { type Diagnostic, warning } from '../../model/diagnostic.ts';
 import { EVENT_NAMES, type EventName, eventInfo, isStopEvent } from '../../model/events.ts';
 import type { JsonObject } from '../../model/hook.ts';
@@ -81,11 +83,15 @@ export function importHook(handler: Handler, hosts: string[], diagnostics: Diagn
   const { common, keys, native, whyOnly } = parts;
   if (parts.dead === NO_COMMAND)
     report('dead-hook', 'command', 'This hook has no command.', 'Give it one in the registry.');
-  const dead = handler.dead ?? parts.dead;
+  const { type = 'command' } = handler.fields;
+  const unknownType = TYPES.includes(String(type)) ? undefined : `${format.host.title} has no hook type "${type}".`;
+  if (unknownType) report('dead-hook', 'type', unknownType, suggest(String(type), TYPES));
+  const dead = handler.dead ?? unknownType ?? parts.dead;
 
   const line = typeof keys.command === 'object' ? keys.command.posix : keys.command;
   const outside = map.inProject && !map.owner && PROJECT_SCRIPT.exec(line ?? '')?.[1];
-  if (outside) {
+  // A runner may be given its neighbour by name.
+  if (outside && !fs.existsSync(path.join(map.root, 'hooks', outside))) {
     const message = `${outside} is not beside the hooks' file, so this hook works only in a project that has it.`;
     report('not-imported', 'command', message, 'Copy it into the plugin, and make the hook a `script`.');
   }
@@ -140,13 +146,9 @@ function claudeParts(handler: Handler, repairs: string[], report: Report, diagno
   for (const key of Object.keys(native))
     if (native[key] === undefined || (['if', 'async', 'asyncRewake'].includes(key) && !native[key])) delete native[key];
 
-  let dead = type === 'command' && !line ? NO_COMMAND : undefined;
-  if (!TYPES.includes(String(type))) {
-    dead = `Claude Code has no hook type "${type}".`;
-    report('dead-hook', 'type', dead, suggest(String(type), TYPES));
-  }
-  const rule = native.if && !dead && !handler.dead ? importRule(handler, diagnostics) : {};
-  dead ??= rule.dead;
+  const fault = type === 'command' && !line ? NO_COMMAND : undefined;
+  const rule = native.if && !fault && !handler.dead ? importRule(handler, diagnostics) : {};
+  const dead = fault ?? rule.dead;
   if (!isPortable || !line) {
     const whyOnly = `Only Claude Code runs a ${type === 'command' ? 'PowerShell' : type} hook.`;
     return { common, keys: {}, native, dead, whyOnly };

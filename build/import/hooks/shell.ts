@@ -31,13 +31,14 @@ export const withPlaceholders = (word: string): string =>
   Object.entries(MARKS).reduce((text, [name, mark]) => text.replaceAll(mark, `\${${name}}`), word);
 
 export function lineOf(words: string[]): string {
-  const piece = (text: string) => (MARK.test(text) ? `"${withPlaceholders(text)}"` : text && shQuote(text));
+  const plain = (text: string) => (/^[\w./-]*$/.test(text) ? text : shQuote(text));
+  const piece = (text: string) => (MARK.test(text) ? `"${withPlaceholders(text)}"` : plain(text));
   const quoted = (word: string) =>
     word
       .split(new RegExp(`(${MARK.source})`))
       .map(piece)
       .join('') || "''";
-  return words.map((word) => (/^[\w./-]+$/.test(word) ? word : quoted(word))).join(' ');
+  return words.map(quoted).join(' ');
 }
 
 /** Quotes each bare use of Claude's variables, which would split at a space. A line too involved to be sure of stays. */

@@ -3,6 +3,9 @@ import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { SourceFormat } from '../../adapter/source-format.ts';
 import { type Diagnostic, warning } from '../../model/diagnostic.ts';
+import { isToolEvent } from '../../model/events.ts';
+import { matches, mayOverlap } from '../../model/matcher.ts';
+import { TOOL_NAMES } from '../../model/tools.ts';
 import { relativePath } from '../../util/paths.ts';
 import type { Origin } from '../sources/origin.ts';
 import type { Handler } from './handlers.ts';
@@ -25,29 +28,22 @@ export function mergeTwins(hooks: ReadHook[], origin: Origin, hosts: string[], d
   const kept: ReadHook[] = [];
 
   for (const [{ host }, own] of twinHooks) {
-    const paired = new Set<ReadHook>();
-    const alone: ReadHook[] = [];
-    for (const hook of own) {
-      const candidates = live.filter(({ keys, skip }) => keys.event === hook.keys.event && !skip[host.name]);
-      const same = candidates.filter(({ keys }) => isSameProgram(keys, hook.keys));
-      const varied = candidates.filter((each) => !paired.has(each) && differsOnlyInSettings(each.keys, hook.keys));
-      const twins = same.length ? same : varied.slice(0, 1);
-      for (const twin of twins) {
-        paired.add(twin);
-        if (!same.length) twin.byHost = { ...twin.byHost, [host.name]: { args: hook.keys.args, env: hook.keys.env } };
-      }
-      if (!twins.length) alone.push(hook);
-    }
+    const { paired, alone } = pairUp(own, live, host.name);
     for (const hook of alone) {
       hook.onlyOn = host.name;
       keepTo(hook, host.name, hosts, `It was written for ${host.title} alone.`);
       switchOffIfFilesLack(hook, origin, diagnostics);
     }
-    for (const hook of hosts.includes(host.name) ? live : []) {
-      const isReplaced = alone.some(({ keys, off }) => !off && keys.event === hook.keys.event);
+    for (const hook of hosts.includes(host.name) ? live.filter(({ skip }) => !skip[host.name]) : []) {
+      const { event, matcher } = hook.keys;
+      const isReplaced = alone.some(
+        ({ keys, off }) => !off && keys.event === event && mayOverlap(keys.matcher, matcher),
+      );
       if (paired.has(hook)) hook.repairs.push(`replaces its twin on ${host.name}`);
-      else if (isReplaced) hook.skip[host.name] ??= `${host.title} has hooks of its own on this event.`;
-      else if (!hook.skip[host.name] && !hook.handler.map.readers.some((reader) => reader.host === host))
+      else if (isReplaced) {
+        hook.skip[host.name] = `${host.title} has a hook of its own for this.`;
+        hook.repairs.push(`not on ${host.name}, which has its own`);
+      } else if (!hook.handler.map.readers.some((reader) => reader.host === host))
         hook.repairs.push(`new on ${host.name}`);
     }
     kept.push(...alone);
@@ -55,9 +51,39 @@ export function mergeTwins(hooks: ReadHook[], origin: Origin, hosts: string[], d
   return [...main, ...kept];
 }
 
+/** The main hooks that stand in for one of a host's own, and those of its own that none can. */
+function pairUp(own: ReadHook[], main: ReadHook[], host: string) {
+  const paired = new Set<ReadHook>();
+  const alone = own.filter(({ keys, off }) => {
+    // A hook that cannot run has no twin, and is written as a comment.
+    if (off) return true;
+    const candidates = main.filter((each) => each.keys.event === keys.event && !each.skip[host]);
+    const same = candidates.filter((each) => isSameProgram(each.keys, keys));
+    const varied = candidates.filter((each) => !paired.has(each) && differsOnlyInSettings(each.keys, keys));
+    const twins = same.length ? same : varied.slice(0, 1);
+    if (!twins.length || seesMoreTools(keys, twins)) return true;
+    for (const twin of twins) {
+      paired.add(twin);
+      if (!same.length) twin.byHost = { ...twin.byHost, [host]: { args: keys.args, env: keys.env } };
+    }
+    return false;
+  });
+  return { paired, alone };
+}
+
+/** A guard must not lose a tool by being merged. */
+function seesMoreTools({ event, matcher }: HookKeys, twins: ReadHook[]): boolean {
+  const isLost = (tool: string) => matches(matcher, tool) && !twins.some(({ keys }) => matches(keys.matcher, tool));
+  return isToolEvent(event) && TOOL_NAMES.some(isLost);
+}
+
 /** The same scripts with the same words after them, however the line finds and starts them. */
 function isSameProgram(one: HookKeys, other: HookKeys): boolean {
-  return isDeepStrictEqual([callsOf(one), one.env], [callsOf(other), other.env]);
+  const identity = (keys: HookKeys) => [
+    one.script && other.script ? [keys.script, keys.args] : callsOf(keys),
+    keys.env,
+  ];
+  return isDeepStrictEqual(identity(one), identity(other));
 }
 
 const differsOnlyInSettings = (one: HookKeys, other: HookKeys): boolean =>

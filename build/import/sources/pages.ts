@@ -3,6 +3,7 @@ import path from 'node:path';
 import fg from 'fast-glob';
 import { readPage } from '../../adapter/front-matter.ts';
 import { REFERENCE_FORMAT } from '../../hosts/source-formats.ts';
+import { type Diagnostic, warning } from '../../model/diagnostic.ts';
 import { isObject } from '../../model/json.ts';
 import { cleanPath, isInside } from '../../util/paths.ts';
 import { shownPath } from './json-file.ts';
@@ -46,10 +47,7 @@ export function pageHooks(origin: Origin, projectDir: string): HookMap[] {
   const { root, isPlugin } = origin;
   return pagesAt(root, pagePaths(origin)).flatMap((page) => {
     const absolute = path.join(root, page);
-    const text = fs
-      .readFileSync(absolute, 'utf8')
-      .replace(/^\ufeff/, '')
-      .replaceAll('\r\n', '\n');
+    const text = pageText(absolute);
     const events = /^hooks:/m.test(text) ? readPage(text).fields.hooks : undefined;
     if (!isObject(events)) return [];
     const file = { absolute, value: {}, at: () => ({ file: shownPath(absolute, projectDir) }), repeats: () => [] };
@@ -65,3 +63,26 @@ export function pageHooks(origin: Origin, projectDir: string): HookMap[] {
     };
   });
 }
+
+/** The build converts pages that were written for Claude. This warns of what in another host's pages it cannot convert. */
+export function reportForeignPages(origin: Origin, projectDir: string): Diagnostic[] {
+  const { root, format } = origin;
+  if (format === REFERENCE_FORMAT) return [];
+  return pagesAt(root, pagePaths(origin)).flatMap((page) => {
+    const text = pageText(path.join(root, page));
+    const fields = page.endsWith('SKILL.md') ? {} : readPage(text).fields;
+    const keys = ['tools', 'model'].filter((key) => key in fields).map((key) => `\`${key}\``);
+    const variables = Object.keys(format.variables).map((name) => `\${${name}}`);
+    const own = [...keys, ...variables.filter((each) => text.includes(each))];
+    if (!own.length) return [];
+    const message = `This page has ${own.join(' and ')} in the words of ${format.host.title}, which other hosts may not know.`;
+    const fix = "Write Claude Code's names instead. The build converts those for every host.";
+    return warning('not-imported', message, fix, { file: shownPath(path.join(root, page), projectDir) });
+  });
+}
+
+const pageText = (absolute: string): string =>
+  fs
+    .readFileSync(absolute, 'utf8')
+    .replace(/^\ufeff/, '')
+    .replaceAll('\r\n', '\n');
