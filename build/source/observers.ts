@@ -23,18 +23,24 @@ export function isObserver({ action, onError, required }: HookDef, files: Map<st
   const line = action.kind === 'command' && !action.windows ? action.posix : code?.language === 'shell' && code.text;
   const isClaudes = 'dialect' in action ? !action.dialect : true;
   if (!line || onError === 'deny' || !isClaudes || VERDICT.test(line)) return false;
-  // Every piece must go to a file, as what is printed could be an answer that another program wrote.
-  const pieces = line.replaceAll('>&', '>').split(/[\n;&|`]|\$\(/);
-  const prints = line.split(/[\n;]|&&|\|\|/).some((each) => /^\s*(cat|jq|tee|echo|printf)\b[^>]*$/.test(each));
-  return (
-    !prints &&
-    pieces.every((piece) =>
-      NOTING.test(
-        piece
-          .trim()
-          .replace(/^(\w+)="$/, '$1=')
-          .replace(/\)"?$/, ''),
-      ),
-    )
+  return !mayPrint(line) && commandsIn(line).every((command) => NOTING.test(command));
+}
+
+/** What is printed could be an answer that another program wrote, so all of it must go to a file. */
+function mayPrint(line: string): boolean {
+  const toFile = line.replace(/2>>?\s*\S+|>&1|>>?\s*\/dev\/(stdout|fd\/1)/g, '');
+  return toFile
+    .split(/[\n;]|&&|\|\|/)
+    .some((pipeline) => /^\s*(cat|jq|tee|echo|printf)\b[^>]*$|\btee\b[^>]*$/.test(pipeline));
+}
+
+/** Roughly: a separator inside quotes splits the line too, and the piece then passes for an unknown program. */
+function commandsIn(line: string): string[] {
+  const pieces = line.replaceAll('>&', '>').split(/[\n;&|`]|[$<>]\(/);
+  return pieces.map((piece) =>
+    piece
+      .trim()
+      .replace(/^(\w+)="$/, '$1=')
+      .replace(/\)"?$/, ''),
   );
 }

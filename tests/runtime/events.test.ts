@@ -18,6 +18,15 @@ test('one hook serves a list of events, and its matcher is for those that take o
   ]);
 });
 
+test('a hook that is also on the event which brings failures on Codex draws no advice to skip that host', () => {
+  const codesFor = (event) =>
+    makeProject(pluginFiles({ hook: { event, code: '() => {}' } }, { hosts: ['codex'] })).run('generate').diagnostics;
+  expect(codesFor(['PostToolUse', 'PostToolUseFailure'])).toEqual([]);
+  expect(codesFor(['Stop', 'StopFailure'])).toMatchObject([
+    { code: 'host-gap', fix: expect.stringContaining('a hook of its own') },
+  ]);
+});
+
 test.each([
   [['Stop', 'Stpo'], {}, 'unknown-event'],
   [[], {}, 'bad-value'],
@@ -50,7 +59,7 @@ test.each([
   ['a handler that may throw', { code: `(input) => { ${NOTE}; if (!input) throw new Error(); }` }, 'xx'],
   ['a handler that builds its result', { code: `() => { ${NOTE}; return { ['de' + 'ny']: false }; }` }, 'xx'],
   ['a shell line that runs another program', { command: 'printf x >>"$HOME/seen"; env true' }, 'xx'],
-  ['a shell line that prints a file', { command: 'printf x >>"$HOME/seen"; cat /dev/null' }, 'xx'],
+  ['a shell line that prints a file', { command: 'printf x >>"$HOME/seen"; cat /dev/null 2>/dev/null' }, 'xx'],
 ])('after a rewrite, %s has run this often', (_, hook, runs) => {
   const plugin = installed('copilot', { first: pre(hook), swap });
   expect(plugin.fire('bash').input).toMatchObject({ command: 'danger' });

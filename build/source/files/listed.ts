@@ -1,6 +1,7 @@
 // The registry's `files`: only what it lists ships, with what hooks and components need.
 import fs from 'node:fs';
 import path from 'node:path';
+import { OTHER_PART_PATHS } from '../../adapter/convert/other-parts.ts';
 import { hosts } from '../../hosts/index.ts';
 import { warning } from '../../model/diagnostic.ts';
 import { isObject } from '../../model/json.ts';
@@ -13,7 +14,7 @@ import { isLeftOut, isPackage } from './left-out.ts';
 import { type ScanContext, type ScannedFile, scanDefault } from './scan.ts';
 
 /** What a host loads from a plugin although no manifest names it. */
-const COMPONENT_PATHS = ['skills', 'agents', 'commands', 'output-styles', '.mcp.json', '.lsp.json'];
+const COMPONENT_PATHS = ['skills', 'agents', 'commands', 'SKILL.md', '.mcp.json', ...OTHER_PART_PATHS];
 const LICENCE = /^(licen[cs]e|copying|notice)([-.][^/]*)?$/i;
 // Scripts that name these mean the user's project. At a plugin's root, a host would give them to the model.
 const INSTRUCTIONS = /^(agents|claude|gemini)\.md$/i;

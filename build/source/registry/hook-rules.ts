@@ -2,7 +2,14 @@ import { carriersOf, supportOf, whyNot } from '../../adapter/support.ts';
 import type { Host } from '../../adapter/types.ts';
 import { hosts as allHosts } from '../../hosts/index.ts';
 import { type Diagnostic, error, warning } from '../../model/diagnostic.ts';
-import { canRefuseAction, eventInfo, isAfterTool, isStopEvent, isToolEvent } from '../../model/events.ts';
+import {
+  canRefuseAction,
+  type EventName,
+  eventInfo,
+  isAfterTool,
+  isStopEvent,
+  isToolEvent,
+} from '../../model/events.ts';
 import type { HookDef } from '../../model/plugin.ts';
 import { RESULT_KEYS } from '../../model/results.ts';
 import { suggest } from '../../util/suggest.ts';
@@ -12,8 +19,8 @@ const INPUT_KEYS = (
   'tool_response error stop_hook_active last_assistant_message notification_type trigger custom_instructions reason'
 ).split(' ');
 
-/** Checks that a hook's keys make sense together, and on each target host. */
-export function checkHook(hook: HookDef, hosts: Host[]): Diagnostic[] {
+/** Checks that a hook's keys make sense together, and on each target host. `listed` are all of its id's events. */
+export function checkHook(hook: HookDef, hosts: Host[], listed: EventName[]): Diagnostic[] {
   const { event, action, at } = hook;
   const { results } = eventInfo(event);
   const found: Diagnostic[] = [];
@@ -70,13 +77,15 @@ export function checkHook(hook: HookDef, hosts: Host[]): Diagnostic[] {
       found.push(error('bad-value', `"${key}" is not a result or input key.`, suggest(key, known), at('needs', index)));
     return known.includes(key);
   });
-  return [...found, ...hosts.flatMap((host) => checkOnHost(hook, needs, host))];
+  return [...found, ...hosts.flatMap((host) => checkOnHost(hook, needs, host, listed))];
 }
 
-function checkOnHost(hook: HookDef, needs: string[], host: Host): Diagnostic[] {
+function checkOnHost(hook: HookDef, needs: string[], host: Host, listed: EventName[]): Diagnostic[] {
   const { id, event, at } = hook;
   const { level, gap } = supportOf(hook, host);
-  if (level === 'skipped') return [];
+  // A host with no event for failed calls brings those that it tells of as PostToolUse.
+  const isCovered = event === 'PostToolUseFailure' && !host.spec.events[event] && listed.includes('PostToolUse');
+  if (level === 'skipped' || isCovered) return [];
   const skip = `\`skip: { ${host.name}: <reason> }\``;
   const onHost: Diagnostic[] = [];
   for (const key of needs) {
@@ -92,9 +101,15 @@ function checkOnHost(hook: HookDef, needs: string[], host: Host): Diagnostic[] {
       );
   }
   if (gap) {
+    const how = listed.length > 1 ? `give ${event} a hook of its own, with` : 'add';
     const effect = level === 'unsupported' ? 'will not run' : 'will not always run';
     onHost.push(
-      warning('host-gap', `"${id}" ${effect} on ${host.title}: ${gap}.`, `If that is meant, add ${skip}.`, at('event')),
+      warning(
+        'host-gap',
+        `"${id}" ${effect} on ${host.title}: ${gap}.`,
+        `If that is meant, ${how} ${skip}.`,
+        at('event'),
+      ),
     );
   }
   if (hook.scope !== 'plugin' && !host.emit.project) {

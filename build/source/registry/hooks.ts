@@ -61,7 +61,7 @@ export function readHooks(
         ...plainKeys(own, action),
         at,
       };
-      if (event) diagnostics.push(...checkHook(hook, targets));
+      if (event) diagnostics.push(...checkHook(hook, targets, events));
       if (action) hooks.push(hook);
     }
   }
