@@ -4,7 +4,7 @@ import { DEFAULT_HOSTS, hostsNamed, REFERENCE_HOST } from '../hosts/index.ts';
 import { type Diagnostic, error, HookwrightError, warning } from '../model/diagnostic.ts';
 import type { JsonObject } from '../model/hook.ts';
 import { addNewFiles, type NewFile } from '../output/user-files.ts';
-import { buildInMemory, sortedUnique } from '../project/build.ts';
+import { type Build, buildInMemory, sortedUnique } from '../project/build.ts';
 import { REGISTRY_FILE, registryIn, SOURCE_DIR } from '../source/registry/locate.ts';
 import { isInside, relativePath } from '../util/paths.ts';
 import { findIgnoredListings, layOut, outFor, unignore } from './files/layout.ts';
@@ -97,17 +97,35 @@ export async function importPlugins({ from, dir = '.', hosts: named }: ImportOpt
     files.push({ path: `${SOURCE_DIR}/${REGISTRY_FILE}`, content: registryText(keys) });
   }
   const built = await addNewFiles(projectDir, [...unignore(projectDir, SOURCE_DIR, files), ...files], async () => {
-    const { plan, diagnostics: found } = await buildInMemory(projectDir);
-    if (imported.every(({ isEmpty }) => isEmpty)) {
-      const fix = 'Name a plugin with a hook, skill, agent, command or server, or the file that has the hooks.';
-      const nothing = error('nothing-to-import', 'There is nothing here that would run.', fix, origins[0]?.at);
-      throw new HookwrightError([...sortedUnique(diagnostics), nothing]);
-    }
+    const { plan, diagnostics: found } = await trialBuild(projectDir, plugins, origins);
+    const fix = 'Name a plugin with a hook, skill, agent, command or server, or the file that has the hooks.';
+    const empty = origins
+      .filter((_, index) => imported[index]?.isEmpty)
+      .map(({ at }) => error('nothing-to-import', 'There is nothing here that would run.', fix, at));
+    if (empty.length === origins.length) throw new HookwrightError([...sortedUnique(diagnostics), ...empty]);
+    found.push(...empty.map((each): Diagnostic => ({ ...each, severity: 'warning' })));
     found.push(...findIgnoredListings(projectDir, plan.shared));
     // Only the plan knows the names that the build makes up, such as skills/build/ for a command.
     return addNewFiles(projectDir, unignore(projectDir, plan.out, plan.files), async () => found);
   });
   return { plugins, diagnostics: sortedUnique([...diagnostics, ...built]) };
+}
+
+/** If the build fails, the registries are taken back, so an error in one is reported at the original. */
+async function trialBuild(projectDir: string, plugins: ImportedPlugin[], origins: Origin[]): Promise<Build> {
+  try {
+    return await buildInMemory(projectDir);
+  } catch (cause) {
+    if (!(cause instanceof HookwrightError)) throw cause;
+    const errors = cause.diagnostics.filter(({ severity }) => severity === 'error');
+    throw new HookwrightError(
+      errors.map((fault) => {
+        const fix = `${fault.fix} Nothing was imported, so make the change in the original, and import again.`;
+        const original = origins[plugins.findIndex(({ registry }) => registry === fault.file)];
+        return original ? error(fault.code, fault.message, fix, original.at) : { ...fault, fix };
+      }),
+    );
+  }
 }
 
 /** The default hosts, and any other that the plugins were written for. */

@@ -31,7 +31,9 @@ export function portableServers({ manifest, root, format }: Origin): JsonObject 
     const server = asObject(JSON.parse(withClaudeVariables(JSON.stringify(written), format)));
     const args = Array.isArray(server.args) ? server.args.map(rooted) : undefined;
     const portable = { ...server, command: rooted(server.command), args };
-    return [name, format.readServer?.(portable) ?? portable];
+    const { type, ...rest } = format.readServer?.(portable) ?? (portable as JsonObject);
+    // Other hosts tell a remote server by its URL alone.
+    return [name, { type: type ?? (rest.url ? 'http' : undefined), ...rest }];
   });
   return orNothing(Object.fromEntries(servers));
 }

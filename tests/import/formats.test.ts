@@ -277,6 +277,22 @@ test('a twin that guards more tools than the main hook stays, so that none is lo
   expect([copilot.fire('bash').deny, copilot.fire('write').deny]).toEqual(['refused', 'refused']);
 });
 
+test("a Copilot plugin's servers start from the plugin's root on every host", () => {
+  const mcpServers = {
+    db: { type: 'local', command: 'node', args: ['./db.js'], tools: ['*'] },
+    web: { url: 'https://example.test' },
+  };
+  const { project } = adoptFiles({
+    'plugin.json': { name: 'acme', version: '1.0.0' },
+    '.mcp.json': { mcpServers },
+    'db.js': '',
+  });
+  expect(project.json('dist/claude/acme/.claude-plugin/plugin.json').mcpServers).toEqual({
+    db: { command: 'node', args: [`${ROOT}/db.js`] },
+    web: { type: 'http', url: 'https://example.test' },
+  });
+});
+
 test("an agent with another host's tool names is reported, and keeps them there", () => {
   const { diagnostics, project } = adoptInPlace({
     'plugin.json': { name: 'acme', version: '1.0.0', agents: 'agents/' },

@@ -94,6 +94,12 @@ test("an entry that names the repository's own URL is imported, and a stray root
   expect(diagnostics).toMatchObject([{ code: 'not-imported', file: '.claude-plugin/plugin.json' }]);
 });
 
+test('an empty plugin of a marketplace is reported', () => {
+  const entry = (name) => ({ name, source: `./${name}`, version: '1.0.0' });
+  const files = { ...marketplace(entry('full'), entry('empty')), 'full/commands/go.md': 'Go.', 'empty/README.md': '' };
+  expect(adoptInPlace(files).codes).toEqual(['nothing-to-import']);
+});
+
 test('a marketplace that git would ignore is reported', () => {
   const { diagnostics } = adoptInPlace({ ...claudePlugin({ Stop: groups('true') }), '.gitignore': '.github/\n' });
   expect(diagnostics).toMatchObject([{ code: 'not-shipped', file: '.github/plugin/marketplace.json' }]);

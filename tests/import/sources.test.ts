@@ -158,6 +158,12 @@ test.each([
   ['no plugin', { 'README.md': '' }, 'nothing-to-import', /no Claude Code plugin/],
   ['a plugin with nothing in it', claudePlugin({}, { 'README.md': '' }), 'nothing-to-import', /nothing here/],
   ['only hooks that never ran', claudePlugin({ stop: groups('true') }), 'nothing-to-import', /no event "stop"/],
+  [
+    'a manifest that Claude refuses',
+    claudePlugin({}, {}, { lspServers: 1 }),
+    'bad-manifest',
+    /plugin\.json: .*\n.*in the original/,
+  ],
   ['a result that cannot build', claudePlugin({}, { 'a.md': '', 'A.md': '' }), 'case-clash', /differ only by case/],
 ])('%s is an error, and leaves nothing behind', (_, files, code, message) => {
   const project = makeProject();
