@@ -1,6 +1,8 @@
 // What a hook's code seems to rely on that a host lacks. It is read from the text, so it can miss and overstate.
 import { degraded, emulated } from '../adapter/differences.ts';
+import { nativeFor } from '../adapter/protocol/own-payload.ts';
 import type { Finding, Host } from '../adapter/types.ts';
+import { hostsNamed } from '../hosts/index.ts';
 import { isStopEvent, isToolEvent } from '../model/events.ts';
 import type { HookDef, Plugin } from '../model/plugin.ts';
 import type { Code } from '../source/lint/code.ts';
@@ -84,10 +86,25 @@ function dialectTraits(hook: HookDef, code: Code[], host: Host): Trait[] {
   const dialect = dialectOf(hook);
   if (dialect) {
     const finding = degraded(`uses the transcript, which is not in the format of \`dialect: ${dialect}\``);
-    return dialect === host.name ? [] : [{ sign: TRANSCRIPT, finding }];
+    return [
+      ...misreadArguments(hook, code, dialect),
+      ...(dialect === host.name ? [] : [{ sign: TRANSCRIPT, finding }]),
+    ];
   }
   if (!isToolEvent(hook.event) || code.some(({ text }) => /\btool_(name|input)\b/.test(text))) return [];
   const fix = hook.action.kind === 'handler' ? 'read tool_name and tool_input' : 'give it a `dialect`';
   const finding = degraded(`reads toolName or toolArgs, which the input never has, so it sees no call; ${fix}`);
   return [{ sign: /[."']tool(Name|Args)\b|\{[\w\s,]*\btoolArgs\b/, finding }];
+}
+
+/** A script that looks for a call's arguments under another key than its own dialect has for this event. */
+function misreadArguments({ event }: HookDef, code: Code[], dialect: string): Trait[] {
+  return hostsNamed(isToolEvent(event) ? [dialect] : []).flatMap(({ decoding }) => {
+    const key = String(
+      decoding.natives?.[nativeFor(decoding, event)]?.fields?.tool_input ?? decoding.fields?.tool_input,
+    );
+    if (code.some(({ text }) => text.includes(key))) return [];
+    const finding = degraded(`looks for the call's arguments under a key that the input never has; they are in ${key}`);
+    return { sign: /[."']tool_?([iI]nput|[aA]rgs)\b/, finding };
+  });
 }
