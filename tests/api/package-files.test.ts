@@ -5,5 +5,7 @@ import { slowTest } from '../support/sampling.ts';
 
 slowTest('the npm package holds every page of the docs', () => {
   const [{ files }] = JSON.parse(npm(repository.dir, 'pack', '--dry-run', '--json', '--ignore-scripts'));
-  expect(files.map(({ path }) => path)).toEqual(expect.arrayContaining([...pages, 'CHANGELOG.md']));
+  expect(files.map(({ path }) => path)).toEqual(
+    expect.arrayContaining([...pages, 'CHANGELOG.md', 'examples/company/src-hooks/registry.yaml']),
+  );
 });

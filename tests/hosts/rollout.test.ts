@@ -1,10 +1,20 @@
 import path from 'node:path';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
+import { hosts } from '../../build/hosts/index.ts';
 import { makeRepository } from '../release/support.ts';
 import { runDoctor } from '../support/doctor.ts';
 import { perHost } from '../support/host-lists.ts';
-import { bash, describeHosts, HOST_NAMES, loggedLines, logLine, openHost, pinnedHost } from '../support/hosts.ts';
+import {
+  bash,
+  copyPlugin,
+  describeHosts,
+  HOST_NAMES,
+  loggedLines,
+  logLine,
+  openHost,
+  pinnedHost,
+} from '../support/hosts.ts';
 import { buildPlugin, pluginFiles } from '../support/project.ts';
 import { enableFrom, pluginRepository, SOURCE } from '../support/published.ts';
 
@@ -103,7 +113,7 @@ describeHosts(HOST_NAMES, 'enable', (host) => {
     const repository = pluginRepository(source());
     expect(repository.run('enable').status).toBe(0);
     repository.commit();
-    const { workspace, guards, doctor } = await teammate(repository);
+    const { workspace, guards, runAll, doctor } = await teammate(repository);
     await approve(host)(workspace, false);
     const [dir, ...more] = await guards();
     expect({ dir, more }).toEqual({ dir: expect.stringContaining('acme'), more: [] });
@@ -113,13 +123,21 @@ describeHosts(HOST_NAMES, 'enable', (host) => {
     await workspace.exec(['git', 'checkout', '-q', 'HEAD~']);
     expect(await guards()).toEqual([]);
 
-    // The other hosts know a plugin by its marketplace and name, wherever it was turned on.
-    if (!['gemini', 'pi'].includes(host)) return;
     await workspace.exec(['git', 'checkout', '-q', 'main']);
-    const older = buildPlugin({ guard: GUARD, gone: { ...GUARD, code: '() => {}' } }, { hosts: [host] });
-    fs.copySync(older.path(`dist/${host}/acme`), path.join(workspace.root, 'personal'));
-    expect(await guards({ plugins: [path.join(workspace.root, 'personal')] })).toEqual([dir]);
-    expect(doctor().codes).not.toContain('double-wiring');
+    const plugins = [];
+    if (hosts[host].emit.marketplace) {
+      const { installs } = await hosts[host].installs();
+      await runAll(installs.install({ name: 'acme', marketplace: 'acme', root: SOURCE }), workspace.home);
+    } else {
+      // Another version has other command lines, by which Gemini would tell the two apart.
+      const older = buildPlugin({ guard: GUARD, gone: { ...GUARD, code: '() => {}' } }, { hosts: [host] });
+      plugins.push(copyPlugin(workspace, older, host));
+    }
+    const fired = await guards({ plugins });
+    expect(fired).toHaveLength(1);
+    const { copies, codes } = doctor();
+    expect(copies.filter(({ enabled }) => enabled).map((copy) => copy.dir)).toEqual(fired);
+    expect(codes).not.toContain('double-wiring');
   });
 
   test('with branches, a fresh clone that has no output is guarded', async () => {

@@ -91,7 +91,8 @@ function deliverableValues(run: HookRun, host: Host, hidden: Hidden): GivenValue
   if (run.hook.background || run.hook.native[host.name]?.async || !support) return [];
   return RESULT_KEYS.flatMap((key) => {
     const value = run.result[key];
-    const saysNothing = value === '' && !resultInfo(key).verdict && key !== 'output';
+    // An output that comes back unchanged is left alone, so the model gets the host's own wording.
+    const saysNothing = key === 'output' ? value === run.input?.output : value === '' && !resultInfo(key).verdict;
     if (value === undefined || value === false || saysNothing) return [];
     const as = deliveryOf(support)[key];
     const why =

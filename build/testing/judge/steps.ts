@@ -173,12 +173,14 @@ function hints(step: CaseStep, { runs, clues }: Played, { plugin, host }: TestTa
   return [...likely.map((hook) => `The hook ${hook.id} ${why(hook)}.`), ...clues];
 }
 
-/** With nothing on PATH, work must go on, and the user must hear why a hook did not run. */
+/** With nothing on PATH, work must go on unless a hook is `required`, and the user must hear why a hook did not run. */
 export function judgeDegraded(steps: CaseStep[], recording: Recording, { plugin, host }: TestTarget): CaseVerdict {
   const failures = steps.flatMap((step, index): Failure[] => {
     const played = recording.steps[index] as Played;
     const { effects, runs } = played;
     if (!effects) return [];
+    const isRequired = dueOn(step, plugin.hooks).some((hook) => hook.required && carriersOf(hook, host).length);
+    if (isRequired && effects.refused) return [];
     if (observe(step, { ...played, effects }, host).unexplained)
       return [
         {
