@@ -113,20 +113,18 @@ function checkNames(offers: Offer[], { source = 'This project', plugins = [], ho
 function planEdit(host: Host, rollout: Rollout, all: Offer, dir: string, options: EnableOptions) {
   const { file } = rollout;
   const opened = openSettings(dir, file);
-  const rival = rollout.rivalIn?.(opened.settings, all);
-  // A host that gets no plugin is still looked at, as it may hold the entries of one that is gone.
-  if (rival && !all.plugins.length) return undefined;
-  if (rival && !options.force) {
-    const message = `The marketplace "${all.marketplace}" is already set to ${rival}.`;
-    const fix = `Rename one of the two, or use --force to point it at ${all.url ?? 'this repository'}.`;
-    throw new HookwrightError([error('marketplace-clash', message, fix, { file })]);
-  }
-
   const before = rollout.enabledIn(opened.settings, all);
   const isChosen = (name: string) => options.plugins?.includes(name) ?? true;
   const isWanted = (name: string) => (isChosen(name) ? !options.off : before.includes(name));
   const offer = { ...all, plugins: all.plugins.filter(({ name }) => isWanted(name)) };
-  if (!offer.plugins.length && !before.length) return undefined;
+  const rival = rollout.rivalIn?.(opened.settings, all);
+  // With nothing to turn on, the file may still hold our entries to take out. Those of a rival are not ours.
+  if (!offer.plugins.length && (!before.length || rival)) return undefined;
+  if (rival && !options.force) {
+    const message = `The marketplace "${all.marketplace}" is already set to "${rival}".`;
+    const fix = `Rename one of the two, or use --force to point it at ${all.url ?? 'this repository'}.`;
+    throw new HookwrightError([error('marketplace-clash', message, fix, { file })]);
+  }
 
   const next = rollout.write(opened.settings, offer);
   const text = isDeepStrictEqual(next, opened.settings) ? undefined : opened.textWith(next);

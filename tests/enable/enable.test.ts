@@ -122,6 +122,13 @@ test('after a move to branches, no entry names the output that is no longer comm
   expect(project.json('.claude/settings.json').extraKnownMarketplaces.acme).toEqual({
     source: { source: 'git', url: SOURCE },
   });
+
+  const moved = 'http://127.0.0.1/other/hooks.git';
+  project
+    .write(source(HOOKS, { branches: true, repository: moved }))
+    .generate()
+    .run('enable', '--force');
+  expect(project.json('.pi/settings.json').packages).toEqual([`git:${moved}@hookwright/pi/acme`]);
 });
 
 test('--source reads what a repository has published, and says what a host cannot fetch', () => {

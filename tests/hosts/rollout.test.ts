@@ -23,7 +23,6 @@ const GUARD = {
   matcher: 'Bash',
   code: `(_, ctx) => { ${logLine('ctx.pluginRoot')}; return { deny: 'Refused.' }; }`,
 };
-const source = (more = {}) => pluginFiles({ guard: GUARD }, { hosts: HOST_NAMES, ...more });
 
 /** What a person does at the host's own prompts, as `enable` tells them to. `fetches`: the plugins come from git. */
 const approve = perHost('approvals', {
@@ -56,6 +55,9 @@ const approve = perHost('approvals', {
 });
 
 describeHosts(HOST_NAMES, 'enable', (host) => {
+  // Copilot reads Claude's settings too, and must not run the plugin from both.
+  const source = (more = {}) => pluginFiles({ guard: GUARD }, { hosts: [...new Set([host, 'claude'])], ...more });
+
   /** A teammate with a fresh HOME, who has just cloned `repository`. SOURCE leads to `published`. */
   async function teammate(repository, published = repository) {
     const bin = [path.dirname((await pinnedHost(host)).executable)];
@@ -101,7 +103,8 @@ describeHosts(HOST_NAMES, 'enable', (host) => {
   }
 
   /** Does what `enable` left to each person. Where no setting turns the plugin on, its commands are for any folder. */
-  async function follow({ hosts: [{ plugins, steps }] }, { workspace, runAll }) {
+  async function follow(enabled, { workspace, runAll }) {
+    const { plugins, steps } = enabled.hosts.find(({ name }) => name === host);
     if (plugins.length) await approve(host)(workspace, true);
     await runAll(
       steps.flatMap(({ commands = [] }) => commands),
@@ -142,7 +145,7 @@ describeHosts(HOST_NAMES, 'enable', (host) => {
 
   test('with branches, a fresh clone that has no output is guarded', async () => {
     const repository = pluginRepository(source({ branches: true, repository: SOURCE }));
-    const enabled = repository.run('enable', '--host', host);
+    const enabled = repository.run('enable');
     repository.commit();
     const person = await teammate(repository);
     expect(fs.existsSync(path.join(person.workspace.project, 'dist', host))).toBe(false);

@@ -79,10 +79,10 @@ function cached(machine: Machine, inPlace: InstalledCopy[]): InstalledCopy[] {
     foldersIn(path.join(root, marketplace), machine).map((folder) => `${folder}@${marketplace}`),
   );
   // The settings may turn on a plugin that was not fetched yet.
-  const awaited = Object.keys(enabled).filter(
-    (id) => enabled[id] && splitId(id).marketplace && !inPlace.some((copy) => copy.id === id),
-  );
-  return [...new Set([...onDisk, ...awaited])].map((place) => {
+  const awaited = Object.keys(enabled).filter((id) => enabled[id] && splitId(id).marketplace);
+  // A local marketplace takes the place of a cached one of its name.
+  const places = [...new Set([...onDisk, ...awaited])].filter((id) => !inPlace.some((copy) => copy.id === id));
+  return places.map((place) => {
     const { name: folder, marketplace } = splitId(place);
     const dir = path.join(root, marketplace, folder);
     const direct = marketplace === DIRECT;

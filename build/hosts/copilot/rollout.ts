@@ -6,6 +6,10 @@ export const rollout: Rollout = {
   file: '.github/copilot/settings.json',
   steps: (_settings, { url }) => [
     { text: 'Start `copilot` in this folder, and trust it for future sessions too.' },
-    ...(url ? [{ text: 'Start it again: the first session only fetches the plugins.' }] : []),
+    {
+      text: url
+        ? 'Start it again: the first session only fetches the plugins.'
+        : 'If you had installed one of these plugins from git, Copilot then deletes that copy. Install it again for your other folders.',
+    },
   ],
 };

@@ -23,7 +23,10 @@ export const rollout: Rollout = {
       const old = packages.find((entry) => pluginOf(entry, offer) === plugin.name);
       return isObject(old) ? { ...old, source } : source;
     });
-    const isOurs = (entry: unknown) => Boolean(pluginOf(entry, offer)) || isBranchOf(offer, sourceIn(entry));
+    // The same plugin's branch under an earlier URL would load first, and hide this one.
+    const hasMoved = (source: string) => loadable(offer).some(({ branch }) => branch && source.endsWith(`@${branch}`));
+    const isOurs = (entry: unknown) =>
+      Boolean(pluginOf(entry, offer)) || isBranchOf(offer, sourceIn(entry)) || hasMoved(sourceIn(entry));
     return withKey(settings, 'packages', replaceItems(packages, isOurs, wanted));
   },
 
