@@ -63,6 +63,11 @@ async function fetchPackage(driver: Driver, folder: string): Promise<void> {
   // npm versions differ on which install scripts they run, so it runs none. Binaries come as optional packages.
   const flags = ['--ignore-scripts', '--include=optional', '--no-audit', '--no-fund', '--global=false', '--bin-links'];
   await run('npm', ['install', '--prefix', folder, '--loglevel=error', ...flags], { cwd: folder });
+  if (driver.binary) {
+    const command = join(folder, 'node_modules/.bin', driver.executable);
+    await fs.remove(command);
+    await fs.symlink(join('..', driver.binary), command);
+  }
   if (!driver.postinstall) return;
   await run(process.execPath, [driver.postinstall], { cwd: join(folder, 'node_modules', driver.package), env: {} });
 }

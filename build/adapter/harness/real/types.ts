@@ -25,6 +25,8 @@ export interface Driver {
   node?: string;
   /** A script in the package without which it does not run. No other install script is run. */
   postinstall?: string;
+  /** The program itself, from node_modules, where the package's own command is a stub until an install script has run. */
+  binary?: string;
   /** The API that the host calls the scripted model by. */
   api: ModelApi;
   /** A missing entry means that the host has no such tool. */

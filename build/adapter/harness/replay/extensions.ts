@@ -48,7 +48,7 @@ function openPlayer(host: ExtensionHost, stage: Stage): Player {
       const began = Date.now();
       const session = { id: fields.session_id, file, resumed: fields.source === 'resume' };
       Object.assign(payload, own);
-      standIn.send({ session, mcpTool: mcpToolOf(fields.tool_name), events: [payload, ...later] });
+      standIn.send({ session, asks: stage.asks, mcpTool: mcpToolOf(fields.tool_name), events: [payload, ...later] });
       const { did, problems } = (await standIn.until((message) => message.did)) ?? {};
       if (!did) {
         stage.problem(`it would have exited. ${(await standIn.finish()).stderr.slice(-300)}`);
