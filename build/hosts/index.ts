@@ -3,10 +3,11 @@ import claude from './claude/host.ts';
 import codex from './codex/host.ts';
 import copilot from './copilot/host.ts';
 import gemini from './gemini/host.ts';
+import opencode from './opencode/host.ts';
 import pi from './pi/host.ts';
 
 /** Every host, in the order that each step of a build visits them. */
-export const hosts: Record<string, Host> = { claude, copilot, codex, gemini, pi };
+export const hosts: Record<string, Host> = { claude, copilot, codex, gemini, pi, opencode };
 
 /** The host whose events, tools and plugin layout are the common vocabulary. */
 export const REFERENCE_HOST = claude;

@@ -82,7 +82,7 @@ export interface HookState {
 }
 
 export interface HookContext<Config = JsonObject> {
-  /** `claude`, `copilot`, `codex`, `gemini` or `pi`. */
+  /** `claude`, `copilot`, `codex`, `gemini`, `pi` or `opencode`. */
   host: string;
   /** The host's own payload. */
   raw: JsonObject;

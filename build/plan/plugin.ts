@@ -110,7 +110,7 @@ export async function planPlugin(
       const launcher = host.emit.launcher?.(plugin.meta.name, commands);
       const needsTranscript =
         launched.some(({ hooks }) => hooks.some((hook) => dispatcherReadsTranscript(hook, host))) ||
-        handlers.some(([, bundle]) => namesTranscript(bundle));
+        handlers.some(([, bundle]) => namesTranscript(bundle, host));
       add('hooks', [
         ...dispatcherFiles(plugin, launched, target, sourceHash),
         ...(needsRules ? [rulesFile()] : []),

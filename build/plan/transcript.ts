@@ -20,5 +20,6 @@ export const dispatcherReadsTranscript = ({ action, event }: HookDef, { spec }: 
   ('transcript' in action && !spec.direct) ||
   ('lastAnswer' in action && spec.events[event]?.answerInTranscript === true);
 
-/** Whether a bundle may call `ctx.transcript()`. `transcript_path` is another word, and does not count. */
-export const namesTranscript = ({ code }: Bundle): boolean => /\btranscript\b/.test(code);
+/** Whether a bundle may call `ctx.transcript()`. `transcript_path` counts only where the file is kept on demand. */
+export const namesTranscript = ({ code }: Bundle, { spec }: Host): boolean =>
+  (spec.transcriptOnDemand ? /\btranscript(_path)?\b/ : /\btranscript\b/).test(code);

@@ -76,6 +76,7 @@ hooks:
       codex: Codex has no Notification event, and sends terminal notifications of its own.
       gemini: Gemini notifies hooks only of permission prompts.
       pi: pi has no background agents.
+      opencode: OpenCode tells plugins only of permission prompts.
 
   remote-bootstrap:
     event: SessionStart
@@ -88,3 +89,4 @@ hooks:
       codex: Only Claude Code sets CLAUDE_CODE_REMOTE.
       gemini: Only Claude Code sets CLAUDE_CODE_REMOTE.
       pi: Only Claude Code sets CLAUDE_CODE_REMOTE.
+      opencode: Only Claude Code sets CLAUDE_CODE_REMOTE.

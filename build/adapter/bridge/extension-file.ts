@@ -7,7 +7,7 @@ import { packageRoot } from '../../util/package-root.ts';
 import { mcpServersOf } from '../components.ts';
 import { jsonFile } from '../manifest.ts';
 import type { HostFile, ManifestEntry } from '../types.ts';
-import { EXTENSION, MCP_EXTENSION, SERVER_LIST } from './paths.ts';
+import { EXTENSION, MCP_EXTENSION, PACKAGE_EXTENSION, SERVER_LIST } from './paths.ts';
 
 /** The plugin's entries, then the host's bundled `extension.ts`. */
 export function extensionFile(host: string, plugin: string, manifestEntries: ManifestEntry[]): HostFile {
@@ -27,13 +27,22 @@ export function extensionFile(host: string, plugin: string, manifestEntries: Man
  * `converted` has the servers that the host needs in another form than the author's.
  */
 export function mcpExtensionFiles(host: string, plugin: Plugin, converted: JsonObject = {}): HostFile[] {
-  const mcpServers = { ...mcpServersOf(plugin, host), ...converted };
-  if (!Object.keys(mcpServers).length) return [];
-  return [
-    jsonFile(SERVER_LIST, { mcpServers }),
-    { path: MCP_EXTENSION, content: withTable({ plugin: plugin.meta.name }, `${host}.mcp-extension.js`) },
-  ];
+  const list = serverList({ ...mcpServersOf(plugin, host), ...converted });
+  return list.length ? [...list, namedExtension(MCP_EXTENSION, plugin, `${host}.mcp-extension.js`)] : [];
 }
+
+/** The host's bundled `package-extension.ts`, and the list of these servers if there are any. */
+export function packageExtensionFiles(host: string, plugin: Plugin, mcpServers: JsonObject): HostFile[] {
+  return [...serverList(mcpServers), namedExtension(PACKAGE_EXTENSION, plugin, `${host}.package-extension.js`)];
+}
+
+const serverList = (mcpServers: JsonObject) =>
+  Object.keys(mcpServers).length ? [jsonFile(SERVER_LIST, { mcpServers })] : [];
+
+const namedExtension = (file: string, { meta }: Plugin, bundle: string): HostFile => ({
+  path: file,
+  content: withTable({ plugin: meta.name }, bundle),
+});
 
 /** An extension is one file, since a failed import can stop a host. */
 function withTable(table: object, bundle: string): string {

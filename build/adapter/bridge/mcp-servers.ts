@@ -11,7 +11,7 @@ import { SERVER_LIST } from './paths.ts';
 
 const PLACEHOLDER = /\$\{(\w+)(?::-([^}]*))?\}/g;
 
-const pluginRoot = () => path.resolve(fileURLToPath(import.meta.url), '../..');
+export const pluginRoot = () => path.resolve(fileURLToPath(import.meta.url), '../..');
 
 /** By name, in Claude's form and with their placeholders. */
 export const listedServers = (): Record<string, JsonObject> =>

@@ -32,9 +32,11 @@ export interface BridgedEvent {
   /** The variables for the hooks. */
   env(): NodeJS.ProcessEnv;
   show(message: string): void;
+  /** Awaited before a process starts, for work that a call which is settled with none should not pay for. */
+  prepare?(): Promise<void>;
 }
 
-interface Launch {
+interface Launch extends Pick<BridgedEvent, 'prepare'> {
   payload: string;
   cwd: string;
   env: NodeJS.ProcessEnv;
@@ -45,17 +47,19 @@ declare const table: ExtensionTable;
 
 const START = fileURLToPath(new URL('start.cjs', import.meta.url));
 const DISPATCHER = fileURLToPath(new URL('dispatch.cjs', import.meta.url));
+/** In any other runtime, `process.execPath` is the host itself. */
+const RUNS_ON_NODE = !process.versions.bun && !process.versions.electron;
 
 export const hasEntries = (...natives: string[]) => table.entries.some(({ native }) => natives.includes(native));
 
 /** Runs the entries for one event in turn, and merges their replies. */
-export async function runEntries({ native, tool = '', payload, env, show }: BridgedEvent): Promise<Reply> {
+export async function runEntries({ native, tool = '', payload, env, show, prepare }: BridgedEvent): Promise<Reply> {
   const merged: Reply = {};
   for (const entry of table.entries) {
     if (entry.native !== native || (entry.matcher && !new RegExp(entry.matcher).test(tool))) continue;
     const sent = payload(merged);
     const hookEnv = merged.env ? { ...env(), ...(merged.env as object) } : env();
-    const launch = { payload: JSON.stringify(sent), cwd: sent.cwd, env: hookEnv };
+    const launch = { payload: JSON.stringify(sent), cwd: sent.cwd, env: hookEnv, prepare };
     const { message, context, env: variables, ...rest } = await run(entry, launch);
     if (message) show(message);
     if (context) merged.context = merged.context ? `${merged.context}\n\n${context}` : context;
@@ -80,21 +84,24 @@ function run(entry: ExtensionEntry, launch: Launch): Reply | Promise<Reply> {
 }
 
 /** A broken install warns, and blocks only the calls that a required hook would see. */
-async function dispatch({ key, timeoutMs, required }: ExtensionEntry, { payload, cwd, env }: Launch): Promise<Reply> {
+async function dispatch({ key, timeoutMs, required }: ExtensionEntry, launch: Launch): Promise<Reply> {
+  const { payload, cwd, env, prepare } = launch;
   const failed = (why: string): Reply => {
     const message = `The hooks of the ${table.plugin} plugin did not run: ${why}`;
     const rule = required?.unless.find(({ any }) => any.some((marks) => holdsMarks(payload, marks)));
     return required && rule?.isRequired !== false ? JSON.parse(required.reply.replace('%s', message)) : { message };
   };
   if (![START, DISPATCHER].every(fs.existsSync)) return failed('it is missing files. Reinstall it.');
+  await prepare?.();
   const reply = await supervise({
     spawn,
-    command: [process.versions.bun ? 'node' : process.execPath, START, key],
+    command: [RUNS_ON_NODE ? process.execPath : 'node', START, key],
     payload,
     env,
     cwd: fs.existsSync(cwd) ? cwd : path.parse(START).root,
     limitMs: timeoutMs,
   });
-  if (reply === undefined) return failed('they need Node.js 18 or later, and an undamaged install.');
-  return JSON.parse(reply || '{}');
+  if (reply !== undefined) return JSON.parse(reply || '{}');
+  const needs = 'they need Node.js 18 or later, and an undamaged install.';
+  return failed(RUNS_ON_NODE ? needs : `Node.js was not found, or could not start them; ${needs}`);
 }

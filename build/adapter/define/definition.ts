@@ -10,7 +10,7 @@ import type { NativeMatcher } from './matchers.ts';
 export interface HostDefinition
   extends Pick<Host, 'name' | 'title' | 'packaging' | 'rollout' | 'harness' | 'installs' | 'trust'>,
     Pick<Spec, 'direct' | 'chainFields' | 'backgroundFields' | 'stopLimit' | 'envPrefixOn' | 'hasDialect'>,
-    Pick<Spec, 'components' | 'reservedNames' | 'unseen' | 'unreplaced'>,
+    Pick<Spec, 'components' | 'reservedNames' | 'unseen' | 'unreplaced' | 'transcriptOnDemand'>,
     Omit<Decoding, 'natives'> {
   /** The export of the host's `quirks.ts`. */
   protocol(decoding: Decoding): Protocol;

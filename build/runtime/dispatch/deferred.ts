@@ -4,7 +4,8 @@ import { deferredDir, SEEN, SENT } from '../../model/data-folder.ts';
 import type { EventName } from '../../model/events.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import type { AnyInput, DecodedEvent, EntryRow } from '../../model/protocol.ts';
-import { fileNameFor, privateDir, removeExpired } from '../store/folders.ts';
+import { removeExpired } from '../../util/expiry.ts';
+import { fileNameFor, privateDir } from '../store/folders.ts';
 import type { DispatchSession } from './session.ts';
 
 interface Sent {

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { RESULTS } from '../../model/results.ts';
-import { privateDir, removeExpired } from '../store/folders.ts';
+import { removeExpired } from '../../util/expiry.ts';
+import { privateDir } from '../store/folders.ts';
 import type { DispatchSession } from './session.ts';
 
 const GAP = RESULTS.context.merge.join;

@@ -3,7 +3,8 @@ import { isStopEvent } from '../../model/events.ts';
 import { asText } from '../../model/json.ts';
 import type { AnyInput } from '../../model/protocol.ts';
 import { TRANSCRIPT_FILE, type Transcript, type TranscriptModule } from '../../model/transcript.ts';
-import { privateDir, removeExpired } from '../store/folders.ts';
+import { removeExpired } from '../../util/expiry.ts';
+import { privateDir } from '../store/folders.ts';
 import { describe, type HookCall } from './outcome.ts';
 import type { DispatchSession } from './session.ts';
 

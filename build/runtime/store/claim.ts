@@ -4,6 +4,7 @@ import { eventInfo } from '../../model/events.ts';
 import { asObject } from '../../model/json.ts';
 import type { Table } from '../../model/protocol.ts';
 import { isAlive, sha256 } from '../../util/builtins.ts';
+import { removeExpired } from '../../util/expiry.ts';
 import { withMutex } from '../../util/mutex.ts';
 import { ownDataDir } from '../../util/user-folders.ts';
 import {
@@ -14,7 +15,7 @@ import {
   toStored,
   verdictOf,
 } from '../dispatch/outcome.ts';
-import { fileNameFor, privateDir, removeExpired } from './folders.ts';
+import { fileNameFor, privateDir } from './folders.ts';
 
 /** One copy's note that it runs a hook on one input. */
 interface Claim {

@@ -1,9 +1,6 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import type { DataHome } from '../../model/protocol.ts';
 import { ownDataDir } from '../../util/user-folders.ts';
-
-const EXPIRY_MS = 30 * 24 * 60 * 60 * 1000;
 
 export const dataDirOf = ({ host, plugin, variable }: DataHome): string =>
   (variable && process.env[variable]) || ownDataDir(host, plugin);
@@ -29,18 +26,6 @@ export function enter(dir: string | undefined): void {
     if (dir) process.chdir(dir);
   } catch {
     // The model may have removed it.
-  }
-}
-
-export function isExpired(file: string): boolean {
-  return Date.now() - (fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) > EXPIRY_MS;
-}
-
-export function removeExpired(dir: string, ageMs = EXPIRY_MS): void {
-  for (const name of fs.readdirSync(dir)) {
-    const file = path.join(dir, name);
-    const changed = fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
-    if (Date.now() - changed > ageMs) fs.rmSync(file, { force: true, recursive: true });
   }
 }
 

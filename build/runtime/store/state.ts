@@ -3,9 +3,10 @@ import path from 'node:path';
 import type { HookState } from '../../model/hook.ts';
 import { asObject } from '../../model/json.ts';
 import type { DataHome } from '../../model/protocol.ts';
+import { isExpired, removeExpired } from '../../util/expiry.ts';
 import { withMutex } from '../../util/mutex.ts';
 import { ownDataDir } from '../../util/user-folders.ts';
-import { fileNameFor, isExpired, privateDir, removeExpired } from './folders.ts';
+import { fileNameFor, privateDir } from './folders.ts';
 
 const FORMAT = 1;
 

@@ -2,8 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { STOP_FEEDBACK } from '../../model/protocol.ts';
 import { sha256 } from '../../util/builtins.ts';
+import { removeExpired } from '../../util/expiry.ts';
 import { ownDataDir } from '../../util/user-folders.ts';
-import { privateDir, removeExpired } from './folders.ts';
+import { privateDir } from './folders.ts';
 
 // Some hosts send the reasons for a refused stop back as a prompt. Anyone can type their mark, so each reason's hash
 // is kept in a folder that all plugins share, and a prompt counts as feedback only if it holds nothing else.

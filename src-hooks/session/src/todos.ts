@@ -4,7 +4,7 @@ type Todos = Map<unknown, { text: string; status: string }>;
 // biome-ignore lint/suspicious/noExplicitAny: no host documents its transcript, so any field may be missing
 type TranscriptEntry = any;
 
-const MAY_HOLD_TODOS = /"(TodoWrite|write_todos|update_plan|task|taskId|sql)"/;
+const MAY_HOLD_TODOS = /"(TodoWrite|todowrite|write_todos|update_plan|task|taskId|sql)"/;
 const CLOSED = ['completed', 'cancelled', 'deleted'];
 const IN_DATABASE = {
   status: 'stored',
@@ -36,6 +36,9 @@ function replay(entry: TranscriptEntry, todos: Todos): void {
   // Copilot keeps its to-dos in a SQLite file, which Node 18 cannot read. The model is told how to list them.
   if (entry.data?.toolName === 'sql' && /\binto\s+todos\b/i.test(entry.data.arguments.query))
     todos.set('sql', IN_DATABASE);
+
+  // On OpenCode each call has a line of its own.
+  if (entry.tool === 'todowrite') replaceAll(todos, entry.args.todos, 'content');
 
   // Where Claude, Gemini and Codex, in this order, keep a line's tool calls.
   for (const call of [entry.message?.content, entry.toolCalls, entry.payload].flat()) {

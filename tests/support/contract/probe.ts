@@ -11,7 +11,8 @@ const armed = process.env.HOME + '/armed';
 export const log = (hook, input) => void fs.appendFileSync(process.env.HOME + '/fired', JSON.stringify({ hook, input }) + '\\n');
 export default (input) => {
   const event = input.hook_event_name;
-  log(event, input);
+  // A host may keep a transcript only for a plugin that names it.
+  log(event, { ...input, transcript_path: input.transcript_path });
   const given = /^(PreToolUse|UserPromptSubmit)$/.test(event) && /cue-\\w+-\\w+/.exec(JSON.stringify(input.tool_input ?? input.prompt));
   if (given) fs.writeFileSync(armed, given[0]);
   const due = fs.existsSync(armed) && cues[fs.readFileSync(armed, 'utf8')];

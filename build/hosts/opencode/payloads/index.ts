@@ -1,0 +1,13 @@
+export { default as chatMessage } from './chat.message.json';
+export { default as permissionAsked } from './event.permission.asked.json';
+export { default as sessionCompacted } from './event.session.compacted.json';
+export { default as sessionCreated } from './event.session.created.json';
+export { default as subagentCreated } from './event.session.created.subagent.json';
+export { default as sessionIdle } from './event.session.idle.json';
+export { default as toolError } from './event.tool-error.json';
+export { default as compacting } from './experimental.session.compacting.json';
+export { default as shellEnv } from './shell.env.json';
+export { default as afterTool } from './tool.execute.after.bash.exit3.json';
+export { default as afterMcpTool } from './tool.execute.after.mcp.json';
+export { default as afterTask } from './tool.execute.after.task.json';
+export { default as beforeTool } from './tool.execute.before.bash.json';

@@ -1,0 +1,72 @@
+// Plays the user inside a real OpenCode under `hookwright verify`. It is a plugin, and makes the requests that the
+// terminal UI makes. Each line of stdin is an action, and is answered with a line once the session has come to rest.
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const MODEL = { providerID: 'scripted', modelID: 'scripted' };
+/** Without a message, a refusal would end the turn. */
+const REFUSAL = { reply: 'reject', message: 'The user refused.' };
+const POLL_MS = 10;
+
+const report = (message) => process.stdout.write(`${JSON.stringify(message)}\n`);
+const hooksAreRunning = () => globalThis[Symbol.for('hookwright.opencode.backgroundWork')]?.size > 0;
+
+export default {
+  id: 'scripted-user',
+  async server({ client }) {
+    void play(client);
+    return {
+      async event({ event: { type, properties } }) {
+        if (type === 'tui.toast.show') report({ notice: properties.message });
+        if (type !== 'session.error') return;
+        // An error of no session is about loading something.
+        report({ [properties.sessionID ? 'error' : 'problem']: properties.error.data?.message });
+      },
+      // This plugin is loaded last, so every other one has finished.
+      dispose: async () => process.exit(0),
+    };
+  },
+};
+
+async function play(client) {
+  const get = async (url) => (await client._client.get({ url })).data ?? [];
+  let id;
+
+  async function act(action) {
+    if (action.resume) id = (await get('/session')).find(({ parentID }) => !parentID)?.id;
+    else if (action.clear) id = undefined;
+    else if (action.compact) await client.session.summarize({ path: { id }, body: MODEL });
+    else {
+      id ??= (await client.session.create({ body: {} })).data.id;
+      const [, command, words] = /^\/(\S+) ?(.*)$/s.exec(action.prompt) ?? [];
+      const isCommand = command && (await get('/command')).some(({ name }) => name === command);
+      const { error } = await (isCommand
+        ? client.session.command({ path: { id }, body: { command, arguments: words } })
+        : client.session.prompt({ path: { id }, body: { parts: [{ type: 'text', text: action.prompt }] } }));
+      if (error) report({ notice: error.data?.message });
+    }
+  }
+
+  /** Refuses each question that no hook has answered. A hook may start another turn, so rest must be seen twice. */
+  async function settle(acting) {
+    let isActing = true;
+    void acting.catch((cause) => report({ problem: cause.message })).finally(() => (isActing = false));
+    for (let quiet = 0; quiet < 2; await sleep(POLL_MS)) {
+      const isBusy = isActing || hooksAreRunning() || Object.keys(await get('/session/status')).length > 0;
+      quiet = isBusy ? 0 : quiet + 1;
+      if (!process.env.SCRIPTED_USER_IS_ASKED) continue;
+      for (const question of await get('/permission')) {
+        await sleep(POLL_MS);
+        if (!hooksAreRunning()) await client._client.post({ url: `/permission/${question.id}/reply`, body: REFUSAL });
+      }
+    }
+  }
+
+  const names = async (url) => (await get(url)).map(({ name }) => name);
+  report({ skills: await names('/skill'), agents: await names('/agent') });
+  for await (const line of createInterface({ input: process.stdin })) {
+    await settle(act(JSON.parse(line)));
+    report({ done: true });
+  }
+  await client.instance.dispose();
+}

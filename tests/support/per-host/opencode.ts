@@ -1,0 +1,3 @@
+export const rows = {
+  'skill calls': { native: 'skill', input: { name: 'greet' } },
+};
