@@ -1,4 +1,5 @@
 import fs from 'fs-extra';
+import { ownRow, SHELL_HOSTS } from './host-lists.ts';
 import { buildPlugin } from './project.ts';
 
 /** A fixed context, and a guard that refuses its own sample event. */
@@ -11,7 +12,7 @@ export const guardedPlugin = (hosts, files = {}) =>
     { hosts, files },
   );
 
-const manifest = (host) => (host === 'pi' ? 'hookwright/extension.mjs' : 'hooks/hooks.json');
+const manifest = (host) => (SHELL_HOSTS.includes(host) ? 'hooks/hooks.json' : 'hookwright/extension.mjs');
 
 /** Ways to break a built plugin: the file, and what to replace in it. */
 const FAULTS = {
@@ -46,7 +47,7 @@ export const QUIET_ANSWERS = {
 };
 
 export function plant(project, host, fault) {
-  const [file, pattern, replacement] = (FAULTS[fault] ?? QUIET_ANSWERS[fault].fault)(host);
+  const [file, pattern, replacement] = ownRow(host, 'faults')?.[fault] ?? (FAULTS[fault] ?? QUIET_ANSWERS[fault].fault)(host);
   const target = project.path(`dist/${host}/acme/${file}`);
   const text = fs.readFileSync(target, 'utf8');
   if (!text.match(pattern)) throw new Error(`${file} has nowhere to plant ${fault}.`);

@@ -3,13 +3,14 @@ import fs from 'fs-extra';
 import { beforeEach, describe, onTestFinished } from 'vitest';
 import { obstacles } from '../../build/adapter/harness/real/steps.ts';
 import type { ScriptedSession } from '../../build/adapter/harness/real/types.ts';
-import { HOST_NAMES, hosts } from '../../build/hosts/index.ts';
+import { hosts } from '../../build/hosts/index.ts';
 import { installHost } from '../../build/testing/real/install.ts';
 import { isolationProblem, type SandboxOptions } from '../../build/testing/real/sandbox.ts';
 import { openWorkspace } from '../../build/testing/real/workspace.ts';
-import { ownRow } from './host-lists.ts';
+import { hostsWhere, ownRow } from './host-lists.ts';
 
-export { HOST_NAMES };
+/** The hosts that can be run. */
+export const HOST_NAMES = hostsWhere(({ unverified }) => !unverified);
 
 export const drivers = Object.fromEntries(
   await Promise.all(HOST_NAMES.map(async (name) => [name, (await hosts[name].harness()).driver])),
@@ -30,7 +31,7 @@ export const describeIsolated = describe.skipIf(problem);
  * the 'real-host tests' that it runs, as patterns for "suite title > test name". A suite for that host alone runs whole.
  */
 export function describeHosts(names: readonly string[], title: string, suite: (host: string) => void) {
-  for (const name of names) {
+  for (const name of names.filter((each) => HOST_NAMES.includes(each))) {
     const sample = names.length > 1 && ownRow(name, 'real-host tests');
     describeIsolated(`${name}: ${title}`, () => {
       if (sample) beforeEach(({ task, skip }) => skip(!sample.some((each) => each.test(`${title} > ${task.name}`))));

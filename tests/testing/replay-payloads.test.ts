@@ -2,10 +2,11 @@ import path from 'node:path';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
 import { fillIn } from '../../build/adapter/harness/replay/inputs.ts';
-import { HOST_NAMES, hosts } from '../../build/hosts/index.ts';
+import { hosts } from '../../build/hosts/index.ts';
 import { EVENT_NAMES, isToolEvent } from '../../build/model/events.ts';
 import { eventsOf } from '../../build/testing/cases/session.ts';
 import { step } from '../../build/testing/cases/types.ts';
+import { hostsExcept } from '../support/host-lists.ts';
 import { scratch } from '../support/project.ts';
 
 /** Claude's events that no headless session brings about. */
@@ -58,7 +59,9 @@ async function replayedOn(host, nativeEvents) {
 const shapeOf = (payload, like = payload) =>
   Object.entries(payload).map(([key, value]) => `${key}: ${typeof (value ?? like[key])}`);
 
-test.each(HOST_NAMES)("%s: the replay's payloads have the shape of the captured ones", async (host) => {
+const ONE_PAYLOAD_HOSTS = hostsExcept({ opencode: 'its hooks take two arguments, which opencode.test.ts compares' });
+
+test.each(ONE_PAYLOAD_HOSTS)("%s: the replay's payloads have the shape of the captured ones", async (host) => {
   const captures = capturesOf(host);
   const { sent, fired } = await replayedOn(host, [...new Set(captures.map(({ event }) => event))]);
 

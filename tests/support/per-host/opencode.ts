@@ -1,3 +1,11 @@
+const EXTENSION = 'hookwright/extension.mjs';
+
 export const rows = {
   'skill calls': { native: 'skill', input: { name: 'greet' } },
+  faults: {
+    'a wrong output shape': [EXTENSION, /throw new Refusal\(/g, 'void new Refusal('],
+    rewrite: [EXTENSION, /Object\.assign\(args,/g, 'Object.assign({},'],
+  },
+  // OpenCode takes 3 s to start. tests/hosts/opencode.test.ts shows the rest, in few sessions.
+  'real-host tests': [/^the contract/, /^output, variables/],
 };
