@@ -47,7 +47,8 @@ export const QUIET_ANSWERS = {
 };
 
 export function plant(project, host, fault) {
-  const [file, pattern, replacement] = ownRow(host, 'faults')?.[fault] ?? (FAULTS[fault] ?? QUIET_ANSWERS[fault].fault)(host);
+  const [file, pattern, replacement] =
+    ownRow(host, 'faults')?.[fault] ?? (FAULTS[fault] ?? QUIET_ANSWERS[fault].fault)(host);
   const target = project.path(`dist/${host}/acme/${file}`);
   const text = fs.readFileSync(target, 'utf8');
   if (!text.match(pattern)) throw new Error(`${file} has nowhere to plant ${fault}.`);
