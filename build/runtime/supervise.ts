@@ -9,8 +9,10 @@ async function main([entry = '', flag]: string[]): Promise<void> {
   const journal = flag === '--resume' ? fs.readFileSync(0, 'utf8') : undefined;
   const { spawn } = childProcess();
   const reply = await supervise({ spawn, command: [process.execPath, `${__dirname}/start.cjs`, entry], journal });
-  if (reply === undefined) process.exitCode = 1;
-  else process.stdout.write(reply);
+  if (reply !== undefined) return void process.stdout.write(reply);
+  // Under Git Bash no launcher is left to say this.
+  process.stderr.write(`The hooks in ${__dirname} could not run. They need Node.js 18 and an undamaged install.\n`);
+  process.exitCode = 1;
 }
 
 void main(process.argv.slice(2));
