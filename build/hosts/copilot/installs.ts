@@ -47,8 +47,9 @@ export const installs: Installs = {
     );
   },
   switchedOff: (machine) => allHooksDisabled(settingsFiles(machine), machine),
-  unseen: (_machine, copies) =>
-    copies.flatMap(({ id, name }) => (id === `${name}@` ? `whether ${name} is disabled` : [])),
+  // The settings say nothing of a direct install, or of a copy that another project had fetched.
+  unseen: (machine, copies) =>
+    copies.flatMap(({ id }) => (id in enabledPlugins(machine) ? [] : `whether ${id} is enabled`)),
 };
 
 const commands = (id: string) => ({ enable: plugin('enable', id), remove: plugin('uninstall', id) });
@@ -91,7 +92,7 @@ function cached(machine: Machine, inPlace: InstalledCopy[]): InstalledCopy[] {
     // With a bare name, Copilot's commands would pick a marketplace's plugin of that name instead.
     const id = `${name}@${direct ? '' : marketplace}`;
     const state = {
-      enabled: direct ? enabled[id] !== false : Boolean(enabled[id]),
+      enabled: enabled[id] !== false,
       byProject: isByProject(id, machine),
     };
     return { name, id, dir, how: 'cached', remote: !direct, ...state, update: [plugin('update', id)], ...commands(id) };
