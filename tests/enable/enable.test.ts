@@ -134,7 +134,7 @@ test('after a move to branches, no entry names the output that is no longer comm
 test('--source reads what a repository has published, and says what a host cannot fetch', () => {
   const project = makeRepository({ 'app/.keep': '' });
   const fromFolders = enableFrom(pluginRepository(source()).dir, project, '-C', 'app');
-  expect(pluginsOf(fromFolders)).toEqual({ ...everywhere('acme'), gemini: '', pi: '' });
+  expect(pluginsOf(fromFolders)).toEqual({ ...everywhere('acme'), gemini: '', pi: '', opencode: '' });
   expect(commandsOf(fromFolders).pi).toEqual([
     `git clone ${SOURCE} acme-source`,
     'pi install ./acme-source/dist/pi/acme',

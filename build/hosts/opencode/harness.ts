@@ -54,6 +54,7 @@ export const driver: Driver = {
       provider: { scripted },
       autoupdate: false,
       snapshot: false,
+      agent: { title: { disable: true } },
       // By default the last turns are kept whole, and a short conversation would lose nothing.
       compaction: { tail_turns: 0 },
     });
