@@ -26,6 +26,7 @@ async function play(name, project, session, env) {
 
 describeHosts(HOST_NAMES, 'the contract', (name) => {
   const host = hosts[name];
+  const claims = claimsOf(host).filter((cell) => !whyUnverified(name, cell) && !SEEN_IN_RESULTS.test(cell));
 
   test('every claim holds, and none does with hooks that say nothing', async () => {
     const project = buildPlugin(...probePlugin(host));
@@ -38,18 +39,31 @@ describeHosts(HOST_NAMES, 'the contract', (name) => {
       if (other) control[scene] = other;
     }
 
-    const claims = claimsOf(host).filter((cell) => !whyUnverified(name, cell) && !SEEN_IN_RESULTS.test(cell));
-    expect
-      .soft(
-        claims.filter((cell) => !holds(cell, live)),
-        'claimed, but not seen',
-      )
-      .toEqual([]);
+    expectClaims(live);
     const results = claims.filter((cell) => cell.includes('.'));
     expect
       .soft(
         results.filter((cell) => holds(cell, control)),
         'seen in the control too',
+      )
+      .toEqual([]);
+  });
+
+  // Its driver otherwise picks the one model that calls tools directly, and the default one calls them from a script.
+  if (drivers[name].toolsFor)
+    test('every claim holds on the default model too', async () => {
+      const project = buildPlugin(...probePlugin(host));
+      const live = {};
+      for (const [scene, session] of Object.entries(scenesOf(host, drivers[name])))
+        live[scene] = await play(name, project, { ...session, defaultModel: true }, {});
+      expectClaims(live);
+    });
+
+  function expectClaims(live) {
+    expect
+      .soft(
+        claims.filter((cell) => !holds(cell, live)),
+        'claimed, but not seen',
       )
       .toEqual([]);
 
@@ -58,7 +72,7 @@ describeHosts(HOST_NAMES, 'the contract', (name) => {
     expect.soft(strays, 'ran for another matcher value').toEqual([]);
     expectSameInput(live.turn);
     expectOneOfEach(live.life);
-  });
+  }
 
   function holds(cell, scenes) {
     const all = Object.values(scenes);

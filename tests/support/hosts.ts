@@ -8,6 +8,7 @@ import { installHost } from '../../build/testing/real/install.ts';
 import { isolationProblem, type SandboxOptions } from '../../build/testing/real/sandbox.ts';
 import { openWorkspace } from '../../build/testing/real/workspace.ts';
 import { hostsWhere, ownRow } from './host-lists.ts';
+import { atWantedVersion } from './newest.ts';
 
 /** The hosts that can be run. */
 export const HOST_NAMES = hostsWhere(({ unverified }) => !unverified);
@@ -41,7 +42,7 @@ export function describeHosts(names: readonly string[], title: string, suite: (h
 }
 
 export const pinnedHost = (name: string) =>
-  installHost(drivers[name], (folder) => process.stderr.write(`Installing ${name} into ${folder}\n`));
+  installHost(atWantedVersion(drivers[name]), (folder) => process.stderr.write(`Installing ${name} into ${folder}\n`));
 
 /** A workspace on the pinned host, closed when the test ends. Every path in it has a space, a quote and `$`. */
 export async function openHost(name: string, options: SandboxOptions = {}) {
