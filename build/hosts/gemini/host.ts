@@ -107,7 +107,9 @@ export default defineHost({
     },
     Stop: {
       native: 'AfterAgent',
+      // This holds all the text of the turn, so it only stands in where the transcript cannot be read.
       fields: { last_assistant_message: 'prompt_response' },
+      answerInTranscript: true,
       results: { deny: true, halt: true },
     },
     PreCompact: {

@@ -21,7 +21,7 @@ export function withTranscript(session: DispatchSession, { hook, input }: HookCa
   const filled = { ...input };
   try {
     if ('lastAnswer' in action && isStopEvent(hook.event))
-      filled.last_assistant_message ??= transcriptOf(session, input).lastAnswer();
+      filled.last_assistant_message = transcriptOf(session, input).lastAnswer() ?? input.last_assistant_message;
     if (!('transcript' in action)) return filled;
     const dir = privateDir(path.join(session.dataDir(), 'transcripts'));
     removeExpired(dir);
