@@ -3,6 +3,7 @@ import { matcherNames, matches } from '../model/matcher.ts';
 import type { HookDef } from '../model/plugin.ts';
 import type { Delivery } from '../model/protocol.ts';
 import { RESULT_KEYS, type ResultKey } from '../model/results.ts';
+import { mayMatchMcp } from './define/matchers.ts';
 import type { Carrier, Difference, EventSupport, Host } from './types.ts';
 
 export interface Support {
@@ -42,7 +43,9 @@ export function carriersOf(hook: HookDef, host: Host): Carrier[] {
   const { level } = supportOf(hook, host);
   if (level === 'skipped' || level === 'unsupported') return [];
   const carriers = host.spec.events[hook.event]?.carriers ?? [];
-  return carriers.filter(({ only }) => !only || only.some((value) => matches(hook.matcher, value)));
+  return carriers
+    .filter(({ only }) => !only || only.some((value) => matches(hook.matcher, value)))
+    .filter(({ onlyMcp }) => !onlyMcp || mayMatchMcp(hook.matcher));
 }
 
 export function deliveryOf({ results }: EventSupport): Delivery {

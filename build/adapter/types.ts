@@ -5,6 +5,7 @@ import type { Marks } from '../model/marks.ts';
 import type { ComponentKind, HookDef, Metadata, Plugin, SourceFile } from '../model/plugin.ts';
 import type { DecodeContext, Decoding, Protocol } from '../model/protocol.ts';
 import type { ResultKey } from '../model/results.ts';
+import type { Borrowing } from './borrowing.ts';
 import type { Driver } from './harness/real/types.ts';
 import type { Replay } from './harness/replay/types.ts';
 import type { Installs, Trust } from './installs/types.ts';
@@ -19,11 +20,15 @@ export interface Host {
   protocol: Protocol;
   /** The data that `protocol` was made from. A built plugin's dispatcher holds the part that it needs. */
   decoding: Decoding;
+  /** Why the real host has never been run, as a sentence. All that is stated of it is then marked as unverified. */
+  unverified?: string;
+  /** The builds for other hosts that it loads too. */
+  borrows?: readonly Borrowing[];
   packaging?: Packaging;
   /** How `enable` turns plugins on for everyone in a repository. Absent: the host has no such setting. */
   rollout?: Rollout;
-  /** How `verify` runs the real host, and how `test` plays it. Loaded only by those commands. */
-  harness(): Promise<{ driver: Driver; replay: Replay }>;
+  /** How `verify` runs the real host, and how `test` plays it. An `unverified` host has no driver. */
+  harness(): Promise<{ driver?: Driver; replay: Replay }>;
   /** Where the host keeps installed plugins, for `doctor`. */
   installs(): Promise<{ installs: Installs }>;
   /** For a host that runs a hook only once the user has approved it: how `doctor` finds those that are not. */
@@ -50,7 +55,7 @@ export interface Difference {
 
 /** A fact about a hook or component on a host. The worst one sets its level in `audit`, so `native` is only a note. */
 export interface Finding {
-  level: 'native' | Difference['level'] | 'unsupported' | 'skipped';
+  level: 'native' | 'unverified' | Difference['level'] | 'unsupported' | 'skipped';
   why: string;
 }
 
@@ -106,6 +111,8 @@ export interface UnseenRoute {
   tools?: readonly string[];
   /** Completes "does not see …". */
   what: string;
+  /** The tool that the model uses in place of `tools`. Every hook on them misses the route, unless it is on this one too. */
+  instead?: string;
 }
 
 export interface EventSupport {
@@ -131,6 +138,8 @@ export interface Carrier {
   unsure?: boolean;
   /** For a further way to make a tool call, which only the dispatcher can present as one: what `audit` calls it. */
   route?: string;
+  /** Wired only for hooks that can match an MCP tool. */
+  onlyMcp?: true;
 }
 
 export type { Marks };
@@ -140,6 +149,8 @@ export interface NativeEvent {
   contextCap?: number;
   /** Each hook gets its own entry, and so its own allowance of context. */
   separate?: boolean;
+  /** The host matches on more than its payload holds, so the dispatcher does not try the matcher again. Needs `separate`. */
+  matchesAlone?: true;
   /** The host gives up after this long, whatever the manifest says. */
   deadlineMs?: number;
   /** Marks of an event that Claude would not fire. They let the launcher decide with no Node. */
@@ -172,6 +183,8 @@ export interface CommandLines {
   powershell(): string;
   posixOrPowershell(): string;
   cmdOrPowershell(): string;
+  /** As `posixOrPowershell`, for a host that pipes the payload into the line's start, or appends it as a here-document. */
+  aroundPayload(): string;
 }
 
 /**
@@ -261,8 +274,6 @@ export interface Emitter {
     path: string;
     /** The folder that holds `path`'s tree. */
     dir?: Folder;
-    /** A variable that only another host sets, which reads this file too but has wiring of its own. */
-    standsDownFor?: string;
     /** In a linked worktree the host reads this file from the main checkout. */
     fromMainCheckout?: true;
     /** Fields that the file must have. */

@@ -3,7 +3,7 @@ import { ships } from '../adapter/convert/other-parts.ts';
 import { degraded, note } from '../adapter/differences.ts';
 import type { Assessment, Finding, Host } from '../adapter/types.ts';
 import type { Plugin } from '../model/plugin.ts';
-import { type Cell, type ComponentAudit, cellOf } from './findings.ts';
+import { type Cell, type ComponentAudit, cellOf, hostFindings } from './findings.ts';
 
 const EXCLUDED = cellOf([{ level: 'skipped', why: 'left out by `include` or `exclude`' }]);
 
@@ -13,7 +13,7 @@ export function auditComponents(plugin: Plugin, hosts: Host[], siblings: Plugin[
   const onEveryHost = (cell: Cell) => Object.fromEntries(hosts.map(({ name }) => [name, cell]));
   const add = (host: Host, { kind, name, path = name, findings }: Assessment, elsewhere: Cell) => {
     const row = rows.get(`${kind} ${path}`) ?? { kind, name, hosts: onEveryHost(elsewhere) };
-    row.hosts[host.name] = cellOf(findings);
+    row.hosts[host.name] = cellOf([...hostFindings(host), ...findings]);
     rows.set(`${kind} ${path}`, row);
   };
   for (const host of hosts) {

@@ -1,11 +1,11 @@
-import type { Assessment, Finding } from '../adapter/types.ts';
+import type { Assessment, Finding, Host } from '../adapter/types.ts';
 import type { Diagnostic } from '../model/diagnostic.ts';
 import type { EventName } from '../model/events.ts';
 import type { Action } from '../model/plugin.ts';
 
 export type Level = Finding['level'];
 
-const BEST_FIRST: Level[] = ['native', 'emulated', 'degraded', 'unsupported', 'skipped'];
+const BEST_FIRST: Level[] = ['native', 'emulated', 'unverified', 'degraded', 'unsupported', 'skipped'];
 
 /** How one hook or component fares on one host. */
 export interface Cell {
@@ -48,6 +48,10 @@ export interface Audit {
   plugins: PluginAudit[];
   diagnostics: Diagnostic[];
 }
+
+/** What holds for every hook and component on a host that has never been run. */
+export const hostFindings = ({ unverified }: Host): Finding[] =>
+  unverified ? [{ level: 'unverified', why: unverified }] : [];
 
 /** The worst finding sets the level. */
 export function cellOf(findings: Finding[]): Cell {

@@ -10,7 +10,7 @@ import { fastPathsFor, owedReplies } from '../plan/launcher/fast-paths.ts';
 import type { Built } from '../plan/plugin.ts';
 import type { Code } from '../source/lint/code.ts';
 import type { HookAudit, HookCell } from './findings.ts';
-import { cellOf } from './findings.ts';
+import { cellOf, hostFindings } from './findings.ts';
 import { resultFindings, weakenedResults } from './results.ts';
 import { routesPast } from './routes.ts';
 import { traitsOf } from './traits.ts';
@@ -33,6 +33,7 @@ function cellFor(hook: HookDef, code: Code[], plugin: Plugin, host: Host, entrie
   const { level, reasons } = supportOf(hook, host);
   if (level === 'skipped' || level === 'unsupported') return { level, reasons, notes: [], results: {} };
   const findings = [
+    ...hostFindings(host),
     ...reasons.map((why) => ({ level, why })),
     ...resultFindings(hook, code, host, plugin),
     ...traitsOf(hook, code, host, plugin),

@@ -17,9 +17,11 @@ export function routesPast(hook: HookDef, host: Host, entries: HookGroup[], plug
 
   const guards = isGuard(hook);
   const unseen = (host.spec.unseen ?? []).filter(
-    ({ tools }) => tools?.some((tool) => matches(hook.matcher, tool)) ?? true,
+    ({ tools, instead }) =>
+      (instead ? !matches(hook.matcher, instead) : guards) &&
+      (tools?.some((tool) => matches(hook.matcher, tool)) ?? true),
   );
-  if (guards) found.push(...unseen.map(({ what }) => degraded(`does not see ${what}`)));
+  found.push(...unseen.map(({ what }) => degraded(`does not see ${what}`)));
 
   const startedByHost = entries.some(
     ({ hooks, kind }) => hooks.includes(hook) && (kind === 'direct' || kind === 'native'),

@@ -1,3 +1,4 @@
+import { labelOf } from '../hosts/index.ts';
 import { error, HookwrightError, placeOf } from '../model/diagnostic.ts';
 import type { HookStatus } from '../testing/coverage.ts';
 import type { SuiteOptions, SuiteResult } from '../testing/suite.ts';
@@ -83,13 +84,14 @@ function details(cases: CaseResult[]): string[] {
 }
 
 function table(cells: HookStatus[], headings: Record<string, string>): string {
+  const headingOf = (host: string) => headings[host] ?? labelOf(host);
   const nameOf = ({ plugin, hook, event }: HookStatus) => `${plugin}/${hook}${event ? ` (${event})` : ''}`;
   const hosts = [...new Set(cells.map(({ host }) => host))];
   const names = [...new Set(cells.map(nameOf))];
   const byPlace = new Map(cells.map((cell) => [`${nameOf(cell)} ${cell.host}`, cell]));
   const notes = [...new Set(cells.flatMap(({ status, reason }) => (status === 'skipped' && reason) || []))];
   const first = Math.max(...names.map(({ length }) => length));
-  const width = (host: string) => Math.max(12, (headings[host] ?? host).length);
+  const width = (host: string) => Math.max(12, headingOf(host).length);
   const row = (name: string, cell: (host: string) => string) =>
     [name.padEnd(first), ...hosts.map(cell)].join('  ').trimEnd();
   const rows = names.map((name) =>
@@ -99,6 +101,6 @@ function table(cells: HookStatus[], headings: Record<string, string>): string {
       return PAINT[status ?? 'skipped'](text.padEnd(width(host)));
     }),
   );
-  const head = colors.bold(row('', (host) => (headings[host] ?? host).padEnd(width(host))));
+  const head = colors.bold(row('', (host) => headingOf(host).padEnd(width(host))));
   return names.length ? [head, ...rows, ...notes.map((note, index) => `(${index + 1}) ${plain(note)}`)].join('\n') : '';
 }

@@ -26,7 +26,7 @@ export interface ExaminedHost {
   path?: string;
   version?: string;
   /** The version that its adapter was measured on. */
-  measured: string;
+  measured?: string;
   copies: CopyReport[];
   /** What else decides whether its hooks run, and could not be examined. */
   unseen: string[];
@@ -89,8 +89,8 @@ async function gather(host: Host, project: string, build?: Build): Promise<Exami
 async function examineHost(exam: Examination): Promise<{ report: ExaminedHost; found: DoctorFinding[] }> {
   const { host, installs, machine } = exam;
   const { driver } = await host.harness();
-  const executable = findProgram(driver.executable);
-  const version = executable && (await hostVersion(executable, driver.package));
+  const executable = findProgram(driver?.executable ?? host.name);
+  const version = executable && driver && (await hostVersion(executable, driver.package));
   const found: Diagnostic[] = [];
   const copies = exam.copies.map((copy) => examineCopy(copy, exam, found));
 
@@ -100,7 +100,7 @@ async function examineHost(exam: Examination): Promise<{ report: ExaminedHost; f
   found.push(...exam.absent.filter((copy) => executable || !copy.byProject).map((copy) => notFetched(copy, host)));
   if (executable) found.push(...folderTrust(exam, unseen));
   if (copies.length || exam.built.length) {
-    if (executable && version !== driver.version) {
+    if (executable && driver && version !== driver.version) {
       const message = `${executable} ${version ? `is version ${version}` : 'did not tell its version'}, and hookwright was measured on ${driver.version}.`;
       const fix = `Run \`hookwright verify --host ${host.name}\` in the plugin's project, to see that its hooks still fire.`;
       found.push(warning('host-version', message, fix));
@@ -125,7 +125,7 @@ async function examineHost(exam: Examination): Promise<{ report: ExaminedHost; f
     title: host.title,
     path: executable,
     version,
-    measured: driver.version,
+    measured: driver?.version,
     copies,
     unseen,
   };

@@ -2,12 +2,13 @@ import type { Host } from '../adapter/types.ts';
 import claude from './claude/host.ts';
 import codex from './codex/host.ts';
 import copilot from './copilot/host.ts';
+import cursor from './cursor/host.ts';
 import gemini from './gemini/host.ts';
 import opencode from './opencode/host.ts';
 import pi from './pi/host.ts';
 
 /** Every host, in the order that each step of a build visits them. */
-export const hosts: Record<string, Host> = { claude, copilot, codex, gemini, pi, opencode };
+export const hosts: Record<string, Host> = { claude, copilot, codex, gemini, pi, opencode, cursor };
 
 /** The host whose events, tools and plugin layout are the common vocabulary. */
 export const REFERENCE_HOST = claude;
@@ -21,3 +22,6 @@ export const hostsNamed = (names: readonly string[]): Host[] =>
 
 /** The protocols that a script can be written for. */
 export const DIALECTS = Object.values(hosts).flatMap(({ name, spec }) => (spec.direct || spec.hasDialect ? name : []));
+
+/** A host's name for output, with a mark if the real host has never been run. */
+export const labelOf = (name: string): string => (hosts[name]?.unverified ? `${name} (unverified)` : name);

@@ -96,7 +96,7 @@ export const EVENTS = {
     mode: 'observe',
     results: [],
     subject: 'reason',
-    values: ['clear', 'resume', 'logout', 'prompt_input_exit', 'bypass_permissions_disabled', 'other'],
+    values: ['clear', 'resume', 'logout', 'prompt_input_exit', 'other'],
   },
 } as const satisfies Record<string, EventInfo>;
 

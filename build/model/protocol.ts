@@ -26,6 +26,8 @@ export interface Part {
 /** A tool under its own name, and the way between its input and that of the tool which it stands in as. */
 export interface NamedTool {
   name: string;
+  /** Only a hook that does not match the more common tool gets it by this name. */
+  isLastResort?: boolean;
   toOwn(toolInput: JsonObject): JsonObject;
   fromOwn(toolInput: JsonObject): JsonObject;
 }

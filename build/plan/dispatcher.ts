@@ -101,7 +101,7 @@ function rowOf(hook: HookDef, entry: HookGroup, host: Host): HookRow {
     } as HookRow['action'],
     timeoutMs,
     onError,
-    matcher,
+    matcher: host.spec.natives?.[entry.native]?.matchesAlone ? undefined : matcher,
     contains,
     rules: rulesIn(entry, hook, host),
     required,

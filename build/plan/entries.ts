@@ -49,7 +49,9 @@ export function entriesFor(plugin: Plugin, host: Host, copy: Copy): HookGroup[] 
     for (const { native, deferred, route } of carriersOf(hook, host)) {
       const kind = deferred || chained.has(hook) ? 'dispatch' : kindOf(hook);
       if (route && (kind !== 'dispatch' || hook.action.kind === 'context')) continue;
-      const separate = host.spec.natives?.[native]?.separate && !hook.background;
+      const stated = host.spec.natives?.[native];
+      // Hooks in the background share an entry to keep their order, unless it takes the host's own matching.
+      const separate = stated?.separate && (!hook.background || stated.matchesAlone);
       const hasFields = hook.native[host.name] && !chained.has(hook);
       const alone = !deferred && (hasFields || separate || (host.spec.direct && kind !== 'dispatch'));
       // A program that is wired twice shares one entry, so that it runs once for a call that both matchers take.

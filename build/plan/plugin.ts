@@ -28,6 +28,7 @@ import { packagesInEntry } from './bundle/own-entries.ts';
 import { dispatcherFiles, hasRules, rulesFile } from './dispatcher.ts';
 import { entriesFor, type HookGroup } from './entries.ts';
 import { hookHashes, hookList, modulesOf, pluginHash } from './hook-list.ts';
+import { borrowersEntries, borrowersOf } from './launcher/borrowers.ts';
 import { type BuildTarget, launcherFiles, placementOf } from './launcher/launchers.ts';
 import { manifestEntryOf, verbatimCommand } from './launcher/manifest-entries.ts';
 import { dispatcherReadsTranscript, namesTranscript, transcriptFile } from './transcript.ts';
@@ -51,7 +52,13 @@ export async function planPlugin(
 ): Promise<Built[]> {
   const targets = hostsNamed(plugin.hosts).flatMap((host) =>
     (['plugin', 'project'] as Copy[])
-      .map((copy) => ({ plugin: plugin.meta.name, host, copy, entries: entriesFor(plugin, host, copy) }))
+      .map((copy) => ({
+        plugin: plugin.meta.name,
+        host,
+        copy,
+        borrowers: borrowersOf(plugin, host, copy),
+        entries: entriesFor(plugin, host, copy),
+      }))
       .filter(({ copy, entries }) => copy === 'plugin' || (entries.length && host.emit.project)),
   );
   const groups = targets.map(({ entries }) => handlerGroups(plugin, entries));
@@ -121,7 +128,8 @@ export async function planPlugin(
     add('hooks', [jsonFile(HOOK_LIST_PATH, { ...hookList(plugin, host.name, entries, hashes) })]);
     if (copy === 'plugin') {
       add('components', host.emit.components?.(components, plugin) ?? components);
-      add('manifests', host.emit.manifests(plugin, wires, plugin.manifest[host.name] ?? {}));
+      const notices = wires.length ? borrowersEntries(target.borrowers, plugin.meta.name, launched.length > 0) : [];
+      add('manifests', host.emit.manifests(plugin, [...wires, ...notices], plugin.manifest[host.name] ?? {}));
     } else add('components', components);
     return { ...target, source: plugin, dir, wires, files };
   });

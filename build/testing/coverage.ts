@@ -90,7 +90,7 @@ export function triggerQuietAnswers(target: TestTarget, engine: Engine, earlier:
     const gave = (key: ResultKey) =>
       host.spec.events[hook.event]?.results[key] &&
       earlier.some((result) => firedIn(result, hook) && result.answers[hook.id]?.includes(key));
-    const allowed = hook.event === 'PreToolUse' && gave('allow') && !driver.lacks?.ask;
+    const allowed = hook.event === 'PreToolUse' && gave('allow') && !driver?.lacks?.ask;
     const trigger = allowed || gave('env') ? usableTrigger(hook, target, engine) : undefined;
     if (typeof trigger !== 'object') return [];
     const name = `sample events for ${hook.id}`;
@@ -111,7 +111,7 @@ function usableTrigger(hook: HookDef, target: TestTarget, engine: Engine): Trigg
   if (hook.action.kind === 'native') return 'the host runs it by itself, out of our sight';
   const triggers = triggersFor(hook, target.host);
   const obstacle = ({ step, permissions }: Trigger) =>
-    (permissions === 'ask' ? target.driver.lacks?.ask : undefined) ?? engine.obstacle(step, target);
+    (permissions === 'ask' ? target.driver?.lacks?.ask : undefined) ?? engine.obstacle(step, target);
   const [first] = triggers;
   if (!first) return `no sample event fits its ${hook.rules ? '`if`' : 'matcher'}, so it needs a case`;
   return triggers.find((trigger) => !obstacle(trigger)) ?? (obstacle(first) as string);

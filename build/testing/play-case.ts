@@ -39,7 +39,7 @@ export async function playCase(
     (step) => engine.obstacle(step, target) ?? (step.number ? absence(step, target) : undefined),
   );
   const skip =
-    written.skip?.[host.name] ?? (asks ? driver.lacks?.ask : undefined) ?? (obstacles.every(Boolean) && obstacles[0]);
+    written.skip?.[host.name] ?? (asks ? driver?.lacks?.ask : undefined) ?? (obstacles.every(Boolean) && obstacles[0]);
   if (skip) return conclude({ skips: [skip] });
 
   const scene = await engine.open(target);

@@ -79,7 +79,7 @@ function bareCases({ plugin, host, driver }: TestTarget): Case[] {
       name,
       triggers.filter(({ permissions }) => !permissions),
     ),
-    caseOf(`${name}, asking permission`, driver.lacks?.ask ? [] : triggers.filter(({ permissions }) => permissions)),
+    caseOf(`${name}, asking permission`, driver?.lacks?.ask ? [] : triggers.filter(({ permissions }) => permissions)),
   ]
     .filter(({ permissions }, index) => triggers.length && (index === 0 || permissions))
     .map((each) => ({ ...each, bare: true }));

@@ -16,7 +16,8 @@ export interface TestTarget {
   plugin: Plugin;
   host: Host;
   replay: Replay;
-  driver: Driver;
+  /** Absent for a host that cannot be run. */
+  driver?: Driver;
   /** Of both copies, as the source would wire them. */
   entries: (HookGroup & { copy: Copy })[];
 }

@@ -33,14 +33,23 @@ export interface VerifyResult extends SuiteResult {
 export async function verify(options: VerifyOptions = {}): Promise<VerifyResult> {
   const suite = await loadSuite('verify', options);
   const diagnostics = [...suite.diagnostics];
-  const drivers = [...new Set(suite.targets.map(({ driver }) => driver))];
+  const drivers = [...new Set(suite.targets.flatMap(({ driver }) => driver ?? []))];
+  const unverified = [...new Set(suite.targets.flatMap(({ host, driver }) => (driver ? [] : host)))];
+  for (const { name, unverified: why } of unverified) {
+    const fix = `\`hookwright test --host ${name}\` replays the cases on a model of it.`;
+    diagnostics.push(warning('host-unverified', `SKIPPED ${name}: ${why}`, fix));
+  }
   const found = await Promise.all(drivers.map((driver) => locate(driver, options, diagnostics)));
   const queue = createQueue(options.jobs ?? defaultJobs(6));
   const parts = await Promise.all(
     suite.targets.map((target) => {
-      const installed = found[drivers.indexOf(target.driver)];
+      const { driver, host } = target;
+      const installed = driver && found[drivers.indexOf(driver)];
       if (!installed)
-        return { cases: [], hooks: hookStatuses(target, [], () => `${target.host.title} is not installed`) };
+        return {
+          cases: [],
+          hooks: hookStatuses(target, [], () => host.unverified ?? `${host.title} is not installed`),
+        };
       const engine = realEngine(installed);
       return runTarget(target, engine, suite.casesOf(target), !options.filters?.length, async (each) => {
         const result = await queue(async () => {

@@ -46,6 +46,7 @@ cases:
           message: *diagnosis
 
   says how far the checkout is behind, at the start and on a resume:
+    skip: { cursor: Cursor is not known to start a session on a resume. }
     config: { fetchSeconds: 15 }
     setup: |
       git init -q ~/upstream
@@ -90,7 +91,7 @@ cases:
       src-hooks/registry.yaml: "name: session\n"
       dist/hookwright.lock: "format 1\n"
     setup: |
-      for host in claude copilot codex gemini pi opencode; do
+      for host in claude copilot codex gemini pi opencode cursor; do
         mkdir -p dist/$host/session/hookwright
         echo '{"hooks":[{"id":"brand-new"}]}' > dist/$host/session/hookwright/index.json
       done

@@ -66,6 +66,7 @@ hooks:
     skip:
       codex: Codex has no Notification event, and sends terminal notifications of its own.
       pi: pi never asks for permission.
+      cursor: Cursor has no Notification event, and sends notifications of its own.
 
   notify-agents:
     event: Notification
@@ -77,6 +78,7 @@ hooks:
       gemini: Gemini notifies hooks only of permission prompts.
       pi: pi has no background agents.
       opencode: OpenCode tells plugins only of permission prompts.
+      cursor: Cursor has no Notification event, and sends notifications of its own.
 
   remote-bootstrap:
     event: SessionStart
@@ -90,3 +92,4 @@ hooks:
       gemini: Only Claude Code sets CLAUDE_CODE_REMOTE.
       pi: Only Claude Code sets CLAUDE_CODE_REMOTE.
       opencode: Only Claude Code sets CLAUDE_CODE_REMOTE.
+      cursor: Only Claude Code sets CLAUDE_CODE_REMOTE.

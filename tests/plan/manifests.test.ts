@@ -65,9 +65,9 @@ test.each(['acme', 'a-long-plugin-name-2'])(
       expect(labels.filter((label) => !label?.startsWith(`${name}/`))).toEqual([]);
       if (name === 'acme') expect(labels).toContain('acme/pretooluse-0+pretooluse-1');
       expect(labels.join()).not.toContain('userpromptsubmit-0');
-      // Copilot shows neither.
+      // Copilot and Cursor show neither.
       for (const { bash, statusMessage, description } of handlers)
-        if (!bash) expect(statusMessage ?? description).toMatch(`${name}: `);
+        if (!bash && !file.includes('cursor/')) expect(statusMessage ?? description).toMatch(`${name}: `);
     }
   },
 );

@@ -137,5 +137,7 @@ test("nothing outside build/hosts imports from a host's folder", () => {
 
 test("no host's name is in logic outside build/hosts", () => {
   const outside = [...sources].filter(([file]) => !['hosts', 'adapter'].includes(folderOf(file)));
-  expect(outside.flatMap(([file, text]) => hostNamesIn(text).map((line) => `${file}: ${line.trim()}`))).toEqual([]);
+  // MCP calls the place in a list a cursor.
+  const namesIn = (text) => hostNamesIn(text).filter((line) => !line.includes('nextCursor'));
+  expect(outside.flatMap(([file, text]) => namesIn(text).map((line) => `${file}: ${line.trim()}`))).toEqual([]);
 });

@@ -10,11 +10,13 @@ type Extending<Base> = { extends?: Base } & Omit<HostDefinition, keyof Base> & P
 /** Derives all that the build, the dispatcher and `audit` know of a host from its definition. */
 export function defineHost<Base extends Partial<HostDefinition> = Record<never, never>>(given: Extending<Base>): Host {
   const definition = { ...given.extends, ...given } as HostDefinition;
-  const { name, title, packaging, rollout, harness, installs, trust } = definition;
+  const { name, title, unverified, borrows, packaging, rollout, harness, installs, trust } = definition;
   const decoding = decodingOf(definition);
   return {
     name,
     title,
+    unverified,
+    borrows,
     spec: specOf(definition),
     emit: emitterOf(definition),
     protocol: definition.protocol(decoding),

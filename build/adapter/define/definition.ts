@@ -8,7 +8,10 @@ import type { NativeMatcher } from './matchers.ts';
 
 /** What a host's `host.ts` states. The keys that it shares with `Host`, `Spec` and `Decoding` are described there. */
 export interface HostDefinition
-  extends Pick<Host, 'name' | 'title' | 'packaging' | 'rollout' | 'harness' | 'installs' | 'trust'>,
+  extends Pick<
+      Host,
+      'name' | 'title' | 'unverified' | 'borrows' | 'packaging' | 'rollout' | 'harness' | 'installs' | 'trust'
+    >,
     Pick<Spec, 'direct' | 'chainFields' | 'backgroundFields' | 'stopLimit' | 'envPrefixOn' | 'hasDialect'>,
     Pick<Spec, 'components' | 'reservedNames' | 'unseen' | 'unreplaced' | 'transcriptOnDemand'>,
     Omit<Decoding, 'natives'> {

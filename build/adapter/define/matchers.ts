@@ -29,6 +29,12 @@ const KEPT_TAIL = 30;
 const PORTABLE = /^(?:[\w|.*+^$ -]|\((?!\?)|\(\?:|\)|\?|\\[wd.])+$/;
 export const ONLY_BUILT_IN = /^\^(?:[A-Z]\w*|\((?:\?:)?[A-Z]\w*(?:\|[A-Z]\w*)*\))\$$/;
 
+/** False only where it is plain that the matcher takes no MCP tool. */
+export function mayMatchMcp(matcher?: string): boolean {
+  if (matcher === undefined) return true;
+  return matcherNames(matcher)?.some(mcpToolPart) ?? !ONLY_BUILT_IN.test(matcher);
+}
+
 /**
  * An unanchored regex on the host's own tool names that lets through every call that these hooks match.
  * `mcp` starts the name of each MCP tool, where the host has them. Undefined lets everything through.
@@ -85,4 +91,10 @@ export const valueMatcher: NativeMatcher = (hooks) => {
   if (!first || hooks.some((hook) => hook.matcher === undefined)) return undefined;
   const wanted = eventInfo(first.event).values?.filter((value) => hooks.some((hook) => matches(hook.matcher, value)));
   return wanted?.join('|');
+};
+
+/** For a matcher that is also the list of files to watch: every hook's names as they were written. */
+export const fileListMatcher: NativeMatcher = (hooks) => {
+  if (hooks.some(({ matcher }) => matcher === undefined)) return undefined;
+  return [...new Set(hooks.map(({ matcher }) => matcher))].join('|');
 };

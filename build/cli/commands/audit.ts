@@ -8,6 +8,7 @@ const EMPTY = 'It has no hooks or components.';
 const PAINT: Record<string, (text: string) => string> = {
   native: colors.green,
   emulated: colors.green,
+  unverified: colors.yellow,
   degraded: colors.yellow,
   unsupported: colors.red,
   skipped: colors.dim,

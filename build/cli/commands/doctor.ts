@@ -45,7 +45,11 @@ const heading = (name: string, version?: string, path?: string) =>
   `${colors.bold(plain([name, version].filter(Boolean).join(' ')))}  ${colors.dim(plain(path ?? 'not on PATH'))}`;
 
 const hostHeading = ({ title, version, measured, path }: ExaminedHost) =>
-  heading(title, version === measured ? `${version} (as measured)` : version, path);
+  heading(
+    measured ? title : `${title} (unverified)`,
+    version && version === measured ? `${version} (as measured)` : version,
+    path,
+  );
 
 function copyLine({ name, id, version, hooks, state, enabled, how, dir }: CopyReport): string {
   const facts = [count(hooks, 'hook'), STATES[state], ...(enabled ? [] : ['disabled'])].join(', ');

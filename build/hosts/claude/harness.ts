@@ -5,7 +5,7 @@ import ignore from 'ignore';
 import { anthropicMessages } from '../../adapter/harness/model-apis/anthropic.ts';
 import { connectStreamJson, STREAM_JSON } from '../../adapter/harness/real/connections.ts';
 import { jsonLines, startProcess } from '../../adapter/harness/real/process.ts';
-import { everyStep, nativeCall, toolNamed } from '../../adapter/harness/real/steps.ts';
+import { callsAny, everyStep, nativeCall, toolNamed } from '../../adapter/harness/real/steps.ts';
 import type { Driver, HostProcess, HostReport, Json, NativeCall, Run } from '../../adapter/harness/real/types.ts';
 import { BLOCKABLE, claudeMatches, claudePayload, readClaudeAnswer } from '../../adapter/harness/replay/claude-like.ts';
 import {
@@ -17,6 +17,7 @@ import {
   serverLaunch,
 } from '../../adapter/harness/replay/commands.ts';
 import { jsonObject } from '../../adapter/harness/replay/effects.ts';
+import type { ManifestHandler } from '../../adapter/harness/replay/types.ts';
 import { isObject } from '../../model/json.ts';
 import * as captured from './payloads/index.ts';
 import { transcriptLines } from './replayed-transcript.ts';
@@ -29,6 +30,7 @@ const NOTIFY_MS = 6500;
 const STOP_FAILURE_MS = 1500;
 /** What Claude passes over at the start of a command, before it tries a rule. */
 const RULE_SKIPS = /^(?:(?:\w+=\S*|do|then|else|if|env|time|nice|nohup|timeout \S+) +)+/;
+const SEARCH_TOOLS = ['Glob', 'Grep'];
 
 export const driver: Driver = {
   name: 'claude',
@@ -70,7 +72,7 @@ export const driver: Driver = {
       ...(run.trustProject ? [] : ['--setting-sources', 'user']),
       ...(resume ? ['--continue'] : []),
       ...(run.permissions === 'ask' ? ['--permission-prompt-tool', 'stdio'] : []),
-      ...['--allowedTools', ...allowedTools(run)],
+      ...allowedTools(run).flatMap((tool) => ['--allowedTools', tool]),
     ];
     const host = run.start(args, run.tap ? { CLAUDE_CODE_SHELL_PREFIX: run.tap } : {});
     host.listen((event) => note(event, run.report));
@@ -92,11 +94,13 @@ async function markAsRead(host: HostProcess, { name, input }: NativeCall): Promi
   await host.until(({ response }) => response?.request_id === request_id);
 }
 
-/** Tools are allowed by name, since root may not bypass permissions. Glob and Grep are offered only when named. */
+/** Tools are allowed by name, since root may not bypass permissions. Naming a search tool also turns it on. */
 function allowedTools({ steps, permissions, cwd }: Run): string[] {
-  if (permissions === 'ask') return ['Glob', 'Grep'];
+  const searches = SEARCH_TOOLS.filter((tool) => callsAny(everyStep(steps), [tool]));
+  if (permissions === 'ask') return searches;
+  const usual = Object.keys(driver.tools).filter((tool) => !SEARCH_TOOLS.includes(tool));
   const others = everyStep(steps).filter((step) => 'mcp' in step || 'native' in step);
-  return [...Object.keys(driver.tools), ...others.map((step) => nativeCall(driver.tools, step, cwd).name)];
+  return [...usual, ...searches, ...others.map((step) => nativeCall(driver.tools, step, cwd).name)];
 }
 
 function note(event: Json, report: HostReport): void {
@@ -176,9 +180,7 @@ export const replay = commandReplay({
     return serverLaunch(server, project, folders, { ...env, ...optionPlaceholders(home, plugin, root) });
   },
 
-  matches: (handler, payload) =>
-    (!handler.if || ruleMatches(handler.if, payload)) &&
-    claudeMatches(handler, payload, { nameList: /^[\w|, -]+$/, aliases: { Agent: ['Task'] } }),
+  matches: (handler, payload) => (!handler.if || ruleMatches(handler.if, payload)) && matcherTakes(handler, payload),
 
   launch({ type, command, args, timeout = 600, event, root }, { id, project, home, plugin, data }) {
     if (type !== 'command') return undefined;
@@ -215,6 +217,14 @@ export const replay = commandReplay({
     return reading;
   },
 });
+
+function matcherTakes(handler: ManifestHandler, payload: Json): boolean {
+  const options = { nameList: /^[\w|, -]+$/, aliases: { Agent: ['Task'] } };
+  if (!handler.event.endsWith('ModelSwitch')) return claudeMatches(handler, payload, options);
+  // A model goes by its name with no provider, date or `[1m]`, and one that Claude does not know matches everything.
+  const to_model = /claude-[a-z]+(-\d{1,2}\b)+/.exec(payload.to_model)?.[0];
+  return !to_model || claudeMatches(handler, { to_model }, options);
+}
 
 /** One wrong field voids the whole answer. */
 function isValid(event: string, answer: Json): boolean {

@@ -2,6 +2,7 @@ import { REFERENCE_MANIFEST } from '../../adapter/components.ts';
 import { claudeEntry, claudeLike } from '../../adapter/define/claude-like.ts';
 import { defineHost } from '../../adapter/define/define-host.ts';
 import type { EventDefinition, HostDefinition } from '../../adapter/define/definition.ts';
+import { fileListMatcher } from '../../adapter/define/matchers.ts';
 import { FILE_MENTION } from '../../adapter/differences.ts';
 import { EVENT_NAMES, type EventName, eventInfo } from '../../model/events.ts';
 import { componentFacts } from './components.ts';
@@ -20,6 +21,11 @@ const PARTICULARS: HostDefinition['events'] = {
   PermissionRequest: { lacks: ['tool_use_id'] },
   // Neither `updatedToolOutput` nor a block replaces an error.
   PostToolUseFailure: { results: { context: true, message: true, terminal: true, deny: true } },
+  // The matcher is tried on the model's canonical name, and a model that has none matches every hook.
+  PreModelSwitch: { separate: true, matchesAlone: true },
+  PostModelSwitch: { separate: true, matchesAlone: true },
+  // Claude watches each name between a matcher's bars, so no matcher may be merged into a pattern.
+  FileChanged: { separate: true, matchesAlone: true, matcher: fileListMatcher },
   SessionEnd: { deadlineMs: 1500 },
 };
 
@@ -54,7 +60,14 @@ export default defineHost({
       implied: { old_string: '' },
     },
   },
-  unseen: [FILE_MENTION],
+  unseen: [
+    FILE_MENTION,
+    {
+      tools: ['Glob', 'Grep'],
+      instead: 'Bash',
+      what: 'searches, which use the shell unless the user turns Glob and Grep on with `--tools` or `--allowedTools`',
+    },
+  ],
   unreplaced: [{ what: 'the output of a call that failed' }, { tools: ['Read'], what: 'an image' }],
   events: Object.fromEntries(EVENT_NAMES.map((event) => [event, nativeEvent(event)])),
   ...componentFacts,
@@ -62,12 +75,7 @@ export default defineHost({
   manifest: { path: REFERENCE_MANIFEST },
   hooks: { root: { variable: 'CLAUDE_PLUGIN_ROOT' }, entry: claudeEntry },
   marketplace: { path: '.claude-plugin/marketplace.json' },
-  project: {
-    path: '.claude/settings.json',
-    dir: { variable: 'CLAUDE_PROJECT_DIR' },
-    // Copilot reads Claude's settings too.
-    standsDownFor: 'COPILOT_PROJECT_DIR',
-  },
+  project: { path: '.claude/settings.json', dir: { variable: 'CLAUDE_PROJECT_DIR' } },
   rollout,
   harness: () => import('./harness.ts'),
   installs: () => import('./installs.ts'),

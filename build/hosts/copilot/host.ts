@@ -11,6 +11,7 @@ import {
 import { HOOKS_PATH } from '../../adapter/manifest.ts';
 import type { ManifestEntry } from '../../adapter/types.ts';
 import type { JsonObject } from '../../model/hook.ts';
+import { borrows } from './borrows.ts';
 import { componentFacts } from './components.ts';
 import { wholeNameMatcher } from './matcher.ts';
 import { POOL_IN_SHELL } from './prompt-pool.ts';
@@ -172,9 +173,12 @@ export default defineHost({
     ],
     fields: ({ meta }) => ({ ...meta, hooks: HOOKS_PATH }),
   },
-  hooks: { root: { variable: 'COPILOT_PLUGIN_ROOT' }, header: { version: 1 }, entry: hookEntry },
+  // VS Code sets this variable too, and not COPILOT_PLUGIN_ROOT.
+  hooks: { root: { variable: 'PLUGIN_ROOT' }, header: { version: 1 }, entry: hookEntry },
   marketplace: { path: '.github/plugin/marketplace.json' },
-  project: { path: '.github/hooks/hookwright.json', dir: { variable: 'COPILOT_PROJECT_DIR' } },
+  // The cloud agent names no project folder, but each entry's `cwd` starts the hook there.
+  project: { path: '.github/hooks/hookwright.json', dir: 'cwd' },
+  borrows,
   rollout,
   harness: () => import('./harness.ts'),
   installs: () => import('./installs.ts'),

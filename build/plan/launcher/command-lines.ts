@@ -54,6 +54,7 @@ export function commandLines(launch: Launch): CommandLines {
     posix: () => fitting((each) => `set ${each.label} ${each.key}; ${sourceInSh(each, folder, file)}`),
     powershell: () => fitting((each) => `<# ${each.label} #> ${inPowerShell(each, folder, file)}`),
     posixOrPowershell: () => fitting((each) => inEitherShell(each, folder, file)),
+    aroundPayload: () => fitting((each) => aroundPayload(each, folder, file)),
     cmdOrPowershell: () => fitting((each) => inEitherWindowsShell(each, folder, file)),
   };
 }
@@ -104,6 +105,25 @@ function inEitherShell(wording: Wording, folder: Folder, file: string): string {
   const posix = sourceInSh({ ...wording, warning }, folder, file, `"${shFolder(folder)}$3.sh"`);
   const windows = runAsText(`"${psFolder(folder)}$p.ps1"`, key);
   return `set ${label} 0;set p ${file};set x \`# <#\` ${key} $2;${posix} #>;${windows};exit ${required ? 2 : 0}`;
+}
+
+/**
+ * For such a host that joins the payload to the line. PowerShell pipes it into the first statement, which keeps it in a
+ * variable named after the label. sh gets a here-document at the end, so its part comes last. PowerShell's part is inside
+ * the backticks, and exits before the rest, which it only has to parse: the backslash keeps `trap` from being its keyword.
+ */
+function aroundPayload(wording: Wording, folder: Folder, file: string): string {
+  const { label, key, required } = wording;
+  const warning = wording.warning && (() => wording.warning?.(label) ?? '');
+  const posix = (launcher?: string) => sourceInSh({ ...wording, warning }, folder, file, launcher);
+  // The brackets keep the pattern from starting a comment, for a host that strips comments with no regard to strings.
+  const windows = (launcher = psPath(psFolder(folder), `${file}.ps1`)) =>
+    `$hwIn=gv *[/]* -va;${runAsText(launcher, key)};exit ${required ? 2 : 0}`;
+  // A path that needs quoting is safe only in a comment of the other shell.
+  if (!PLAIN_PATH.test(file)) return `set ${label} ;set x \`# <#\` ${key};${posix()} #>;${windows()}`;
+  if (file.startsWith(`/${RUNTIME_DIR}/`)) return `set ${label} ;set x \`#;${windows()};\` ${key};\\${posix()}`;
+  const [inSh, inPs] = [`"${shFolder(folder)}$3.sh"`, `"${psFolder(folder)}$p.ps1"`];
+  return `set ${label} ;set p ${file};set x \`#;${windows(inPs)};\` ${key} $2;\\${posix(inSh)}`;
 }
 
 /** cmd.exe and PowerShell both pass text in double quotes on as it is, as long as it has no `"`, `$`, `%` or backtick. */

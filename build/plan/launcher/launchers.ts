@@ -10,6 +10,7 @@ import { psQuote, shQuote } from '../../util/quote.ts';
 import type { HookGroup } from '../entries.ts';
 import { hashOf } from '../hash.ts';
 import { render } from '../templates.ts';
+import { type Borrower, entryKeyOn, replyFormat } from './borrowers.ts';
 import { keysFor, type Launch, rootFor } from './command-lines.ts';
 import { fastPathsFor, notRequiredRules, owedReplies } from './fast-paths.ts';
 import { psPattern, shPattern } from './quote.ts';
@@ -18,6 +19,8 @@ export interface BuildTarget {
   plugin: string;
   host: Host;
   copy: Copy;
+  /** The other hosts that would load this copy. */
+  borrowers: Borrower[];
 }
 
 /** A project's copy is not a plugin to the host, so a data variable that it sees belongs to something else. */
@@ -79,7 +82,7 @@ export function launcherFiles(entries: HookGroup[], target: BuildTarget, placeme
     host: host.name,
     dataVariable: dataHomeOf(target).variable,
     root: rootFor(placement),
-    standsDownFor: copy === 'project' && host.emit.project?.standsDownFor,
+    borrowers: target.borrowers.map((borrower) => ({ ...borrower, ...answersTo(borrower, entries, placement) })),
     sessionKey: host.spec.sessionKey,
     rows,
     missingFiles: missingFiles(plugin),
@@ -90,6 +93,24 @@ export function launcherFiles(entries: HookGroup[], target: BuildTarget, placeme
   };
   files.set('run.sh', render('run.sh', data)).set('run.ps1', render('run.ps1', data));
   return [...files].map(([file, content]) => ({ path: `${RUNTIME_DIR}/${file}`, content }));
+}
+
+/** The keys of the entries that deny on a borrower, and those that tell its user, by the format that they do it in. */
+function answersTo(borrower: Borrower, entries: HookGroup[], placement: Placement) {
+  const mayDeny = borrower.hasWayOut && !borrower.partlyWorks;
+  const denied: string[] = [];
+  const formats = new Map<string, string[]>();
+  const tellOn = (native: string, keys: string[]) => {
+    const format = replyFormat(borrower, native);
+    if (format) formats.set(format, [...(formats.get(format) ?? []), ...keys]);
+  };
+  for (const { key, native, hooks } of entries) {
+    const keys = placement.keys.get(key) ?? [];
+    if (mayDeny && hooks.some((hook) => hook.required)) denied.push(...keys);
+    else tellOn(native, keys);
+  }
+  if (borrower.entry?.root) tellOn(borrower.entry.native, [entryKeyOn(borrower.entry.native)]);
+  return { denied, formats: [...formats].map(([format, keys]) => ({ format, keys })) };
 }
 
 const missingFiles = (plugin: string) =>

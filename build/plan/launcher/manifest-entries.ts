@@ -9,9 +9,12 @@ const MAX_NAMED_HOOKS = 4;
 const SHELL_CALLS = { event: 'PreToolUse', matcher: 'Bash' } as HookDef;
 
 /** An author's one-line command goes into the manifest as it is, unless the launcher has something to give it. */
-export function verbatimCommand({ kind, own, options }: HookGroup, { copy, host }: BuildTarget): string | undefined {
+export function verbatimCommand({ kind, own, options }: HookGroup, target: BuildTarget): string | undefined {
+  const { copy, host, borrowers } = target;
   const action = own && actionOn(own, host.name);
   if (kind !== 'direct' || copy !== 'plugin' || action?.kind !== 'command') return undefined;
+  // A host that can load this build beside its own would run the command twice.
+  if (borrowers.some(({ ownManifests }) => ownManifests)) return undefined;
   const needsLauncher = action.windows || action.env || action.args?.length || own?.readsHost || options;
   return needsLauncher ? undefined : action.posix;
 }

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { eventInfo } from '../../model/events.ts';
 import { asObject, someString } from '../../model/json.ts';
 import { matcherNames, matches } from '../../model/matcher.ts';
-import type { AnyInput, HookRow, Part } from '../../model/protocol.ts';
+import type { AnyInput, HookRow, NamedTool, Part } from '../../model/protocol.ts';
 import type { HookCall } from './outcome.ts';
 
 /** Leaves out what HOOKWRIGHT_DISABLE turns off. It does not reach a required hook. */
@@ -31,7 +31,7 @@ export function inputFor(
   const holds = (text: string) => contains?.some((literal) => text.includes(literal)) === true;
   if (contains && !unreadable && !someString(input.tool_input ?? input.prompt, holds)) return undefined;
   const key = eventInfo(hook.event).subject;
-  if (named && wantsByName(hook, named.name, String(input.tool_name)))
+  if (named && wantsByName(hook, named, String(input.tool_name)))
     return { ...input, tool_name: named.name, tool_input: named.toOwn(asObject(input.tool_input)) };
   if (!key || matcher === undefined) return input;
   const subject = String(input[key] ?? '');
@@ -45,8 +45,9 @@ export function inputFor(
 }
 
 /** Whether a hook gets a tool such as PowerShell by that name, rather than as the tool that it stands in as. */
-function wantsByName({ matcher, action }: HookRow, name: string, standsInAs: string): boolean {
+function wantsByName({ matcher, action }: HookRow, { name, isLastResort }: NamedTool, standsInAs: string): boolean {
   if (!matches(matcher, name)) return false;
+  if (isLastResort) return !matches(matcher, standsInAs);
   // A script gets what Claude would send it. A handler's pattern, such as `(Edit)`, may match the name by accident.
   const isScript = action.kind === 'script' || action.kind === 'command';
   return isScript || matcher?.includes(name) || !matches(matcher, standsInAs);

@@ -5,6 +5,7 @@ import { TOOL_NAMES } from '../../model/tools.ts';
 import { suggest } from '../../util/suggest.ts';
 
 const TOOLS: readonly string[] = TOOL_NAMES;
+const CANONICAL_MODEL = /^claude-(?!.*-\d{8}$)/;
 
 /** Claude's three ways to say "everything", and the regex for it, become no matcher. */
 export const normalMatcher = (written?: string): string | undefined =>
@@ -49,6 +50,18 @@ export function checkMatcher(
       dead(`"${name}" matches no ${subject} of ${event}.`, `Use one of: ${valid.join(', ')}.`),
     );
   }
+  if (subject === 'file_path') return unwatchedFiles(matcher, at);
+  if (subject === 'to_model')
+    return (names ?? [])
+      .filter((name) => !CANONICAL_MODEL.test(name))
+      .map((name) =>
+        warning(
+          'unknown-model',
+          `"${name}" is no model's canonical name, which is all that this matcher is tried on.`,
+          'Write one with no date, such as claude-opus-4-6, or a pattern such as .*opus.*.',
+          at(),
+        ),
+      );
   if (!isToolEvent(event)) return [];
   const anchored = /^\^\(?(?:\?:)?([\w|]+)\)?\$$/.exec(matcher)?.[1]?.split('|');
   return (names ?? anchored ?? []).flatMap((name) => {
@@ -63,6 +76,21 @@ export function checkMatcher(
       warning('unknown-tool', `"${name}" is not a tool that Claude Code is known to have.`, suggest(name, TOOLS), at()),
     ];
   });
+}
+
+/** Each part of the matcher is watched as a file of that very name, and then tried on a changed file's name alone. */
+function unwatchedFiles(matcher: string, at: () => Position): Diagnostic[] {
+  return matcher
+    .split('|')
+    .filter((name) => /[\\/,*+?^$()[\]{}]/.test(name))
+    .map((name) =>
+      warning(
+        'unwatched-file',
+        `"${name}" is not a plain file name, so it can match only a file that a hook's \`watchPaths\` names.`,
+        'List files of the working folder as .env|.envrc. For any other, return `watchPaths` and match its bare name.',
+        at(),
+      ),
+    );
 }
 
 /** `Task(Create|Update)` has the same shape, but is a pattern that matches real tools. */

@@ -16,6 +16,10 @@ export function realEngine(installed: InstalledHost, { observed = false } = {}):
   const obstacle: Engine['obstacle'] = (step, { host, replay, plugin }) => {
     const unreachable = outOfReach(step, driver, plugin.meta.name);
     if (unreachable) return unreachable;
+    // The driver could turn such a tool on, but a hook that fires then would still not fire for users.
+    const replaced = host.spec.unseen?.find(({ tools, instead }) => instead && tools?.includes(step.value));
+    if (replaced && step.kind === 'tool')
+      return `${host.title} does not offer ${step.value} by default, and uses ${replaced.instead}`;
     const [driven] = asDriverSteps(step).slice(-1);
     const program = step.mustRun && replay.toolPrograms?.[step.value];
     if (program && !inSystem(program)) return `${host.title} needs \`${program}\` for ${step.value}`;

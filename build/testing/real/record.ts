@@ -87,7 +87,9 @@ export async function recordSession(
 
 /** Whether some hook would have run on a step that cannot be played. */
 const isMissed = (step: CaseStep, { driver, plugin }: TestTarget) =>
-  outOfReach(step, driver, plugin.meta.name) !== undefined && dueOn(step, plugin.hooks).length > 0;
+  driver !== undefined &&
+  outOfReach(step, driver, plugin.meta.name) !== undefined &&
+  dueOn(step, plugin.hooks).length > 0;
 
 /** The steps' indexes, split at each new session. */
 function conversations(steps: CaseStep[]): number[][] {

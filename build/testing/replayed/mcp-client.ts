@@ -47,9 +47,9 @@ export async function connectServer(
   server.send({ jsonrpc: '2.0', method: 'notifications/initialized' });
   const tools: string[] = [];
   for (let page: Json = capabilities?.tools && {}; page; ) {
-    const { tools: listed = [], nextCursor: cursor } = await ask('tools/list', page);
+    const { tools: listed = [], nextCursor } = await ask('tools/list', page);
     tools.push(...listed.map((tool: Json) => tool.name));
-    page = cursor && cursor !== page.cursor && { cursor };
+    page = nextCursor && nextCursor !== page.cursor && { cursor: nextCursor };
   }
 
   return {

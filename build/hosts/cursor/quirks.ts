@@ -1,0 +1,116 @@
+import path from 'node:path';
+import { protocolWith } from '../../adapter/protocol/protocol.ts';
+import type { NativeToolCall } from '../../adapter/protocol/quirks.ts';
+import { replyText } from '../../adapter/protocol/reply.ts';
+import { ownValue, shellResult } from '../../adapter/protocol/tool-call.ts';
+import type { JsonObject } from '../../model/hook.ts';
+import { asObject, asText, parseObject } from '../../model/json.ts';
+import { type DecodedEvent, type Decoding, type Protocol, type Reply, STOP_FEEDBACK } from '../../model/protocol.ts';
+import { asEdit } from './edits.ts';
+
+export const MCP_PREFIX = 'MCP:';
+export const BEFORE_MCP = 'beforeMCPExecution';
+/** The `failure_type` of a call that a hook or the user refused, for which Claude fires nothing. */
+export const REFUSED_CALL = 'permission_denied';
+/** Stands for the server after a call, where Cursor does not name it. */
+const UNKNOWN_SERVER = 'unknown';
+
+/** By tool, the arguments that Cursor takes from a rewrite. It would run the call with the others as they were. */
+const REWRITABLE: Record<string, string[]> = {
+  Shell: ['command', 'cwd', 'timeout'],
+  Write: ['file_path'],
+  Delete: ['file_path'],
+  Read: ['file_path'],
+  List: ['file_path'],
+  Grep: ['pattern', 'file_path'],
+  Fetch: ['url'],
+};
+
+const stopHookActive = ({ loop_count }: JsonObject) => ({ stop_hook_active: Number(loop_count) > 0 });
+const isMcp = (tool: unknown) => String(tool).startsWith(MCP_PREFIX);
+
+const protocolOf = protocolWith({
+  common({ cwd, workspace_roots, tool_name, tool_input }) {
+    // `cwd` is empty or absent on most events. On Windows a root may be written as /c:/project.
+    const root = (asText([workspace_roots].flat()[0]) ?? '').replace(/^\/(?=[a-z]:\/)/i, '');
+    const own = tool_name === 'Shell' && asText(asObject(tool_input).cwd);
+    return { cwd: path.resolve(root, own || asText(cwd) || '') };
+  },
+  events: { PostToolUse: toolResult, Stop: stopHookActive, SubagentStop: stopHookActive },
+
+  mcpNames(native, { plugin, mcpServers }, raw) {
+    if (!isMcp(native)) return [];
+    const given = asText(raw.mcp_server_name) ?? UNKNOWN_SERVER;
+    // Cursor may put the place where a server is configured in front of its name.
+    const own = mcpServers.filter((name) => given === name || given === `plugin-${plugin}-${name}`);
+    const servers = [
+      ...own.map((name) => `plugin_${plugin}_${name}`),
+      ...own,
+      given,
+      given.replace(/^(user|project-\d+-[^-]+)-/, ''),
+    ];
+    return servers.map((server) => `mcp__${server}__${native.slice(MCP_PREFIX.length)}`.replace(/[^\w-]/g, '_'));
+  },
+
+  toolCall,
+  encode,
+  takesOutput: ({ tool_name }) => isMcp(tool_name),
+});
+
+export function protocol(decoding: Decoding): Protocol {
+  const { decode, ...rest } = protocolOf(decoding);
+  return {
+    ...rest,
+    decode(native, raw, context) {
+      if (native === BEFORE_MCP) {
+        const call = { tool_name: `${MCP_PREFIX}${raw.tool_name}`, tool_input: JSON.parse(String(raw.tool_input)) };
+        return decode('preToolUse', { ...raw, ...call }, context);
+      }
+      const comesAgain = native === 'preToolUse' && isMcp(raw.tool_name);
+      return comesAgain || raw.failure_type === REFUSED_CALL ? [] : decode(native, raw, context);
+    },
+  };
+}
+
+function toolCall({ base, tool, args: sent, byTable }: NativeToolCall): DecodedEvent {
+  const args = asObject(sent);
+  const { cwd, ...withoutFolder } = args;
+  const decoded = byTable(tool === 'Shell' && !cwd ? withoutFolder : args);
+  for (const part of decoded.parts) {
+    if (tool === 'Write') part.named = asEdit(asObject(part.input.tool_input), base.hook_event_name === 'PreToolUse');
+    if (String(part.input.tool_name).startsWith(`mcp__${UNKNOWN_SERVER}__`))
+      part.couldBe = (name) => name.endsWith(`__${tool.slice(MCP_PREFIX.length)}`);
+  }
+  return {
+    ...decoded,
+    toNative(inputs) {
+      const changed = asObject(decoded.toNative?.(inputs));
+      const rewritable = ownValue(REWRITABLE, tool) ?? [];
+      const isChanged = (key: string) => JSON.stringify(changed[key]) !== JSON.stringify(args[key]);
+      const lost = Object.keys({ ...args, ...changed }).find((key) => !rewritable.includes(key) && isChanged(key));
+      if (lost) throw new Error(`Cursor cannot change the ${lost} of a ${tool} call`);
+      return changed;
+    },
+  };
+}
+
+/** `tool_output` is JSON text. For most tools it only sums up what the model got. */
+function toolResult({ tool_output, tool_name }: JsonObject, isShell: boolean): JsonObject {
+  const result = parseObject(asText(tool_output) ?? '');
+  if (isShell) return shellResult(asText(result?.output) ?? '', Number(result?.exitCode));
+  return { tool_response: (isMcp(tool_name) && result?.content) || result || tool_output };
+}
+
+function encode(native: string, { context, deny, input, output }: Reply): string {
+  if (deny === undefined)
+    return replyText({
+      additional_context: native === BEFORE_MCP ? undefined : context,
+      updated_input: input,
+      updated_mcp_tool_output: output,
+    });
+  if (native === 'stop') return replyText({ followup_message: STOP_FEEDBACK + deny });
+  if (native === 'subagentStop') return replyText({ followup_message: deny });
+  if (native === 'beforeSubmitPrompt') return replyText({ continue: false, user_message: deny });
+  // Despite its name, this is the text that the model gets.
+  return replyText({ permission: 'deny', user_message: deny });
+}

@@ -1,0 +1,16 @@
+export const rows = {
+  'sample payloads': {
+    start: 'sessionStart',
+    prompt: 'beforeSubmitPrompt',
+    bash: 'preToolUse',
+    write: 'preToolUse.Write',
+    read: 'preToolUse.Read',
+    ran: 'postToolUse',
+    stop: 'stop',
+    compact: 'preCompact',
+    end: 'sessionEnd',
+  },
+  timeouts: { timeout: 35 },
+  'calls of an MCP tool': (input) => ({ tool_name: 'MCP:b', tool_input: input }),
+  'unverified claims': [[/./, 'Cursor needs an account, so the suite cannot run it']],
+};
