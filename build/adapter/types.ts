@@ -97,6 +97,8 @@ export interface Spec {
   hasDialect?: true;
   /** Paths in a plugin that it reads as a manifest. A source file there could turn the hooks off. */
   manifestPaths: readonly string[];
+  /** The file of a built plugin whose `hooks` lists its entries. Absent for a host that runs no command lines. */
+  hooksPath?: string;
   /** A kind that is absent does not load there. */
   components: Partial<Record<ComponentKind, true | Difference>>;
   /** Plugin names that it refuses. */
@@ -167,6 +169,13 @@ export interface NativeEvent {
   answerMark?: string;
   /** For a `deliver` carrier: what comes before the transcript's path in the payload, or else that path as a word for sh, in which `$hw_id` is the session. */
   transcript?: { key: string } | { inSh: string };
+  /**
+   * For a host that does not take the whole reply from stdout: shell code that gets the reply from `$(hw_answer)`, passes
+   * it on, and exits.
+   */
+  aroundReply?: string;
+  /** Its `falseEvents` are so frequent that the launcher looks for them before it starts any hook. */
+  oftenFalse?: true;
   /** Shell code that prints the fixed reply in the file "$1", where a plain copy will not do. */
   printReply?: string;
   /** For `contains`: the payload's key for the text to search, and for tool events how to tell a shell call. */
@@ -189,9 +198,10 @@ export interface CommandLines {
 
 /**
  * How a command finds a folder: in a variable, as the working folder, or as the nearest one at or above that which holds
- * the launcher. `inSh` spells the variable for sh, where `$NAME` will not do.
+ * the launcher. `inSh` spells the variable for sh, where `$NAME` will not do. `pasted` is for a host that sets no
+ * variable, and only pastes the path, unquoted, in place of this text. The line then sets the variable itself.
  */
-export type Folder = { variable: string; inSh?: string } | 'cwd' | 'ancestor';
+export type Folder = { variable: string; inSh?: string; pasted?: string } | 'cwd' | 'ancestor';
 
 /** What the launcher does: start the dispatcher, say nothing, or print this reply. */
 export type LauncherAction = 'dispatch' | 'skip' | { reply: string };

@@ -85,6 +85,8 @@ export interface ServerForm {
   placeholders?: Record<string, string>;
   /** It fills in no `${VARIABLE}`. It can only pass one on under its own name, or send one as a header. */
   fillsNoVariables?: true;
+  /** Whether a server that has a command needs something that this host cannot fill in, and the launcher can. */
+  needsLauncher?(settings: JsonObject): boolean;
   /** Its servers are not listed in `.mcp.json`, but in its manifest or extension. */
   noFile?: true;
   /** Two plugins can each have a server of the same name. */

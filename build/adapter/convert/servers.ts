@@ -70,8 +70,8 @@ function convertServer(name: string, given: JsonObject, target: Target): Outcome
   if (form.lacksTransports?.includes(type)) return { findings: [unsupported(`${title} has no \`${type}\` transport`)] };
 
   const findings = [...(components.mcp === true ? [] : [components.mcp]), ...lostParts(given, form)];
-  const needsLauncher =
-    Boolean(given.command) && (options.length > 0 || (form.fillsNoVariables && needsVariables(given)));
+  const lacksValues = (form.fillsNoVariables && needsVariables(given)) || form.needsLauncher?.(given);
+  const needsLauncher = Boolean(given.command) && (options.length > 0 || lacksValues);
   const withVariables = withOptionVariables(typed, target, !needsLauncher);
   const plain = { settings: withVariables, launched: undefined };
   const { settings, launched } = needsLauncher ? throughLauncher(name, withVariables) : plain;

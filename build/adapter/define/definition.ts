@@ -66,6 +66,8 @@ export interface ManifestDefinition {
 export interface HooksFile {
   /** How a command finds the plugin's own folder. */
   root: Folder;
+  /** A plugin's entries go under `hooks` in its manifest, and it has no hooks/hooks.json. */
+  inManifest?: true;
   /** Fields that the file must have beside `hooks`. */
   header?: JsonObject;
   entry(entry: ManifestEntry, owner: EntryOwner): JsonObject;

@@ -59,9 +59,10 @@ export function emitterOf(definition: HostDefinition): Emitter {
 
     manifests(plugin, entries, extra) {
       const hooks = byEvent(entries, { copy: 'plugin', id: plugin.meta.name });
-      const fields = mergeDeep(manifest.fields?.(plugin, entries) ?? { ...plugin.meta }, extra);
+      const own = { ...(manifest.fields?.(plugin, entries) ?? plugin.meta), ...(hooksFile?.inManifest && { hooks }) };
+      const fields = mergeDeep(own, extra);
       return [
-        ...(hooksFile ? [jsonFile(HOOKS_PATH, { ...hooksFile.header, hooks })] : []),
+        ...(hooksFile && !hooksFile.inManifest ? [jsonFile(HOOKS_PATH, { ...hooksFile.header, hooks })] : []),
         jsonFile(manifest.path, conversion.manifest?.(fields, targetFor(plugin)) ?? fields),
         // Last, because a host may fall back on Claude's manifest for as long as its own is not there.
         ...(manifest.path === REFERENCE_MANIFEST ? [] : manifestForScripts(plugin)),

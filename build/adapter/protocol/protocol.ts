@@ -21,7 +21,7 @@ function decode(
   const known = decoding.natives?.[native];
   if (!known) return [];
   const { event, when = {}, mainAgentOnly } = known;
-  if (Object.entries(when).some(([key, value]) => raw[key] !== value)) return [];
+  if (Object.entries(when).some(([key, value]) => raw[key] !== value) || quirks.isFalse?.(native, raw)) return [];
 
   const read = readFields({ ...decoding.fields, ...known.fields }, raw);
   const { tool_name, tool_input, ...fields } = decoding.keepsPayload ? { ...raw, ...read } : read;

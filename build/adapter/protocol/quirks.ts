@@ -5,6 +5,8 @@ import type { AnyInput, DecodeContext, DecodedEvent, Protocol } from '../../mode
 /** The part of a host's protocol that its definition's data cannot say. Only `encode` is required. */
 export interface Quirks
   extends Pick<Protocol, 'encode' | 'takesOutput' | 'storeEnv' | 'prefixEnv' | 'fromDialect' | 'undeliverable'> {
+  /** Whether this is an event that Claude would not have fired, where the definition's `when` cannot say so. */
+  isFalse?(native: string, raw: JsonObject): boolean;
   /** Input keys for every event, which replace those that the definition's `fields` give. */
   common?(raw: JsonObject): JsonObject;
   /** The same for one event. `hook_event_name` turns it into another. `isShell` is true for a call of a Bash tool. */

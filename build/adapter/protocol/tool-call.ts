@@ -60,6 +60,17 @@ export const ownMcpPrefixes = ({ plugin, mcpServers }: Pick<DecodeContext, 'plug
     .map((server) => server.replace(/[^\w-]/g, '_'))
     .map((server) => ({ full: `mcp__plugin_${plugin}_${server}__`, short: `mcp__${server}__` }));
 
+/** Claude's names for a server's tool: as one of the plugin's own servers, if it is one, and as anyone's. */
+export function claudeMcpNames(
+  server: string,
+  tool: string,
+  context: Pick<DecodeContext, 'plugin' | 'mcpServers'>,
+): string[] {
+  const name = `mcp__${server}__${tool}`.replace(/[^\w-]/g, '_');
+  const own = ownMcpPrefixes(context).find(({ short }) => name.startsWith(short));
+  return own ? [name.replace(own.short, own.full), name] : [name];
+}
+
 /** The arguments with which a script rewrites this call, renamed from the host's keys to Claude's. */
 export function claudeArguments(args: unknown, { tool_name }: AnyInput, tools: Decoding['tools'] = {}): unknown {
   const keys = Object.values(tools).find(({ as }) => as === tool_name)?.keys ?? {};

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../model/hook.ts';
 import { asObject } from '../../model/json.ts';
+import { blockRecords, resultRecord } from '../../transcript/blocks.ts';
 import { objectsIn, type SessionRecord, type TranscriptFormat, textOf, textRecord } from '../../transcript/format.ts';
 
 /** Lines in the user's name that are no request to the model, such as a local command and its output. */
@@ -13,26 +14,13 @@ export const format: TranscriptFormat = {
   recordsOf(line) {
     const { content, model } = asObject(line.message);
     // Claude words its own notices, such as an API error, as the model's.
-    if (line.type === 'assistant') return model === '<synthetic>' ? [] : objectsIn(content).flatMap(replyRecords);
+    if (line.type === 'assistant') return model === '<synthetic>' ? [] : objectsIn(content).flatMap(blockRecords);
     if (line.type === 'attachment') return queuedPrompt(asObject(line.attachment));
     if (line.type !== 'user' || line.isMeta || line.isCompactSummary) return [];
     const results = objectsIn(content).filter(({ type }) => type === 'tool_result');
     return results.length ? results.map(resultRecord) : promptRecords(textOf(content));
   },
 };
-
-function replyRecords(block: JsonObject): SessionRecord[] {
-  if (block.type === 'text') return textRecord('answer', textOf(block.text));
-  if (block.type !== 'tool_use') return [];
-  return [{ type: 'call', id: String(block.id), tool: String(block.name), args: block.input }];
-}
-
-const resultRecord = ({ tool_use_id, content, is_error }: JsonObject): SessionRecord => ({
-  type: 'result',
-  id: String(tool_use_id),
-  output: textOf(content),
-  failed: is_error === true,
-});
 
 /** A prompt that the user typed while the model was at work. */
 const queuedPrompt = ({ type, commandMode, prompt, isMeta }: JsonObject): SessionRecord[] =>

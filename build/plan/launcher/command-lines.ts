@@ -80,6 +80,9 @@ function sourceInSh({ warning, required }: Wording, folder: Folder, file: string
   const warn = warning ? `echo "${warning('$1').replaceAll('"', '\\"')}";` : '';
   const trap = `trap '${warn || !required ? `${warn}exit 0` : 'echo Reinstall the plugin. >&2;exit 2'}' 0`;
   const path = launcher ?? shPath(shFolder(folder), `${file}.sh`);
+  // A pasted path may hold either kind of quote, so only a here-document keeps it from being read as code.
+  if (typeof folder === 'object' && folder.pasted)
+    return `${trap};read -r ${folder.variable} <<'END';. ${path}\n${folder.pasted}\nEND`;
   if (folder !== 'ancestor') return `${trap};. ${path}`;
   const search = `hw_dir=$PWD hw_f=${shPath('', `${file}.sh`)};until [ -r "$hw_dir$hw_f" -o -z "$hw_dir" ];do hw_dir=\${hw_dir%/*};done`;
   return `${trap};${search};. "$hw_dir$hw_f"`;

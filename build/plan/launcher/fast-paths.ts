@@ -20,7 +20,10 @@ export function fastPathsFor(entry: HookGroup, host: Host, plugin: string): Fast
       : entry.kind === 'dispatch' && !entry.deferred
         ? prefilter(entry, native)
         : ALWAYS_DISPATCH;
-  return { rules: [...disabledRules(entry, plugin), ...rules], otherwise };
+  // Fixed and deferred entries look for false events in any case.
+  const falseEvents = entry.kind === 'dispatch' && !entry.deferred && native.oftenFalse && native.falseEvents;
+  const early: LauncherRule[] = falseEvents ? [{ any: falseEvents, action: 'skip' }] : [];
+  return { rules: [...disabledRules(entry, plugin), ...early, ...rules], otherwise };
 }
 
 /** The dispatcher leaves out what is turned off by itself. The launcher does so only where that is all there is to do. */

@@ -33,13 +33,15 @@ export function manifestEntryOf(
   const ids = prefixesEnv ? ['env'] : hooks.length <= MAX_NAMED_HOOKS ? hooks.map(({ id }) => id) : [];
   const required = hooks.some((hook) => hook.required);
   const hostRule = kind === 'direct' && own && hostRuleOf(own, host);
+  // Where a reply must be passed on by the launcher, a line that has lost its launcher can refuse only by exiting 2.
+  const denial = host.spec.natives?.[native]?.aroundReply ? undefined : host.protocol.encode(native, { deny: '%s' });
   const launch = {
     ...place,
     plugin,
     // No comma, as PowerShell would read each id after one as a variable's name.
     subjects: ids.length ? [ids.join('+'), native] : [native],
     keys: keys.get(key) ?? [key],
-    warningFormat: required ? host.protocol.encode(native, { deny: '%s' }) : warningFormat(entry, host),
+    warningFormat: required ? denial : warningFormat(entry, host),
     required,
   };
   return {

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { deferredDir, SEEN, SENT } from '../../model/data-folder.ts';
 import type { EventName } from '../../model/events.ts';
 import type { JsonObject } from '../../model/hook.ts';
+import { asText } from '../../model/json.ts';
 import type { AnyInput, DecodedEvent, EntryRow } from '../../model/protocol.ts';
 import { removeExpired } from '../../util/expiry.ts';
 import { fileNameFor, privateDir } from '../store/folders.ts';
@@ -65,8 +66,9 @@ function hasAnswerSince(transcript: string, size: number, mark: string | undefin
   return bytes.length < size || bytes.includes(mark, size);
 }
 
-const markerOf = ({ dataDir, table, id }: DispatchSession) =>
-  path.join(privateDir(path.join(dataDir(), deferredDir(table.copy))), fileNameFor(id));
+/** The launcher names this file by the id in the payload, which is not always the one that hooks are given. */
+const markerOf = ({ dataDir, table, id, raw }: DispatchSession) =>
+  path.join(privateDir(path.join(dataDir(), deferredDir(table.copy))), fileNameFor(asText(raw.session_id) ?? id));
 
 function owedEvents({ session_id, cwd, transcript_path }: AnyInput, owed: string[], marked: boolean): DecodedEvent[] {
   const decoded = (event: EventName, fields: JsonObject): DecodedEvent => ({

@@ -36,6 +36,7 @@ export async function playSession(driver: Driver, sandbox: Sandbox, place: Place
     cwd: resolve(sandbox.project, session.cwd ?? '.'),
     tap: session.tap,
     lingers: session.lingers,
+    watchesEnd: session.watchesEnd,
     defaultModel: session.defaultModel,
     returning: session.returning,
     report: { skills: [], agents: [], notices: [], problems: [] },

@@ -58,6 +58,7 @@ export async function recordSession(
         ({ event, matcher }) =>
           event === 'PermissionRequest' || (event === 'Notification' && matches(matcher, 'permission_prompt')),
       ),
+      watchesEnd: indexes.some((index) => steps[index]?.kind === 'end'),
       beforeTurn: settle,
       onStep: (at) => moveTo(indexOf(at)),
     });

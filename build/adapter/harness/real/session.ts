@@ -50,6 +50,8 @@ export interface ScriptedSession {
   tap?: string;
   /** The user leaves a question open until the host has sent its notification. */
   lingers?: boolean;
+  /** The session's end matters, so a mode in which the host fires no SessionEnd will not do. */
+  watchesEnd?: boolean;
   /** Awaited before each start of the host, and each action of the user. */
   beforeTurn?(): Promise<void>;
   /** Called with a step's index as it begins. */

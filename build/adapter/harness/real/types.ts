@@ -68,7 +68,7 @@ export interface Place {
 
 export interface Run
   extends Place,
-    Pick<ScriptedSession, 'tap' | 'lingers' | 'defaultModel' | 'returning'>,
+    Pick<ScriptedSession, 'tap' | 'lingers' | 'watchesEnd' | 'defaultModel' | 'returning'>,
     Required<Pick<ScriptedSession, 'steps' | 'plugins' | 'trustProject' | 'permissions' | 'cwd'>> {
   /** When the session began, in epoch milliseconds. */
   began: number;

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import fs from 'fs-extra';
 import { type EventName, isAfterTool } from '../../../model/events.ts';
+import { asList } from '../../installs/records.ts';
 import { watchApprovedFolder } from '../approved-folder.ts';
 import { readServers } from '../plugin-servers.ts';
 import { startProcess } from '../real/process.ts';
@@ -29,7 +30,7 @@ export function commandReplay(host: ReplayedHost): Replay {
 /** The handlers in a hooks file's table of events, whether or not they are in groups. */
 export function handlersOf(hooks: Record<string, Json[]>, root?: string): ManifestHandler[] {
   return Object.entries(hooks).flatMap(([event, groups]) =>
-    groups.flatMap((group) =>
+    asList(groups).flatMap((group: Json) =>
       (group.hooks ?? [group]).map((handler: Json) => ({ ...handler, matcher: group.matcher, event, root })),
     ),
   );
@@ -80,16 +81,20 @@ function openPlayer(host: ReplayedHost, stage: Stage): Player {
   const lostApproval = host.approvesFolder && root ? watchApprovedFolder(root) : undefined;
 
   async function runAll(due: ManifestHandler[], event: EventName, payload: Json, sessionId: string): Promise<Effects> {
-    const run = async (handler: ManifestHandler) => {
-      const reading = await runHandler(host, stage, handler, payload, sessionId);
+    const native = due[0]?.event ?? event;
+    const run = (handler: ManifestHandler) => runHandler(host, stage, handler, payload, sessionId);
+    const effectsOfOne = (reading: Reading) => {
       const { deny } = reading;
-      const blocked = isAfterTool(event) && typeof deny === 'string' && host.blockedOutput?.(deny, handler.event);
+      const blocked = isAfterTool(event) && typeof deny === 'string' && host.blockedOutput?.(deny, native);
       return effectsOf(event, blocked ? { ...reading, output: blocked } : reading);
     };
-    if (!host.inTurn) return mergeEffects(...(await Promise.all(due.map(run))));
+    if (!host.inTurn) {
+      const readings = await Promise.all(due.map(run));
+      return mergeEffects(...(host.heeded?.(native, readings) ?? readings).map(effectsOfOne));
+    }
     let effects = mergeEffects();
     for (const handler of due) {
-      const { done, ...next } = host.inTurn(handler.event, effects, await run(handler), payload);
+      const { done, ...next } = host.inTurn(handler.event, effects, effectsOfOne(await run(handler)), payload);
       effects = next;
       if (done) break;
     }
@@ -158,7 +163,7 @@ function loadHandlers(host: CommandHost, { root, project, problem }: Stage): Man
       const where = locate();
       if (!fs.existsSync(where)) return [];
       const file = readJson(where);
-      const handlers = handlersOf(file.hooks ?? {}, from);
+      const handlers = handlersOf(((!from && host.projectHooks?.(file)) || file.hooks) ?? {}, from);
       host.check?.(file, handlers);
       return handlers;
     } catch (cause) {

@@ -143,6 +143,8 @@ export interface CommandHost {
   hooksFile(root: string): string;
   /** The project's own hooks file, from its root. */
   projectFile: string;
+  /** The table of events in that file. Absent: its `hooks`. */
+  projectHooks?(file: Json): Json;
   /** Throws what would make the host drop the whole file. */
   check?(file: Json, handlers: ManifestHandler[]): void;
   transcript: Replay['transcript'];
@@ -170,6 +172,8 @@ export interface CommandHost {
   shellVariables?(stage: Stage): Promise<Record<string, string>>;
   /** `server` is an item of `mcpServers` that has a command. */
   launchServer?(server: Json, session: ServerSession): ServerLaunch;
+  /** For a host that runs hooks side by side, and lets one's answer overrule another's: what is left of each. */
+  heeded?(event: string, readings: Reading[]): Reading[];
   /** For a host that runs hooks one after another: adds the next hook's effects. `done` skips the rest. */
   inTurn?(event: string, before: Effects, next: Effects, payload: Json): Effects & { done?: boolean };
 }
