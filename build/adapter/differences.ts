@@ -12,6 +12,10 @@ export const AS_FEEDBACK = {
   as: 'context',
 } as const;
 export const ONLY_REFUSES = { ...degraded('refuses the call, but the turn goes on'), as: 'deny' } as const;
+export const OFFERS_REWRITE = {
+  ...degraded('refuses the call, and tells the model to make it again with the new input'),
+  as: 'deny',
+} as const;
 export const REFUSES_PROMPT = { ...emulated('refuses the prompt'), as: 'deny' } as const;
 export const CANCELS_REFUSAL = { ...emulated('cancels a refusal, so the turn ends'), as: 'message' } as const;
 

@@ -54,7 +54,8 @@ export function dispatcherFiles(
   // Without the entry that applies them, variables would be kept for nothing. The log then says that they were dropped.
   if (host.spec.envPrefixOn && !entries.some((entry) => entry.prefixesEnv)) delete table.delivery.SessionStart?.env;
 
-  const isFull = table.options || Object.values(table.entries).some(needsExtras);
+  const offersRewrites = table.delivery.PreToolUse?.input === 'deny';
+  const isFull = table.options || offersRewrites || Object.values(table.entries).some(needsExtras);
   const content = render('dispatch.cjs', {
     table: prettyJson(table).trimEnd(),
     decoding: shippedDecoding(

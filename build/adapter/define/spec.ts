@@ -1,4 +1,5 @@
 import { eventInfo } from '../../model/events.ts';
+import { OFFERS_REWRITE } from '../differences.ts';
 import { HOOKS_PATH } from '../manifest.ts';
 import type { EventSupport, NativeEvent, Spec } from '../types.ts';
 import type { HostDefinition } from './definition.ts';
@@ -33,6 +34,7 @@ export function specOf(definition: HostDefinition): Spec {
       ...(hooks === 'extension' ? [] : [HOOKS_PATH]),
       ...(manifest.otherPaths ?? []),
     ],
+    hooksPath: hooks === 'extension' ? undefined : hooks.inManifest ? manifest.path : HOOKS_PATH,
     tools: tools && [...new Set(Object.values(namesOf(Object.fromEntries(whole))).flat())],
     lacks: OPTIONAL_INPUT_KEYS.filter((key) => !fields[key]),
     sessionKey: defers ? `"${fields.session_id}":"` : undefined,
@@ -48,6 +50,8 @@ function supportOf(named: NamedEvent, { notices = {} }: HostDefinition): EventSu
     const notice = (notices as EventSupport['results'])[key];
     if (notice && !(key in results)) results[key] = notice;
   }
+  // Were a rewrite simply dropped, the call would run as the hook did not want it.
+  if (event === 'PreToolUse' && results.deny) results.input ??= OFFERS_REWRITE;
   return { carriers, results, values, lacks, answerInTranscript, difference };
 }
 

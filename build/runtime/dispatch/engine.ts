@@ -102,7 +102,10 @@ async function runGate(decoded: DecodedEvent, part: Part, hooks: HookRow[], runn
         allow = false;
       }
     } catch (cause) {
-      result = runner.settle(call, failed(`its rewrite was not applied: ${describe(cause)}`));
+      const error = `its rewrite was not applied: ${describe(cause)}`;
+      result = runner.settle(call, failed(error));
+      // Where the host shows no message, the original call would run with nobody knowing.
+      if (result.message === undefined && !refuses(result)) result = { deny: error };
     }
     decision.results.push({ hook, result });
     if (refuses(result)) return;

@@ -2,6 +2,7 @@ import { runScript } from '../script/script.ts';
 import { runShared } from '../store/claim.ts';
 import { runBackground, startBackground } from './background.ts';
 import { deferEvents, withUndelivered } from './deferred.ts';
+import { offerRewrite } from './rewrite-offer.ts';
 import { openSettings } from './settings.ts';
 
 /**
@@ -16,5 +17,6 @@ export const extras = {
   startBackground,
   runBackground,
   openSettings,
+  offerRewrite,
 };
 export type Extras = typeof extras;

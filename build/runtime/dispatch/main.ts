@@ -92,8 +92,13 @@ async function answerEntry(plugin: BuiltPlugin, entry: EntryRow, journal: Journa
   journal.flush();
 
   const reply = mergeReply(session, entry, runs);
-  if (entry.prefixesEnv) reply.input = protocol.prefixEnv?.(raw, session.id);
   const event = events[0]?.event;
+  if (event && reply.input !== undefined && table.delivery[event]?.input === 'deny') {
+    const rewriter = runs[0]?.[1].results.findLast(({ result }) => result.input)?.hook.id ?? '';
+    const offer = journal.once(() => extras.offerRewrite(session, reply.input as JsonObject, rewriter));
+    Object.assign(reply, { input: undefined, deny: offer ?? undefined });
+  }
+  if (entry.prefixesEnv) reply.input = protocol.prefixEnv?.(raw, session.id);
   if (event && table.delivery[event]?.message) {
     const notices = [disabledNotice(session, entry.hooks, hooks), settingsNotice(session, event === 'SessionStart')];
     reply.message = [reply.message, ...notices].filter(Boolean).join('\n') || undefined;
