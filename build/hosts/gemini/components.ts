@@ -1,21 +1,19 @@
 import { stringify as toToml } from 'smol-toml';
-import { ROOT_PLACEHOLDER } from '../../adapter/components.ts';
 import { agentTools, type ToolSpelling } from '../../adapter/convert/agent-tools.ts';
 import type { HostPage, Target, Written } from '../../adapter/convert/conversion.ts';
 import { allOptions, defaultText } from '../../adapter/convert/options.ts';
-import { keyFindings, MANUAL } from '../../adapter/convert/page-fields.ts';
+import { keyFindings } from '../../adapter/convert/page-fields.ts';
 import { serversFor } from '../../adapter/convert/servers.ts';
 import type { ComponentFacts } from '../../adapter/define/definition.ts';
 import { toolsMatching } from '../../adapter/define/matchers.ts';
 import { degraded, emulated, note } from '../../adapter/differences.ts';
+import { EXTENSION_PATH, FOLDER_PLACEHOLDERS as placeholders } from '../../adapter/extensions/folder.ts';
+import { COMMAND_FORM, withoutInputs } from '../../adapter/extensions/pages.ts';
 import { writePage } from '../../adapter/front-matter.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import { asObject, asText, mergeDeep } from '../../model/json.ts';
 import { optionVariable } from '../../model/options.ts';
 
-export const EXTENSION_PATH = '${extensionPath}';
-/** Gemini fills these in for skills, agents and servers, but not for commands. */
-const placeholders = { [ROOT_PLACEHOLDER]: EXTENSION_PATH, '${CLAUDE_PROJECT_DIR}': '${workspacePath}' };
 /** The keys that only an agent written for Gemini has. */
 const OWN_AGENT_KEYS = ['display_name', 'mcp_servers', 'temperature', 'max_turns', 'timeout_mins'];
 
@@ -34,14 +32,7 @@ export const componentFacts: ComponentFacts = {
       placeholders,
       write: writeAgent,
     },
-    commands: {
-      keys: [MANUAL],
-      placeholders: { $ARGUMENTS: '{{args}}' },
-      readsToml: true,
-      // Gemini would run `!{…}` and read the file of `@{…}`, with no way to escape either. It has no numbered arguments.
-      unfit: /[!@]\{|\{\{args\}\}|\$\d|\$ARGUMENTS\[/,
-      write: writeCommand,
-    },
+    commands: { ...COMMAND_FORM, readsToml: true, write: writeCommand },
     servers: {
       keys: ['timeout', 'includeTools', 'excludeTools'],
       lacksTransports: ['ws'],
@@ -124,18 +115,10 @@ function writeAgent({ path, fields, body }: HostPage, target: Target): Written {
     max_turns: Number.isInteger(maxTurns) && maxTurns > 0 ? maxTurns : undefined,
     ...Object.fromEntries(Object.entries(fields).filter(([key]) => OWN_AGENT_KEYS.includes(key))),
   };
-  return { files: [{ path, content: writePage({ fields: own, body: withoutInputs(body) }) }], findings };
-}
-
-/**
- * Gemini takes `${name}` in an agent's text for an input, and the agent fails when that is missing. A shell variable
- * and a JavaScript template each have another spelling that means the same.
- */
-function withoutInputs(body: string): string {
-  return body.replace(/\$\{(\w+)\}/g, (placeholder, name: string) => {
-    if (Object.values(placeholders).includes(placeholder)) return placeholder;
-    return name === name.toUpperCase() ? `\${${name}:-}` : `\${ ${name} }`;
-  });
+  return {
+    files: [{ path, content: writePage({ fields: own, body: withoutInputs(body, Object.values(placeholders)) }) }],
+    findings,
+  };
 }
 
 function writeCommand({ name, fields, body }: HostPage): Written {

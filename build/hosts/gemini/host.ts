@@ -1,15 +1,13 @@
 import { defineHost } from '../../adapter/define/define-host.ts';
 import type { EntryOwner } from '../../adapter/define/definition.ts';
 import { AS_FEEDBACK, degraded, emulated, FILE_MENTION, TO_TTY } from '../../adapter/differences.ts';
+import { EXTENSION_PATH, EXTENSION_ROOT } from '../../adapter/extensions/folder.ts';
 import type { Carrier, ManifestEntry } from '../../adapter/types.ts';
 import type { JsonObject } from '../../model/hook.ts';
-import { componentFacts, EXTENSION_PATH } from './components.ts';
+import { componentFacts } from './components.ts';
 import { protocol } from './quirks.ts';
 import { rollout } from './rollout.ts';
 import { RECORD_IN_SHELL } from './start-context.ts';
-
-// Gemini pastes `${extensionPath}` into a command with no quoting, so the path travels in a variable.
-const ROOT = 'HOOKWRIGHT_ROOT';
 
 const later = (value: string) => emulated(`${value} arrives with the next prompt`);
 const afterCompaction = (...only: string[]): Carrier[] => [
@@ -140,8 +138,7 @@ export default defineHost({
       return { name, version, description };
     },
   },
-  // Gemini fills in a plain `$NAME` from its own environment, and the `%/` keeps it from that.
-  hooks: { root: { variable: ROOT, inSh: `\${${ROOT}%/}` }, entry: hookEntry },
+  hooks: { root: EXTENSION_ROOT, entry: hookEntry },
   // Hooks start in the project. Gemini pastes its project variables into the line unquoted, so they are of no use.
   project: { path: '.gemini/settings.json', dir: 'cwd' },
   // It takes an asset with any other name only if that is the release's sole asset.
@@ -152,7 +149,7 @@ export default defineHost({
 });
 
 function hookEntry({ key, title, matcher, command, timeoutMs, fields }: ManifestEntry, owner: EntryOwner): JsonObject {
-  const env = owner.copy === 'plugin' ? { [ROOT]: EXTENSION_PATH } : undefined;
+  const env = owner.copy === 'plugin' ? { [EXTENSION_ROOT.variable]: EXTENSION_PATH } : undefined;
   const line = typeof command === 'object' && { type: 'command', command: command.posixOrPowershell(), env };
   // Gemini runs handlers with an equal name and command only once, across all extensions.
   const name = `${owner.id}/${key}`;
