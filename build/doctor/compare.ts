@@ -46,7 +46,10 @@ export function compareCopy(installed: Tree, built: Tree, bookkeeping?: RegExp):
   const theirs = new Map(have.hooks.map((hook) => [hook.id, hook]));
   const ours = new Set(want.hooks.map((hook) => hook.id));
   const shared = want.hooks.filter((hook) => theirs.has(hook.id));
-  const [wired, expected] = [wiringsByKey(installed), wiringsByKey(built)];
+  // A host may keep its entries in the plugin's manifest, which is at its root.
+  const listsEntries = (file: string) => /^[^/]+\.json$/.test(file) && wiringsByKey(built, file).size > 0;
+  const hooksPath = built.has(HOOKS_PATH) ? HOOKS_PATH : ([...built.keys()].find(listsEntries) ?? HOOKS_PATH);
+  const [wired, expected] = [wiringsByKey(installed, hooksPath), wiringsByKey(built, hooksPath)];
   const unwired = shared.filter(({ id }) =>
     theirs
       .get(id)
@@ -119,8 +122,8 @@ export function hookListOf(tree: Tree): Pick<Partial<HookList>, 'version'> & { h
 export const codeOf = ({ kind, event, source }: Listed): string =>
   kind === 'handler' ? `${RUNTIME_DIR}/handlers/${event}.cjs` : (source ?? '');
 
-export const wiringsByKey = (tree: Tree): Map<string | undefined, JsonObject> =>
-  new Map(wiringsOf(jsonIn(tree, HOOKS_PATH) ?? {}).map(({ key, fields }) => [key, fields]));
+export const wiringsByKey = (tree: Tree, hooksPath: string): Map<string | undefined, JsonObject> =>
+  new Map(wiringsOf(jsonIn(tree, hooksPath) ?? {}).map(({ key, fields }) => [key, fields]));
 
 function isSame(file: string, installed: Tree, built: Tree, versions: unknown[]): boolean {
   const [have, want] = [installed.get(file)?.(), built.get(file)?.()];

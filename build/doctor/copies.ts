@@ -1,7 +1,6 @@
 import path from 'node:path';
 import { readJson, realPath } from '../adapter/installs/records.ts';
 import type { InstalledCopy } from '../adapter/installs/types.ts';
-import { HOOKS_PATH } from '../adapter/manifest.ts';
 import type { Host } from '../adapter/types.ts';
 import { type Diagnostic, error, warning } from '../model/diagnostic.ts';
 import { shortKey } from '../model/hook-list.ts';
@@ -79,16 +78,19 @@ const plannedTree = ({ dir, files }: Built): Tree =>
 /** With no source, a copy can still be held to its own list of hooks. */
 function damageOf(tree: Tree, { host }: Examination): Drift | undefined {
   const { hooks } = hookListOf(tree);
-  const wired = wiringsByKey(tree);
+  const { hooksPath } = host.spec;
+  const wired = hooksPath && wiringsByKey(tree, hooksPath);
   // The manifest holds a shell line or a native handler as the author wrote it, with no key.
   const keyed = hooks.filter(({ kind }) => kind !== 'command' && kind !== 'native');
-  const hasManifest = host.spec.manifestPaths.includes(HOOKS_PATH);
-  const unwired = hasManifest ? keyed.filter(({ entries }) => entries.some((key) => !wired.has(shortKey(key)))) : [];
+  const unwired = wired ? keyed.filter(({ entries }) => entries.some((key) => !wired.has(shortKey(key)))) : [];
   const needed = new Set([
     ...hooks.map(codeOf),
     ...(keyed.length ? [`${RUNTIME_DIR}/start.cjs`, `${RUNTIME_DIR}/dispatch.cjs`] : []),
   ]);
-  const files = [...(unwired.length ? [HOOKS_PATH] : []), ...[...needed].filter((file) => file && !tree.has(file))];
+  const files = [
+    ...(hooksPath && unwired.length ? [hooksPath] : []),
+    ...[...needed].filter((file) => file && !tree.has(file)),
+  ];
   if (!files.length) return undefined;
   return { foreign: false, missing: [], extra: [], changed: [], unwired: unwired.map(({ id }) => id), files };
 }

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { readJson, realPath } from '../adapter/installs/records.ts';
 import { type Diagnostic, error } from '../model/diagnostic.ts';
 import type { EventName } from '../model/events.ts';
+import type { JsonObject } from '../model/hook.ts';
 import { relativePath } from '../util/paths.ts';
 import { hookListOf, hookRowsOf, shortList } from './compare.ts';
 import { toRun, updateAdvice } from './remedy.ts';
@@ -70,17 +71,17 @@ function handWritten(copies: ExaminedCopy[], { host, installs, machine, built }:
         ),
       ),
   ];
-  // On one host, `enable` turns a plugin on by putting its hooks in the settings, named after its folder.
+  // On some hosts, `enable` turns a plugin on by putting its hooks in the settings, where each names its folder.
   const enabledDirs = copies.flatMap(({ byProject, dir }) => (byProject ? relativePath(machine.project, dir) : []));
   const firesOn = (event: EventName, written: string) =>
     event === written || host.spec.events[event]?.carriers.some(({ native }) => native === written);
 
   return [...new Set(installs.settings(machine))].flatMap((file) =>
-    wiringsOf(readJson(file, machine)).flatMap((wiring) => {
+    wiringsOf(withHooksKey(readJson(file, machine))).flatMap((wiring) => {
       const text = JSON.stringify(wiring.fields);
       const generated =
         (wiring.key !== undefined && text.includes('/project/')) ||
-        enabledDirs.some((dir) => text.includes(`"${dir}/`));
+        enabledDirs.some((dir) => text.includes(`"${dir}/`) || text.includes(`"./${dir}"`));
       const twin = !generated && running.find((hook) => firesOn(hook.event, wiring.event) && isSameHook(wiring, hook));
       if (!twin) return [];
       const message = `${file} has a hand-written ${wiring.event} hook that looks like ${twin.name}, so it would run twice.`;
@@ -88,6 +89,9 @@ function handWritten(copies: ExaminedCopy[], { host, installs, machine, built }:
     }),
   );
 }
+
+/** Some hosts' files have their events at the top. */
+const withHooksKey = (json: JsonObject): JsonObject => ('hooks' in json ? json : { hooks: json });
 
 /** The same line, or a program of the same name: a script keeps its name when it moves or becomes a handler. */
 function isSameHook({ fields }: Wiring, { source, line }: Running): boolean {
