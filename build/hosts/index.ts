@@ -3,12 +3,14 @@ import claude from './claude/host.ts';
 import codex from './codex/host.ts';
 import copilot from './copilot/host.ts';
 import cursor from './cursor/host.ts';
+import droid from './droid/host.ts';
 import gemini from './gemini/host.ts';
 import opencode from './opencode/host.ts';
 import pi from './pi/host.ts';
+import qwen from './qwen/host.ts';
 
 /** Every host, in the order that each step of a build visits them. */
-export const hosts: Record<string, Host> = { claude, copilot, codex, gemini, pi, opencode, cursor };
+export const hosts: Record<string, Host> = { claude, copilot, codex, gemini, pi, opencode, cursor, droid, qwen };
 
 /** The host whose events, tools and plugin layout are the common vocabulary. */
 export const REFERENCE_HOST = claude;

@@ -91,7 +91,7 @@ cases:
       src-hooks/registry.yaml: "name: session\n"
       dist/hookwright.lock: "format 1\n"
     setup: |
-      for host in claude copilot codex gemini pi opencode cursor; do
+      for host in claude copilot codex gemini pi opencode cursor droid qwen; do
         mkdir -p dist/$host/session/hookwright
         echo '{"hooks":[{"id":"brand-new"}]}' > dist/$host/session/hookwright/index.json
       done

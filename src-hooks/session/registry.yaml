@@ -79,6 +79,8 @@ hooks:
       pi: pi has no background agents.
       opencode: OpenCode tells plugins only of permission prompts.
       cursor: Cursor has no Notification event, and sends notifications of its own.
+      droid: Droid has no notification for a background agent.
+      qwen: Qwen Code has no notification for a background agent.
 
   remote-bootstrap:
     event: SessionStart
@@ -93,3 +95,5 @@ hooks:
       pi: Only Claude Code sets CLAUDE_CODE_REMOTE.
       opencode: Only Claude Code sets CLAUDE_CODE_REMOTE.
       cursor: Only Claude Code sets CLAUDE_CODE_REMOTE.
+      droid: Only Claude Code sets CLAUDE_CODE_REMOTE.
+      qwen: Only Claude Code sets CLAUDE_CODE_REMOTE.

@@ -5,6 +5,7 @@ import { hosts } from '../../build/hosts/index.ts';
 import { claimsOf, SEEN_IN_RESULTS, whyUnverified } from '../support/contract/cells.ts';
 import { probePlugin, subjectOf } from '../support/contract/probe.ts';
 import { decisionsOf, said, scenesOf, toolInputs } from '../support/contract/scenes.ts';
+import { ownRow } from '../support/host-lists.ts';
 import { copyPlugin, describeHosts, drivers, HOST_NAMES, loggedLines, openHost } from '../support/hosts.ts';
 import { buildPlugin } from '../support/project.ts';
 
@@ -109,7 +110,8 @@ describeHosts(HOST_NAMES, 'the contract', (name) => {
   function expectOneOfEach({ fired, requests }) {
     const valuesOf = (event) => fired.filter(({ hook }) => hook === event).map(({ input }) => subjectOf(input));
     const clear = host.spec.events.SessionStart.values?.clear.as ?? 'clear';
-    expect.soft(valuesOf('SessionStart')).toEqual(['startup', 'compact', 'compact', clear, 'resume']);
+    const starts = ownRow(name, 'starts in a life') ?? ['startup', 'compact', 'compact', clear, 'resume'];
+    expect.soft(valuesOf('SessionStart')).toEqual(starts);
     expect.soft(valuesOf('PreCompact')).toEqual(['manual', 'auto']);
     const firstAfter = (step) => requests.find(({ after, from }) => after === step && from === 'main').text;
     for (const [step, source] of [
@@ -120,6 +122,6 @@ describeHosts(HOST_NAMES, 'the contract', (name) => {
     ])
       expect.soft(firstAfter(step), `step ${step}`).toContain(said('SessionStart.context') + source);
     // Over the protocol that its driver uses, Copilot ends the session after each prompt.
-    if (name !== 'copilot') expect.soft(valuesOf('SessionEnd')).toHaveLength(3);
+    if (name !== 'copilot') expect.soft(valuesOf('SessionEnd')).toHaveLength(ownRow(name, 'ends in a life') ?? 3);
   }
 });

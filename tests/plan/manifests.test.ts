@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
+import { hosts } from '../../build/hosts/index.ts';
 import { perHost, SHELL_HOSTS } from '../support/host-lists.ts';
 import { buildPlugin } from '../support/project.ts';
 
 const handlersOf = (project, host) =>
-  Object.values(project.json(`dist/${host}/acme/hooks/hooks.json`).hooks)
+  Object.values(project.json(`dist/${host}/acme/${hosts[host].spec.hooksPath}`).hooks)
     .flat()
     .flatMap((group) => group.hooks ?? group);
 

@@ -1,5 +1,6 @@
 import fs from 'fs-extra';
-import { ownRow, SHELL_HOSTS } from './host-lists.ts';
+import { hosts } from '../../build/hosts/index.ts';
+import { ownRow } from './host-lists.ts';
 import { buildPlugin } from './project.ts';
 
 /** A fixed context, and a guard that refuses its own sample event. */
@@ -12,7 +13,7 @@ export const guardedPlugin = (hosts, files = {}) =>
     { hosts, files },
   );
 
-const manifest = (host) => (SHELL_HOSTS.includes(host) ? 'hooks/hooks.json' : 'hookwright/extension.mjs');
+const manifest = (host) => hosts[host].spec.hooksPath ?? 'hookwright/extension.mjs';
 
 /** Ways to break a built plugin: the file, and what to replace in it. */
 const FAULTS = {

@@ -42,7 +42,7 @@ export function install(project, host, name = 'acme') {
   fs.copySync(project.path(`dist/${host}/${name}`), root);
   spawnSync('chmod', ['-R', 'a-x+X', root]);
   for (const dir of [cwd, home]) fs.ensureDirSync(dir);
-  const { hooks } = fs.readJsonSync(path.join(root, 'hooks/hooks.json'));
+  const { hooks } = fs.readJsonSync(path.join(root, hosts[host].spec.hooksPath));
   const { matches, launch, read } = replays[host].commands;
   const launchOf = (handler) => launch(handler, { id: 'session', home, project: cwd, data });
   const inherited = { PATH: process.env.PATH, HOME: home };
@@ -70,8 +70,14 @@ export function install(project, host, name = 'acme') {
     return { value, entries };
   }
 
-  /** What the host would take from the answers. A non-zero exit would block on some host, so it fails the test. */
-  function fire(sample, fields?, { env = {}, pwsh = '', shell = undefined, text = undefined, exits = [0] } = {}) {
+  const usualExits = ownRow(host, 'exit codes') ?? [0];
+
+  /** What the host would take from the answers. An exit code that we do not mean to use could block, so it fails the test. */
+  function fire(
+    sample,
+    fields?,
+    { env = {}, pwsh = '', shell = undefined, text = undefined, exits = usualExits } = {},
+  ) {
     const { value, entries } = payload(sample, fields);
     const runs = entries.map((entry) => {
       const posix = shell ? [...shell, entry.posix] : entry.argv;

@@ -31,7 +31,9 @@ async function replayedOn(host, nativeEvents) {
   const [home, project] = [scratch(), scratch()];
   if (replay.commands) {
     const hooks = nativeEvents.map((event) => [event, [{ hooks: [{ type: 'command', command: `echo ${event}` }] }]]);
-    fs.outputJsonSync(path.join(project, replay.commands.projectFile), { hooks: Object.fromEntries(hooks) });
+    const { projectFile, projectHooks } = replay.commands;
+    const events = Object.fromEntries(hooks);
+    fs.outputJsonSync(path.join(project, projectFile), projectHooks ? events : { hooks: events });
   }
   const sent = [];
   const problems = [];

@@ -4,7 +4,9 @@ type Todos = Map<unknown, { text: string; status: string }>;
 // biome-ignore lint/suspicious/noExplicitAny: no host documents its transcript, so any field may be missing
 type TranscriptEntry = any;
 
-const MAY_HOLD_TODOS = /"(TodoWrite|todowrite|write_todos|update_plan|task|taskId|sql)"/;
+const MAY_HOLD_TODOS = /"(TodoWrite|todowrite|todo_write|write_todos|update_plan|task|taskId|sql)"/;
+/** Droid's list is one text, with a line such as `1. [pending] Test it` for each item. */
+const TODO_LINE = /^[\s\d.)*-]*\[(?<status>\w+)\]\s*(?<content>.+)$/gm;
 const CLOSED = ['completed', 'cancelled', 'deleted'];
 const IN_DATABASE = {
   status: 'stored',
@@ -40,15 +42,22 @@ function replay(entry: TranscriptEntry, todos: Todos): void {
   // On OpenCode each call has a line of its own.
   if (entry.tool === 'todowrite') replaceAll(todos, entry.args.todos, 'content');
 
-  // Where Claude, Gemini and Codex, in this order, keep a line's tool calls.
-  for (const call of [entry.message?.content, entry.toolCalls, entry.payload].flat()) {
-    if (call?.name === 'TodoWrite') replaceAll(todos, call.input.todos, 'content');
+  // Where Claude and Droid, Gemini, Codex and Qwen Code, in this order, keep a line's tool calls.
+  const parts = entry.message?.parts?.map((part: TranscriptEntry) => part.functionCall);
+  for (const call of [entry.message?.content, entry.toolCalls, entry.payload, parts].flat()) {
+    if (call?.name === 'TodoWrite') replaceAll(todos, itemsOf(call.input.todos), 'content');
+    if (call?.name === 'todo_write') replaceAll(todos, call.args.todos, 'content');
+    if (call?.name === 'tool_call' && call.args.name === 'todo_write')
+      replaceAll(todos, call.args.arguments.todos, 'content');
     if (call?.name === 'write_todos') replaceAll(todos, call.args.todos, 'description');
     if (call?.name === 'update_plan') replaceAll(todos, JSON.parse(call.arguments).plan, 'step');
     const task = call?.name === 'TaskUpdate' && todos.get(String(call.input.taskId));
     if (task) Object.assign(task, { text: call.input.subject ?? task.text, status: call.input.status ?? task.status });
   }
 }
+
+const itemsOf = (list: TranscriptEntry[] | string) =>
+  typeof list === 'string' ? [...list.matchAll(TODO_LINE)].map(({ groups }) => groups) : list;
 
 function replaceAll(todos: Todos, items: TranscriptEntry[], textKey: string): void {
   const next = items.map((item) => ({ text: item[textKey], status: item.status }));

@@ -13,7 +13,9 @@ export default (input) => {
   const event = input.hook_event_name;
   // A host may keep a transcript only for a plugin that names it.
   log(event, { ...input, transcript_path: input.transcript_path });
-  const given = /^(PreToolUse|UserPromptSubmit)$/.test(event) && /cue-\\w+-\\w+/.exec(JSON.stringify(input.tool_input ?? input.prompt));
+  // Qwen Code asks for permission before its PreToolUse.
+  const cue = event === 'PermissionRequest' ? /cue-PermissionRequest-\\w+/ : /cue-\\w+-\\w+/;
+  const given = /^(PreToolUse|PermissionRequest|UserPromptSubmit)$/.test(event) && cue.exec(JSON.stringify(input.tool_input ?? input.prompt));
   if (given) fs.writeFileSync(armed, given[0]);
   const due = fs.existsSync(armed) && cues[fs.readFileSync(armed, 'utf8')];
   const decides = due && due.event === event && input.agent_type !== '';

@@ -1,5 +1,5 @@
 import { deliveryOf } from '../../../build/adapter/support.ts';
-import { perHost } from '../host-lists.ts';
+import { ownRow, perHost } from '../host-lists.ts';
 import { claimsOf } from './cells.ts';
 
 // A cue in a prompt or a tool's input tells the probe what to answer. Each scene holds many, to keep the suite quick.
@@ -14,7 +14,7 @@ const agent = (prompt) => ({ tool: 'Agent', input: { prompt }, steps: [{ say: 'H
 
 const refused = (t, cell) => !t.has(cue(cell)) && t.told(said(cell));
 const endedTurn = (t, cell) => !t.made(`next-${cell}`) && !t.has(`next-${cell}`);
-const rewritten = (t, cell) => t.has(`new-${cell}`) && !t.has(cue(cell));
+const rewritten = (t, cell, { as }) => (as === 'deny' ? t.told : t.has)(`new-${cell}`) && !t.has(cue(cell));
 const feedback = (code) => (cell) => [bash(`echo OUT-$((${code} + 40)) ${cue(cell)}; exit ${code}`)];
 const keptOutput = (code) => (t, cell) => t.told(said(cell)) && t.told(`OUT-${code + 40}`);
 const halts = (t, cell, { as }) =>
@@ -108,7 +108,10 @@ const expectSkill = { asymmetricMatch: (name) => /^(acme:)?greet$/.test(name) };
 
 /** The sessions that show all of a host's claims. */
 export function scenesOf(host, driver) {
-  const stepsOf = (scene) => decisionsOf(host).flatMap((each) => (each.scene === scene ? each.steps : []));
+  const goOn = (cell) =>
+    cell === 'PermissionRequest.ask' && ownRow(host.name, 'a refusal ends the turn') ? [{ prompt: 'Go on' }] : [];
+  const stepsOf = (scene) =>
+    decisionsOf(host).flatMap((each) => (each.scene === scene ? [...each.steps, ...goOn(each.cell)] : []));
   const when = (event, ...steps) => (host.spec.events[event] ? steps : []);
   const turn = [
     bash('true'),
@@ -125,7 +128,7 @@ export function scenesOf(host, driver) {
     bash('seq 400'),
     { say: 'Full.', tokens: 990_000 },
     { prompt: 'Fourth' },
-    bash('sleep 1'),
+    { ...bash('sleep 1'), tokens: ownRow(host.name, 'compacts only after a call') && 990_000 },
     { prompt: 'Fifth' },
     { clear: true },
     { prompt: 'Sixth' },

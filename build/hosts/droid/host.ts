@@ -1,0 +1,118 @@
+import { claudeLike } from '../../adapter/define/claude-like.ts';
+import { defineHost } from '../../adapter/define/define-host.ts';
+import { valueMatcher } from '../../adapter/define/matchers.ts';
+import { AS_FEEDBACK, CANCELS_REFUSAL, degraded, emulated, FILE_MENTION, TO_TTY } from '../../adapter/differences.ts';
+import type { ManifestEntry } from '../../adapter/types.ts';
+import type { JsonObject } from '../../model/hook.ts';
+import { componentFacts } from './components.ts';
+import { AFTER_TOOL, BEFORE_TOOL, ON_PROMPT, WITH_MESSAGE } from './pass-on.ts';
+import { PATCH_TOOL, protocol } from './quirks.ts';
+import { rollout } from './rollout.ts';
+
+/** The events that we wire. */
+const EVENTS = 'SessionStart UserPromptSubmit PreToolUse PostToolUse Notification Stop PreCompact SessionEnd'.split(
+  ' ',
+);
+const POOLED = emulated("pooled among hookwright's plugins, as Droid takes only the first hook's");
+
+export default defineHost({
+  name: 'droid',
+  title: 'Droid',
+  extends: claudeLike,
+  protocol,
+  variables: { launchDir: 'FACTORY_PROJECT_DIR' },
+  fields: {
+    session_id: 'session_id',
+    transcript_path: 'transcript_path',
+    cwd: 'cwd',
+    permission_mode: 'permission_mode',
+    tool_name: 'tool_name',
+    tool_input: 'tool_input',
+  },
+  tools: {
+    Execute: { as: 'Bash', shell: 'system', keys: { summary: 'description', fireAndForget: 'run_in_background' } },
+    Create: { as: 'Write' },
+    Edit: { as: 'Edit', keys: { old_str: 'old_string', new_str: 'new_string', change_all: 'replace_all' } },
+    Read: { as: 'Read' },
+    Glob: { as: 'Glob', keys: { patterns: 'pattern', folder: 'path' } },
+    Grep: { as: 'Grep', keys: { glob_pattern: 'glob' } },
+    FetchUrl: { as: 'WebFetch' },
+    WebSearch: { as: 'WebSearch' },
+    Task: { as: 'Agent' },
+    Skill: { as: 'Skill' },
+    TodoWrite: { as: 'TodoWrite' },
+    [PATCH_TOOL]: { as: ['Write', 'Edit'] },
+  },
+  // An MCP tool is called `<server>___<tool>`.
+  mcpPrefix: '.*___',
+  unseen: [FILE_MENTION],
+  notices: { message: emulated("shown as the hook's own output, in its row"), terminal: TO_TTY },
+  events: {
+    SessionStart: {
+      // Only a compaction that the user asks for starts a new session. Droid goes on in the old one after its own.
+      carriers: [
+        { native: 'SessionStart' },
+        { native: 'PreCompact', only: ['compact'], deferred: 'record' },
+        { native: 'UserPromptSubmit', only: ['compact'], deferred: 'deliver' },
+      ],
+      matcher: valueMatcher,
+      results: { context: true, env: true },
+      values: {
+        startup: true,
+        resume: degraded('resume also fires just before a compaction that the user asks for'),
+        clear: { ...emulated('/clear arrives as startup'), as: 'startup' },
+        compact: emulated('after an automatic compaction, compact arrives with the next prompt'),
+      },
+      aroundReply: WITH_MESSAGE,
+    },
+    UserPromptSubmit: {
+      results: { context: POOLED, deny: true, halt: true },
+      difference: degraded('does not fire for `droid exec PROMPT`, or for a prompt of more than 128 kB'),
+      answerMark: '"role":"assistant"',
+      aroundReply: ON_PROMPT,
+    },
+    PreToolUse: {
+      results: {
+        deny: true,
+        ask: { ...degraded('denies with the reason, since Droid would run the tool'), as: 'deny' },
+        allow: true,
+        input: true,
+        halt: true,
+      },
+      aroundReply: BEFORE_TOOL,
+    },
+    PostToolUse: {
+      results: { context: POOLED, deny: AS_FEEDBACK, halt: true },
+      difference: degraded('does not fire for output that holds a NUL byte'),
+      aroundReply: AFTER_TOOL,
+    },
+    Notification: {
+      values: { permission_prompt: true, idle_prompt: true, elicitation_dialog: true },
+      aroundReply: WITH_MESSAGE,
+    },
+    Stop: { results: { deny: true, halt: CANCELS_REFUSAL }, answerInTranscript: true, aroundReply: WITH_MESSAGE },
+    PreCompact: {
+      values: { manual: degraded('a compaction that is asked for with no instructions arrives as auto'), auto: true },
+    },
+    SessionEnd: { values: { clear: true, logout: true, other: true } },
+  },
+  ...componentFacts,
+  manifest: { path: '.factory-plugin/plugin.json', otherPaths: ['hooks.json'] },
+  hooks: { root: { variable: 'hw_dir', pasted: '${DROID_PLUGIN_ROOT}' }, entry: hookEntry },
+  marketplace: { path: '.factory-plugin/marketplace.json' },
+  project: {
+    path: '.factory/hooks.json',
+    // Droid's variable holds the folder that it was started in, which may be below the project.
+    dir: 'ancestor',
+    // The events stand at the top of this file. Each is named, so that a build removes entries that it no longer has.
+    settings: ({ hooks }) => Object.fromEntries(EVENTS.map((event) => [event, hooks[event]])),
+  },
+  rollout,
+  harness: () => import('./harness.ts'),
+  installs: () => import('./installs.ts'),
+});
+
+function hookEntry({ matcher, command, timeoutMs, fields }: ManifestEntry): JsonObject {
+  const line = typeof command === 'object' && { type: 'command', command: command.posix() };
+  return { matcher, hooks: [{ ...line, timeout: timeoutMs && Math.ceil(timeoutMs / 1000), ...fields }] };
+}

@@ -1,0 +1,11 @@
+import { CLAUDE_LIKE_SETTINGS, marketplaceRollout } from '../../adapter/rollout/marketplaces.ts';
+import type { Rollout } from '../../adapter/rollout/types.ts';
+
+export const rollout: Rollout = {
+  ...marketplaceRollout({
+    ...CLAUDE_LIKE_SETTINGS,
+    marketplaceAt: (url) => ({ source: url ? { source: 'url', url } : { source: 'local', path: '.' } }),
+  }),
+  file: '.factory/settings.json',
+  steps: () => [{ text: 'Start `droid` in this folder, and trust it. Droid installs the plugins as it starts.' }],
+};

@@ -1,0 +1,9 @@
+import { EXTENSION_ROOT, type ExtensionFormat } from '../../adapter/extensions/folder.ts';
+import { asObject, asText } from '../../model/json.ts';
+
+export const FORMAT: ExtensionFormat = {
+  program: 'qwen',
+  manifest: 'qwen-extension.json',
+  settingsFile: '.qwen/settings.json',
+  folderOf: ({ env }) => asText(asObject(env)[EXTENSION_ROOT.variable]) ?? '',
+};

@@ -1,0 +1,15 @@
+export { default as Notification } from './Notification.permission_prompt.json';
+export { default as PermissionRequest } from './PermissionRequest.json';
+export { default as PostCompact } from './PostCompact.json';
+export { default as PostToolUse } from './PostToolUse.shell.json';
+export { default as PostToolUseFailure } from './PostToolUseFailure.shell.json';
+export { default as PreCompact } from './PreCompact.json';
+export { default as PreToolUse } from './PreToolUse.shell.json';
+export { default as SessionEnd } from './SessionEnd.json';
+export { default as SessionStart } from './SessionStart.json';
+export { default as Stop } from './Stop.json';
+export { default as StopFailure } from './StopFailure.json';
+export { default as SubagentStart } from './SubagentStart.json';
+export { default as SubagentStop } from './SubagentStop.json';
+export { default as UserPromptExpansion } from './UserPromptExpansion.json';
+export { default as UserPromptSubmit } from './UserPromptSubmit.json';

@@ -1,0 +1,11 @@
+import { extensionRollout } from '../../adapter/extensions/rollout.ts';
+import { FORMAT } from './format.ts';
+
+export const rollout = extensionRollout({
+  ...FORMAT,
+  title: 'Qwen Code',
+  hooksPath: FORMAT.manifest,
+  // Someone may have the extension installed too. Of handlers with one name and command, only the project's runs.
+  nameInSettings: (name) => name,
+  approval: 'Start `qwen` in this folder. If you have turned folder trust on, trust it.',
+});
