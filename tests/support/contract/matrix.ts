@@ -14,6 +14,7 @@ export function supportMatrix() {
     ...all.map((host) => {
       const how = claimsOf(host).includes(cell) && howOn(host.spec);
       const unseen = how && whyUnverified(host.name, cell);
+      if (how === true && host.unverified) return `unverified (${note(unseen)})`;
       return unseen ? `${level(how)}, unverified (${note(unseen)})` : level(how);
     }),
   ];
@@ -34,13 +35,15 @@ export function supportMatrix() {
     'Events that several hosts have': table('', EVENT_NAMES.filter(isShared).flatMap(rowsOf)),
     Tools: table(
       'Tool',
-      TOOLS.map((tool) => line(`\`${tool}\``, `tool:${tool}`, () => true)),
+      TOOLS.map((tool) => line(`\`${tool}\``, `tool:${tool}`, (spec) => replacement(spec, tool) ?? true)),
     ),
     Components: table(
       'Kind',
       ['skills', 'agents', 'commands', 'mcp'].map((kind) => [
         kind,
-        ...all.map(({ spec }) => level(spec.components[kind])),
+        ...all.map(({ spec, unverified }) =>
+          unverified && spec.components[kind] === true ? 'unverified' : level(spec.components[kind]),
+        ),
       ]),
     ),
     'Input keys that a host lacks': table('', [['Always', ...all.map(({ spec }) => keys(spec.lacks))], ...lacking()]),
@@ -52,6 +55,12 @@ export function supportMatrix() {
     .join('\n');
 }
 
+/** For a tool that the model uses only if the user turns it on. */
+function replacement({ unseen = [] }, tool) {
+  const route = unseen.find(({ tools, instead }) => instead && tools.includes(tool));
+  return route && { level: 'degraded', why: `does not see ${route.what}` };
+}
+
 const keys = (names) => names?.map((name) => `\`${name}\``).join(', ') || '–';
 
 const lacking = () =>
@@ -61,6 +70,6 @@ const lacking = () =>
   ]);
 
 function table(title, rows) {
-  const header = [title, ...all.map((host) => host.title)];
+  const header = [title, ...all.map((host) => (host.unverified ? `${host.title} (unverified)` : host.title))];
   return [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }
