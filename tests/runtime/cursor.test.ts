@@ -7,6 +7,7 @@ import { install } from '../support/installed.ts';
 import { buildPlugin } from '../support/project.ts';
 import { sampled } from '../support/sampling.ts';
 import { pwsh } from '../support/shells.ts';
+import { outline, readerOf } from '../transcript/support.ts';
 
 const onCursor = (hooks, registry = {}) => install(buildPlugin(hooks, { hosts: ['cursor'], ...registry }), 'cursor');
 const shows = (what) => `(input) => ({ deny: JSON.stringify(${what}) })`;
@@ -89,7 +90,7 @@ test('a line gets its payload in each way that Cursor sends one, and blocks noth
     );
   for (const { stdout } of runAll()) expect(JSON.parse(stdout).user_message).toBe('[acme/see] "echo \\"é $HOME\\""');
   fs.removeSync(path.join(root, 'hookwright'));
-  for (const run of runAll()) expect(run).toMatchObject({ status: 0, stdout: '' });
+  for (const run of runAll()) expect([run.status, run.stdout.includes('deny')]).toEqual([0, false]);
 });
 
 test.each(['dist', "o'x y"])(
@@ -112,6 +113,28 @@ test.each(['dist', "o'x y"])(
     }
   },
 );
+
+test('a message goes to the model to pass on, unless Cursor would then drop the context with it', () => {
+  const code = `({ tool_input }) => ({ context: 'x'.repeat(Number(tool_input.command)), message: 'Costs $&.' })`;
+  const { fire } = onCursor({ say: { event: 'PreToolUse', code } });
+  expect(fire('bash', { command: '1' })).toEqual({ context: 'x', message: 'Costs $&.' });
+  expect(fire('bash', { command: '9990' })).toEqual({ context: 'x'.repeat(9990) });
+});
+
+test("a transcript is read under Claude's names, without Cursor's wrapping of a prompt", () => {
+  const line = (role, ...content) => `${JSON.stringify({ role, message: { content } })}\n`;
+  const call = (name, input) => ({ type: 'tool_use', name, input });
+  const text = [
+    line('user', { type: 'text', text: '<user_query>\nFirst\n</user_query>' }),
+    line('assistant', call('Shell', { command: 'ls' }), call('Write', { path: 'a.js', contents: '1' })),
+    line('assistant', call('StrReplace', { path: 'a.js', old_string: '1', new_string: '2' })),
+    line('assistant', { type: 'text', text: 'Done.' }),
+  ].join('');
+  const reader = readerOf('cursor', text);
+  const expected = ['prompt First', 'Bash ls', 'Write /project/a.js', 'Edit /project/a.js', 'answer Done.'];
+  expect(outline(reader.open())).toEqual(expected);
+  expect(outline(readerOf('claude', fs.readFileSync(reader.copy(), 'utf8')).open())).toEqual(expected);
+});
 
 test('Cursor is marked as unverified by audit, test, verify and doctor', () => {
   const files = { 'skills/greet/SKILL.md': '---\nname: greet\ndescription: Greets.\n---\nSay hello.\n' };

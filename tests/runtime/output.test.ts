@@ -1,6 +1,7 @@
 import path from 'node:path';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
+import { hosts } from '../../build/hosts/index.ts';
 import { toolOutput } from '../../build/model/tool-output.ts';
 import { SHELL_HOSTS } from '../support/host-lists.ts';
 import { install } from '../support/installed.ts';
@@ -19,13 +20,18 @@ const printed = (text) => ({
   codex: { tool_response: text },
   gemini: { tool_response: { llmContent: `<untrusted_context>\nOutput: ${text}\n</untrusted_context>` } },
 });
+/** The hosts that let a hook replace a command's output. Cursor replaces only an MCP tool's. */
+const REPLACING = SHELL_HOSTS.filter((host) => {
+  const { spec } = hosts[host];
+  return spec.events.PostToolUse.results.output && host !== 'cursor';
+});
 const replies = ({ runs }) => runs.map(({ stdout }) => stdout).join('');
 
 const SCRIPT = `const { tool_response } = JSON.parse(require('fs').readFileSync(0, 'utf8'));
 const updatedToolOutput = { ...tool_response, stdout: tool_response.stdout.replace('second', 'third') };
 console.log(JSON.stringify({ hookSpecificOutput: { hookEventName: 'PostToolUse', updatedToolOutput } }));`;
 
-test.each(SHELL_HOSTS)('%s: handlers and scripts chain in registry order, and send one replacement', (host) => {
+test.each(REPLACING)('%s: handlers and scripts chain in registry order, and send one replacement', (host) => {
   const hooks = {
     one: replacing('first', 'second'),
     two: { event: 'PostToolUse', script: 'two.cjs' },
@@ -40,11 +46,11 @@ test.each(SHELL_HOSTS)('%s: handlers and scripts chain in registry order, and se
   expect(replies(plugin.fire('ran', printed('nothing')[host]))).not.toContain('key');
 });
 
-test.each(SHELL_HOSTS)('%s: text that is unchanged is not sent back', (host) => {
+test.each(REPLACING)('%s: text that is unchanged is not sent back', (host) => {
   expect(replies(installed(host, { one: replacing('key', 'x') }).fire('ran', printed('plain')[host]))).toBe('');
 });
 
-test.each(SHELL_HOSTS)('%s: a redactor that dies withholds the output, and its error is only for the user', (host) => {
+test.each(REPLACING)('%s: a redactor that dies withholds the output, and its error is only for the user', (host) => {
   const code = `({ output }) => { if (output.includes('abort')) process.abort(); throw new Error(output); }`;
   const plugin = installed(host, { redact: after({ code, onError: 'deny' }) });
   for (const text of ['hunter2', 'abort']) {

@@ -99,8 +99,10 @@ describe.each(sampled(SHELL_HOSTS, 3))('%s', (host) => {
   });
 
   test('a literal outside the input starts no Node, and another tool cannot pose as the shell', () => {
+    // Cursor has a `cwd` inside the input too.
+    const outside = host === 'cursor' ? 'generation' : 'cwd';
     const plugin = installed({
-      rm: { event: 'PreToolUse', matcher: 'Bash', contains: ['rm', 'cwd'], code: '() => {}' },
+      rm: { event: 'PreToolUse', matcher: 'Bash', contains: ['rm', outside], code: '() => {}' },
       mcp: { event: 'PreToolUse', matcher: 'mcp__.*', code: '() => {}' },
     });
     const env = spy();

@@ -1,3 +1,4 @@
+import { labelOf } from '../../hosts/index.ts';
 import { type GenerateResult, generate } from '../../project/generate.ts';
 import type { CommandResult, Options } from '../command.ts';
 import { count, formatDiagnostics } from '../print.ts';
@@ -11,7 +12,7 @@ export async function run({ dir, force, watch, json }: Flags): Promise<CommandRe
 }
 
 export function summary({ plugins, written, removed }: GenerateResult): string {
-  const hosts = [...new Set(plugins.flatMap((plugin) => plugin.hosts))].join(', ');
+  const hosts = [...new Set(plugins.flatMap((plugin) => plugin.hosts))].map(labelOf).join(', ');
   const what = plugins.length > 4 ? count(plugins.length, 'plugin') : plugins.map((plugin) => plugin.name).join(', ');
   const changes =
     written.length + removed.length

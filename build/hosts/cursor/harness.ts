@@ -179,14 +179,17 @@ function withCall(
 function readAnswer(event: string, answer: Json, payload: Json): Reading {
   const { additional_context: context, user_message, updated_input, updated_mcp_tool_output } = answer;
   const isTooLong = event.includes('ToolUse') && context?.length > TOOL_CONTEXT_CAP;
-  const reading: Reading = { context: TAKES_CONTEXT.test(event) && !isTooLong ? context : undefined };
+  const taken: string | undefined = TAKES_CONTEXT.test(event) && !isTooLong ? context : undefined;
+  // The replay's model does as it is asked, and passes a message on.
+  const [own, message] = taken?.split(/(?:^|\n\n)Tell the user this, once: /) ?? [];
+  const reading: Reading = { context: own, message };
   if (PERMISSION_EVENTS.includes(event) && answer.permission === 'deny') reading.deny = user_message || true;
   if (event === 'beforeSubmitPrompt' && answer.continue === false) reading.deny = user_message || true;
   if (event === 'stop' || event === 'subagentStop') reading.deny = answer.followup_message;
   if (event === 'postToolUse' && payload.tool_name.startsWith('MCP:')) reading.output = updated_mcp_tool_output;
   if (event === 'preToolUse' && updated_input) {
-    const taken = Object.entries(updated_input).filter(([key]) => REWRITABLE.includes(key));
-    reading.input = { ...payload.tool_input, ...Object.fromEntries(taken) };
+    const heeded = Object.entries(updated_input).filter(([key]) => REWRITABLE.includes(key));
+    reading.input = { ...payload.tool_input, ...Object.fromEntries(heeded) };
   }
   return reading;
 }

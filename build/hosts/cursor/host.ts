@@ -16,11 +16,11 @@ import type { JsonObject } from '../../model/hook.ts';
 import { borrows } from './borrows.ts';
 import { componentFacts } from './components.ts';
 import { MANIFEST } from './config.ts';
-import { BEFORE_MCP, MCP_PREFIX, protocol, REFUSED_CALL } from './quirks.ts';
+import { BEFORE_MCP, MCP_PREFIX, protocol, REFUSED_CALL, TOOL_CONTEXT_CAP } from './quirks.ts';
 import { rollout } from './rollout.ts';
 
-/** Past this length Cursor drops a tool event's context whole, counting all hooks together. */
-const TOOL_CONTEXT_CAP = 10_000;
+/** Cursor shows no messages. After a tool this is not used, as a redactor's error may hold what it was to hide. */
+const THROUGH_THE_MODEL = degraded('the model reads it, and is asked to pass it on');
 const AFTER_TOOL = { context: true, deny: AS_FEEDBACK } as const;
 const SUBAGENT = {
   agent_id: 'subagent_id',
@@ -57,7 +57,6 @@ export default defineHost({
   mcpPrefix: MCP_PREFIX,
   unseen: [FILE_MENTION, { tools: ['Bash'], what: 'text typed into a command that is already running' }],
   unreplaced: [{ what: 'the output of any tool but an MCP tool' }],
-  // Cursor shows no message but the reason for a refusal.
   notices: { terminal: TO_TTY },
   events: {
     SessionStart: {
@@ -67,7 +66,7 @@ export default defineHost({
         { native: 'beforeSubmitPrompt', only: ['compact'], deferred: 'deliver' },
       ],
       fields: { source: { otherwise: 'startup' } },
-      results: { context: true },
+      results: { context: true, message: THROUGH_THE_MODEL },
       values: {
         startup: true,
         resume: { ...degraded('a start has no source, so resume arrives as startup, if at all'), as: 'startup' },
@@ -78,7 +77,7 @@ export default defineHost({
     UserPromptSubmit: {
       native: 'beforeSubmitPrompt',
       fields: { prompt: 'prompt' },
-      results: { context: true, deny: true, halt: REFUSES_PROMPT },
+      results: { context: true, message: THROUGH_THE_MODEL, deny: true, halt: REFUSES_PROMPT },
       answerMark: '"role":"assistant"',
     },
     PreToolUse: {
@@ -88,6 +87,7 @@ export default defineHost({
       contextCap: TOOL_CONTEXT_CAP,
       results: {
         context: true,
+        message: THROUGH_THE_MODEL,
         deny: true,
         ask: { ...degraded('denies with the reason, since Cursor would run the tool'), as: 'deny' },
         input: degraded("changes a command, a path, a pattern or a URL, but no file's content and no MCP call"),

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { FOR_THE_USER } from '../../adapter/borrowing.ts';
 import { protocolWith } from '../../adapter/protocol/protocol.ts';
 import type { NativeToolCall } from '../../adapter/protocol/quirks.ts';
 import { replyText } from '../../adapter/protocol/reply.ts';
@@ -12,6 +13,8 @@ export const MCP_PREFIX = 'MCP:';
 export const BEFORE_MCP = 'beforeMCPExecution';
 /** The `failure_type` of a call that a hook or the user refused, for which Claude fires nothing. */
 export const REFUSED_CALL = 'permission_denied';
+/** Past this length Cursor drops a tool event's context whole, counting all hooks together. */
+export const TOOL_CONTEXT_CAP = 10_000;
 /** Stands for the server after a call, where Cursor does not name it. */
 const UNKNOWN_SERVER = 'unknown';
 
@@ -101,16 +104,23 @@ function toolResult({ tool_output, tool_name }: JsonObject, isShell: boolean): J
   return { tool_response: (isMcp(tool_name) && result?.content) || result || tool_output };
 }
 
-function encode(native: string, { context, deny, input, output }: Reply): string {
-  if (deny === undefined)
-    return replyText({
-      additional_context: native === BEFORE_MCP ? undefined : context,
-      updated_input: input,
-      updated_mcp_tool_output: output,
-    });
-  if (native === 'stop') return replyText({ followup_message: STOP_FEEDBACK + deny });
+function encode(native: string, reply: Reply): string {
+  const { deny, input, output } = reply;
+  if (native === 'stop') return replyText({ followup_message: deny === undefined ? undefined : STOP_FEEDBACK + deny });
   if (native === 'subagentStop') return replyText({ followup_message: deny });
-  if (native === 'beforeSubmitPrompt') return replyText({ continue: false, user_message: deny });
-  // Despite its name, this is the text that the model gets.
-  return replyText({ permission: 'deny', user_message: deny });
+  if (native === 'beforeSubmitPrompt' && deny !== undefined) return replyText({ continue: false, user_message: deny });
+  return replyText({
+    // Despite its name, `user_message` is the text that the model gets.
+    ...(deny !== undefined && { permission: 'deny', user_message: deny }),
+    additional_context: native === BEFORE_MCP ? undefined : contextWithMessage(native, reply),
+    updated_input: input,
+    updated_mcp_tool_output: output,
+  });
+}
+
+/** A message can reach the user only through the model. It is left out where it would cost the context. */
+function contextWithMessage(native: string, { context, message }: Reply): string | undefined {
+  if (message === undefined) return context;
+  const both = [context, FOR_THE_USER.replace('%s', () => message)].filter(Boolean).join('\n\n');
+  return native === 'preToolUse' && both.length > TOOL_CONTEXT_CAP ? context : both;
 }
