@@ -32,6 +32,14 @@ async function play(client) {
   const get = async (url) => (await client._client.get({ url })).data ?? [];
   let id;
 
+  // All plugins share this client. One that refuses a stop sends a prompt too, and the session is not busy at once.
+  let openPrompts = 0;
+  const sendPrompt = client.session.prompt.bind(client.session);
+  client.session.prompt = (options) => {
+    openPrompts++;
+    return sendPrompt(options).finally(() => openPrompts--);
+  };
+
   async function act(action) {
     if (action.resume) id = (await get('/session')).find(({ parentID }) => !parentID)?.id;
     else if (action.clear) id = undefined;
@@ -52,7 +60,8 @@ async function play(client) {
     let isActing = true;
     void acting.catch((cause) => report({ problem: cause.message })).finally(() => (isActing = false));
     for (let quiet = 0; quiet < 2; await sleep(POLL_MS)) {
-      const isBusy = isActing || hooksAreRunning() || Object.keys(await get('/session/status')).length > 0;
+      const isBusy =
+        isActing || openPrompts > 0 || hooksAreRunning() || Object.keys(await get('/session/status')).length > 0;
       quiet = isBusy ? 0 : quiet + 1;
       if (!process.env.SCRIPTED_USER_IS_ASKED) continue;
       for (const question of await get('/permission')) {

@@ -5,7 +5,7 @@ import { Refusal } from './extension/fire.ts';
 import { judgePermission } from './extension/permissions.ts';
 import { type Project, projectOf, sessionOf } from './extension/project.ts';
 import { resetSessionFile } from './extension/session-file.ts';
-import { sessionHooks } from './extension/sessions.ts';
+import { type SessionHooks, sessionHooks } from './extension/sessions.ts';
 import { judgeStop, stopVotes } from './extension/stops.ts';
 import { toolHooks } from './extension/tools.ts';
 import { show } from './extension/user.ts';
@@ -16,14 +16,20 @@ declare const table: ExtensionTable;
 /** What plugins are doing on OpenCode's events, which it does not wait for. `verify` watches this too. */
 const backgroundWork = shared('opencode.backgroundWork', () => new Set<Promise<unknown>>());
 
+/** A session that has started must not start again when the plugin is reloaded in the middle of it. */
+const sessionsByProject = new Map<Project, SessionHooks>();
+
 export default { id: `${table.plugin}-hooks`, server } satisfies PluginModule;
 
 /** Turns OpenCode's hooks into the dispatcher's events, and its replies into what OpenCode takes. */
 async function server(input: PluginInput): Promise<Hooks> {
   const project = projectOf(input);
-  const { beforeCompaction, afterCompaction, beforeRequest, end, ...onMessages } = sessionHooks(project);
+  const sessions = sessionsByProject.get(project) ?? sessionHooks(project);
+  sessionsByProject.set(project, sessions);
+  const { beforeCompaction, afterCompaction, beforeRequest, end, ...onMessages } = sessions;
   const { beforeRequest: judgeErrors, votes, ...onTools } = toolHooks(project);
-  project.voters.push({ ...stopVotes(project), ...votes });
+  const voter = { ...stopVotes(project), ...votes };
+  project.voters.set(import.meta.url, voter);
 
   function onEvent({ type, properties }: BusEvent): Promise<unknown> | undefined {
     if (type === 'session.created') void sessionOf(project, properties.info.id, properties.info);
@@ -54,6 +60,7 @@ async function server(input: PluginInput): Promise<Hooks> {
     },
     async dispose() {
       while (backgroundWork.size) await Promise.allSettled(backgroundWork);
+      if (project.voters.get(import.meta.url) === voter) project.voters.delete(import.meta.url);
       await end();
     },
   });

@@ -12,6 +12,8 @@ import { transcriptLines } from './replayed-transcript.ts';
 const CONFIG_FOLDER = '.config/opencode';
 const CONFIG = `${CONFIG_FOLDER}/opencode.json`;
 const USER_PLUGIN = 'opencode-user.mjs';
+/** By default OpenCode asks about these: a folder outside the project, a repeated call, and reading `.env`. */
+const NEVER_ASKED = { external_directory: 'allow', doom_loop: 'allow', read: 'allow' };
 
 export const driver: Driver = {
   name: 'opencode',
@@ -94,7 +96,7 @@ function variablesFor({ home, steps, permissions }: Run): Record<string, string>
   const asks = permissions === 'ask';
   const config = {
     plugin: [join(home, USER_PLUGIN)],
-    permission: asks ? { bash: 'ask', edit: 'ask' } : 'allow',
+    permission: { ...NEVER_ASKED, ...(asks && { bash: 'ask', edit: 'ask' }) },
     // Only a model with such a name gets apply_patch.
     model: steps.some((step) => 'patch' in step) ? 'scripted/gpt-5' : undefined,
   };

@@ -3,7 +3,6 @@ import type { JsonObject } from '../../../model/hook.ts';
 // The part of OpenCode's plugin API that our extensions use. Its own types come with its whole SDK, and are not imported.
 
 export interface PluginInput {
-  /** One for each project that is open in the process, shared by all its plugins. */
   client: Client;
   directory: string;
 }
@@ -94,7 +93,10 @@ export interface Hooks {
   config?(config: Config): Promise<void>;
   event?(input: { event: BusEvent }): Promise<void>;
   dispose?(): Promise<void>;
-  'command.execute.before'?(input: { sessionID: string; command: string; arguments: string }): Promise<void>;
+  'command.execute.before'?(
+    input: { sessionID: string; command: string; arguments: string },
+    output: { parts: Part[] },
+  ): Promise<void>;
   'chat.message'?(input: { sessionID: string }, output: { message: MessageInfo; parts: Part[] }): Promise<void>;
   'tool.execute.before'?(call: ToolCall, output: { args: JsonObject }): Promise<void>;
   'tool.execute.after'?(call: ToolCall & { args: JsonObject }, result: ToolResult | undefined): Promise<void>;

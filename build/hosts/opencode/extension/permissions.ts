@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { PermissionQuestion } from './api.ts';
 import { halt, joined } from './fire.ts';
-import { type Project, sessionOf } from './project.ts';
+import { askAll, type Project, sessionOf } from './project.ts';
 import { approvesAll } from './user.ts';
 
 // OpenCode calls no hook before it asks for permission. It announces the question, and takes the first answer.
@@ -11,7 +11,7 @@ const POLL_MS = 100;
 /** Puts a question to the hooks of all plugins. It stays with the user unless they answer it. */
 export async function judgePermission(project: Project, question: PermissionQuestion): Promise<void> {
   const session = await sessionOf(project, question.sessionID);
-  const votes = await Promise.all(project.voters.map((voter) => voter.permission(session, question)));
+  const votes = await askAll(project, (voter) => voter.permission(session, question));
   const refusals = votes.flatMap((vote) => vote.deny ?? vote.halt ?? []);
   const halted = votes.find((vote) => vote.halt !== undefined)?.halt;
   const isAllowed = votes.some(({ allow }) => allow) && votes.every(({ ask }) => ask === undefined);
@@ -19,7 +19,7 @@ export async function judgePermission(project: Project, question: PermissionQues
   if (halted !== undefined) await halt(project, session, halted);
   if (refusals.length) await answer(project, question, 'reject', joined(...refusals));
   else if (isAllowed) await answer(project, question, 'once');
-  else await Promise.all(project.voters.map((voter) => voter.waiting(session, question)));
+  else await askAll(project, (voter) => voter.waiting(session, question));
 }
 
 /** Answers as `opencode run` would, until the turn ends. Nobody else listens by now, and the turn would wait for ever. */

@@ -1,7 +1,7 @@
 import { shared } from '../../../adapter/bridge/shared-state.ts';
 import type { AnyResult as Reply } from '../../../model/hook.ts';
 import type { McpServer } from '../mcp-tools.ts';
-import type { Client, Config, PermissionQuestion, PluginInput, SessionInfo } from './api.ts';
+import type { Config, PermissionQuestion, PluginInput, SessionInfo } from './api.ts';
 
 export interface Session extends SessionInfo {
   /** The user's own session: this one, or the one whose subagent it is. */
@@ -24,7 +24,10 @@ export interface Voter {
   waiting(session: Session, question: PermissionQuestion): Promise<unknown>;
 }
 
-/** One project that is open in OpenCode, as all hookwright plugins in it see it. */
+/**
+ * One project that is open in OpenCode, as all hookwright plugins in it see it. It outlives a reload of the plugins,
+ * which any request causes once `opencode run` has begun to exit.
+ */
 export interface Project extends PluginInput {
   config: Config;
   /** By their names in the config. */
@@ -32,16 +35,21 @@ export interface Project extends PluginInput {
   /** By plugin, its package that was loaded last. */
   packages: Map<string, object>;
   sessions: Map<string, Promise<Session>>;
-  voters: Voter[];
+  /** By the file of each plugin's extension. */
+  voters: Map<string, Voter>;
 }
 
 export function projectOf({ client, directory }: PluginInput): Project {
-  const projects = shared('opencode.projects', () => new WeakMap<Client, Project>());
-  const empty = { config: {}, pluginServers: new Map(), packages: new Map(), sessions: new Map(), voters: [] };
-  const project = projects.get(client) ?? { client, directory, ...empty };
-  projects.set(client, project);
+  const projects = shared('opencode.projects', () => new Map<string, Project>());
+  const empty = { config: {}, pluginServers: new Map(), packages: new Map(), sessions: new Map(), voters: new Map() };
+  const project = projects.get(directory) ?? { client, directory, ...empty };
+  projects.set(directory, project);
   return project;
 }
+
+/** Asks all plugins at once. */
+export const askAll = <Vote>({ voters }: Project, ask: (voter: Voter) => Promise<Vote>): Promise<Vote[]> =>
+  Promise.all([...voters.values()].map(ask));
 
 /** `created` is the session's record, if OpenCode has just announced it. */
 export function sessionOf(project: Project, id: string, created?: SessionInfo): Promise<Session> {

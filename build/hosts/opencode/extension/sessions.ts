@@ -27,8 +27,8 @@ export function sessionHooks(project: Project): SessionHooks {
   const starts = new Map<string, Promise<void>>();
   /** A start's context, until the model has got it. The prompt that it first goes with may be refused. */
   const startContexts = new Map<string, string | undefined>();
-  /** The slash command that the user typed, which OpenCode is about to replace by its text. */
-  const commands = new Map<string, string>();
+  /** The last slash command as the user typed it, and the text that OpenCode sends in its place. */
+  const commands = new Map<string, { typed: string; sent: string }>();
   const compactions = new Map<string, Compaction>();
 
   async function fireStart(session: Session, source: string): Promise<Reply> {
@@ -50,8 +50,10 @@ export function sessionHooks(project: Project): SessionHooks {
   }
 
   async function judgePrompt(session: Session, parts: Part[]): Promise<string | undefined> {
-    const prompt = commands.get(session.id) ?? textOf(parts);
+    const command = commands.get(session.id);
     commands.delete(session.id);
+    // Another plugin may have refused that command before it got here.
+    const prompt = command?.sent === textOf(parts) ? command.typed : textOf(parts);
     const isMadeUp = !prompt && parts.every(({ synthetic }) => synthetic);
     if (isMadeUp || parts.some(isRefusal)) return undefined;
     session.afterRefusal = false;
@@ -81,13 +83,18 @@ export function sessionHooks(project: Project): SessionHooks {
   }
 
   return {
-    async 'command.execute.before'({ sessionID, command, arguments: words }) {
-      commands.set(sessionID, `/${command} ${words}`.trimEnd());
+    async 'command.execute.before'({ sessionID, command, arguments: words }, { parts }) {
+      commands.set(sessionID, { typed: `/${command} ${words}`.trimEnd(), sent: textOf(parts) });
     },
 
     async 'chat.message'({ sessionID }, { message, parts }) {
       const session = await sessionOf(project, sessionID);
-      if (!starts.has(sessionID)) starts.set(sessionID, start(session));
+      // A start that has failed must not keep this prompt, and every later one, from its hooks.
+      if (!starts.has(sessionID))
+        starts.set(
+          sessionID,
+          start(session).catch((cause) => show(project, cause.message)),
+        );
       await starts.get(sessionID);
       const promptContext = await judgePrompt(session, parts);
       const context = joined(startContexts.get(sessionID), promptContext);
@@ -123,6 +130,9 @@ export function sessionHooks(project: Project): SessionHooks {
     async end() {
       for (const id of starts.keys()) {
         const session = await sessionOf(project, id);
+        // If OpenCode only reloads its plugins, the next prompt resumes the session.
+        starts.delete(id);
+        session.isNew = false;
         if (!session.parentID) await fire(project, session, 'SessionEnd');
       }
     },

@@ -3,7 +3,7 @@ import type { Message, ToolResult } from './api.ts';
 import { fire, joined } from './fire.ts';
 import { messagesOf, REFUSAL_METADATA, textOf } from './messages.ts';
 import { answerUnattended } from './permissions.ts';
-import { type Project, type Session, sessionOf, type Voter } from './project.ts';
+import { askAll, type Project, type Session, sessionOf, type Voter } from './project.ts';
 import { sessionFileOf, updateSessionFile } from './session-file.ts';
 import { IS_HEADLESS, printReply } from './user.ts';
 
@@ -31,11 +31,11 @@ export async function judgeStop(project: Project, id: string): Promise<void> {
   session.judgedReply = last.info.id;
   if (error?.name === 'MessageAbortedError') return;
   if (error) {
-    await Promise.all(project.voters.map((voter) => voter.failure(session, error.data?.message ?? error.name)));
+    await askAll(project, (voter) => voter.failure(session, error.data?.message ?? error.name));
     return;
   }
 
-  const votes = await Promise.all(project.voters.map((voter) => voter.stop(session, textOf(last.parts))));
+  const votes = await askAll(project, (voter) => voter.stop(session, textOf(last.parts)));
   const reasons = votes.flatMap(({ deny }) => deny ?? []);
   // The user may have sent another prompt while the hooks ran.
   if (!reasons.length || (await lastReply(project, id))?.info.id !== last.info.id) return;
