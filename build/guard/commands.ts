@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { readPosix, readUncalledFunctions } from './posix/walk.ts';
 import { readPowerShell } from './powershell.ts';
 import {
@@ -18,6 +17,7 @@ import {
 } from './reading.ts';
 import { readRoughly } from './rough.ts';
 import { absolutePath, firstScope } from './scope.ts';
+import { forGuards, resolvePath } from './spelling.ts';
 import type { Command, GuardInput } from './types.ts';
 import type { Word } from './word.ts';
 
@@ -33,8 +33,11 @@ export function commands(input: GuardInput): Command[] {
     .map(({ program, args, cwd, redirects, dynamic }) => ({
       program,
       args: args.map(({ text }) => text),
-      cwd,
-      redirects: redirects.map((each) => ({ operator: each.operator, path: absolutePath(each.cwd, each.target.text) })),
+      cwd: forGuards(cwd),
+      redirects: redirects.map((each) => ({
+        operator: each.operator,
+        path: forGuards(absolutePath(each.cwd, each.target.text)),
+      })),
       dynamic,
     }));
 }
@@ -53,7 +56,7 @@ export function invocations(input: GuardInput): Invocation[] {
     calling: new Set(),
     readScript,
   };
-  const place = { reading, scope: firstScope(path.resolve(input.cwd ?? '.')), redirects: [] };
+  const place = { reading, scope: firstScope(resolvePath(input.cwd ?? '.')), redirects: [] };
   read(language, line, place, true);
   return reading.found;
 }

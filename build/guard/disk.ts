@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { absolutePath } from './scope.ts';
+import { IGNORES_CASE, resolvePath, withUsualRoot } from './spelling.ts';
 
 /** What one call of `paths` has learnt, so that it asks nothing twice. */
 export interface Disk {
@@ -39,11 +40,11 @@ export const openDisk = (): Disk => ({
  * does not exist yet, and for a link to one.
  */
 export const followLinks = (disk: Disk, file: string): string =>
-  file.length > MAX_PATH_LENGTH ? path.resolve(file) : targetOf(disk, file, 0).path;
+  file.length > MAX_PATH_LENGTH ? resolvePath(file) : targetOf(disk, file, 0).path;
 
 function targetOf(disk: Disk, file: string, links: number): Target {
   const parent = path.dirname(file);
-  if (parent === file) return { path: file, exists: true };
+  if (parent === file) return { path: resolvePath(file), exists: !isNetworkPath(file) };
   const folder = disk.targets.get(parent) ?? targetOf(disk, parent, links);
   disk.targets.set(parent, folder);
   const name = path.basename(file);
@@ -51,13 +52,21 @@ function targetOf(disk: Disk, file: string, links: number): Target {
   if (name !== '..' && !(folder.exists && mayHold(disk, folder.path, name))) return { path: here, exists: false };
   try {
     const stats = fs.lstatSync(here, { throwIfNoEntry: false });
-    if (!stats?.isSymbolicLink() || links >= MAX_LINKS) return { path: here, exists: stats !== undefined };
+    if (!stats) return { path: here, exists: false };
+    if (!stats.isSymbolicLink()) return { path: IGNORES_CASE ? asOnDisk(here) : here, exists: true };
+    if (links >= MAX_LINKS) return { path: here, exists: true };
     return targetOf(disk, joinAsWritten(folder.path, fs.readlinkSync(here)), links + 1);
   } catch {
     // What we may not look at, or what lies below a file, leads nowhere else.
     return { path: here, exists: false };
   }
 }
+
+/** With the file's own name, where it was named in another case or by a short name such as `SECRET~1`. */
+const asOnDisk = (file: string): string => path.join(path.dirname(file), path.basename(fs.realpathSync.native(file)));
+
+/** Windows would sign in to a server just to look at `\\server\share`, before anyone has allowed the call. */
+const isNetworkPath = (file: string): boolean => path.sep === '\\' && /^[\\/]{2}/.test(file);
 
 /** Once a line has named very many files, it is quicker to list a folder than to ask for each of them. */
 function mayHold(disk: Disk, folder: string, name: string): boolean {
@@ -72,7 +81,7 @@ function mayHold(disk: Disk, folder: string, name: string): boolean {
 
 function listFolder(folder: string): string[] | undefined {
   try {
-    return fs.readdirSync(folder);
+    return isNetworkPath(folder) ? undefined : fs.readdirSync(folder);
   } catch {
     return undefined;
   }
@@ -84,21 +93,23 @@ export const joinAsWritten = (folder: string, name: string): string =>
 
 export function isFolder(file: string): boolean {
   try {
-    return fs.statSync(file, { throwIfNoEntry: false })?.isDirectory() ?? false;
+    return !isNetworkPath(file) && fs.statSync(file, { throwIfNoEntry: false })?.isDirectory() === true;
   } catch {
     return false;
   }
 }
 
 /** The files that a shell's glob matches. As in bash by default, `**` is `*`, and neither matches a leading dot. */
-export function matchGlob(disk: Disk, cwd: string, glob: string): string[] {
-  if (glob.length > MAX_PATH_LENGTH) return [];
+export function matchGlob(disk: Disk, cwd: string, written: string): string[] {
+  if (written.length > MAX_PATH_LENGTH) return [];
+  const glob = withUsualRoot(written);
+  const folded = (text: string) => (IGNORES_CASE ? text.toLowerCase() : text);
   const { root } = path.parse(glob);
   let matches = [root || cwd];
   for (const segment of glob.slice(root.length).split('/').filter(Boolean)) {
     const isDots = segment === '.' || segment === '..';
-    const tokens = segment.match(/\\.|\[[!^]?\]?[^\]]{0,99}\]|./gs) ?? [];
-    const isMatch = (name: string) => (name[0] !== '.' || segment[0] === '.') && matchesName(tokens, name);
+    const tokens = folded(segment).match(/\\.|\[[!^]?\]?[^\]]{0,99}\]|./gs) ?? [];
+    const isMatch = (name: string) => (name[0] !== '.' || segment[0] === '.') && matchesName(tokens, folded(name));
     matches = matches.flatMap((folder) =>
       (isDots ? [segment] : namesIn(disk, folder).filter(isMatch)).map((name) => joinAsWritten(folder, name)),
     );

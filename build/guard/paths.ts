@@ -4,6 +4,7 @@ import { type Disk, followLinks, isFolder, joinAsWritten, matchGlob, openDisk } 
 import { cmdletOperands, type Operand, operandsOf } from './operands.ts';
 import { powerShellPath } from './powershell.ts';
 import { absolutePath, homeFolder } from './scope.ts';
+import { forGuards, IS_WINDOWS, resolvePath } from './spelling.ts';
 import type { Access, GuardInput, PathAccess } from './types.ts';
 import { known, type Word } from './word.ts';
 
@@ -11,25 +12,27 @@ import { known, type Word } from './word.ts';
 type Add = (folder: string, name: string, access: Access) => void;
 
 /** Streams, and the marks that stand for one or for a file to come. */
-const NOT_FILES = /^(-|\{\}|[<>]\(.*|\/dev\/(null|stdin|stdout|stderr|tty|fd\/\d+)|[a-z]+:\/\/.*|)$/s;
+const NOT_FILES = /^(-|\{\}|[<>]\(.*|\/dev\/(null|stdin|stdout|stderr|tty|fd\/\d+)|[a-z]{2,}:\/\/.*|)$/s;
 
 /**
  * Each path that the call names, and what the call does to it. A link gives two: its own path, and its target's.
+ * So does a name in another case than the file's own, where the file system ignores case. Slashes are always forward.
  *
  * @example
  * if (paths(input).some(({ path }) => path.endsWith('/.env'))) return { deny: 'Secrets stay out of the session.' };
  */
 export function paths(input: GuardInput): PathAccess[] {
-  const cwd = path.resolve(input.cwd ?? '.');
+  const cwd = resolvePath(input.cwd ?? '.');
   const disk = openDisk();
   const found: PathAccess[] = [];
   const seen = { read: new Set<string>(), write: new Set<string>(), delete: new Set<string>() };
   const add: Add = (folder, name, access) => {
     const named = absolutePath(folder, name);
-    const goesUp = name.includes('..');
+    // Windows takes each `..` off the text before it follows any link.
+    const goesUp = !IS_WINDOWS && name.includes('..');
     if (seen[access].has(named) && !goesUp) return;
     for (const file of [named, followLinks(disk, goesUp ? joinAsWritten(folder, name) : named)]) {
-      if (!seen[access].has(file)) found.push({ path: file, access });
+      if (!seen[access].has(file)) found.push({ path: forGuards(file), access });
       seen[access].add(file);
     }
   };
@@ -65,8 +68,7 @@ function addToolPaths({ tool_name, tool_input }: GuardInput, cwd: string, disk: 
         for (const glob of texts(tool_name === 'Grep' ? 'glob' : 'pattern').filter((each) => each[0] !== '!')) {
           const text = expandHome(glob);
           const word = { ...known(text), glob: text.replaceAll('**/', '') };
-          for (const name of namesOf(word, path.resolve(cwd, folder), disk))
-            add(path.resolve(cwd, folder), name, 'read');
+          for (const name of namesOf(word, resolvePath(cwd, folder), disk)) add(resolvePath(cwd, folder), name, 'read');
         }
       }
     }
@@ -90,7 +92,7 @@ function addShellPaths(input: GuardInput, disk: Disk, add: Add): void {
 }
 
 function addOperand({ word, access, folder, receives }: Operand, cwd: string, disk: Disk, add: Add): void {
-  const base = folder ? path.resolve(cwd, folder) : cwd;
+  const base = folder ? resolvePath(cwd, folder) : cwd;
   for (const name of namesOf(word, base, disk)) add(base, name, access);
   if (!receives) return;
   const target = absolutePath(base, word.text);
@@ -101,7 +103,7 @@ function addOperand({ word, access, folder, receives }: Operand, cwd: string, di
 
 /** A glob counts as it is written too, since an earlier command of the line may make a file that it matches. */
 function namesOf({ text, glob }: Word, cwd: string, disk: Disk): string[] {
-  if (NOT_FILES.test(text)) return [];
+  if (NOT_FILES.test(text) || (IS_WINDOWS && text.toUpperCase() === 'NUL')) return [];
   return glob === undefined ? [text] : [text, ...matchGlob(disk, cwd, glob)];
 }
 

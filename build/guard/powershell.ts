@@ -3,6 +3,7 @@
 import { afford, costOf, mayRead, type OpenedFile, type Place, record } from './reading.ts';
 import { runProgram } from './run.ts';
 import { assign, childScope, folderAt, maybe, variable } from './scope.ts';
+import { IS_WINDOWS, withUsualRoot } from './spelling.ts';
 import { bareName, guessed, joinWords, known, splitAtBlanks, type Word } from './word.ts';
 
 interface Cursor {
@@ -217,6 +218,8 @@ function asPath(word: Word, { scope }: Place): Word {
 
 /** PowerShell's commands read `\`, `~` and wildcards themselves, quoted or not, and on every system. */
 export function powerShellPath({ text, dynamic }: Word, home = '~'): Word {
-  const file = text.replace(/^~(?=$|[\\/])/, () => home).replaceAll('\\', '/');
+  const slashed = withUsualRoot(text.replace(/^~(?=$|[\\/])/, () => home)).replaceAll('\\', '/');
+  // `\a\file` is on the current drive, and must not come to look like Git Bash's `/a/file` on drive A:.
+  const file = IS_WINDOWS ? slashed.replace(/^\/(?!\/)/, '/./') : slashed;
   return { text: file, dynamic, glob: /[*?]/.test(file) ? file : undefined };
 }

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { SyntaxNode } from 'unbash';
+import { forGuards, resolvePath } from './spelling.ts';
 import { guessed, known, type Word } from './word.ts';
 
 /** What a name stands for in a shell. */
@@ -24,7 +25,11 @@ export interface Scope {
 
 const MAX_FOLDER_LENGTH = 1024;
 
-export const homeFolder = (): string | undefined => process.env.HOME || process.env.USERPROFILE;
+/** With forward slashes, as in a glob a backslash would be an escape. */
+export function homeFolder(): string | undefined {
+  const home = process.env.HOME || process.env.USERPROFILE;
+  return home && forGuards(home);
+}
 
 export function firstScope(cwd: string): Scope {
   const scope: Scope = { bindings: new Map(), cwd: known(cwd) };
@@ -77,8 +82,8 @@ export function folderAt(cwd: Word, target: Word | undefined): Word {
   return { text: absolutePath(cwd.text, target.text), dynamic };
 }
 
-/** As `path.resolve`, but quick for a plain name, of which a line can hold a hundred thousand. */
+/** As `resolvePath`, but quick for a plain name, of which a line can hold a hundred thousand. */
 export function absolutePath(cwd: string, name: string): string {
-  const isPlain = /^[\w-][\w.-]*$/.test(name) && !cwd.endsWith(path.sep);
-  return isPlain ? cwd + path.sep + name : path.resolve(cwd, name);
+  const isPlain = /^[\w-][\w.-]*$/.test(name) && !name.endsWith('.') && !cwd.endsWith(path.sep);
+  return isPlain ? cwd + path.sep + name : resolvePath(cwd, name);
 }

@@ -33,7 +33,7 @@ export interface Redirect {
 export type Access = 'read' | 'write' | 'delete';
 
 export interface PathAccess {
-  /** Absolute. */
+  /** Absolute. On Windows it has the form `C:/folder/file`, as every path here does. */
   path: string;
   access: Access;
 }

@@ -2,9 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { PathRule, RuleContext } from '../../model/rule.ts';
 import { homeDir } from '../../util/builtins.ts';
+import { IGNORES_CASE, resolvePath } from '../spelling.ts';
 import type { GuardInput, PathAccess } from '../types.ts';
-
-const IGNORES_CASE = process.platform === 'darwin' || process.platform === 'win32';
 
 /** Whether the rule names one of a call's paths, and what the call does to it. */
 export function matchesPath(rule: PathRule, all: PathAccess[], input: GuardInput, context: RuleContext): boolean {
@@ -24,12 +23,18 @@ function basesOf({ base }: PathRule, { cwd }: GuardInput, { projectDir, launchDi
   if (base === 'root') return [''];
   const folders = { home: [homeDir()], project: [projectDir], cwd: [cwd || launchDir, launchDir, projectDir] }[base];
   const realPath = (folder: string) => (fs.existsSync(folder) ? fs.realpathSync.native(folder) : folder);
-  return [...new Set([...new Set(folders)].flatMap((folder) => [folder, realPath(folder)]))];
+  return [
+    ...new Set(
+      [...new Set(folders.map((folder) => resolvePath(folder)))].flatMap((folder) => [folder, realPath(folder)]),
+    ),
+  ];
 }
 
 /** A file's path from a folder that holds it. From the root, `C:\Users` is `c/Users`, as in Claude's rules. */
 function below(base: string, file: string): string | undefined {
-  const relative = base ? path.relative(base, file) : file.replace(/^([A-Za-z]):|^[\\/]+/, '$1');
+  // `path.relative` ignores case on Windows, but not on macOS.
+  const folded = (text: string) => (IGNORES_CASE ? text.toLowerCase() : text);
+  const relative = base ? path.relative(folded(base), folded(file)) : file.replace(/^([A-Za-z]):|^[\\/]+/, '$1');
   const parts = relative.split(path.sep);
   return parts[0] === '..' || path.isAbsolute(relative) ? undefined : parts.join('/');
 }
