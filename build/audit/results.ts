@@ -43,8 +43,10 @@ export function resultFindings(hook: HookDef, code: Code[], host: Host, plugin: 
     );
   const isHostsOwnElsewhere = Object.values(hook.native).some((fields) => fields.async);
   const losesContext = isDetached(hook, host) && isHostsOwnElsewhere && (returns('context') || returns('message'));
+  const needsEnvFile = host.protocol.variables.envFile && hook.event === 'SessionStart' && returns('env');
   return [
     ...weakened,
+    ...(needsEnvFile ? [note('its `env` is lost on a Windows that has no Git Bash')] : []),
     ...(hook.replacesOutput && returns('output') ? unreplacedOutput(hook, host, plugin) : []),
     ...(isStopEvent(hook.event) && !hook.background && returns('deny') ? stopLimits(hook, code, host) : []),
     ...(losesContext ? [degraded('runs in the background, where its context and messages are only logged')] : []),

@@ -19,3 +19,6 @@ export const KEPT_NODE_OPTIONS = ['--use-', '--tls-', '--openssl-legacy', '--dns
 
 /** A stuck hook is killed up to this long after its timeout, and a new process then has to start. */
 export const RECOVERY_MS = 2000;
+
+/** Added to a trace file's name. Windows has no quick way to list processes, so there `test` reads their ids from it. */
+export const BACKGROUND_IDS = '.background';

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import fs from 'fs-extra';
+import { whenNotBusy } from '../util/busy.ts';
 
 /** The half-written copy of a file that is not in the output folder, which may be on another disk. */
 export const besideOf = (target: string): string => `${target}.hookwright-tmp`;
@@ -14,7 +15,7 @@ export function replaceFile(
   try {
     if (typeof content === 'function') content(temporary);
     else fs.writeFileSync(temporary, content, { mode, flag: 'wx' });
-    fs.renameSync(temporary, target);
+    whenNotBusy(() => fs.renameSync(temporary, target));
   } catch (cause) {
     const { code, syscall } = cause as NodeJS.ErrnoException;
     if (code === 'EROFS' || code === 'EACCES') throw cause;

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { optionText, optionVariable } from '../model/options.ts';
 import { type ServeTable, VARIABLE } from '../model/server-table.ts';
 import { childProcess } from '../util/builtins.ts';
+import { type Spawnable, spawnable } from '../util/windows-programs.ts';
 import { readOptions } from './store/options.ts';
 
 /** The build puts it in front of this code. */
@@ -20,13 +21,23 @@ function serve(name = ''): void {
   const env = Object.fromEntries(Object.entries(server.env ?? {}).map(([key, value]) => [key, fillIn(value)]));
   const program = server.command === 'node' ? process.execPath : fillIn(server.command);
 
-  const child = childProcess().spawn(program, (server.args ?? []).map(fillIn), {
+  // The message of a system error would quote the filled-in command, which may hold a secret.
+  const didNotStart = ({ code, message }: NodeJS.ErrnoException) =>
+    fail(`${server.command} did not start (${code ?? message})`);
+  let launch: Spawnable;
+  try {
+    const allVariables = { ...process.env, CLAUDE_PLUGIN_ROOT: variables.CLAUDE_PLUGIN_ROOT, ...env };
+    launch = spawnable(program, (server.args ?? []).map(fillIn), allVariables);
+  } catch (cause) {
+    didNotStart(cause as Error);
+    return;
+  }
+  const child = childProcess().spawn(launch.program, launch.args, {
+    ...launch.options,
     stdio: 'inherit',
     windowsHide: true,
-    env: { ...process.env, CLAUDE_PLUGIN_ROOT: variables.CLAUDE_PLUGIN_ROOT, ...env },
   });
-  // The error's own message would quote the filled-in command, which may hold a secret.
-  child.on('error', ({ code }: NodeJS.ErrnoException) => fail(`${server.command} did not start (${code})`));
+  child.on('error', didNotStart);
   child.on('exit', (code) => process.exit(code ?? 1));
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => child.kill(signal));
 }

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { codeOf, isAlive, sleep } from './builtins.ts';
+import { whenNotBusy } from './busy.ts';
 
 /**
  * Runs `work` while no other process holds `dir`. Each contender puts a file named by its pid there and goes ahead
@@ -10,7 +11,7 @@ import { codeOf, isAlive, sleep } from './builtins.ts';
 export function withMutex<T>(dir: string, staleMs: number, work: () => T): T {
   const mine = path.join(dir, String(process.pid));
   fs.mkdirSync(path.dirname(dir), { recursive: true });
-  while (!tryEnter(dir, mine, staleMs)) sleep(1 + Math.random() * 12);
+  while (!whenNotBusy(() => tryEnter(dir, mine, staleMs))) sleep(1 + Math.random() * 12);
   try {
     return work();
   } finally {

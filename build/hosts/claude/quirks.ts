@@ -21,7 +21,9 @@ export const protocol = (decoding: Decoding): Protocol => ({
   takesOutput: (raw, text) => toolOutput(raw.tool_name, raw.tool_response).replaced(text) !== undefined,
   storeEnv(env) {
     const lines = Object.entries(env).map(([name, value]) => `export ${name}=${shQuote(String(value))}\n`);
-    fs.appendFileSync(process.env[decoding.variables.envFile ?? ''] ?? '', `\n${lines.join('')}`);
+    const file = process.env[decoding.variables.envFile ?? ''];
+    if (!file) throw new Error('Claude Code gave the hook no CLAUDE_ENV_FILE, which on Windows takes Git Bash');
+    fs.appendFileSync(file, `\n${lines.join('')}`);
   },
 });
 

@@ -1,5 +1,7 @@
 import type { SpawnOptions } from 'node:child_process';
+import fs from 'node:fs';
 import type { JsonObject } from '../../model/hook.ts';
+import { BACKGROUND_IDS } from '../../model/launch.ts';
 import { childProcess } from '../../util/builtins.ts';
 import { hideNodeVariables } from '../environment.ts';
 import { unnamedFile } from '../script/unnamed-file.ts';
@@ -29,9 +31,10 @@ export function startBackground(session: DispatchSession, calls: HookCall[]): vo
       windowsHide: true,
       stdio: [stdin, 'ignore', 'ignore'],
     } satisfies SpawnOptions;
-    childProcess()
-      .spawn(process.execPath, [`${__dirname}/supervise.cjs`, BACKGROUND], options)
-      .unref();
+    const child = childProcess().spawn(process.execPath, [`${__dirname}/supervise.cjs`, BACKGROUND], options);
+    child.unref();
+    const trace = process.env.HOOKWRIGHT_TRACE;
+    if (trace && process.platform === 'win32') fs.appendFileSync(trace + BACKGROUND_IDS, `${child.pid}\n`);
   } catch (cause) {
     for (const { hook } of calls)
       session.log('broken', hook.id, `could not start in the background: ${describe(cause)}`);

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { childProcess } from '../../util/builtins.ts';
+import { killTreeOnWindows } from '../../util/windows-programs.ts';
 
 /** A variable that every process of one hook's run inherits. It finds those that left both group and parent. */
 export const RUN_MARK = 'HOOKWRIGHT_RUN';
@@ -17,7 +18,7 @@ interface Process {
 export function killTree(mark: string, pid?: number): void {
   if (process.platform === 'win32') {
     // A handler's children end with the dispatcher there.
-    if (pid) childProcess().spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
+    if (pid) killTreeOnWindows(pid);
     return;
   }
   const script = pid ? [-pid, pid] : [];

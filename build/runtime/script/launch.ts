@@ -5,11 +5,14 @@ import type { Action } from '../../model/plugin.ts';
 import { isPython, PLACEHOLDER, takingArguments } from '../../model/script.ts';
 import { childProcess } from '../../util/builtins.ts';
 import { psQuote } from '../../util/quote.ts';
+import { findOnWindows, spawnable } from '../../util/windows-programs.ts';
 
 export type Folders = Record<'CLAUDE_PLUGIN_ROOT' | 'CLAUDE_PLUGIN_DATA' | 'CLAUDE_PROJECT_DIR', string>;
 type Variables = Folders & NodeJS.ProcessEnv;
 
 const windows = process.platform === 'win32';
+/** PowerShell would otherwise read the payload and write its answer in the console's code page. */
+const IN_UTF8 = '$OutputEncoding = [Console]::InputEncoding = [Console]::OutputEncoding = [Text.UTF8Encoding]::new()\n';
 
 /** Fills in the placeholders of an argument or a variable's value. */
 export const withValues = (text: string, variables: Variables): string =>
@@ -22,11 +25,12 @@ export function commandLine(action: Action, variables: Variables): string[] {
   if (action.kind === 'script') {
     const file = path.join(variables.CLAUDE_PLUGIN_ROOT, action.file);
     if (!fs.existsSync(file)) throw new Error(`${action.file} is missing; reinstall the plugin`);
-    return [...need(action.interpreters, variables), file, ...args];
+    // A shell script finds its own folder by cutting at the last forward slash.
+    return [...need(action.interpreters, variables), file.replaceAll(path.sep, '/'), ...args];
   }
   if (windows && action.windows) {
     const line = [action.windows.trimEnd(), ...args.map(psQuote)].join(' ');
-    return [...need([['pwsh'], ['powershell']], variables), '-NoProfile', '-Command', keepingExit(line)];
+    return [...need([['pwsh'], ['powershell']], variables), '-NoProfile', '-Command', IN_UTF8 + keepingExit(line)];
   }
   if (!action.posix) throw new Error('it has no command for this system');
   const shell = need([[windows ? 'bash' : '/bin/sh']], variables);
@@ -44,23 +48,21 @@ function need(candidates: string[][], variables: Variables): string[] {
     const program = name === 'node' ? process.execPath : findProgram(name);
     if (program && (!isPython(name) || isRealPython(program, variables.CLAUDE_PLUGIN_DATA))) return [program, ...args];
   }
-  throw new Error(`${path.basename(candidates[0]?.[0] ?? '')} is not installed, or not on PATH`);
+  const name = path.basename(candidates[0]?.[0] ?? '');
+  const comesWithGit = windows && /^(ba)?sh$/.test(name);
+  throw new Error(`${name} is not installed, or not on PATH${comesWithGit ? '; it comes with Git for Windows' : ''}`);
 }
 
 /** Only absolute PATH entries count, so that a cloned repository cannot supply the interpreter. */
 export function findProgram(name: string): string | undefined {
+  if (windows) return findOnWindows(name);
   const dirs = (process.env.PATH ?? '').split(path.delimiter).filter((dir) => path.isAbsolute(dir));
-  // Git for Windows keeps its shells off PATH, where `bash` would be WSL's.
-  const gitShells = windows
-    ? dirs.filter((dir) => /[\\/]git[\\/]cmd\\?$/i.test(dir)).map((dir) => `${dir}/../bin`)
-    : [];
-  const files = path.isAbsolute(name) ? [name] : [...gitShells, ...dirs].map((dir) => path.join(dir, name));
-  return files.map((file) => (windows ? `${file}.exe` : file)).find(isProgram);
+  return (path.isAbsolute(name) ? [name] : dirs.map((dir) => path.join(dir, name))).find(isProgram);
 }
 
 // Not statSync, whose first call costs more than the whole search.
 function isProgram(file: string): boolean {
-  if (!fs.existsSync(file) || (!windows && fs.existsSync(`${file}/`))) return false;
+  if (!fs.existsSync(file) || fs.existsSync(`${file}/`)) return false;
   try {
     fs.accessSync(file, fs.constants.X_OK);
     return true;
@@ -73,7 +75,9 @@ function isProgram(file: string): boolean {
 function isRealPython(program: string, dataDir: string): boolean {
   const proof = path.join(dataDir, PYTHON_PROOF);
   if (fs.existsSync(proof) && fs.readFileSync(proof, 'utf8') === `${program}\n`) return true;
-  if (childProcess().spawnSync(program, ['-c', ''], { stdio: 'ignore', timeout: 10_000 }).status !== 0) return false;
+  const trial = spawnable(program, ['-c', ''], process.env);
+  const options = { ...trial.options, stdio: 'ignore', timeout: 10_000, windowsHide: true } as const;
+  if (childProcess().spawnSync(trial.program, trial.args, options).status !== 0) return false;
   try {
     fs.writeFileSync(proof, `${program}\n`);
   } catch {

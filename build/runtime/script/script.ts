@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import type { Socket } from 'node:net';
 import { MAX_OUTPUT_BYTES } from '../../model/protocol.ts';
 import { childProcess } from '../../util/builtins.ts';
+import { spawnable } from '../../util/windows-programs.ts';
 import { describe, type HookCall, type HookOutcome, timedOut } from '../dispatch/outcome.ts';
 import type { DispatchSession } from '../dispatch/session.ts';
 import { readAnswer } from './answer.ts';
@@ -48,11 +49,17 @@ function runProgram(
     let child: ChildProcess;
     let stdin: number | undefined;
     try {
-      const [program = '', ...args] = commandLine(action, env);
+      const [name = '', ...words] = commandLine(action, env);
+      const { program, args, options } = spawnable(name, words, env);
       // A session of its own, so that its `kill 0` spares the host. That costs it the terminal.
-      const options = { env, detached: process.platform !== 'win32' && !('terminal' in action), windowsHide: true };
+      const detached = process.platform !== 'win32' && !('terminal' in action);
       stdin = inputFile(env.CLAUDE_PLUGIN_DATA, payload);
-      child = childProcess().spawn(program, args, { ...options, stdio: [stdin ?? 'pipe', 'pipe', 'pipe'] });
+      child = childProcess().spawn(program, args, {
+        ...options,
+        detached,
+        windowsHide: true,
+        stdio: [stdin ?? 'pipe', 'pipe', 'pipe'],
+      });
     } catch (cause) {
       return resolve({ broken: describe(cause) });
     } finally {

@@ -33,6 +33,8 @@ export function worldOf(session: DispatchSession, call: HookCall, mark: string):
   const env = {
     // Python would write its cache into the plugin, which some hosts take for tampering.
     PYTHONPYCACHEPREFIX: `${folders.CLAUDE_PLUGIN_DATA}/pycache`,
+    // On Windows it would read the payload in the system's code page.
+    ...(process.platform === 'win32' && { PYTHONIOENCODING: 'utf-8' }),
     ...process.env,
     ...folders,
     ...dialect?.variables(folders, input),

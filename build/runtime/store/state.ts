@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { HookState } from '../../model/hook.ts';
 import { asObject } from '../../model/json.ts';
 import type { DataHome } from '../../model/protocol.ts';
+import { whenNotBusy } from '../../util/busy.ts';
 import { isExpired, removeExpired } from '../../util/expiry.ts';
 import { withMutex } from '../../util/mutex.ts';
 import { ownDataDir } from '../../util/user-folders.ts';
@@ -39,7 +40,7 @@ export function openState(dir: () => string, session: string, onDamage?: (file: 
     }
     const text = JSON.stringify({ format: FORMAT, values: Object.fromEntries(values.set(key, next)) });
     fs.writeFileSync(`${file()}.tmp`, text, { mode: 0o600 });
-    fs.renameSync(`${file()}.tmp`, file());
+    whenNotBusy(() => fs.renameSync(`${file()}.tmp`, file()));
     return next;
   }
 
