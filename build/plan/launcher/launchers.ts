@@ -91,7 +91,7 @@ export function launcherFiles(entries: HookGroup[], target: BuildTarget, placeme
     render,
     quote: { shQuote, psQuote, shPattern, psPattern },
   };
-  files.set('run.sh', render('run.sh', data)).set('run.ps1', render('run.ps1', data));
+  files.set('run.sh', render('run.sh', data)).set('run.ps1', forWindowsPowerShell(render('run.ps1', data)));
   return [...files].map(([file, content]) => ({ path: `${RUNTIME_DIR}/${file}`, content }));
 }
 
@@ -112,6 +112,9 @@ function answersTo(borrower: Borrower, entries: HookGroup[], placement: Placemen
   if (borrower.entry?.root) tellOn(borrower.entry.native, [entryKeyOn(borrower.entry.native)]);
   return { denied, formats: [...formats].map(([format, keys]) => ({ format, keys })) };
 }
+
+/** Windows PowerShell 5.1 reads a file as UTF-8 only if it starts with this mark. */
+const forWindowsPowerShell = (text: string) => (/\P{ASCII}/u.test(text) ? `\uFEFF${text}` : text);
 
 const missingFiles = (plugin: string) =>
   `The ${plugin} plugin is missing files, so its hooks did not run. Reinstall it.`;

@@ -6,6 +6,8 @@ import { fastPathsFor, notRequiredRules } from './fast-paths.ts';
 import { type BuildTarget, denialFormat, type Placement, warningFormat } from './launchers.ts';
 
 const MAX_NAMED_HOOKS = 4;
+/** On Windows a host may start PowerShell for ten entries at once, and even a fixed reply must wait for that. */
+const MIN_TIMEOUT_MS = 10_000;
 const SHELL_CALLS = { event: 'PreToolUse', matcher: 'Bash' } as HookDef;
 
 /** An author's one-line command goes into the manifest as it is, unless the launcher has something to give it. */
@@ -54,7 +56,7 @@ export function manifestEntryOf(
       mcpServers,
     }),
     command: kind === 'native' ? undefined : (verbatimCommand(entry, target) ?? commandLines(launch)),
-    timeoutMs: kind === 'native' ? direct : (direct ?? budgetOf(entry, host) + REPLY_MS),
+    timeoutMs: kind === 'native' ? direct : (direct ?? Math.max(budgetOf(entry, host) + REPLY_MS, MIN_TIMEOUT_MS)),
     statusMessage: (!deferred && statuses.slice(0, 3).join('; ')) || undefined,
     deadlineMs: host.spec.natives?.[native]?.deadlineMs,
     fields: { ...(hostRule && { if: hostRule }), ...own?.native[host.name] },
