@@ -63,10 +63,10 @@ export async function init(options: { dir: string; name?: string; hosts?: string
   if (rules.length) extend(IGNORE_FILE, withRules(dir, rules));
 
   if (!installed) {
-    linkSelf(dir);
-    notes.push(
-      'node_modules/hookwright links to the copy that you ran, until the next `npm install`. To make it a dependency, run `npm install --save-dev` with its tarball or git URL.',
-    );
+    const link = linkSelf(dir)
+      ? 'node_modules/hookwright links to the copy that you ran, until the next `npm install`.'
+      : 'This disk takes no links, so node_modules has no hookwright, and your editor lacks its types.';
+    notes.push(`${link} To make it a dependency, run \`npm install --save-dev\` with its tarball or git URL.`);
   }
   notes.push((await installPrePush(dir)).message);
   const run = (command: string) =>

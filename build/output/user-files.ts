@@ -1,6 +1,7 @@
 import path from 'node:path';
 import fs from 'fs-extra';
 import { error, HookwrightError } from '../model/diagnostic.ts';
+import { codeOf } from '../util/builtins.ts';
 import { packageRoot } from '../util/package-root.ts';
 import { replaceFile } from './files.ts';
 
@@ -43,16 +44,23 @@ export function extendFile(dir: string, file: string, text: Buffer | string): vo
   else fs.outputFileSync(target, text, { flag: 'wx' });
 }
 
-/** As `npm link` would: the package for editors, and its command for npm scripts. */
-export function linkSelf(dir: string): void {
+/** As `npm link` would: the package for editors, and its command for npm scripts. False on a disk that has no links. */
+export function linkSelf(dir: string): boolean {
   const modules = path.join(dir, 'node_modules');
   const command = path.join(modules, '.bin', process.platform === 'win32' ? 'hookwright.cmd' : 'hookwright');
   const [self, cli] = [path.join(modules, 'hookwright'), '../hookwright/bin/hookwright.cjs'];
   fs.ensureDirSync(path.dirname(command));
   // An earlier link whose target is gone.
   for (const link of [self, command]) if (!fs.existsSync(link)) fs.rmSync(link, { force: true });
-  fs.symlinkSync(path.resolve(packageRoot), self, 'junction');
-  if (fs.existsSync(command)) return;
+  try {
+    fs.symlinkSync(path.resolve(packageRoot), self, 'junction');
+  } catch (cause) {
+    // What FAT and network drives answer.
+    if (['ENOTSUP', 'EPERM', 'EISDIR'].includes(codeOf(cause) ?? '')) return false;
+    throw cause;
+  }
+  if (fs.existsSync(command)) return true;
   if (process.platform === 'win32') fs.writeFileSync(command, `@node "%~dp0${path.normalize(cli)}" %*\r\n`);
   else fs.symlinkSync(cli, command);
+  return true;
 }

@@ -1,7 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import fg from 'fast-glob';
+import { BACKGROUND_IDS } from '../model/launch.ts';
 import type { Plugin } from '../model/plugin.ts';
+import { isAlive } from '../util/builtins.ts';
 
 const POLL_MS = 10;
 const START_MS = 5000;
@@ -19,10 +22,19 @@ export async function waitForBackground(plugin: Plugin, folder: string): Promise
 }
 
 /** The ids of the detached dispatchers that run from inside `folder`. */
-const backgroundProcesses = (folder: string): number[] =>
-  commandLines()
+function backgroundProcesses(folder: string): number[] {
+  if (process.platform === 'win32') return notedProcesses(folder).filter(isAlive);
+  return commandLines()
     .filter((line) => line.includes(`${folder}/`) && line.includes('--background'))
     .map((line) => Number.parseInt(line, 10));
+}
+
+/** `folder` is one case's, or holds those of all cases. */
+const notedProcesses = (folder: string): number[] =>
+  fg
+    .sync(`**/*${BACKGROUND_IDS}`, { cwd: folder, deep: 2, absolute: true, suppressErrors: true })
+    .flatMap((file) => fs.readFileSync(file, 'utf8').match(/\d+/g) ?? [])
+    .map(Number);
 
 /**
  * Ends what a replay in `folder` has started. On Linux that is each process whose HOME is there, which includes a script

@@ -9,10 +9,11 @@ import type { JsonObject } from '../model/hook.ts';
 import { asObject, isObject, prettyJson } from '../model/json.ts';
 import { hashOf } from '../plan/hash.ts';
 import { readText } from '../source/text.ts';
-import { isInside } from '../util/paths.ts';
+import { isInside, relativePath } from '../util/paths.ts';
 import type { CaseStep } from './cases/types.ts';
 import { type CaseVerdict, labelOf } from './judge/steps.ts';
 import type { Played, Scene } from './types.ts';
+import { withForwardSlashes } from './windows.ts';
 
 const MAX_BYTES = 64 * 1024 * 1024;
 const MAX_TEXT_BYTES = 64 * 1024;
@@ -56,7 +57,7 @@ export function noteToolWrite(
   { file, text }: NonNullable<Played['wrote']>,
   scene: Scene,
 ): void {
-  const name = isInside(scene.home, file) ? `~/${path.relative(scene.home, file)}` : path.relative(scene.project, file);
+  const name = isInside(scene.home, file) ? `~/${relativePath(scene.home, file)}` : relativePath(scene.project, file);
   const isListed = !name.startsWith('../') && !picomatch.isMatch(name, NOT_EFFECTS, { dot: true });
   if (isListed) files.set(name, asStored(Buffer.from(text)));
 }
@@ -75,7 +76,10 @@ export function recordGolden(
   const folders = { plugin: root, project: scene.project, home: scene.home, scratch: scene.root };
   const mask = (text: string) =>
     Object.entries(folders)
-      .reduce((masked, [name, folder]) => (folder ? masked.replaceAll(folder, `{{${name}}}`) : masked), text)
+      .reduce(
+        (masked, [name, folder]) => (folder ? masked.replaceAll(withForwardSlashes(folder), `{{${name}}}`) : masked),
+        text,
+      )
       .replace(/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/g, '{{id}}')
       .replace(/\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)?)?/g, '{{time}}');
 
@@ -89,7 +93,8 @@ export function recordGolden(
     .filter((file) => before.get(file) !== after.get(file) && !OWN_FOLDERS.test(mask(file)))
     .sort();
   const files = Object.fromEntries(changed.map((file) => [file, after.get(file) ?? null]));
-  return JSON.parse(mask(JSON.stringify({ steps: results, files })));
+  const portable = (_: string, value: unknown) => (typeof value === 'string' ? withForwardSlashes(value) : value);
+  return JSON.parse(mask(JSON.stringify({ steps: results, files }, portable)));
 }
 
 /** Before a turn could go on after a refused stop, a tool call there began a new one. Such a result has no mark. */

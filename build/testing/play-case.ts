@@ -10,6 +10,7 @@ import { absence, judgeDegraded, judgeSteps } from './judge/steps.ts';
 import { breach } from './judge/text-rule.ts';
 import { placeCase, prepare, splitPath } from './prepare.ts';
 import type { CaseResult, CaseSession, Engine, Failure, HookRun, Scene, TestTarget } from './types.ts';
+import { windowsObstacle } from './windows.ts';
 
 /** What to do with a case's golden result: hand it over, or compare it with the recorded one. */
 export type Golden = { save(result: JsonObject): void } | { recorded: JsonObject };
@@ -39,7 +40,10 @@ export async function playCase(
     (step) => engine.obstacle(step, target) ?? (step.number ? absence(step, target) : undefined),
   );
   const skip =
-    written.skip?.[host.name] ?? (asks ? driver?.lacks?.ask : undefined) ?? (obstacles.every(Boolean) && obstacles[0]);
+    written.skip?.[host.name] ??
+    windowsObstacle(written) ??
+    (asks ? driver?.lacks?.ask : undefined) ??
+    (obstacles.every(Boolean) && obstacles[0]);
   if (skip) return conclude({ skips: [skip] });
 
   const scene = await engine.open(target);

@@ -3,11 +3,13 @@ import fs from 'fs-extra';
 import type { JsonObject } from '../model/hook.ts';
 import { isObject, prettyJson } from '../model/json.ts';
 import type { OptionDef } from '../model/options.ts';
+import { isInside } from '../util/paths.ts';
 import { wholeSession } from './cases/session.ts';
 import type { Case, CaseStep } from './cases/types.ts';
 import { withEnvProbes } from './env-probe.ts';
 import { wireProject } from './install.ts';
 import type { CaseSession, Scene, TestTarget } from './types.ts';
+import { windowsVariables, withForwardSlashes } from './windows.ts';
 
 const GIT_CONFIG = '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n';
 
@@ -15,7 +17,9 @@ const GIT_CONFIG = '[user]\nname = Test\nemail = test@example.com\n[init]\ndefau
 export function placeCase(written: Case, { project, home }: Scene): Case {
   const fill = (value: unknown): unknown => {
     if (typeof value === 'string')
-      return value.replace(/\{\{(project|home)\}\}/g, (_, name) => (name === 'home' ? home : project));
+      return value.replace(/\{\{(project|home)\}\}/g, (_, name) =>
+        withForwardSlashes(name === 'home' ? home : project),
+      );
     if (Array.isArray(value)) return value.map(fill);
     return isObject(value) ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, fill(item)])) : value;
   };
@@ -48,6 +52,7 @@ export async function prepare(placed: Case, target: TestTarget, scene: Scene): P
   const env: Record<string, string> = {
     HOME: home,
     TMPDIR: path.join(root, 'tmp'),
+    ...windowsVariables(home, path.join(root, 'tmp')),
     LANG: 'C.UTF-8',
     PATH: placed.bare ? bin : `${bin}${path.delimiter}${scene.path}`,
     HOOKWRIGHT_TRACE: path.join(root, 'trace.jsonl'),
@@ -108,7 +113,7 @@ function writeSettings(
   const inFile = replay.setOptions && !wired ? undefined : optionsWhere((option) => option && !option.locked);
   if (!config && !inFile) return;
   const folder = path.resolve(scene.home, env.XDG_CONFIG_HOME ?? '.config');
-  if (!folder.startsWith(`${scene.root}/`))
+  if (!isInside(scene.root, folder))
     throw new Error('With `config` or `options`, XDG_CONFIG_HOME must be under {{home}}.');
   fs.outputFileSync(path.join(folder, name, 'config.json'), prettyJson({ ...config, ...inFile }));
 }

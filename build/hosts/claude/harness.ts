@@ -19,6 +19,7 @@ import {
 import { jsonObject } from '../../adapter/harness/replay/effects.ts';
 import type { ManifestHandler } from '../../adapter/harness/replay/types.ts';
 import { isObject } from '../../model/json.ts';
+import { findOnWindows } from '../../util/windows-programs.ts';
 import * as captured from './payloads/index.ts';
 import { transcriptLines } from './replayed-transcript.ts';
 import { responseText, toolResponse } from './tool-results.ts';
@@ -189,6 +190,7 @@ export const replay = commandReplay({
     const options = root && plugin ? optionVariables(home, plugin) : {};
     return {
       argv: args ? [command, ...args].map((word) => paste(word, folders)) : ['/bin/sh', '-c', command],
+      powershell: process.platform !== 'win32' || args || findOnWindows('bash') ? undefined : command,
       env: { ...folders, ...options, CLAUDECODE: '1', CLAUDE_CODE_SESSION_ID: id, CLAUDE_ENV_FILE: envFile },
       timeoutMs: event === 'SessionEnd' && root ? 1500 : timeout * 1000,
     };

@@ -194,11 +194,19 @@ export const replay = commandReplay({
     return !hasLookaround && claudeMatches(handler, payload, { aliases: ALIASES });
   },
 
-  launch({ type, command, event, timeout = event === 'SessionEnd' ? 1 : 600, root }, { data }) {
+  launch(
+    { type, command, commandWindows = command, event, timeout = event === 'SessionEnd' ? 1 : 600, root },
+    { data },
+  ) {
     if (type !== 'command') return undefined;
     const env = { PLUGIN_ROOT: root, CLAUDE_PLUGIN_ROOT: root, PLUGIN_DATA: data, CLAUDE_PLUGIN_DATA: data };
     const seconds = event === 'SessionEnd' ? Math.min(timeout, 3) : timeout;
-    return { argv: ['/bin/bash', '-c', paste(command, env)], env, timeoutMs: seconds * 1000 };
+    return {
+      argv: ['/bin/bash', '-c', paste(command, env)],
+      powershell: paste(commandWindows, env),
+      env,
+      timeoutMs: seconds * 1000,
+    };
   },
 
   read(event, { exitCode, stdout, stderr }, { additionalContextLimit: limit }) {

@@ -172,13 +172,16 @@ export const replay = commandReplay({
     return !key || matcher === undefined || regexMatches(`^(?:${matcher})$`, payload[key]);
   },
 
-  launch({ bash, command, exec, args = [], cwd, env, timeout = 30, timeoutSec = timeout, root }, { project, data }) {
+  launch(handler, { project, data }) {
+    const { bash, command, powershell = command, exec, args = [], cwd, env, root } = handler;
+    const { timeout = 30, timeoutSec = timeout } = handler;
     const line = bash ?? command;
     if (!line && !exec) return undefined;
     const pasted = { PLUGIN_ROOT: root, CLAUDE_PLUGIN_ROOT: root, CLAUDE_PROJECT_DIR: project };
     const words = line ? ['/bin/bash', '--norc', '--noprofile', '-c', line] : [exec, ...args];
     return {
       argv: words.map((word) => paste(word, pasted)),
+      powershell: powershell && paste(powershell, pasted),
       cwd: cwd ? path.resolve(project, paste(cwd, pasted)) : root,
       env: {
         ...pasted,

@@ -19,6 +19,7 @@ import { jsonObject } from '../../adapter/harness/replay/effects.ts';
 import { callsOf } from '../../adapter/harness/replay/inputs.ts';
 import type { PayloadRecipe, Reading } from '../../adapter/harness/replay/types.ts';
 import type { EventName } from '../../model/events.ts';
+import { psQuote, shQuote } from '../../util/quote.ts';
 import * as captured from './payloads/index.ts';
 import { transcriptLines } from './replayed-transcript.ts';
 import { connectTerminal } from './terminal.ts';
@@ -146,13 +147,12 @@ export const replay = commandReplay({
     if (type !== 'command') return undefined;
     const own = Object.entries<string>(env).map(([name, value]) => [name, paste(value, { extensionPath: root })]);
     // The unbraced project variables are pasted in already quoted.
-    const line = paste(command, { extensionPath: root }).replace(
-      /\$(GEMINI|CLAUDE)_PROJECT_DIR/g,
-      () => `'${project.replaceAll("'", "'\\''")}'`,
-    );
+    const lineWith = (quote: (text: string) => string) =>
+      paste(command, { extensionPath: root }).replace(/\$(GEMINI|CLAUDE)_PROJECT_DIR/g, () => quote(project));
     const folders = { GEMINI_PROJECT_DIR: project, GEMINI_CWD: project, CLAUDE_PROJECT_DIR: project };
     return {
-      argv: ['/bin/bash', '-c', line],
+      argv: ['/bin/bash', '-c', lineWith(shQuote)],
+      powershell: lineWith(psQuote),
       env: { ...folders, GEMINI_SESSION_ID: id, ...Object.fromEntries(own) },
       timeoutMs: timeout,
     };

@@ -1,11 +1,13 @@
 import type { TextRule } from '../cases/schema.ts';
+import { withForwardSlashes } from '../windows.ts';
 
 const SHOWN = 300;
 
 export const quote = (text: string): string => JSON.stringify(text.length > SHOWN ? `${text.slice(0, SHOWN)}…` : text);
 
 /** How the text breaks the rule, as the end of a sentence. Undefined if it holds. */
-export function breach(rule: TextRule, text: string): string | undefined {
+export function breach(rule: TextRule, written: string): string | undefined {
+  const text = withForwardSlashes(written);
   const actual = text ? `it was ${quote(text)}` : 'there was none';
   if (typeof rule === 'boolean')
     return rule === (text !== '') ? undefined : `was ${rule ? '' : 'not '}expected, but ${actual}`;

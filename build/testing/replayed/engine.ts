@@ -2,7 +2,6 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { openScratch, stopOnInterrupt } from '../../adapter/harness/real/interrupt.ts';
 import { startProcess } from '../../adapter/harness/real/process.ts';
-import { error, HookwrightError } from '../../model/diagnostic.ts';
 import { hasBackground, signalReplay } from '../background.ts';
 import { installCopy } from '../install.ts';
 import type { Engine, TestTarget } from '../types.ts';
@@ -12,9 +11,6 @@ const SETUP_MS = 60_000;
 
 /** Runs `work` with an engine that needs no host, and removes all its scratch folders afterwards. */
 export async function withReplay<T>(work: (engine: Engine) => Promise<T>, options: ReplayOptions = {}): Promise<T> {
-  if (process.platform === 'win32') {
-    throw new HookwrightError([error('no-shell', 'A replay runs the hooks under a POSIX shell.', 'Run it in WSL.')]);
-  }
   const { dir: base, remove } = openScratch();
   const forget = stopOnInterrupt((signal) => signalReplay(base, signal));
   const installed = new Map<TestTarget, string>();

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { EventEmitter } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { findOnWindows, killTreeOnWindows, spawnable } from '../../../util/windows-programs.ts';
 import { stopOnInterrupt } from './interrupt.ts';
 import type { HostProcess, Json, ProcessResult } from './types.ts';
 
@@ -10,23 +11,39 @@ const DRAIN_MS = 200;
 /** A hook that prints without end must not use up our memory. */
 const MAX_OUTPUT = 64 * 1024 * 1024;
 const POLL_MS = 10;
+const IS_WINDOWS = process.platform === 'win32';
 
-/** Starts a command in a process group of its own, which is killed at `deadline` (epoch milliseconds). */
+/**
+ * Starts a command in a process group of its own, which is killed at `deadline` (epoch milliseconds). On Windows,
+ * Git Bash stands for /bin/sh and /bin/bash.
+ */
 export function startProcess(
   [command, ...args]: [string, ...string[]],
   deadline: number,
   { cwd = '/', env = {} }: { cwd?: string; env?: Record<string, string | undefined> } = {},
 ): HostProcess {
   const started = Date.now();
-  const child = spawn(command, args, { env, cwd, detached: true });
+  const gitBash = IS_WINDOWS && /^\/bin\/(ba)?sh$/.test(command) ? findOnWindows('bash') : undefined;
+  const launch = spawnable(gitBash ?? command, args, env);
+  // Windows has no groups, and a detached process there has no console, without which PowerShell ends at once.
+  const child = spawn(launch.program, launch.args, {
+    ...launch.options,
+    cwd,
+    detached: !IS_WINDOWS,
+    windowsHide: true,
+  });
   const seen = { stdout: '', stderr: '', timedOut: false };
   const messages = new EventEmitter();
   let running = true;
 
-  const kill = () => {
-    if (running && child.pid) process.kill(-child.pid, 'SIGKILL');
+  const signalAll = (signal: NodeJS.Signals) => {
+    if (child.pid && !IS_WINDOWS) process.kill(-child.pid, signal);
+    else if (child.pid && running) killTreeOnWindows(child.pid);
   };
-  const forget = stopOnInterrupt((signal) => child.pid && process.kill(-child.pid, signal));
+  const kill = () => {
+    if (running) signalAll('SIGKILL');
+  };
+  const forget = stopOnInterrupt(signalAll);
   const timer = setTimeout(
     () => {
       seen.timedOut = true;

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import fs from 'fs-extra';
 import { type EventName, isAfterTool } from '../../../model/events.ts';
+import { findOnWindows } from '../../../util/windows-programs.ts';
 import { asList } from '../../installs/records.ts';
 import { watchApprovedFolder } from '../approved-folder.ts';
 import { readServers } from '../plugin-servers.ts';
@@ -147,7 +148,8 @@ async function runHandler(
   const launch = host.launch(handler, { id: sessionId, home, project, plugin, data });
   if (!launch) return {};
   if (data && host.createsDataDir) fs.ensureDirSync(data);
-  const { argv, cwd = project, env, timeoutMs } = launch;
+  const { cwd = project, env, timeoutMs } = launch;
+  const argv = argvHere(launch);
   const options = { cwd, env: { ...stage.env, ...env } };
   const child = startProcess(argv as [string, ...string[]], Date.now() + timeoutMs, options);
   const result = await child.finish(`${JSON.stringify(payload)}\n`);
@@ -155,6 +157,11 @@ async function runHandler(
   stage.ran(exchange);
   // Every host drops the output of a hook that timed out, and goes on.
   return result.timedOut ? {} : host.read(handler.event, exchange, handler);
+}
+
+function argvHere({ argv, powershell }: HookLaunch): string[] {
+  if (process.platform !== 'win32' || powershell === undefined) return argv;
+  return [findOnWindows('pwsh') ?? findOnWindows('powershell') ?? 'powershell', '-NoProfile', '-Command', powershell];
 }
 
 function loadHandlers(host: CommandHost, { root, project, problem }: Stage): ManifestHandler[] {

@@ -233,6 +233,8 @@ export interface ServerSession extends Pick<Stage, 'plugin' | 'home' | 'project'
 
 export interface HookLaunch {
   argv: string[];
+  /** On Windows, the line that the host gives to PowerShell in place of `argv`. */
+  powershell?: string;
   /** Default: the project. */
   cwd?: string;
   env: Record<string, string | undefined>;
