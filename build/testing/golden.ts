@@ -19,7 +19,12 @@ const MAX_BYTES = 64 * 1024 * 1024;
 const MAX_TEXT_BYTES = 64 * 1024;
 const DIFF_LINES = 20;
 /** Git's files, transcripts, and what the dispatcher keeps for itself. */
-const NOT_EFFECTS = ['**/.git/**', '**/{hookwright.log*,hookwright-*,python-path}', '**/hookwright/decisions.log'];
+const NOT_EFFECTS = [
+  '**/.git/**',
+  '**/{hookwright.log*,hookwright-*,python-path}',
+  '**/hookwright/decisions.log',
+  '**/hookwright-start-context/*',
+];
 const OWN_FOLDERS =
   /^~\/\.(?!local\/state).*\/(state|compacted(-project)?|claims|leaders|\.stop-feedback|context|transcripts\/\w+)\/[^/]+$|\{\{id\}\}(\/events)?\.jsonl$/;
 

@@ -21,6 +21,8 @@ const LINE_VARIABLE = 'HOOKWRIGHT_CMD_LINE';
 
 /** Only absolute PATH entries count, so that a cloned repository cannot supply the program. */
 export function findOnWindows(name: string, env: Variables = process.env): string | undefined {
+  // A shebang's /bin/bash would be \bin\bash.exe, in a folder that any user of the machine may make.
+  if (/^\/(?!\/)/.test(name)) return undefined;
   const listed = (variable(env, 'PATH') ?? '').replaceAll('"', '').split(';').filter(path.isAbsolute);
   const folders = SHELL.test(name)
     ? [...gitFolders(listed, env), ...listed.filter((each) => !WSL_FOLDER.test(each))]

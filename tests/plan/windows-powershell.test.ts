@@ -2,7 +2,8 @@
 import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { HOST_NAMES } from '../../build/hosts/index.ts';
-import { buildPlugin } from '../support/project.ts';
+import { examplesIn } from '../docs/support.ts';
+import { buildPlugin, makeProject } from '../support/project.ts';
 import { slowTest } from '../support/sampling.ts';
 import { pwsh } from '../support/shells.ts';
 
@@ -29,6 +30,11 @@ test('a launcher that is not ASCII starts with the mark by which 5.1 knows UTF-8
   const project = buildPlugin(HOOKS, { hosts: ['claude'], out: 'généré' });
   expect(project.read('généré/project/claude/acme/hookwright/run.ps1')).toMatch(/^\uFEFF.*généré/s);
   expect(project.read('généré/claude/acme/hookwright/run.ps1')).toMatch(/^\p{ASCII}+$/u);
+});
+
+test('the example in docs/windows.md builds with no warning', () => {
+  const project = makeProject({ 'src-hooks/registry.yaml': examplesIn('docs/windows.md')['registry.yaml'] });
+  expect(project.run('generate')).toMatchObject({ status: 0, codes: [] });
 });
 
 describe.runIf(pwsh)('by the parser of PowerShell 7', () => {
