@@ -12,7 +12,7 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['tests/**/*.test.ts'],
-          exclude: ['tests/hosts/**'],
+          exclude: ['tests/hosts/**', 'tests/windows/**'],
           testTimeout: 60_000,
           // Files share their worker's modules, so the generator loads once for each worker. A support file is
           // therefore run only once, and must not call `beforeEach` as it loads.
@@ -22,6 +22,15 @@ export default defineConfig({
         },
       },
       { test: { name: 'hosts', include: ['tests/hosts/**/*.test.ts'], testTimeout: 240_000, hookTimeout: 600_000 } },
+      {
+        test: {
+          name: 'windows',
+          include: ['tests/windows/*.test.ts'],
+          globalSetup: 'tests/windows/support/set-up.ts',
+          testTimeout: 900_000,
+          hookTimeout: 300_000,
+        },
+      },
     ],
   },
 });
