@@ -30,7 +30,8 @@ export function supportOf(hook: HookDef, host: Host): Support {
   const { had, lacked, differences } = matcherSupport(hook, host, event);
   const gap = lacked.length ? `${host.title} has no ${hook.event} for ${lacked.join(', ')}` : undefined;
   if (gap && !had) return unsupported(gap);
-  if (event.difference) differences.unshift(event.difference);
+  const { difference } = event;
+  if (difference && (!difference.tool || matches(hook.matcher, difference.tool))) differences.unshift(difference);
   const reasons = [...new Set(differences.map(({ why }) => why))];
   // A list such as Write|Edit|MultiEdit loses nothing on a host that has no MultiEdit.
   if (gap && !isToolEvent(hook.event)) return { level: 'degraded', reasons: [gap, ...reasons], gap };

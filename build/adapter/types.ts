@@ -127,7 +127,8 @@ export interface EventSupport {
   lacks?: readonly string[];
   /** Its payload lacks `last_assistant_message`, so the dispatcher takes that from the transcript. */
   answerInTranscript?: true;
-  difference?: Difference;
+  /** With `tool`, it concerns only the hooks that match that tool. */
+  difference?: Difference & { tool?: string };
 }
 
 export interface Carrier {

@@ -1,5 +1,5 @@
 import type { Command, InstalledCopy } from '../adapter/installs/types.ts';
-import { shQuote } from '../plan/launcher/quote.ts';
+import { shQuote } from '../util/quote.ts';
 
 export const commandLine = (command: Command): string =>
   command.map((word) => (/^[\w@./:-]+$/.test(word) ? word : shQuote(word))).join(' ');

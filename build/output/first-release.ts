@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from 'node:util';
 import fs from 'fs-extra';
 import type { JsonObject } from '../model/hook.ts';
 import { asObject, asText } from '../model/json.ts';
-import { psQuote, shQuote } from '../plan/launcher/quote.ts';
+import { psQuote, shQuote } from '../util/quote.ts';
 import type { Lock } from './lock.ts';
 
 /** Their values came from the registry as it was then, so any value may be either ours or an edit. */

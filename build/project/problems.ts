@@ -5,9 +5,9 @@ import { type Diagnostic, HookwrightError, hasErrors } from '../model/diagnostic
 import type { FileChange } from '../output/change.ts';
 import { diffPlan } from '../output/diff.ts';
 import { changedLocks, localLockPath, lockFiles, lockPath } from '../output/lock.ts';
-import { shQuote } from '../plan/launcher/quote.ts';
 import type { Plan } from '../plan/types.ts';
 import { git } from '../util/git.ts';
+import { shQuote } from '../util/quote.ts';
 import { type Build, sortedUnique } from './build.ts';
 
 const DIFF_LINES = 10;

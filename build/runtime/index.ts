@@ -6,6 +6,5 @@ export { inputFor } from './dispatch/select.ts';
 export type { DispatchSession } from './dispatch/session.ts';
 export { readAnswer } from './script/answer.ts';
 export { commandLine } from './script/launch.ts';
-export { readOptions } from './store/options.ts';
 export { openState } from './store/state.ts';
 export { supervise } from './supervisor.ts';

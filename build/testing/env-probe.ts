@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { jsonObject } from '../adapter/harness/replay/effects.ts';
-import { shQuote } from '../plan/launcher/quote.ts';
+import { shQuote } from '../util/quote.ts';
 import { type CaseStep, step } from './cases/types.ts';
 import type { Played } from './types.ts';
 

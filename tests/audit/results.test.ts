@@ -81,3 +81,10 @@ test('a stop loop is told its limit, and a guard in another dialect that it sees
   expect(rows.dead.copilot).toMatchObject(saying('degraded', 'give it a `dialect`'));
   expect(rows.alive).toMatchObject({ copilot: { level: 'native' }, pi: saying('emulated', 'translated') });
 });
+
+test('a difference that concerns one tool is said only of the hooks that match it', () => {
+  const after = (matcher) => ({ event: 'PostToolUse', matcher, code: '() => {}' });
+  const rows = audit({ shell: after('Bash|Read'), files: after('Write|Edit') });
+  expect(rows.shell.codex).toMatchObject(saying('degraded', 'a shell command that failed'));
+  expect(rows.files.codex.reasons.join()).not.toContain('a shell command that failed');
+});

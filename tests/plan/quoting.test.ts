@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { psQuote, shQuote } from '../../build/plan/launcher/quote.ts';
+import { psQuote, shQuote } from '../../build/util/quote.ts';
 import { BOTH, install, pathWith } from '../support/installed.ts';
 import { makeProject, pluginFiles } from '../support/project.ts';
 import { sampled, slowTest } from '../support/sampling.ts';

@@ -1,8 +1,8 @@
 import { execSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
-import { shQuote } from '../../build/plan/launcher/quote.ts';
 import { keepingExit } from '../../build/runtime/script/launch.ts';
+import { shQuote } from '../../build/util/quote.ts';
 import { BOTH, install, pathWith } from '../support/installed.ts';
 import { buildPlugin, scratch } from '../support/project.ts';
 import { sampled, slowTest } from '../support/sampling.ts';

@@ -57,7 +57,10 @@ export default defineHost({
         deny: AS_FEEDBACK,
         output: degraded("sent as a block, which also ends the model's script in code mode"),
       },
-      difference: degraded('also fires for a shell command that failed, since Codex gives no exit code'),
+      difference: {
+        ...degraded('also fires for a shell command that failed, since Codex gives no exit code'),
+        tool: 'Bash',
+      },
     },
     SubagentStart: { results: { context: true } },
     SubagentStop: { results: { deny: true } },

@@ -1,6 +1,6 @@
 import { parse } from 'shell-quote';
 import { PLACEHOLDER } from '../../model/script.ts';
-import { shQuote } from '../../plan/launcher/quote.ts';
+import { shQuote } from '../../util/quote.ts';
 
 /** Stand-ins for a variable inside a word. They are private-use characters, and a line that holds one stays whole. */
 export const MARKS = { CLAUDE_PLUGIN_ROOT: '\ue000', CLAUDE_PLUGIN_DATA: '\ue001', CLAUDE_PROJECT_DIR: '\ue002' };

@@ -18,4 +18,3 @@ export function psPattern(choices: readonly Marks[]): string {
     `(?s)^(?:${choices.map((marks) => marks.map((mark) => `(?>.*?${regexOfMark(mark)})`).join('')).join('|')})`,
   );
 }
-export { psQuote, shQuote };

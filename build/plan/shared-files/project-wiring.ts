@@ -3,7 +3,7 @@ import type { JsonObject } from '../../model/hook.ts';
 import { asObject, isObject, someString } from '../../model/json.ts';
 import { pluginDir, RUNTIME_DIR } from '../../model/plugin.ts';
 import type { LoadedProject } from '../../source/load.ts';
-import { psQuote, shQuote } from '../launcher/quote.ts';
+import { psQuote, shQuote } from '../../util/quote.ts';
 import type { Built } from '../plugin.ts';
 import type { SharedFile } from '../types.ts';
 import { wrongShape } from './shapes.ts';

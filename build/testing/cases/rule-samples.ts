@@ -1,7 +1,7 @@
 import { matchesAnyRule } from '../../guard/rules/index.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import type { CommandRule, FieldRule, PathRule, Rule } from '../../model/rule.ts';
-import { shQuote } from '../../plan/launcher/quote.ts';
+import { shQuote } from '../../util/quote.ts';
 
 /** What a sample call must hold for one rule to match it. */
 export interface RuleSample {
