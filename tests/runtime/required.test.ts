@@ -41,7 +41,9 @@ describe.each(SHELL_HOSTS)('%s', (host) => {
     const off = { env: { HOOKWRIGHT_DISABLE: 'acme' } };
     const told = { message: expect.stringMatching(/^HOOKWRIGHT_DISABLE turns off acme\/may\./) };
     expect([plugin.fire('bash', RM, off), plugin.fire('bash', RM, off)]).toEqual([told, {}]);
-    expect(plugin.fire('bash', { ...RM, session_id: 'next', sessionId: 'next' }, off)).toEqual(told);
+    expect(plugin.fire('bash', { ...RM, session_id: 'next', sessionId: 'next', conversation_id: 'next' }, off)).toEqual(
+      told,
+    );
     expect(plugin.fire('bash', PUSH, off).named).toBe('[acme/must] no');
   });
 });

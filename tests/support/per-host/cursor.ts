@@ -11,6 +11,7 @@ export const rows = {
     end: 'sessionEnd',
   },
   timeouts: { timeout: 35 },
-  'calls of an MCP tool': (input) => ({ tool_name: 'MCP:b', tool_input: input }),
+  // Cursor's own MCP calls have an event with no prefilter, so this stands for any other tool that passes the matcher.
+  'calls of an MCP tool': (input) => ({ tool_name: 'mcp__a__b', tool_input: input }),
   'unverified claims': [[/./, 'Cursor needs an account, so the suite cannot run it']],
 };
