@@ -73,7 +73,9 @@ function subjectsFor({ event, matcher }: HookDef, { spec }: Host): string[] {
       if (!value || !matches(matcher, value)) return false;
       if (isToolEvent(event)) return !spec.tools || !/^[A-Z]/.test(value) || spec.tools.includes(value);
       const how = own ? own[value] : true;
-      return how === true || (how !== undefined && matches(matcher, how.as ?? value));
+      if (typeof how !== 'object') return how === true;
+      // A degraded value that arrives as another may not arrive at all, and that other one has a sample of its own.
+      return !(how.as && how.level === 'degraded') && matches(matcher, how.as ?? value);
     },
   );
 }
