@@ -116,7 +116,9 @@ function observeVerdicts({ step, effects, failedClosed, given, lost }: Evidence)
     (each) => canBlock(each) && !(each.key === 'halt' && step.kind === 'stop'),
   );
   const asks = given('ask');
-  const overruled = asks.length > 0 || refusals.length > 0 || failedClosed;
+  // A host that takes no rewrite refuses the call, and the model is told what to send in its place.
+  const offersRewrite = !refusals.length && given('input').some(({ as }) => as === 'deny');
+  const overruled = asks.length > 0 || refusals.length > 0 || failedClosed || offersRewrite;
 
   if (!effects.refused) {
     // A stop that is refused again and again is let through at last.
@@ -134,7 +136,7 @@ function observeVerdicts({ step, effects, failedClosed, given, lost }: Evidence)
   const turnEnded =
     effects.halted || (step.kind === 'stop' && !effects.refused) || (step.kind === 'prompt' && effects.refused);
   const flags = {
-    denied: Boolean(effects.refused) && !asked,
+    denied: Boolean(effects.refused) && !asked && (failedClosed || !offersRewrite),
     asked,
     allowed: given('allow').length > 0 && Boolean(effects.allowed) && !effects.refused && !asked,
     halted: halts && Boolean(turnEnded),
@@ -157,11 +159,13 @@ function observeReasons(evidence: Evidence): string {
 function observeRewrites({ step, effects, given, lost }: Evidence, { took }: Played): Observation['input'] {
   const rewrites = given('input');
   const last = rewrites.at(-1);
-  if (!last || effects.refused) return undefined;
+  const isOffered = last?.as === 'deny';
+  if (!last || (effects.refused && (!isOffered || given('deny', 'halt').length))) return undefined;
   const input = rewrittenInput(
     step,
     rewrites.map(({ run }) => run),
   );
+  if (isOffered && effects.refused) return input;
   if (!took || took(input)) return input;
   lost(last, 'the tool did not get its input');
   return undefined;
