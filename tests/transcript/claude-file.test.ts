@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { hostsWhere } from '../support/host-lists.ts';
 import { outline, readerOf, sampleLines } from './support.ts';
 
-const CONVERTED = hostsWhere(({ spec }) => !spec.direct);
+const CONVERTED = hostsWhere(({ spec, unverified }) => !spec.direct && !unverified);
 
 const linesOf = (file) => fs.readFileSync(file, 'utf8').split('\n').slice(0, -1).map(JSON.parse);
 const contentsOf = (file) => linesOf(file).map(({ message }) => message.content);
@@ -21,13 +21,14 @@ test.each(CONVERTED)("the copy of %s's transcript is in Claude's format, and pri
   const lines = linesOf(copy);
   expect(lines.map(({ parentUuid }) => parentUuid)).toEqual([null, ...lines.slice(0, -1).map(({ uuid }) => uuid)]);
   expect(lines[0]).toMatchObject({ type: 'user', sessionId: 'one', message: { role: 'user', content: 'First' } });
-  expect(lines.filter(({ isMeta }) => isMeta)).toMatchObject([
-    { message: { content: 'Stop hook feedback:\n[acme/stop] Run the tests.' } },
-  ]);
+  // Qwen Code does not write down the reason for a refused stop.
+  const feedback = host === 'qwen' ? [] : [{ message: { content: 'Stop hook feedback:\n[acme/stop] Run the tests.' } }];
+  expect(lines.filter(({ isMeta }) => isMeta)).toMatchObject(feedback);
   // In the samples each block is a reply of its own.
   const replies = lines.filter(({ type }) => type === 'assistant').map(({ message }) => message);
   expect(new Set(replies.map(({ id }) => id)).size).toBe(replies.length);
-  expect(replies.filter(({ model, usage }) => !model || !usage.input_tokens)).toEqual([]);
+  // Droid's transcript has no token counts.
+  expect(replies.filter(({ model, usage }) => !model || (host !== 'droid' && !usage.input_tokens))).toEqual([]);
   expect(replies.at(-1)).toMatchObject({ role: 'assistant', content: [{ type: 'text', text: 'Four.' }] });
 });
 

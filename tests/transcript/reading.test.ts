@@ -1,10 +1,12 @@
 import nodeFs from 'node:fs';
 import fs from 'fs-extra';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { HOST_NAMES } from '../../build/hosts/index.ts';
 import { callHook } from '../../build/index.ts';
+import { hostsWhere } from '../support/host-lists.ts';
 import { outline, readerOf, sampleLines } from './support.ts';
 
+/** Only a host that can be run has a sample. */
+const SAMPLED = hostsWhere(({ unverified }) => !unverified);
 const MCP_AND_AGENT = ['mcp__plugin_acme_my-db__echo hi', 'Agent Look around'];
 const FIRST_TURN = [
   'prompt First',
@@ -21,7 +23,10 @@ const FIRST_TURN = [
 const LATER_TURNS = ['prompt Second', 'answer Two.', 'prompt Third', 'answer Three.', 'prompt Fourth', 'answer Four.'];
 
 /** pi's sample has no subagent and no server. */
-const firstTurnOn = (host) => FIRST_TURN.filter((line) => host !== 'pi' || !MCP_AND_AGENT.includes(line));
+const firstTurnOn = (host) =>
+  FIRST_TURN.filter((line) => host !== 'pi' || !MCP_AND_AGENT.includes(line))
+    // Droid starts no subagent without its daemon.
+    .map((line) => (host === 'droid' && line.startsWith('Agent') ? `${line} (failed)` : line));
 const shared = (entries) => outline(entries).filter((line) => !line.startsWith('wait_agent'));
 const linesBefore = (host, text) => {
   const lines = sampleLines(host);
@@ -33,7 +38,7 @@ const linesBefore = (host, text) => {
     .join('');
 };
 
-test.each(HOST_NAMES)("%s's session reads as every other host's", (host) => {
+test.each(SAMPLED)("%s's session reads as every other host's", (host) => {
   const entries = [...readerOf(host, sampleLines(host).join('')).open()];
   expect(shared(entries)).toEqual([...firstTurnOn(host), ...LATER_TURNS]);
   expect(entries[1]).toMatchObject({ shell: 'posix', result: { output: expect.stringContaining('hello') } });
@@ -43,7 +48,7 @@ test.each(HOST_NAMES)("%s's session reads as every other host's", (host) => {
   expect(entries.filter(({ timestamp }) => !Date.parse(timestamp))).toEqual([]);
 });
 
-test.each(HOST_NAMES)('on %s a refused stop does not begin a turn', (host) => {
+test.each(SAMPLED)('on %s a refused stop does not begin a turn', (host) => {
   const transcript = readerOf(host, linesBefore(host, '"Second"')).open();
   const turn = transcript.lastTurn();
   expect([turn.prompt, turn.answer, transcript.lastAnswer()]).toEqual(['First', 'Tests pass.', 'Tests pass.']);
@@ -51,19 +56,16 @@ test.each(HOST_NAMES)('on %s a refused stop does not begin a turn', (host) => {
   expect(turn.calls).toEqual(turn.entries.filter(({ type }) => type === 'tool'));
 });
 
-test.each(HOST_NAMES)(
-  'on %s a half-written line is passed over, and a turn has no answer from the one before',
-  (host) => {
-    const half = sampleLines(host)
-      .find((line) => line.includes('"Four."'))
-      .slice(0, -10);
-    const transcript = readerOf(host, linesBefore(host, '"Four."') + half).open();
-    expect(transcript.lastTurn()).toMatchObject({ prompt: 'Fourth', answer: undefined, calls: [] });
-    expect(transcript.lastAnswer()).toBeUndefined();
-  },
-);
+test.each(SAMPLED)('on %s a half-written line is passed over, and a turn has no answer from the one before', (host) => {
+  const half = sampleLines(host)
+    .find((line) => line.includes('"Four."'))
+    .slice(0, -10);
+  const transcript = readerOf(host, linesBefore(host, '"Four."') + half).open();
+  expect(transcript.lastTurn()).toMatchObject({ prompt: 'Fourth', answer: undefined, calls: [] });
+  expect(transcript.lastAnswer()).toBeUndefined();
+});
 
-test.each(HOST_NAMES)("%s's reader takes a missing file, and lines of any other shape, for no entries", (host) => {
+test.each(SAMPLED)("%s's reader takes a missing file, and lines of any other shape, for no entries", (host) => {
   expect(readerOf(host).open().lastTurn()).toEqual({ calls: [], entries: [] });
   const hollow = sampleLines(host).map((line) => JSON.stringify({ type: JSON.parse(line).type }));
   expect([...readerOf(host, ['null', '[1]', '', 'text', ...hollow].join('\r\n')).open()]).toEqual([]);

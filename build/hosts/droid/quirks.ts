@@ -7,7 +7,7 @@ import { decodeSearch } from '../../adapter/protocol/search.ts';
 import { claudeMcpNames, resolveWithHome, shellResult } from '../../adapter/protocol/tool-call.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import { asObject, asText, parseObject } from '../../model/json.ts';
-import type { DecodedEvent, Reply } from '../../model/protocol.ts';
+import { type DecodedEvent, type Reply, STOP_FEEDBACK } from '../../model/protocol.ts';
 import { firstSessionOf } from './sessions.ts';
 
 export const PATCH_TOOL = 'ApplyPatch';
@@ -60,7 +60,7 @@ function decision(native: string, { context, deny, halt, allow, input }: Reply):
   // On a prompt, Droid ignores `decision: "block"`.
   const stopReason = halt ?? (native === 'UserPromptSubmit' ? deny : undefined);
   const ending = stopReason !== undefined && { continue: false, stopReason };
-  if (native === 'Stop') return deny === undefined ? {} : { decision: 'block', reason: deny };
+  if (native === 'Stop') return deny === undefined ? {} : { decision: 'block', reason: STOP_FEEDBACK + deny };
   if (native !== 'PreToolUse')
     return { ...ending, ...(context && { hookSpecificOutput: { additionalContext: context } }) };
   if (deny !== undefined)

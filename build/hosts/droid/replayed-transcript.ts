@@ -13,7 +13,5 @@ function messageOf(note: Exclude<TranscriptNote, { kind: 'start' }>): Json {
     const result = { type: 'tool_result', tool_use_id: note.id, is_error: note.failed, content: note.text };
     return { role: 'user', content: [result] };
   }
-  const content = [{ type: 'text', text: note.text }];
-  if (note.kind === 'answer') return { role: 'assistant', content };
-  return { role: 'user', content, visibility: note.kind === 'feedback' ? 'llm_only' : undefined };
+  return { role: note.kind === 'answer' ? 'assistant' : 'user', content: [{ type: 'text', text: note.text }] };
 }
