@@ -28,10 +28,13 @@ export interface Borrowing {
   partlyWorks?: true;
   /**
    * For a host that may start none of a plugin's launchers: a further entry, which the other host's rules never match.
-   * `root` is text that this host replaces with the plugin's folder. Without it the entry tells the user each time.
+   * `root` is text that this host replaces with the plugin's folder. Borrowers that name one event share its entry.
    */
-  entry?: { native: string; matcher: string; root?: string };
+  entry?: { native: string; matcher: string; root: string };
 }
 
 /** The notice, as context for the model. */
 export const FOR_THE_USER = 'Tell the user this, once: %s';
+
+/** For a host that takes every matcher for a pattern, and so finds this one in "startup". To the others it is a whole name. */
+export const START_ENTRY = { native: 'SessionStart', matcher: 'start', root: '${CLAUDE_PLUGIN_ROOT}' };

@@ -128,7 +128,7 @@ export async function planPlugin(
     add('hooks', [jsonFile(HOOK_LIST_PATH, { ...hookList(plugin, host.name, entries, hashes) })]);
     if (copy === 'plugin') {
       add('components', host.emit.components?.(components, plugin) ?? components);
-      const notices = wires.length ? borrowersEntries(target.borrowers, plugin.meta.name, launched.length > 0) : [];
+      const notices = launched.length ? borrowersEntries(target.borrowers, plugin.meta.name) : [];
       add('manifests', host.emit.manifests(plugin, [...wires, ...notices], plugin.manifest[host.name] ?? {}));
     } else add('components', components);
     return { ...target, source: plugin, dir, wires, files };

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { START_ENTRY } from '../../build/adapter/borrowing.ts';
 import { hosts } from '../../build/hosts/index.ts';
 import { perHost, SHELL_HOSTS } from '../support/host-lists.ts';
 import { buildPlugin } from '../support/project.ts';
@@ -6,6 +7,8 @@ import { buildPlugin } from '../support/project.ts';
 const handlersOf = (project, host) =>
   Object.values(project.json(`dist/${host}/acme/${hosts[host].spec.hooksPath}`).hooks)
     .flat()
+    // Only other hosts match this entry.
+    .filter(({ matcher }) => matcher !== START_ENTRY.matcher)
     .flatMap((group) => group.hooks ?? group);
 
 test("a timeout of 30s is in each host's own unit, with room for the dispatcher to recover and reply", () => {
@@ -52,10 +55,11 @@ test.each(['acme', 'a-long-plugin-name-2'])(
     const shipped = project.list().filter((file) => !file.startsWith('src-hooks/'));
     for (const file of shipped)
       expect(project.read(file)).not.toMatch(/-Enc|Invoke-Expression|\biex\b|ExecutionPolicy/i);
-    const manifests = shipped.filter((file) => /(hooks|settings|hookwright)\.json$/.test(file));
+    const manifests = shipped.filter((file) => /(hooks|settings|hookwright|qwen-extension)\.json$/.test(file));
     expect(manifests).toHaveLength(SHELL_HOSTS.length * 2);
     for (const file of manifests) {
-      const handlers = Object.values(project.json(file).hooks)
+      const json = project.json(file);
+      const handlers = Object.values(json.hooks ?? json)
         .flat()
         .flatMap((group) => group.hooks ?? group);
       const lines = handlers
@@ -66,9 +70,9 @@ test.each(['acme', 'a-long-plugin-name-2'])(
       expect(labels.filter((label) => !label?.startsWith(`${name}/`))).toEqual([]);
       if (name === 'acme') expect(labels).toContain('acme/pretooluse-0+pretooluse-1');
       expect(labels.join()).not.toContain('userpromptsubmit-0');
-      // Copilot and Cursor show neither.
+      // Copilot, Cursor and Droid show neither.
       for (const { bash, statusMessage, description } of handlers)
-        if (!bash && !file.includes('cursor/')) expect(statusMessage ?? description).toMatch(`${name}: `);
+        if (!bash && !/(cursor|droid|factory)\//.test(file)) expect(statusMessage ?? description).toMatch(`${name}: `);
     }
   },
 );

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { asObject, asText } from '../../model/json.ts';
 import { asList, foldersIn, readJson, realPath, withProjectFirst } from '../installs/records.ts';
 import type { InstalledCopy, Machine } from '../installs/types.ts';
-import type { ExtensionFormat } from './folder.ts';
+import type { ExtensionFormat } from './config.ts';
 
 /** The extensions in the host's `configDir`, and those that the project's settings run. */
 export const extensionCopies = (format: ExtensionFormat, configDir: string, machine: Machine): InstalledCopy[] =>

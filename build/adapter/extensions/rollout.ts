@@ -6,7 +6,7 @@ import { asList, objectAt } from '../installs/records.ts';
 import { installFromClone } from '../rollout/by-hand.ts';
 import { replaceItems, withKey } from '../rollout/settings.ts';
 import type { Offer, OfferedPlugin, PersonalStep, Rollout } from '../rollout/types.ts';
-import { EXTENSION_PATH, type ExtensionFormat } from './folder.ts';
+import { EXTENSION_PATH, type ExtensionFormat } from './config.ts';
 
 interface RolloutFormat extends ExtensionFormat {
   title: string;

@@ -12,6 +12,7 @@ import { jsonFile } from '../../adapter/manifest.ts';
 import type { Finding, HostFile } from '../../adapter/types.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import { someString } from '../../model/json.ts';
+import { OWN_BUILD_FILE } from './borrows.ts';
 import { PATCH_TOOL } from './quirks.ts';
 
 /** Droid fills this in for skills and agents, but not for commands or servers. */
@@ -55,7 +56,7 @@ export const componentFacts: ComponentFacts = {
       noFile: true,
       write: writeServer,
     },
-    moreFiles: serversFile,
+    moreFiles: (target) => [...serversFile(target), jsonFile(OWN_BUILD_FILE, { name: target.plugin.meta.name })],
     otherParts: { 'output styles': () => [degraded('Droid loads them, but is not known to heed all of their keys')] },
     ownPaths: { 'droids/': degraded('Droid loads these as subagents, which Claude Code does not') },
   },

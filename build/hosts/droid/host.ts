@@ -4,6 +4,7 @@ import { valueMatcher } from '../../adapter/define/matchers.ts';
 import { AS_FEEDBACK, CANCELS_REFUSAL, degraded, emulated, FILE_MENTION, TO_TTY } from '../../adapter/differences.ts';
 import type { ManifestEntry } from '../../adapter/types.ts';
 import type { JsonObject } from '../../model/hook.ts';
+import { borrows } from './borrows.ts';
 import { componentFacts } from './components.ts';
 import { AFTER_TOOL, BEFORE_TOOL, ON_PROMPT, WITH_MESSAGE } from './pass-on.ts';
 import { PATCH_TOOL, protocol } from './quirks.ts';
@@ -21,6 +22,8 @@ export default defineHost({
   extends: claudeLike,
   protocol,
   variables: { launchDir: 'FACTORY_PROJECT_DIR' },
+  // No prompt hook fires for it, but the transcript has it as a prompt.
+  resendsStopReason: true,
   fields: {
     session_id: 'session_id',
     transcript_path: 'transcript_path',
@@ -107,6 +110,7 @@ export default defineHost({
     // The events stand at the top of this file. Each is named, so that a build removes entries that it no longer has.
     settings: ({ hooks }) => Object.fromEntries(EVENTS.map((event) => [event, hooks[event]])),
   },
+  borrows,
   rollout,
   harness: () => import('./harness.ts'),
   installs: () => import('./installs.ts'),

@@ -7,5 +7,9 @@ export const rollout: Rollout = {
     marketplaceAt: (url) => ({ source: url ? { source: 'url', url } : { source: 'local', path: '.' } }),
   }),
   file: '.factory/settings.json',
-  steps: () => [{ text: 'Start `droid` in this folder, and trust it. Droid installs the plugins as it starts.' }],
+  steps: () => [
+    {
+      text: 'Start `droid` in this folder, and trust it. It installs the plugins in the background, so start it again before you rely on them. `droid exec PROMPT` installs nothing.',
+    },
+  ],
 };

@@ -1,7 +1,7 @@
 import { defineHost } from '../../adapter/define/define-host.ts';
 import type { EntryOwner } from '../../adapter/define/definition.ts';
 import { AS_FEEDBACK, degraded, emulated, FILE_MENTION, TO_TTY } from '../../adapter/differences.ts';
-import { EXTENSION_PATH, EXTENSION_ROOT } from '../../adapter/extensions/folder.ts';
+import { EXTENSION_PATH, EXTENSION_ROOT } from '../../adapter/extensions/config.ts';
 import type { Carrier, ManifestEntry } from '../../adapter/types.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import { componentFacts } from './components.ts';
@@ -150,7 +150,8 @@ export default defineHost({
 
 function hookEntry({ key, title, matcher, command, timeoutMs, fields }: ManifestEntry, owner: EntryOwner): JsonObject {
   const env = owner.copy === 'plugin' ? { [EXTENSION_ROOT.variable]: EXTENSION_PATH } : undefined;
-  const line = typeof command === 'object' && { type: 'command', command: command.posixOrPowershell(), env };
+  const text = typeof command === 'object' ? command.posixOrPowershell() : command;
+  const line = text && { type: 'command', command: text, env };
   // Gemini runs handlers with an equal name and command only once, across all extensions.
   const name = `${owner.id}/${key}`;
   return { matcher, hooks: [{ name, description: title, ...line, timeout: timeoutMs, ...fields }] };

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { extensionCopies } from '../../adapter/extensions/installs.ts';
 import { mergedSetting } from '../../adapter/installs/records.ts';
 import type { Installs, Machine } from '../../adapter/installs/types.ts';
-import { FORMAT } from './format.ts';
+import { FORMAT } from './config.ts';
 
 const configDir = ({ env, home }: Machine) => path.join(env.GEMINI_CLI_HOME || home, '.gemini');
 const settings = (machine: Machine) =>

@@ -6,7 +6,7 @@ import { replaceItems, withKey } from '../../adapter/rollout/settings.ts';
 import type { Offer, Rollout } from '../../adapter/rollout/types.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import { asObject } from '../../model/json.ts';
-import { FORMAT } from './format.ts';
+import { FORMAT } from './config.ts';
 
 const wiring = extensionRollout({
   ...FORMAT,

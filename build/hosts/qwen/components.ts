@@ -7,7 +7,7 @@ import { serversFor } from '../../adapter/convert/servers.ts';
 import type { ComponentFacts } from '../../adapter/define/definition.ts';
 import { toolsMatching } from '../../adapter/define/matchers.ts';
 import { degraded, emulated, note } from '../../adapter/differences.ts';
-import { EXTENSION_PATH, FOLDER_PLACEHOLDERS } from '../../adapter/extensions/folder.ts';
+import { EXTENSION_PATH, FOLDER_PLACEHOLDERS } from '../../adapter/extensions/config.ts';
 import { COMMAND_FORM, withoutInputs } from '../../adapter/extensions/pages.ts';
 import type { Finding } from '../../adapter/types.ts';
 import type { JsonObject } from '../../model/hook.ts';

@@ -11,11 +11,12 @@ import {
   REFUSES_PROMPT,
   TO_TTY,
 } from '../../adapter/differences.ts';
-import { EXTENSION_PATH, EXTENSION_ROOT } from '../../adapter/extensions/folder.ts';
+import { EXTENSION_PATH, EXTENSION_ROOT } from '../../adapter/extensions/config.ts';
 import type { ManifestEntry } from '../../adapter/types.ts';
 import type { JsonObject } from '../../model/hook.ts';
+import { borrows } from './borrows.ts';
 import { componentFacts } from './components.ts';
-import { FORMAT } from './format.ts';
+import { FORMAT } from './config.ts';
 import { protocol } from './quirks.ts';
 import { rollout } from './rollout.ts';
 
@@ -118,6 +119,7 @@ export default defineHost({
   // Only in the manifest does Qwen Code fill in the extension's folder for a variable.
   hooks: { inManifest: true, root: EXTENSION_ROOT, entry: hookEntry },
   project: { path: FORMAT.settingsFile, dir: 'cwd' },
+  borrows,
   rollout,
   harness: () => import('./harness.ts'),
   installs: () => import('./installs.ts'),

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { extensionCopies } from '../../adapter/extensions/installs.ts';
 import { allHooksDisabled } from '../../adapter/installs/marketplaces.ts';
 import type { Installs, Machine } from '../../adapter/installs/types.ts';
-import { FORMAT } from './format.ts';
+import { FORMAT } from './config.ts';
 
 const configDir = ({ env, home }: Machine) => env.QWEN_HOME || path.join(home, '.qwen');
 const settings = (machine: Machine) => [

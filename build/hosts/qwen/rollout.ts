@@ -1,5 +1,5 @@
 import { extensionRollout } from '../../adapter/extensions/rollout.ts';
-import { FORMAT } from './format.ts';
+import { FORMAT } from './config.ts';
 
 export const rollout = extensionRollout({
   ...FORMAT,

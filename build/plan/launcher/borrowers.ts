@@ -47,18 +47,17 @@ export function replyFormat({ replies }: Borrower, native: string): string | und
   return reply && JSON.stringify(reply);
 }
 
-/** The entries that only borrowers match. A plugin with no launcher has none to hand over to. */
-export function borrowersEntries(borrowers: Borrower[], plugin: string, hasLauncher: boolean): ManifestEntry[] {
-  return borrowers.flatMap((borrower) => {
-    const { entry, title, notice = '' } = borrower;
-    if (!entry) return [];
-    const { native, matcher, root } = entry;
-    const command =
-      root && hasLauncher
-        ? `set ${plugin}/ ${entryKeyOn(native)}; . ${shQuote(`${root}/${RUNTIME_DIR}/run.sh`)}`
-        : `echo ${shQuote(replyFormat(borrower, native)?.replace('%s', notice) ?? '')}`;
-    return { key: entryKeyOn(native), native, matcher, title: `${plugin}: a notice for ${title}`, command, fields: {} };
-  });
+/** The entries that only borrowers match. Each hands over to the launcher, which tells the borrowers apart. */
+export function borrowersEntries(borrowers: Borrower[], plugin: string): ManifestEntry[] {
+  const byEvent = new Map(borrowers.flatMap(({ entry }) => (entry ? [[entry.native, entry]] : [])));
+  return [...byEvent.values()].map(({ native, matcher, root }) => ({
+    key: entryKeyOn(native),
+    native,
+    matcher,
+    title: `${plugin}: a notice for other hosts`,
+    command: `set ${plugin}/ ${entryKeyOn(native)}; . ${shQuote(`${root}/${RUNTIME_DIR}/run.sh`)}`,
+    fields: {},
+  }));
 }
 
 export const entryKeyOn = (native: string): string => `${native}-${ENTRY_KEY}`;

@@ -9,7 +9,7 @@ export const rows = {
   'calls of an MCP tool': (input) => ({ tool_name: 'a___b', tool_input: input }),
   // A deny, and a message beside a tool call.
   'exit codes': [0, 2, 4],
-  // tests/hosts/droid.test.ts shows the rest, in few sessions.
+  // tests/hosts/droid-qwen.test.ts shows the rest, in few sessions.
   'real-host tests': [/^the contract/],
   'sample payloads': {
     start: 'SessionStart.startup',

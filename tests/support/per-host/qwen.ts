@@ -11,7 +11,7 @@ export const rows = {
     'a wrong output shape': ['hookwright/dispatch.cjs', /\b(permissionDecision|continue):/g, 'my$1:'],
     rewrite: ['hookwright/dispatch.cjs', /deny: offer\b/g, 'refusal: offer'],
   },
-  // tests/hosts/qwen.test.ts shows the rest, in few sessions.
+  // tests/hosts/droid-qwen.test.ts shows the rest, in few sessions.
   'real-host tests': [/^the contract/],
   'sample payloads': {
     start: 'SessionStart',

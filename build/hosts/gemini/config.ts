@@ -1,5 +1,5 @@
 import { posix as path } from 'node:path';
-import type { ExtensionFormat } from '../../adapter/extensions/folder.ts';
+import type { ExtensionFormat } from '../../adapter/extensions/config.ts';
 import { asText } from '../../model/json.ts';
 
 export const FORMAT: ExtensionFormat = {

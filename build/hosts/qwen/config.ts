@@ -1,4 +1,4 @@
-import { EXTENSION_ROOT, type ExtensionFormat } from '../../adapter/extensions/folder.ts';
+import { EXTENSION_ROOT, type ExtensionFormat } from '../../adapter/extensions/config.ts';
 import { asObject, asText } from '../../model/json.ts';
 
 export const FORMAT: ExtensionFormat = {
