@@ -3,7 +3,7 @@ import fs from 'fs-extra';
 import { describe, expect, test } from 'vitest';
 import { HOST_NAMES } from '../../build/hosts/index.ts';
 import { failuresOf, statuses } from '../support/faults.ts';
-import { SHELL_HOSTS } from '../support/host-lists.ts';
+import { SHELL_HOSTS, shownBeforeTool } from '../support/host-lists.ts';
 import { install } from '../support/installed.ts';
 import { buildPlugin, makeProject, pluginFiles } from '../support/project.ts';
 import { SAMPLED_RULES } from '../support/rules.ts';
@@ -51,9 +51,9 @@ describe.each(sampled(SHELL_HOSTS, 3))('%s', (host) => {
       fs.writeFileSync(evaluatorOf(plugin), 'exports.matchesAnyRule = () => { throw new Error("BOOM"); };');
     const call = (plugin) => plugin.fire('bash', { command: 'npm publish' });
     expect(call(strict)).toEqual({ deny: expect.stringContaining('BOOM') });
-    expect(call(lenient)).toEqual({ message: expect.stringContaining('BOOM') });
+    expect(call(lenient)).toEqual(shownBeforeTool(host, expect.stringContaining('BOOM')));
     fs.removeSync(evaluatorOf(strict));
-    expect(call(strict)).toEqual({ message: expect.stringContaining('reinstall') });
+    expect(call(strict)).toEqual(shownBeforeTool(host, expect.stringContaining('reinstall')));
   });
 });
 

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import path from 'node:path';
 import fs from 'fs-extra';
 import { describe, expect, test, vi } from 'vitest';
-import { SHELL_HOSTS } from '../support/host-lists.ts';
+import { SHELL_HOSTS, shownBeforeTool } from '../support/host-lists.ts';
 import { install, installOnPi, pathWith } from '../support/installed.ts';
 import { buildPlugin, makeProject, pluginFiles } from '../support/project.ts';
 import { pwsh } from '../support/shells.ts';
@@ -23,7 +23,9 @@ describe.each(SHELL_HOSTS)('%s', (host) => {
     const options = { env: { PATH: pathWith(), HOOKWRIGHT_DISABLE: 'acme' } };
     expect(plugin.fire('bash', PUSH, options).named).toMatch(/^\[acme\/must\] .*Install Node.js 18/);
     expect(plugin.fire('prompt', {}, options).deny).toContain('Install Node.js 18');
-    expect(plugin.fire('bash', RM, options)).toEqual({ message: expect.stringContaining('Node.js was not found') });
+    expect(plugin.fire('bash', RM, options)).toEqual(
+      shownBeforeTool(host, expect.stringContaining('Node.js was not found')),
+    );
   });
 
   test('with any file missing, a required hook denies', () => {
@@ -39,7 +41,7 @@ describe.each(SHELL_HOSTS)('%s', (host) => {
   test('HOOKWRIGHT_DISABLE spares a required hook, and a guard that it turns off says so once a session', () => {
     const plugin = installed();
     const off = { env: { HOOKWRIGHT_DISABLE: 'acme' } };
-    const told = { message: expect.stringMatching(/^HOOKWRIGHT_DISABLE turns off acme\/may\./) };
+    const told = shownBeforeTool(host, expect.stringMatching(/^HOOKWRIGHT_DISABLE turns off acme\/may\./));
     expect([plugin.fire('bash', RM, off), plugin.fire('bash', RM, off)]).toEqual([told, {}]);
     expect(plugin.fire('bash', { ...RM, session_id: 'next', sessionId: 'next', conversation_id: 'next' }, off)).toEqual(
       told,

@@ -13,6 +13,10 @@ const ownFiles = import.meta.glob('./per-host/*.ts', { eager: true, import: 'row
 /** What the host's file in per-host/ has under this name, if anything. Such a file must not import this one. */
 export const ownRow = (host, what) => ownFiles[`./per-host/${host}.ts`]?.[what];
 
+/** What a test can expect of this message before a tool call. Some hosts show none there. */
+export const shownBeforeTool = (host, message) =>
+  hosts[host].spec.events.PreToolUse.results.message ? { message } : {};
+
 /** Every host but those named, each with the reason that its definition does not give. */
 export const hostsExcept = (reasons) => HOST_NAMES.filter((name) => !(name in reasons));
 

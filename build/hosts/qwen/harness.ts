@@ -36,8 +36,8 @@ const SETTINGS = {
 };
 
 const chat = openAiChat(/<state_snapshot>/);
-/** Enough to set off a compaction. With much more, Qwen Code would refuse to go on even after one. */
-const FULL_CONTEXT = 172_000;
+/** Just enough to set off a compaction. With more, Qwen Code would compact again at once, or refuse to go on. */
+const FULL_CONTEXT = 168_000;
 const api: ModelApi = {
   ...chat,
   write(reply, body, path) {

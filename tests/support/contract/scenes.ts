@@ -109,7 +109,7 @@ const expectSkill = { asymmetricMatch: (name) => /^(acme:)?greet$/.test(name) };
 /** The sessions that show all of a host's claims. */
 export function scenesOf(host, driver) {
   const goOn = (cell) =>
-    cell === 'PermissionRequest.ask' && ownRow(host.name, 'a refusal ends the turn') ? [{ prompt: 'Go on' }] : [];
+    cell.startsWith('PermissionRequest.') && ownRow(host.name, 'a refusal ends the turn') ? [{ prompt: 'Go on' }] : [];
   const stepsOf = (scene) =>
     decisionsOf(host).flatMap((each) => (each.scene === scene ? [...each.steps, ...goOn(each.cell)] : []));
   const when = (event, ...steps) => (host.spec.events[event] ? steps : []);
