@@ -49,6 +49,9 @@ function attempt(job: Supervised, keepOptions: boolean): Promise<{ reply: string
     stdio: [input === undefined ? 'inherit' : 'pipe', 'ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
     windowsHide: true,
   });
+  // A program that could not be started has no pipes on Bun.
+  if (child.pid === undefined)
+    return new Promise((resolve) => child.on('error', () => resolve({ reply: '', added: '' })));
   child.stdin?.on('error', () => {}).end(input);
   const channel = (descriptor: number) => (child.stdio.at(descriptor) as Readable).setEncoding('utf8');
 

@@ -93,6 +93,7 @@ async function dispatch({ key, timeoutMs, required }: ExtensionEntry, launch: La
   };
   if (![START, DISPATCHER].every(fs.existsSync)) return failed('it is missing files. Reinstall it.');
   await prepare?.();
+  // A failure to start is sometimes thrown, and a required hook must deny then too.
   const reply = await supervise({
     spawn,
     command: [RUNS_ON_NODE ? process.execPath : 'node', START, key],
@@ -100,7 +101,7 @@ async function dispatch({ key, timeoutMs, required }: ExtensionEntry, launch: La
     env,
     cwd: fs.existsSync(cwd) ? cwd : path.parse(START).root,
     limitMs: timeoutMs,
-  });
+  }).catch(() => undefined);
   if (reply !== undefined) return JSON.parse(reply || '{}');
   const needs = 'they need Node.js 18 or later, and an undamaged install.';
   return failed(RUNS_ON_NODE ? needs : `Node.js was not found, or could not start them; ${needs}`);

@@ -9,5 +9,5 @@ export const rows = {
     rewrite: [EXTENSION, /Object\.assign\(args,/g, 'Object.assign({},'],
   },
   // OpenCode takes 3 s to start. tests/hosts/opencode.test.ts shows the rest, in few sessions.
-  'real-host tests': [/^the contract/, /^output, variables/],
+  'real-host tests': [/^the contract/, /^output, variables/, /with no Node on the PATH/],
 };
