@@ -62,7 +62,11 @@ test('shares its files with project hooks, and `generate` and `check` follow a c
 
   project.write(source({ guard: GUARD }, { out: 'built' }));
   expect(project.run('check').problems).toEqual(
-    expect.arrayContaining(FILES.slice(-2).map((path) => expect.objectContaining({ path, state: 'stale' }))),
+    expect.arrayContaining(
+      ['.gemini/settings.json', '.pi/settings.json', 'opencode.json', '.qwen/settings.json'].map((path) =>
+        expect.objectContaining({ path, state: 'stale' }),
+      ),
+    ),
   );
   expect(project.run('enable').codes).toEqual(['stale-output']);
   project.generate();
@@ -134,7 +138,7 @@ test('after a move to branches, no entry names the output that is no longer comm
 test('--source reads what a repository has published, and says what a host cannot fetch', () => {
   const project = makeRepository({ 'app/.keep': '' });
   const fromFolders = enableFrom(pluginRepository(source()).dir, project, '-C', 'app');
-  expect(pluginsOf(fromFolders)).toEqual({ ...everywhere('acme'), gemini: '', pi: '', opencode: '' });
+  expect(pluginsOf(fromFolders)).toEqual({ ...everywhere('acme'), gemini: '', pi: '', opencode: '', qwen: '' });
   expect(commandsOf(fromFolders).pi).toEqual([
     `git clone ${SOURCE} acme-source`,
     'pi install ./acme-source/dist/pi/acme',

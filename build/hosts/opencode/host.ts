@@ -57,7 +57,7 @@ export default defineHost({
   ignoredTools: ['invalid'],
   // The extension spells an MCP tool this way for matchers, as OpenCode's own names have no prefix.
   mcpPrefix: 'mcp__',
-  unseen: [FILE_MENTION, { tools: ['Bash'], what: "an inline `!` command of a user's own slash command" }],
+  unseen: [FILE_MENTION],
   transcriptOnDemand: true,
   notices: { message: true, terminal: TO_TTY },
   events: {
