@@ -28,7 +28,7 @@ esac`;
 
 const POOLED_ANSWER = `# Droid takes context only from the first hook that gives some. So the hooks of all hookwright plugins leave theirs in
 # files that are named for the call and the process, and each answers with all of it.
-hw_pool=\${FACTORY_HOME_OVERRIDE:-$HOME}/.factory/temp/hookwright-context
+hw_pool=\${FACTORY_HOME_OVERRIDE:-$HOME}/.factory/temp/hookwright/context
 hw_call=$hw_pool/$session_id-$hook_event_name-\${#tool_response}
 {
   [ -d "$hw_pool" ] || (umask 077 && command -p mkdir -p "$hw_pool")
