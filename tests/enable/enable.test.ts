@@ -150,7 +150,7 @@ test('--source reads what a repository has published, and says what a host canno
 
   const branches = pluginRepository(workspace(['one', 'two'], { branches: true, repository: SOURCE }));
   const fromBranches = enableFrom(branches.dir, project);
-  expect(pluginsOf(fromBranches)).toEqual({ ...everywhere('one,two'), gemini: '', pi: 'one' });
+  expect(pluginsOf(fromBranches)).toEqual({ ...everywhere('one,two'), gemini: '', pi: 'one', qwen: '' });
   expect(commandsOf(fromBranches).pi).toContain(`git clone --branch hookwright/pi/two ${SOURCE} two`);
   expect(Object.keys(project.json('.claude/settings.json').enabledPlugins)).toEqual([
     'acme@acme',
