@@ -1,11 +1,14 @@
 import fs from 'node:fs';
 import { childProcess } from '../../util/builtins.ts';
+import { spawnable } from '../../util/windows-programs.ts';
 import { failed, type HookOutcome } from '../dispatch/outcome.ts';
 import { findProgram } from './launch.ts';
 
 /** The shell sets these for itself. */
 const SHELL_OWN = ['_', 'SHLVL', 'PWD', 'OLDPWD'];
 const LIMIT_MS = 5000;
+/** A line whose value is the same in any shell: it is in single quotes, or has nothing to expand. */
+const PLAIN_EXPORT = /^export (\w+)=(?:'([^']*)'|"([^"$`\\]*)"|([\w@%+=:,./-]*))$/;
 
 // Claude runs the file before each command. The other hosts can only be given values, so here it is run once.
 const SOURCE_AND_LIST = `
@@ -19,18 +22,44 @@ export function withEnvFile(outcome: HookOutcome, file: string, env: NodeJS.Proc
   if (!fs.existsSync(file)) return outcome;
   try {
     if (!fs.statSync(file).size) return outcome;
-    const shell = findProgram('bash') ?? '/bin/sh';
-    const options = { env, encoding: 'utf8', timeout: LIMIT_MS, windowsHide: true } as const;
-    const { stdout } = childProcess().spawnSync(shell, ['-c', SOURCE_AND_LIST, 'sh', file, process.execPath], options);
-    const [before, after] = stdout.trim().split('\n');
-    const former: Record<string, string> = JSON.parse(before as string);
-    const changed = Object.entries<string>(JSON.parse(after as string)).filter(
-      ([name, value]) => former[name] !== value && /^\w+$/.test(name) && !SHELL_OWN.includes(name),
-    );
+    const changed = (process.platform === 'win32' && plainExports(file)) || changedByShell(file, env);
     return changed.length ? { ...outcome, result: { ...outcome.result, env: Object.fromEntries(changed) } } : outcome;
   } catch {
     return { ...outcome, ...failed('what it wrote to CLAUDE_ENV_FILE could not be run by a shell', outcome.result) };
   } finally {
     fs.rmSync(file, { force: true });
   }
+}
+
+function changedByShell(file: string, env: NodeJS.ProcessEnv): [string, string][] {
+  const words = ['-c', SOURCE_AND_LIST, 'sh', file, process.execPath];
+  const { program, args, options } = spawnable(findProgram('bash') ?? '/bin/sh', words, env);
+  const { stdout } = childProcess().spawnSync(program, args, {
+    ...options,
+    encoding: 'utf8',
+    timeout: LIMIT_MS,
+    windowsHide: true,
+  });
+  const [before, after] = stdout.trim().split('\n');
+  const former: Record<string, string> = JSON.parse(before as string);
+  return Object.entries<string>(JSON.parse(after as string)).filter(
+    ([name, value]) => former[name] !== value && /^\w+$/.test(name) && !SHELL_OWN.includes(name),
+  );
+}
+
+/** Windows may have no bash, so there the usual kind of file is read without one. Undefined for any other. */
+function plainExports(file: string): [string, string][] | undefined {
+  const bytes = fs.readFileSync(file);
+  // The `>>` of Windows PowerShell writes UTF-16.
+  const lines = bytes
+    .toString(bytes.includes(0) ? 'utf16le' : 'utf8')
+    .split('\n')
+    .map((line) => line.trim());
+  const found: [string, string][] = [];
+  for (const line of lines.filter(Boolean)) {
+    const [, name, inSingle, inDouble, bare = ''] = PLAIN_EXPORT.exec(line) ?? [];
+    if (!name) return undefined;
+    found.push([name, inSingle ?? inDouble ?? bare]);
+  }
+  return found;
 }
