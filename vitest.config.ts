@@ -1,6 +1,13 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
+/** Most tests run hooks in a POSIX shell, or use names and links that Windows refuses. These do not. */
+const ON_WINDOWS = [
+  'tests/cli/any-system.test.ts',
+  'tests/audit/results.test.ts',
+  'tests/unit/{matchers,mutex,patch,results,tool-matcher}.test.ts',
+];
+
 export default defineConfig({
   test: {
     // The tests mostly wait for processes, so even two cores are better used by three workers.
@@ -11,7 +18,7 @@ export default defineConfig({
         resolve: { alias: { lib: `${import.meta.dirname}/src-hooks/lib` } },
         test: {
           name: 'unit',
-          include: ['tests/**/*.test.ts'],
+          include: process.platform === 'win32' ? ON_WINDOWS : ['tests/**/*.test.ts'],
           exclude: ['tests/hosts/**', 'tests/windows/**'],
           testTimeout: 60_000,
           // Files share their worker's modules, so the generator loads once for each worker. A support file is

@@ -10,7 +10,7 @@ const SYSTEM_VARIABLES = ['OS', 'SystemRoot', 'ComSpec', 'PATHEXT', 'ProgramFile
 /** The variables that a case's processes need beside HOME and TMPDIR. None on other systems. */
 export function windowsVariables(home: string, temporary: string): Record<string, string> {
   if (!IS_WINDOWS) return {};
-  const system = SYSTEM_VARIABLES.map((name) => [name, process.env[name] ?? '']);
+  const system = SYSTEM_VARIABLES.map((name) => [name, process.env[name]]).filter(([, value]) => value);
   return {
     ...Object.fromEntries(system),
     USERPROFILE: home,

@@ -3,7 +3,7 @@ import path from 'node:path';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
 import { packageRoot } from '../../build/util/package-root.ts';
-import { makeProject, scratch } from '../support/project.ts';
+import { makeProject, pluginFiles, scratch } from '../support/project.ts';
 import { FOLDERS } from './support/install.ts';
 import { describeWindows } from './support/machine.ts';
 import { NODE } from './support/wine.ts';
@@ -65,6 +65,20 @@ describeWindows('under Wine', (addUser) => {
     expect(await hookwright('run', 'house-rules')).toContain('Run the tests before you commit');
     expect(await hookwright('doctor')).toContain('node.exe');
     await hookwright('log');
+  });
+
+  test('test waits for a background hook, and sees paths with forward slashes', async () => {
+    const code = `async (_, ctx) => {
+      await new Promise((resolve) => setTimeout(resolve, 1500));
+      require('node:fs').writeFileSync('late', require('node:path').join(ctx.projectDir, 'a', 'b'));
+    }`;
+    const waits = { steps: [{ prompt: 'go' }], after: { late: { equals: '{{project}}/a/b' } } };
+    const { project, hookwright } = addAuthor({
+      ...pluginFiles({ late: { event: 'UserPromptSubmit', background: true, code } }, { hosts: ['pi'] }),
+      'src-hooks/cases.yaml': { cases: { waits } },
+    });
+    project.generate();
+    expect(await hookwright('test', 'waits')).toContain('1 passed');
   });
 
   test('import writes the same bytes', async () => {

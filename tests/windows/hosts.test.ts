@@ -18,6 +18,7 @@ const HOOKS = {
     event: 'SessionStart',
     code: `() => ({ env: { FROM_RESULT: "é $x 'y'" } })`,
   },
+  'env-file': { event: 'SessionStart', script: 'hooks/env.cjs' },
   script: { event: 'UserPromptSubmit', script: 'hooks/prompt.mjs', args: ['a "b" %OS% é'] },
   hangs: { event: 'UserPromptSubmit', script: 'hooks/hangs.cjs', timeout: '8s' },
   later: {
@@ -42,6 +43,8 @@ const HOOKS = {
   own: { event: 'SessionStart', scope: 'project', code: '(_, ctx) => ({ context: `Project at ${ctx.projectDir}` })' },
 };
 const SCRIPTS = {
+  'hooks/env.cjs': `const file = process.env.CLAUDE_ENV_FILE;
+if (file) ${FS}.appendFileSync(file, "export FROM_FILE=' and ü'\\r\\n");`,
   'hooks/prompt.mjs': `import fs from 'node:fs';
 console.log('Script got', JSON.parse(fs.readFileSync(0, 'utf8')).prompt, process.argv[2]);`,
   // Detached, as Node would otherwise have Windows end the child with its parent.
@@ -77,7 +80,7 @@ describeWindows('under Wine', (addUser) => {
         { prompt },
         shell('Move-Item victim gone'),
         write('KEY.PEM'),
-        shell(`Set-Content original.txt -Value $env:FROM_RESULT; 'token-' + 42`),
+        shell(`Set-Content original.txt -Value "$env:FROM_RESULT$env:FROM_FILE"; 'token-' + 42`),
         { say: 'first try' },
       ],
     });
@@ -101,12 +104,25 @@ describeWindows('under Wine', (addUser) => {
       .toEqual(['victim', 'powershell.txt']);
     // Claude gives a hook in PowerShell no file for variables, and Gemini has no way to set any.
     if (host === 'claude') expect.soft(played.notices.join()).toContain('no CLAUDE_ENV_FILE');
-    if (host === 'pi') expect.soft(project.read('powershell.txt').trim()).toBe("é $x 'y'");
+    if (host === 'pi') expect.soft(project.read('powershell.txt').trim()).toBe("é $x 'y' and ü");
     expect.soft(played.requests.at(-1).added).toContain('Run the tests');
 
     expect.soft(project.read('background')).toBe(prompt);
     const probe = await user.run([NODE, '-e', `process.kill(${project.read('child')}, 0)`]);
     expect.soft(probe.stderr).toContain('ESRCH');
+  });
+
+  test.each(Object.keys(WINDOWS_HOSTS))('%s starts a server whose command is a .cmd shim', async (host) => {
+    const mcpServers = { shim: { command: 'serve', args: ['-y', 'a b&c'] } };
+    const user = addUser({
+      ...pluginFiles({}, { hosts: [host], files: { '.mcp.json': JSON.stringify({ mcpServers }) } }),
+      '../npm/serve.cmd': '@node "%~dp0serve.cjs" %*\r\n',
+      '../npm/serve.cjs': `${FS}.writeFileSync(__dirname + '/arguments.json', JSON.stringify(process.argv.slice(2)));`,
+    });
+    const plugins = [user.project.generate().path(`dist/${host}/acme`)];
+    const PATH = `${pathWith(NODE, PWSH)};${user.toWindows(path.join(user.home, 'npm'))}`;
+    await user.play(host, { plugins, env: { PATH }, steps: [] });
+    expect(user.project.json('../npm/arguments.json')).toEqual(mcpServers.shim.args);
   });
 
   // pi's extension uses the Node that runs pi, so it cannot lack one.

@@ -36,10 +36,7 @@ describeWindows('under Wine', (addUser) => {
         payload: { session_id: 's', cwd, tool_name: 'Bash', tool_input: args },
       },
       copilot: {
-        manifests: [
-          `dist/copilot/acme/${project.list('dist/copilot/acme').find((file) => file.endsWith('hooks.json'))}`,
-          '.github/hooks/hookwright.json',
-        ],
+        manifests: ['dist/copilot/acme/hooks/hooks.json', '.github/hooks/hookwright.json'],
         lineIn: ({ hooks }) => hooks.preToolUse[0].powershell,
         env: { PLUGIN_ROOT: root, COPILOT_PLUGIN_ROOT: root, COPILOT_PROJECT_DIR: project.dir },
         payload: { sessionId: 's', cwd, toolName: 'powershell', toolArgs: args },
