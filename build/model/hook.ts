@@ -82,7 +82,7 @@ export interface HookState {
 }
 
 export interface HookContext<Config = JsonObject> {
-  /** `claude`, `copilot`, `codex`, `gemini`, `pi` or `opencode`. */
+  /** `claude`, `copilot`, `codex`, `gemini`, `pi`, `opencode`, `cursor`, `droid` or `qwen`. */
   host: string;
   /** The host's own payload. */
   raw: JsonObject;

@@ -20,21 +20,26 @@ const table = {
     "SessionStart": {
       "context": "context",
       "message": "message",
-      "terminal": "terminal"
+      "terminal": "terminal",
+      "env": "env",
+      "answer": "answer"
     },
     "UserPromptSubmit": {
       "context": "context",
       "message": "message",
       "terminal": "terminal",
       "deny": "deny",
-      "halt": "halt"
+      "halt": "halt",
+      "answer": "answer"
     },
     "PostToolUse": {
       "context": "context",
       "message": "message",
       "terminal": "terminal",
       "deny": "deny",
-      "halt": "halt"
+      "output": "output",
+      "halt": "halt",
+      "answer": "answer"
     },
     "SessionEnd": {}
   },
@@ -154,7 +159,7 @@ const table = {
 };
 
 const decoding = {
-  "variables": {"launchDir":"CLAUDE_PROJECT_DIR","dataDir":"CLAUDE_PLUGIN_DATA"},
+  "variables": {"launchDir":"CLAUDE_PROJECT_DIR","dataDir":"CLAUDE_PLUGIN_DATA","envFile":"CLAUDE_ENV_FILE","optionsBeside":[".claude/settings.json",".claude/settings.local.json"]},
   "routes": {"PowerShell":{"as":"Bash","shell":"powershell"},"Monitor":{"as":"Bash","needs":"command","keys":{"timeout_ms":"timeout"},"forwardedOn":"PreToolUse"},"NotebookEdit":{"as":"Edit","keys":{"notebook_path":"file_path","new_source":"new_string"},"implied":{"old_string":""}}},
 };
 
@@ -165,11 +170,12 @@ var path_default = path;
 // build/model/events.ts
 var NOTICE = ["message", "terminal"];
 var CONTEXT = ["context", ...NOTICE];
+var REFUSABLE = { mode: "gate_all", results: [...NOTICE, "deny"] };
 var TRIGGERS = ["manual", "auto"];
 var EVENTS = {
   SessionStart: {
     mode: "observe",
-    results: CONTEXT,
+    results: [...CONTEXT, "env", "answer"],
     subject: "source",
     values: ["startup", "resume", "fork", "clear", "compact"]
   },
@@ -180,8 +186,8 @@ var EVENTS = {
     subject: "load_reason",
     values: ["session_start", "nested_traversal", "path_glob_match", "include", "compact"]
   },
-  UserPromptSubmit: { mode: "gate_all", results: [...CONTEXT, "deny", "halt"] },
-  UserPromptExpansion: { mode: "observe", results: CONTEXT, subject: "command_name" },
+  UserPromptSubmit: { mode: "gate_all", results: [...CONTEXT, "deny", "halt", "answer"] },
+  UserPromptExpansion: { mode: "gate_all", results: [...CONTEXT, "deny", "answer"], subject: "command_name" },
   PreToolUse: {
     mode: "gate",
     results: ["context", "message", "deny", "ask", "allow", "input", "halt", "terminal"],
@@ -189,14 +195,14 @@ var EVENTS = {
   },
   PermissionRequest: {
     mode: "gate",
-    results: [...NOTICE, "deny", "ask", "allow", "input", "halt"],
+    results: [...NOTICE, "deny", "ask", "allow", "input", "halt", "answer"],
     subject: "tool_name"
   },
-  PermissionDenied: { mode: "observe", results: NOTICE, subject: "tool_name" },
-  PostToolUse: { mode: "observe", results: [...CONTEXT, "deny", "halt"], subject: "tool_name" },
-  PostToolUseFailure: { mode: "observe", results: [...CONTEXT, "deny"], subject: "tool_name" },
+  PermissionDenied: { mode: "observe", results: [...NOTICE, "answer"], subject: "tool_name" },
+  PostToolUse: { mode: "observe", results: [...CONTEXT, "deny", "output", "halt", "answer"], subject: "tool_name" },
+  PostToolUseFailure: { mode: "observe", results: [...CONTEXT, "deny", "output"], subject: "tool_name" },
   PostToolBatch: { mode: "observe", results: [...CONTEXT, "halt"] },
-  PreSkillShellCommand: { mode: "observe", results: NOTICE },
+  PreSkillShellCommand: REFUSABLE,
   Notification: {
     mode: "observe",
     results: NOTICE,
@@ -215,43 +221,81 @@ var EVENTS = {
   },
   SubagentStart: { mode: "observe", results: CONTEXT, subject: "agent_type" },
   SubagentStop: { mode: "gate_all", results: [...NOTICE, "deny"], subject: "agent_type" },
-  MessageDisplay: { mode: "observe", results: [] },
+  MessageDisplay: { mode: "observe", results: ["answer"] },
   Stop: { mode: "gate_all", results: [...NOTICE, "deny", "halt"] },
   StopFailure: { mode: "observe", results: [], subject: "error" },
   Interrupt: { mode: "observe", results: [] },
-  // Whatever a compaction hook prints, even valid JSON, ends up in front of the model.
-  PreCompact: { mode: "observe", results: [], subject: "trigger", values: TRIGGERS },
+  // Whatever a compaction hook prints, even valid JSON, ends up in front of the model, unless it refuses.
+  PreCompact: { mode: "gate_all", results: ["deny"], subject: "trigger", values: TRIGGERS },
   PostCompact: { mode: "observe", results: [], subject: "trigger", values: TRIGGERS },
-  PreModelSwitch: { mode: "observe", results: NOTICE, subject: "to_model" },
-  PostModelSwitch: { mode: "observe", results: NOTICE, subject: "to_model" },
-  TeammateIdle: { mode: "observe", results: NOTICE },
-  TaskCreated: { mode: "observe", results: NOTICE },
-  TaskCompleted: { mode: "observe", results: NOTICE },
-  Elicitation: { mode: "observe", results: [], subject: "mcp_server_name" },
-  ElicitationResult: { mode: "observe", results: [], subject: "mcp_server_name" },
+  PreModelSwitch: { mode: "gate_all", results: [...NOTICE, "deny", "ask", "allow"], subject: "to_model" },
+  PostModelSwitch: { mode: "observe", results: CONTEXT, subject: "to_model" },
+  TeammateIdle: { mode: "gate_all", results: [...NOTICE, "deny", "halt"] },
+  TaskCreated: REFUSABLE,
+  TaskCompleted: REFUSABLE,
+  Elicitation: { mode: "observe", results: ["answer"], subject: "mcp_server_name" },
+  ElicitationResult: { mode: "observe", results: ["answer"], subject: "mcp_server_name" },
   ConfigChange: {
-    mode: "observe",
-    results: NOTICE,
+    ...REFUSABLE,
     subject: "source",
     values: ["user_settings", "project_settings", "local_settings", "policy_settings", "skills"]
   },
-  WorktreeCreate: { mode: "observe", results: [] },
+  WorktreeCreate: { mode: "observe", results: ["answer"] },
   WorktreeRemove: { mode: "observe", results: [] },
-  CwdChanged: { mode: "observe", results: NOTICE },
-  FileChanged: { mode: "observe", results: NOTICE, subject: "file_path" },
+  CwdChanged: { mode: "observe", results: [...NOTICE, "answer"] },
+  FileChanged: { mode: "observe", results: [...NOTICE, "answer"], subject: "file_path" },
   DirectoryAdded: { mode: "observe", results: NOTICE },
   SessionEnd: {
     mode: "observe",
     results: [],
     subject: "reason",
-    values: ["clear", "resume", "logout", "prompt_input_exit", "bypass_permissions_disabled", "other"]
+    values: ["clear", "resume", "logout", "prompt_input_exit", "other"]
   }
 };
 var EVENT_NAMES = Object.keys(EVENTS);
 var eventInfo = (event) => EVENTS[event];
 var isToolEvent = (event) => eventInfo(event).subject === "tool_name";
 var isStopEvent = (event) => event === "Stop" || event === "SubagentStop";
+var isAfterTool = (event) => eventInfo(event).results.includes("output");
 var canRefuseAction = (event) => eventInfo(event).mode !== "observe" && !isStopEvent(event);
+
+// build/model/json.ts
+var STRING = /"(?:[^"\\\n]|\\.)*"/.source;
+var COMMENT = new RegExp(`(${STRING})|//.*|/\\*[^]*?\\*/`, "g");
+var TRAILING_COMMA = new RegExp(`(${STRING})|,(?=\\s*[}\\]])`, "g");
+var isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+var asObject = (value) => isObject(value) ? value : {};
+var asText = (value) => typeof value === "string" ? value : void 0;
+function mergeDeep(base, over) {
+  const merged = Object.entries(over).map(([key, value]) => {
+    const below = base[key];
+    return [key, isObject(value) && isObject(below) ? mergeDeep(below, value) : value];
+  });
+  return { ...base, ...Object.fromEntries(merged) };
+}
+function copyJson(value) {
+  if (Array.isArray(value)) return value.map(copyJson);
+  if (!isObject(value)) return value;
+  const copy = { ...value };
+  for (const key in copy) if (typeof copy[key] === "object") copy[key] = copyJson(copy[key]);
+  return copy;
+}
+function someString(value, test) {
+  if (typeof value === "string") return test(value);
+  return typeof value === "object" && value !== null && Object.values(value).some((item) => someString(item, test));
+}
+var asciiJson = (value) => JSON.stringify(value).replace(/[\u007f-\uffff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+function parseLooseJson(bytes) {
+  const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  return JSON.parse(text.replace(COMMENT, "$1").replace(TRAILING_COMMA, "$1").trim() || "{}");
+}
+function parseObject(text) {
+  try {
+    return text.trimStart().startsWith("{") ? JSON.parse(text) : void 0;
+  } catch {
+    return void 0;
+  }
+}
 
 // build/model/launch.ts
 var CHANNEL = {
@@ -265,6 +309,7 @@ var CHANNEL = {
 var NODE_VARIABLES = ["NODE_OPTIONS", "NODE_CHANNEL_FD", "NODE_UNIQUE_ID", "NODE_ICU_DATA", "OPENSSL_CONF"];
 var HIDDEN_PREFIX = "HOOKWRIGHT_USER_";
 var KEPT_NODE_OPTIONS = ["--use-", "--tls-", "--openssl-legacy", "--dns-", "--no-network-", "--max-"];
+var BACKGROUND_IDS = ".background";
 
 // build/runtime/environment.ts
 function restoreNodeVariables() {
@@ -275,13 +320,13 @@ function restoreNodeVariables() {
     delete process.env[HIDDEN_PREFIX + name];
   }
 }
-function hideNodeVariables({ keepOptions = false } = {}) {
-  const env = { ...process.env };
+function hideNodeVariables({ keepOptions = false, from = process.env } = {}) {
+  const env = { ...from };
   for (const name of NODE_VARIABLES) {
     if (env[name] !== void 0) env[HIDDEN_PREFIX + name] = env[name];
     delete env[name];
   }
-  const words = keepOptions ? process.env.NODE_OPTIONS?.split(/\s+/) ?? [] : [];
+  const words = keepOptions ? from.NODE_OPTIONS?.split(/\s+/) ?? [] : [];
   const kept = words.filter((word) => KEPT_NODE_OPTIONS.some((start) => word.startsWith(start)));
   return kept.length ? { ...env, NODE_OPTIONS: kept.join(" ") } : env;
 }
@@ -307,20 +352,20 @@ function isAlive(pid) {
 }
 
 // build/util/user-folders.ts
-function xdgDir(variable, underHome) {
-  const value = process.env[variable];
-  return value && path_default.isAbsolute(value) ? value : path_default.join(homeDir(), underHome);
+function xdgDir(variable2, underHome, home = homeDir) {
+  const value = process.env[variable2];
+  return value && path_default.isAbsolute(value) ? value : path_default.join(home(), underHome);
 }
-var ownDataDir = (host, plugin) => path_default.join(xdgDir("XDG_DATA_HOME", ".local/share"), "hookwright", "data", host, plugin);
+var ownDataDir = (host, plugin, home = homeDir) => path_default.join(xdgDir("XDG_DATA_HOME", ".local/share", home), "hookwright", "data", host, plugin);
 var decisionsFile = () => path_default.join(xdgDir("XDG_DATA_HOME", ".local/share"), "hookwright", "decisions.log");
 
 // build/runtime/store/decisions.ts
 var CAP_BYTES = 1024 * 1024;
 var WRITES_PER_CHECK = 50;
-function verdictToLog({ error, broken }, { deny, halt, ask, input }) {
-  if (error || broken) return deny === void 0 ? "failed" : "failed, refused";
+function verdictToLog({ error, broken }, { deny, halt, ask, input, output }, seen) {
+  if (error || broken) return (deny ?? output) === void 0 ? "failed" : "failed, refused";
   if (deny !== void 0 || halt !== void 0) return "refused";
-  return ask !== void 0 ? "asked" : input ? "rewrote" : void 0;
+  return ask !== void 0 ? "asked" : input || (output ?? seen.output) !== seen.output ? "rewrote" : void 0;
 }
 function logDecision({ host, plugin }, { hook, input }, verdict) {
   const tool = typeof input.tool_name === "string" ? input.tool_name.slice(0, 200) : void 0;
@@ -346,8 +391,7 @@ function logDecision({ host, plugin }, { hook, input }, verdict) {
 }
 
 // build/runtime/store/folders.ts
-var EXPIRY_MS = 30 * 24 * 60 * 60 * 1e3;
-var dataDirOf = ({ host, plugin, variable }) => variable && process.env[variable] || ownDataDir(host, plugin);
+var dataDirOf = ({ host, plugin, variable: variable2 }) => variable2 && process.env[variable2] || ownDataDir(host, plugin);
 function privateDir(dir) {
   if (fs_default.mkdirSync(dir, { recursive: true, mode: 448 }) === void 0) fs_default.chmodSync(dir, 448);
   return dir;
@@ -366,6 +410,17 @@ function enter(dir) {
   } catch {
   }
 }
+var fileNameFor = (id) => id.replace(/[^A-Za-z0-9-]/g, (char) => `_${char.charCodeAt(0).toString(16)}_`).slice(-200) || "_";
+
+// build/model/protocol.ts
+var STOP_FEEDBACK = "[Stop hook feedback] ";
+var DEFAULT_MAX_STOPS = 8;
+var MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
+var MAX_PAYLOAD_DEPTH = 200;
+var MAX_OUTPUT_BYTES = 8 * 1024 * 1024;
+
+// build/util/expiry.ts
+var EXPIRY_MS = 30 * 24 * 60 * 60 * 1e3;
 function isExpired(file) {
   return Date.now() - (fs_default.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) > EXPIRY_MS;
 }
@@ -376,13 +431,6 @@ function removeExpired(dir, ageMs = EXPIRY_MS) {
     if (Date.now() - changed > ageMs) fs_default.rmSync(file, { force: true, recursive: true });
   }
 }
-var fileNameFor = (id) => id.replace(/[^A-Za-z0-9-]/g, (char) => `_${char.charCodeAt(0).toString(16)}_`).slice(-200) || "_";
-
-// build/model/protocol.ts
-var STOP_FEEDBACK = "[Stop hook feedback] ";
-var MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
-var MAX_PAYLOAD_DEPTH = 200;
-var MAX_OUTPUT_BYTES = 8 * 1024 * 1024;
 
 // build/runtime/store/stop-feedback.ts
 var KEPT_MS = 24 * 60 * 60 * 1e3;
@@ -416,37 +464,6 @@ var deferredDir = (copy) => copy === "plugin" ? "compacted" : "compacted-project
 var SEEN = ".seen";
 var SENT = ".sent";
 
-// build/model/json.ts
-var STRING = /"(?:[^"\\\n]|\\.)*"/.source;
-var COMMENT = new RegExp(`(${STRING})|//.*|/\\*[^]*?\\*/`, "g");
-var TRAILING_COMMA = new RegExp(`(${STRING})|,(?=\\s*[}\\]])`, "g");
-var isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
-var asObject = (value) => isObject(value) ? value : {};
-var asText = (value) => typeof value === "string" ? value : void 0;
-function mergeDeep(base, over) {
-  const merged = Object.entries(over).map(([key, value]) => {
-    const below = base[key];
-    return [key, isObject(value) && isObject(below) ? mergeDeep(below, value) : value];
-  });
-  return { ...base, ...Object.fromEntries(merged) };
-}
-function copyJson(value) {
-  if (Array.isArray(value)) return value.map(copyJson);
-  if (!isObject(value)) return value;
-  const copy = { ...value };
-  for (const key in copy) if (typeof copy[key] === "object") copy[key] = copyJson(copy[key]);
-  return copy;
-}
-function someString(value, test) {
-  if (typeof value === "string") return test(value);
-  return typeof value === "object" && value !== null && Object.values(value).some((item) => someString(item, test));
-}
-var asciiJson = (value) => JSON.stringify(value).replace(/[\u007f-\uffff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
-function parseLooseJson(bytes) {
-  const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  return JSON.parse(text.replace(COMMENT, "$1").replace(TRAILING_COMMA, "$1").trim() || "{}");
-}
-
 // build/runtime/store/log.ts
 var LOG_CAP_BYTES = 256 * 1024;
 function appendLog(dataDir, level, hook, text) {
@@ -460,8 +477,8 @@ function appendLog(dataDir, level, hook, text) {
   }
 }
 function redact(text, input) {
-  const { prompt, tool_input, tool_response, tool_calls, error, message, last_assistant_message } = input;
-  const content = [prompt, tool_input, tool_response, tool_calls, error, message, last_assistant_message];
+  const { prompt, tool_input, tool_response, output, tool_calls, error, message, last_assistant_message } = input;
+  const content = [prompt, tool_input, tool_response, output, tool_calls, error, message, last_assistant_message];
   const isHeld = (word) => word.length >= 3 && someString(content, (held) => held.includes(word));
   const words = /(?:[\\%]?[\p{L}\p{N}_])+/gu;
   return text.slice(0, 1e3).replace(words, (word) => readingsOf(word).some(isHeld) ? "\u2026" : word);
@@ -496,6 +513,12 @@ var RESULTS = {
   allow: { type: "boolean", merge: "approval", yieldsTo: ["deny", "halt", "ask"], caseFlag: "allowed" },
   /** Fields merged into the tool's input. On PermissionRequest it takes effect only with `allow`. */
   input: { type: "object", merge: "chain", yieldsTo: ["deny", "halt"], claudeField: "updatedInput" },
+  /** Replaces the text that the model gets from a tool. The hooks after this one see the new text. */
+  output: { type: "string", merge: "chain" },
+  /** Variables for the agent's later shell commands. */
+  env: { type: "object", merge: "assign" },
+  /** The fields that only Claude takes in this event's answer, such as `sessionTitle` or `watchPaths`. */
+  answer: { type: "object", merge: "assign" },
   /** Ends the turn with this reason, and refuses a pending tool call. */
   halt: { type: "string", merge: { join: "\n" }, verdict: "refuses", caseFlag: "halted" },
   /** A terminal notification: BEL, or OSC 0, 1, 2, 9, 99 or 777. */
@@ -550,7 +573,9 @@ function faultIn(key, value) {
   if (typeof value === "string" && value.length > MAX_OUTPUT_BYTES)
     return `of more than ${MAX_OUTPUT_BYTES} characters`;
   if (type === "object" && !isJson(value)) return "that cannot be written as JSON";
-  return void 0;
+  const isVariable = ([name, text]) => /^[A-Za-z_]\w*$/.test(name) && (text === void 0 || typeof text === "string" && !text.includes("\0"));
+  const [bad] = key === "env" && Object.entries(value).find((each) => !isVariable(each)) || [];
+  return bad === void 0 ? void 0 : `with ${JSON.stringify(bad)}, which is not a variable's name with text for its value`;
 }
 function isJson(value) {
   try {
@@ -576,7 +601,11 @@ function startBackground(session, calls) {
       windowsHide: true,
       stdio: [stdin, "ignore", "ignore"]
     };
-    childProcess().spawn(process.execPath, [`${__dirname}/supervise.cjs`, BACKGROUND], options).unref();
+    const child = childProcess().spawn(process.execPath, [`${__dirname}/supervise.cjs`, BACKGROUND], options);
+    child.unref();
+    const trace2 = process.env.HOOKWRIGHT_TRACE;
+    if (trace2 && process.platform === "win32") fs_default.appendFileSync(trace2 + BACKGROUND_IDS, `${child.pid}
+`);
   } catch (cause) {
     for (const { hook } of calls)
       session.log("broken", hook.id, `could not start in the background: ${describe(cause)}`);
@@ -590,27 +619,38 @@ async function runBackground(calls, run, log) {
   }
 }
 
-// build/runtime/dispatch/disabled.ts
-function activeHooks(plugin, hooks) {
-  const off = process.env.HOOKWRIGHT_DISABLE?.split(/[, ]+/);
-  if (!off) return hooks;
-  return hooks.filter(({ id, required }) => required || !(off.includes(plugin) || off.includes(`${plugin}/${id}`)));
-}
-function disabledNotice({ table: table2, state }, hooks, active) {
-  if (hooks === active) return void 0;
-  const guards = hooks.filter(
-    (hook) => !active.includes(hook) && canRefuseAction(hook.event) && !hook.background && hook.action.kind !== "context"
-  );
-  const untold = guards.filter(({ id }) => {
-    try {
-      const key = `hookwright:disabled:${id}`;
-      return !state.get(key) && state.update(key, (times = 0) => times + 1) === 1;
-    } catch {
-      return true;
-    }
+// build/model/tool-output.ts
+var WRITERS = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
+function toolOutput(tool, response) {
+  if (Array.isArray(response)) return ofBlocks(response);
+  if (!isObject(response)) return { text: String(response ?? ""), replaced: (text) => text };
+  const { stdout, stderr, file, content, filenames, result, results } = response;
+  const at = (text, change) => ({
+    text,
+    replaced: (other) => ({ ...response, ...change(other) })
   });
-  const names = untold.map(({ id }) => `${table2.plugin}/${id}`).join(", ");
-  return names ? `HOOKWRIGHT_DISABLE turns off ${names}. If you did not set it, look in this project's .env and settings.` : void 0;
+  if (typeof stdout === "string")
+    return at([stdout, stderr].filter(Boolean).join("\n"), (text) => ({ stdout: text, stderr: "" }));
+  if (WRITERS.includes(String(tool)))
+    return fixed(`The file ${response.filePath ?? response.notebook_path} was written.`);
+  if (isObject(file) && typeof file.content === "string")
+    return at(file.content, (text) => ({ file: { ...file, content: text } }));
+  if (isObject(file) && "base64" in file) return fixed("");
+  if (Array.isArray(content))
+    return at(ofBlocks(content).text, (text) => ({ content: ofBlocks(content).replaced(text) }));
+  if (typeof content === "string") return at(content, (text) => ({ content: text }));
+  if (Array.isArray(filenames)) return at(filenames.join("\n"), (text) => ({ filenames: text.split("\n") }));
+  if (typeof result === "string") return at(result, (text) => ({ result: text }));
+  if (tool === "WebSearch") return at(JSON.stringify(results), (text) => ({ results: [text] }));
+  return { text: JSON.stringify(response), replaced: parseObject };
+}
+var fixed = (text) => ({ text, replaced: () => void 0 });
+function ofBlocks(blocks) {
+  const textOf = (block) => asText(asObject(block).text ?? asObject(asObject(block).resource).text);
+  return {
+    text: blocks.flatMap((block) => textOf(block) ?? []).join("\n"),
+    replaced: (text) => [{ type: "text", text }, ...blocks.filter((block) => textOf(block) === void 0)]
+  };
 }
 
 // build/model/tools.ts
@@ -631,22 +671,35 @@ function matches(matcher, subject) {
 }
 
 // build/runtime/dispatch/select.ts
-function inputFor(hook, { input, aliases = [], named, cutShort }, unreadable2 = false) {
+function activeHooks(plugin, hooks) {
+  const off = process.env.HOOKWRIGHT_DISABLE?.split(/[, ]+/);
+  if (!off) return hooks;
+  return hooks.filter(({ id, required }) => required || !(off.includes(plugin) || off.includes(`${plugin}/${id}`)));
+}
+function callOf(hook, part, hooks, unreadable2 = false) {
+  const input = inputFor(hook, part, unreadable2);
+  const { twins } = hook;
+  const isTaken = input && twins && hooks.some((other) => twins.includes(other.id) && inputFor(other, part, unreadable2));
+  return input && !isTaken ? { hook, input } : void 0;
+}
+function inputFor(hook, { input, aliases = [], named, cutShort, couldBe }, unreadable2 = false) {
   const { matcher, contains } = hook;
   const holds = (text) => contains?.some((literal) => text.includes(literal)) === true;
   if (contains && !unreadable2 && !someString(input.tool_input ?? input.prompt, holds)) return void 0;
   const key = eventInfo(hook.event).subject;
-  if (named && wantsByName(hook, named.name, String(input.tool_name)))
+  if (named && wantsByName(hook, named, String(input.tool_name)))
     return { ...input, tool_name: named.name, tool_input: named.toOwn(asObject(input.tool_input)) };
   if (!key || matcher === void 0) return input;
   const subject = String(input[key] ?? "");
   if (matches(matcher, key === "file_path" ? path_default.basename(subject) : subject)) return input;
   const completes = (whole) => [subject, ...aliases].some((name) => whole.startsWith(name));
-  const alias = aliases.find((name) => matches(matcher, name)) ?? (cutShort && matcherNames(matcher)?.find(completes));
+  const spelledOut = couldBe ? matcher.match(/mcp__[\w-]+/g)?.filter(couldBe) ?? [] : [];
+  const alias = [...aliases, ...spelledOut].find((name) => matches(matcher, name)) ?? (cutShort && matcherNames(matcher)?.find(completes));
   return alias === void 0 ? void 0 : { ...input, [key]: alias };
 }
-function wantsByName({ matcher, action }, name, standsInAs) {
+function wantsByName({ matcher, action }, { name, isLastResort }, standsInAs) {
   if (!matches(matcher, name)) return false;
+  if (isLastResort) return !matches(matcher, standsInAs);
   const isScript = action.kind === "script" || action.kind === "command";
   return isScript || matcher?.includes(name) || !matches(matcher, standsInAs);
 }
@@ -662,28 +715,50 @@ async function runEvent(decoded, hooks, given) {
     await (gate ? runGate : runAll)(decoded, part, hooks, runner, decision);
     if (gate && refuses(decision.results.at(-1)?.result ?? {})) return decision;
   }
-  if (decoded.parts.some((part, index) => part.input !== original[index]))
+  if (gate && decoded.parts.some((part, index) => part.input !== original[index]))
     decision.input = decoded.toNative?.(decoded.parts.map((part) => asObject(part.input.tool_input)));
   return decision;
 }
 async function runAll(decoded, part, hooks, runner, decision) {
-  decision.allow = false;
-  const calls = hooks.flatMap((hook) => {
-    const input = inputFor(hook, part, Boolean(decoded.error));
-    return input ? { hook, input } : [];
-  });
-  const early = await Promise.all(calls.map((call) => call.hook.action.kind !== "handler" && runner.run(call)));
-  for (const [index, call] of calls.entries()) {
-    decision.results.push({ hook: call.hook, result: runner.settle(call, early[index] || await runner.run(call)) });
+  if (isAfterTool(decoded.event)) showOutput(part, decision.output?.text);
+  const calls = hooks.flatMap((hook) => callOf(hook, part, hooks, Boolean(decoded.error)) ?? []);
+  const lastEarly = calls.findIndex(({ hook }) => hook.replacesOutput);
+  const early = await Promise.all(
+    calls.map(
+      (call, index) => call.hook.action.kind !== "handler" && (lastEarly < 0 || index <= lastEarly) && runner.run(call)
+    )
+  );
+  const original = part.input;
+  let allow = false;
+  for (const [index, first] of calls.entries()) {
+    const { hook } = first;
+    const isCurrent = part.input === original;
+    const call = isCurrent ? first : { hook, input: inputFor(hook, part) ?? first.input };
+    const given = early[index];
+    const holds = given && (isCurrent || given.result?.output === void 0);
+    const result = runner.settle(call, holds ? given : await runner.run(call));
+    decision.results.push({ hook, result });
+    allow ||= result.allow === true;
+    if (result.output === void 0 || result.output === part.input.output) continue;
+    decision.output = { text: result.output, by: decision.output?.by ?? hook };
+    showOutput(part, result.output);
   }
+  decision.allow &&= allow;
+}
+function showOutput(part, text) {
+  const { input } = part;
+  const isFailure = input.hook_event_name === "PostToolUseFailure";
+  const own = () => toolOutput(input.tool_name, isFailure ? input.error : input.tool_response);
+  if (text === void 0) input.output ??= own().text;
+  else part.input = { ...input, output: text, [isFailure ? "error" : "tool_response"]: own().replaced(text) ?? text };
 }
 async function runGate(decoded, part, hooks, runner, decision) {
   let allow = false;
   let lastRewrite = 0;
   for (const [index, hook] of hooks.entries()) {
-    const input = inputFor(hook, part, Boolean(decoded.error));
-    if (!input || hook.onlyRewritten) continue;
-    const call = { hook, input };
+    const call = callOf(hook, part, hooks, Boolean(decoded.error));
+    if (!call || hook.onlyRewritten) continue;
+    const { input } = call;
     let result = runner.settle(call, await runner.run(call));
     try {
       const fields = result.input && input.tool_name === part.named?.name ? part.named?.fromOwn(result.input) : result.input;
@@ -692,7 +767,9 @@ async function runGate(decoded, part, hooks, runner, decision) {
         allow = false;
       }
     } catch (cause) {
-      result = runner.settle(call, failed(`its rewrite was not applied: ${describe(cause)}`));
+      const error = `its rewrite was not applied: ${describe(cause)}`;
+      result = runner.settle(call, failed(error));
+      if (result.message === void 0 && !refuses(result)) result = { deny: error };
     }
     decision.results.push({ hook, result });
     if (refuses(result)) return;
@@ -700,9 +777,9 @@ async function runGate(decoded, part, hooks, runner, decision) {
   }
   decision.allow &&= allow;
   for (const hook of hooks.slice(0, lastRewrite)) {
-    const input = hook.action.kind === "context" ? void 0 : inputFor(hook, part);
-    if (!input) continue;
-    const result = verdictOf(runner.settle({ hook, input }, await runner.run({ hook, input })));
+    const call = hook.action.kind !== "context" && !hook.observes && callOf(hook, part, hooks);
+    if (!call) continue;
+    const result = verdictOf(runner.settle(call, await runner.run(call)));
     decision.results.push({ hook, result });
     if (refuses(result)) return;
   }
@@ -736,7 +813,7 @@ function readPayload() {
     while (last > size - count && buffer[last] <= 32) last--;
     if (count > 0 && (buffer[last] !== CLOSING_BRACE || isWhole?.(buffer, size) === false)) continue;
     const text = buffer.toString("utf8", 0, size).trim();
-    const raw = parse(text);
+    const raw = parseObject(text);
     if (raw && isTooDeep(raw, 1)) throw new Error(`the payload nests over ${MAX_PAYLOAD_DEPTH} levels deep`);
     if (raw) return { raw, text };
     if (count === 0) throw new Error("the payload is not a JSON object");
@@ -774,14 +851,6 @@ function whenReady(transfer) {
       if (codeOf(cause) !== "EAGAIN") throw cause;
       sleep(1);
     }
-  }
-}
-function parse(text) {
-  try {
-    const value = JSON.parse(text);
-    return isObject(value) ? value : void 0;
-  } catch {
-    return void 0;
   }
 }
 function isTooDeep(value, depth) {
@@ -866,6 +935,7 @@ function describeExit(status) {
 var GRACE_MS = 400;
 var MAX_ORPHANS = 150;
 var shell = process.argv.includes("--from-shell") ? process.ppid : void 0;
+var OUTLIVES_LAUNCHER = process.platform !== "win32";
 var killAt;
 function killIfStuckAfter(time) {
   const earliest = time + GRACE_MS;
@@ -901,6 +971,54 @@ function release() {
   if (shell && process.ppid === shell) process.kill(shell, "SIGKILL");
 }
 
+// build/runtime/dispatch/notices.ts
+function disabledNotice(session, hooks, active) {
+  if (hooks === active) return void 0;
+  const guards = hooks.filter(
+    (hook) => !active.includes(hook) && canRefuseAction(hook.event) && !hook.background && hook.action.kind !== "context"
+  );
+  const untold = guards.filter(({ id }) => isFirstTime(session, `disabled:${id}`));
+  const names = untold.map(({ id }) => `${session.table.plugin}/${id}`).join(", ");
+  return names ? `HOOKWRIGHT_DISABLE turns off ${names}. If you did not set it, look in this project's .env and settings.` : void 0;
+}
+function settingsNotice(session, isStart) {
+  const untold = session.settings?.problems.filter((text) => isFirstTime(session, `setting:${isStart}:${text}`)) ?? [];
+  for (const text of untold) session.log("broken", void 0, text);
+  return untold.map((text) => `${session.table.plugin}: ${text}`).join("\n") || void 0;
+}
+function isFirstTime({ state }, subject) {
+  try {
+    const key = `hookwright:${subject}`;
+    return !state.get(key) && state.update(key, (times = 0) => times + 1) === 1;
+  } catch {
+    return true;
+  }
+}
+
+// build/model/answers.ts
+var WATCH = { watchPaths: "paths" };
+var ELICITED = { action: "action", content: "object" };
+var ANSWERS = {
+  SessionStart: { initialUserMessage: "string", sessionTitle: "string", reloadSkills: "boolean", ...WATCH },
+  UserPromptSubmit: { sessionTitle: "string", suppressOriginalPrompt: "boolean" },
+  UserPromptExpansion: { suppressOriginalPrompt: "boolean" },
+  PermissionRequest: { updatedPermissions: "list" },
+  PermissionDenied: { retry: "boolean" },
+  PostToolUse: { classifierContext: "string" },
+  MessageDisplay: { displayContent: "string" },
+  Elicitation: ELICITED,
+  ElicitationResult: ELICITED,
+  WorktreeCreate: { worktreePath: "string" },
+  CwdChanged: WATCH,
+  FileChanged: WATCH
+};
+var answerFields = (event) => ANSWERS[event] ?? {};
+function fitsAnswer(kind, value) {
+  if (kind === "action") return ["accept", "decline", "cancel"].includes(value);
+  if (kind === "paths") return Array.isArray(value) && value.every((item) => typeof item === "string");
+  return Array.isArray(value) ? kind === "list" : value !== null && typeof value === kind;
+}
+
 // build/runtime/dispatch/policy.ts
 var NOTIFICATION = /^(?:\x07|\x1b\](?:0|1|2|9|99|777);[^\x00-\x1f\x7f-\x9f]*(?:\x07|\x1b\\))+$/;
 function settle(session, { hook, input }, outcome) {
@@ -911,8 +1029,11 @@ function settle(session, { hook, input }, outcome) {
   const kept = {};
   for (const [key, value] of Object.entries(result ?? {})) {
     if (value === void 0) continue;
-    if (!delivery[key]) {
+    const badField = key === "answer" && faultyField(hook.event, value);
+    if (key === "output" ? !isAfterTool(hook.event) : !delivery[key]) {
       session.log("dropped", hook.id, `${session.table.host} cannot deliver "${key}" on ${hook.event}`);
+    } else if (badField) {
+      session.log("dropped", hook.id, `${hook.event} takes no such "${badField}" in "answer"`);
     } else if (key === "terminal" && !NOTIFICATION.test(String(value))) {
       session.log("dropped", hook.id, '"terminal" takes only BEL and OSC 0, 1, 2, 9, 99 or 777');
     } else if (resultInfo(key).verdict) {
@@ -925,14 +1046,27 @@ function settle(session, { hook, input }, outcome) {
   if (problem === void 0) return kept;
   session.log(error ? "error" : "broken", hook.id, redact(problem, input));
   const text = `The hook ${name} ${error ? "failed" : "did not run"}: ${printable(problem)}`;
+  const wayOut = `To work without it, restart with HOOKWRIGHT_DISABLE=${name}.`;
+  if (error && hook.onError === "deny" && isAfterTool(hook.event)) {
+    const output = `The tool ran, but its output is withheld, as the hook ${name} failed.`;
+    return { deny: kept.deny, output, message: `${text}
+${wayOut}` };
+  }
   if (hook.required && kept.deny === void 0)
     return { deny: `${text}
 It is required, so nothing that it guards can go ahead until this is put right.` };
   if (error && hook.onError === "deny" && kept.deny === void 0) {
     return { deny: `${text}
-To work without it, restart with HOOKWRIGHT_DISABLE=${name}.` };
+${wayOut}` };
   }
   return delivery.message ? { ...kept, message: text } : kept;
+}
+function faultyField(event, answer) {
+  const kinds = answerFields(event);
+  return Object.keys(answer).find((field) => {
+    const kind = kinds[field];
+    return answer[field] !== void 0 && !(kind && fitsAnswer(kind, answer[field]));
+  });
 }
 var printable = (text) => text.slice(0, 1e3).replace(new RegExp("\\p{Cc}+", "gu"), " ").trim();
 
@@ -1021,29 +1155,68 @@ function fairShare(pieces, room) {
 }
 var cut = (text, length) => text.slice(0, length).replace(/[\ud800-\udbff]$/, "");
 
+// build/runtime/dispatch/stops.ts
+function withinStopLimits(session, entry, { event, parts }, results) {
+  const halted = results.some(({ result }) => result.halt !== void 0);
+  const refusing = results.filter(({ result }) => !halted && result.deny !== void 0).map(({ hook }) => hook.id);
+  const again = parts[0]?.input.stop_hook_active === true;
+  const key = `hookwright:${event}:${session.table.copy}:${entry.hooks[0]?.id}:${parts[0]?.input.agent_id ?? ""}`;
+  const counts = countRefusals(session, key, refusing, again);
+  return results.map(({ hook, result }) => {
+    const { id, maxStops = DEFAULT_MAX_STOPS } = hook;
+    const isOver = counts ? counts[id] > maxStops : again;
+    if (result.deny !== void 0 && isOver && counts)
+      session.log("dropped", id, `it has refused ${maxStops} stops in a row, which is its maxStops`);
+    return { hook, result: halted || isOver ? { ...result, deny: void 0 } : result };
+  });
+}
+function countRefusals({ state }, key, refusing, again) {
+  try {
+    if (!refusing.length && (again || !state.get(key))) return {};
+    const stored = state.update(key, (before) => {
+      const counts = again ? { ...asObject(before) } : {};
+      for (const id of refusing) counts[id] = (Number(counts[id]) || 0) + 1;
+      return refusing.length ? counts : void 0;
+    });
+    return stored ?? {};
+  } catch {
+    return void 0;
+  }
+}
+
 // build/runtime/dispatch/reply.ts
-var MAX_REFUSED_STOPS = 8;
 function mergeReply(session, entry, runs) {
+  const { table: table2, protocol: protocol2 } = session;
   const texts = {};
+  const add = (key, text) => {
+    texts[key] = (texts[key] ?? /* @__PURE__ */ new Set()).add(text);
+  };
   const reply = {};
-  for (const [decoded, { results, allow, input }] of runs) {
-    const delivery = session.table.delivery[decoded.event] ?? {};
-    for (const { hook, result } of results) {
+  for (const [decoded, { results, allow, input, output }] of runs) {
+    const delivery = table2.delivery[decoded.event] ?? {};
+    const counted = isStopEvent(decoded.event) ? withinStopLimits(session, entry, decoded, results) : results;
+    for (const { hook, result } of counted) {
       for (const key of RESULT_KEYS) {
-        const as = result[key] && separatorOf(key) !== void 0 && delivery[key];
-        if (as)
-          texts[as] = (texts[as] ?? /* @__PURE__ */ new Set()).add(
-            signed(key, result[key], `${session.table.plugin}/${hook.id}`)
-          );
+        const as = result[key] && delivery[key];
+        if (!as) continue;
+        if (resultInfo(key).merge === "assign")
+          reply[key] = assigned(reply[key], result[key]);
+        else if (separatorOf(key) !== void 0)
+          add(as, signed(key, result[key], `${table2.plugin}/${hook.id}`));
       }
-    }
-    if (isStopEvent(decoded.event)) {
-      const halted = results.some(({ result }) => result.halt !== void 0);
-      if (halted || !mayRefuseStop(session, entry, decoded, texts.deny !== void 0)) texts.deny = void 0;
     }
     if (allow) reply.allow = true;
     if (input !== void 0) reply.input = input;
+    if (!output) continue;
+    if (delivery.output && protocol2.takesOutput?.(session.raw, output.text) !== false) reply.output = output.text;
+    else {
+      session.log("dropped", output.by.id, `${table2.host} cannot deliver "output" for this call`);
+      const why = `could not replace this call's output, as ${table2.host} does not allow it. The model got the original.`;
+      add("message", `The hook ${table2.plugin}/${output.by.id} ${why}`);
+    }
   }
+  const unset = reply.env && protocol2.storeEnv ? storeEnv(session, reply.env) : void 0;
+  if (unset) add("message", unset);
   for (const key of RESULT_KEYS) {
     const pieces = texts[key] && [...texts[key]];
     if (!pieces) continue;
@@ -1058,18 +1231,24 @@ function separatorOf(key) {
   const { merge } = resultInfo(key);
   return typeof merge === "object" ? merge.join : void 0;
 }
-function mayRefuseStop(session, entry, { event, parts }, refusing) {
-  const key = `hookwright:${event}:${session.table.copy}:${entry.hooks[0]?.id}:${parts[0]?.input.agent_id ?? ""}`;
-  const again = parts[0]?.input.stop_hook_active === true;
+function assigned(before = {}, after) {
+  const merged = Object.entries(after).map(([key, value]) => {
+    const earlier = before[key];
+    return [key, Array.isArray(earlier) && Array.isArray(value) ? [.../* @__PURE__ */ new Set([...earlier, ...value])] : value];
+  });
+  return { ...before, ...Object.fromEntries(merged.filter(([, value]) => value !== void 0)) };
+}
+function storeEnv({ protocol: protocol2, settings, table: table2, id, log }, env) {
+  const shown = protocol2.prefixEnv && settings ? settings.hide(env) : env;
+  const secret = Object.keys(env).filter((name) => shown[name] !== env[name]);
+  let why = secret.length ? `${secret.join(", ")} would show a secret to the model` : void 0;
   try {
-    if (!refusing && (again || !session.state.get(key))) return false;
-    const count = session.state.update(key, (before = 0) => (again ? before : 0) + Number(refusing));
-    if (count > MAX_REFUSED_STOPS)
-      session.log("dropped", void 0, `${MAX_REFUSED_STOPS} stops in a row were refused`);
-    return refusing && count <= MAX_REFUSED_STOPS;
-  } catch {
-    return refusing && !again;
+    protocol2.storeEnv?.(Object.fromEntries(Object.entries(env).filter(([name]) => !secret.includes(name))), id);
+  } catch (cause) {
+    why = describe(cause);
   }
+  if (why) log("dropped", void 0, `"env" was not set: ${why}`);
+  return why && `The ${table2.plugin} plugin could not set its variables: ${why}.`;
 }
 function writeToTerminal(session, sequence) {
   try {
@@ -1099,11 +1278,14 @@ function isInProject(folder, launchDir) {
 }
 
 // build/runtime/handler/config.ts
-function loadConfig(plugin, defaults, launchDir) {
+function userConfigFile(plugin, launchDir) {
   const home = [xdgDir("XDG_CONFIG_HOME", ".config"), path_default.join(homeDir(), ".config")].find(
     (dir) => !isInProject(dir, launchDir)
   );
-  const file = home && path_default.join(home, plugin, "config.json");
+  return home && path_default.join(home, plugin, "config.json");
+}
+function loadConfig(plugin, defaults, launchDir) {
+  const file = userConfigFile(plugin, launchDir);
   if (!file || !fs_default.existsSync(file)) return defaults;
   try {
     const user = parseLooseJson(fs_default.readFileSync(file));
@@ -1114,11 +1296,26 @@ function loadConfig(plugin, defaults, launchDir) {
   }
 }
 
+// build/util/busy.ts
+var MAX_TRIES = 100;
+var PAUSE_MS = 10;
+function whenNotBusy(work) {
+  for (let tries = 1; ; tries++) {
+    try {
+      return work();
+    } catch (cause) {
+      const isBusy = process.platform === "win32" && ["EPERM", "EBUSY"].includes(codeOf(cause) ?? "");
+      if (!isBusy || tries === MAX_TRIES) throw cause;
+      sleep(PAUSE_MS);
+    }
+  }
+}
+
 // build/util/mutex.ts
 function withMutex(dir, staleMs, work) {
   const mine = path_default.join(dir, String(process.pid));
   fs_default.mkdirSync(path_default.dirname(dir), { recursive: true });
-  while (!tryEnter(dir, mine, staleMs)) sleep(1 + Math.random() * 12);
+  while (!whenNotBusy(() => tryEnter(dir, mine, staleMs))) sleep(1 + Math.random() * 12);
   try {
     return work();
   } finally {
@@ -1183,7 +1380,7 @@ function openState(dir, session, onDamage) {
     }
     const text = JSON.stringify({ format: FORMAT, values: Object.fromEntries(values.set(key, next)) });
     fs_default.writeFileSync(`${file()}.tmp`, text, { mode: 384 });
-    fs_default.renameSync(`${file()}.tmp`, file());
+    whenNotBusy(() => fs_default.renameSync(`${file()}.tmp`, file()));
     return next;
   }
   return {
@@ -1262,9 +1459,9 @@ function openSession({ table: table2, protocol: protocol2, pluginRoot, loader: l
     return made ?? home;
   };
   const id = String(input?.session_id ?? "");
-  const log = (level, hook, text) => appendLog(dataDir, level, hook, text);
+  const log = (level, hook, text) => appendLog(dataDir, level, hook, session.settings?.hide(text) ?? text);
   const onDamage = (file) => log("broken", void 0, `the state was damaged, and is set aside as ${file}`);
-  return {
+  const session = {
     table: table2,
     protocol: protocol2,
     loader: loader2,
@@ -1281,8 +1478,9 @@ function openSession({ table: table2, protocol: protocol2, pluginRoot, loader: l
     ),
     log
   };
+  return session;
 }
-function createContext(session, hook) {
+function createContext(session, hook, transcript) {
   let controller;
   let config;
   const control = () => controller ??= new AbortController();
@@ -1295,6 +1493,7 @@ function createContext(session, hook) {
     pluginRoot: session.pluginRoot,
     state: session.hookState,
     log: (text) => session.log("info", hook.id, String(text)),
+    transcript,
     get raw() {
       return copyJson(session.raw);
     },
@@ -1305,7 +1504,7 @@ function createContext(session, hook) {
       return session.dataDir();
     },
     get config() {
-      config ??= loadConfig(session.table.plugin, copyJson(session.table.config), session.launchDir);
+      config ??= copyJson(session.settings?.config) ?? loadConfig(session.table.plugin, copyJson(session.table.config), session.launchDir);
       return config;
     },
     get signal() {
@@ -1315,11 +1514,131 @@ function createContext(session, hook) {
   return { ctx, abort: () => control().abort(new Error("The hook timed out.")) };
 }
 
+// build/model/transcript.ts
+var TRANSCRIPT_FILE = "transcript.cjs";
+
+// build/runtime/dispatch/transcript.ts
+var readers = ({ loader: loader2 }) => loader2.share(TRANSCRIPT_FILE);
+var sourceOf = ({ raw, table: table2 }, input) => ({ ...table2, raw, input });
+var transcriptOf = (session, input) => readers(session).openTranscript(sourceOf(session, input));
+function withTranscript(session, { hook, input }) {
+  const { action } = hook;
+  const filled = { ...input };
+  try {
+    if ("lastAnswer" in action && isStopEvent(hook.event))
+      filled.last_assistant_message = transcriptOf(session, input).lastAnswer() ?? input.last_assistant_message;
+    if (!("transcript" in action)) return filled;
+    const dir = privateDir(path_default.join(session.dataDir(), "transcripts"));
+    removeExpired(dir);
+    for (const key of ["transcript_path", "agent_transcript_path"]) {
+      const own = { ...input, transcript_path: asText(input[key]) };
+      if (own.transcript_path) filled[key] = readers(session).claudeTranscriptFile(sourceOf(session, own), dir);
+    }
+  } catch (cause) {
+    session.log("broken", hook.id, `the transcript could not be read or converted: ${describe(cause)}`);
+  }
+  return filled;
+}
+
+// build/runtime/handler/open-sockets.ts
+var QUIET_MS = 600;
+var lastHeard = /* @__PURE__ */ new Map();
+function watchSockets() {
+  const { prototype } = require("node:net").Socket;
+  for (const name of ["write", "push"]) {
+    prototype[name] = new Proxy(prototype[name], {
+      apply(method, socket, args) {
+        const asks = name === "write" && !Reflect.get(socket, "server");
+        lastHeard.set(socket, asks ? Number.POSITIVE_INFINITY : Date.now());
+        return Reflect.apply(method, socket, args);
+      }
+    });
+  }
+}
+var hasBusySocket = () => [...lastHeard].some(([socket, time]) => !socket.destroyed && Date.now() - time < QUIET_MS);
+
+// build/util/windows-programs.ts
+var SHELL = /(^|[\\/])(ba|da)?sh(\.exe)?$/i;
+var POWERSHELL = /[\\/](pwsh|powershell)\.exe$/i;
+var BATCH_FILE = /\.(cmd|bat)$/i;
+var WSL_FOLDER = /[\\/](System32|Sysnative|SysWOW64|WindowsApps)[\\/]*$/i;
+var LINE_VARIABLE = "HOOKWRIGHT_CMD_LINE";
+function findOnWindows(name, env = process.env) {
+  if (/^\/(?!\/)/.test(name)) return void 0;
+  const listed = (variable(env, "PATH") ?? "").replaceAll('"', "").split(";").filter(path_default.isAbsolute);
+  const folders = SHELL.test(name) ? [...gitFolders(listed, env), ...listed.filter((each) => !WSL_FOLDER.test(each))] : listed;
+  const stems = path_default.isAbsolute(name) ? [name] : folders.map((folder) => path_default.join(folder, name));
+  const extensions = /\.(exe|com|cmd|bat)$/i.test(name) ? [""] : [".exe", ".cmd", ".bat"];
+  return stems.flatMap((stem) => extensions.map((extension) => stem + extension)).find(exists);
+}
+function killTreeOnWindows(pid) {
+  childProcess().spawnSync(systemProgram("taskkill.exe"), ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
+}
+var systemProgram = (file) => path_default.join(process.env.SystemRoot ?? "C:\\Windows", "System32", file);
+function gitFolders(listed, env) {
+  const below = (name, folder) => {
+    const base = variable(env, name);
+    return base && path_default.isAbsolute(base) ? [path_default.join(base, folder)] : [];
+  };
+  const withGit = listed.filter((folder) => exists(path_default.join(folder, "git.exe")));
+  return [
+    ...below("CLAUDE_CODE_GIT_BASH_PATH", ".."),
+    ...withGit.map((folder) => path_default.join(folder.replace(/[\\/](cmd|(mingw64[\\/]|usr[\\/])?bin)[\\/]*$/i, ""), "bin")),
+    ...below("ProgramFiles", "Git/bin"),
+    ...below("ProgramFiles(x86)", "Git/bin"),
+    ...below("LOCALAPPDATA", "Programs/Git/bin"),
+    ...below("USERPROFILE", "scoop/apps/git/current/bin")
+  ];
+}
+function exists(file) {
+  try {
+    return !fs_default.lstatSync(file).isDirectory();
+  } catch {
+    return false;
+  }
+}
+function variable(env, name) {
+  return Object.entries(env).findLast(([key]) => key.toUpperCase() === name.toUpperCase())?.[1];
+}
+function spawnable(name, args, env) {
+  if (process.platform !== "win32") return { program: name, args, options: { env } };
+  const isPath = /[\\/]/.test(name);
+  const program = isPath ? findOnWindows(path_default.resolve(name)) ?? name : findOnWindows(name, env);
+  if (!program) throw Object.assign(new Error(`${name} is not installed, or not on PATH`), { code: "ENOENT" });
+  if (SHELL.test(program)) {
+    const options = { env, argv0: `"${program}"`, windowsVerbatimArguments: true };
+    return { program, args: args.map(quoteForMsys), options };
+  }
+  const hasLineBreak = args.some((arg) => /[\r\n]/.test(arg));
+  const line = [path_default.normalize(program), ...args].map(quoteForCmd).join(" ");
+  if (BATCH_FILE.test(program)) {
+    if (!hasLineBreak) return inCmd(line, env);
+    throw new Error(`${path_default.basename(program)} is a batch file, which cannot take an argument with a line break`);
+  }
+  if (POWERSHELL.test(program) && args.includes("-File") && !hasLineBreak) {
+    return inCmd(`"${systemProgram("chcp.com")}" 65001 <nul >nul & ${line}`, env);
+  }
+  return { program, args, options: { env } };
+}
+var inCmd = (line, env) => ({
+  program: systemProgram("cmd.exe"),
+  args: ["/d", "/v:off", "/s", "/c", `"%${LINE_VARIABLE}%"`],
+  options: { env: { ...env, [LINE_VARIABLE]: line }, windowsVerbatimArguments: true }
+});
+function quoteForCmd(arg) {
+  if (/^[\w@+./:-]+$/.test(arg)) return arg;
+  return `"${arg.replace(/(\\*)("|$)/g, "$1$1$2$2")}"`;
+}
+function quoteForMsys(arg) {
+  const escaped = arg.replace(/["\\]/g, "\\$&");
+  return /^[a-z]:/i.test(arg) ? `${escaped[0]}"${escaped.slice(1)}"` : `"${escaped}"`;
+}
+
 // build/runtime/script/kill.ts
 var RUN_MARK = "HOOKWRIGHT_RUN";
 function killTree(mark, pid) {
   if (process.platform === "win32") {
-    if (pid) childProcess().spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"]);
+    if (pid) killTreeOnWindows(pid);
     return;
   }
   const script = pid ? [-pid, pid] : [];
@@ -1417,18 +1736,6 @@ function watchTimers() {
     });
   }
 }
-function watchWebAssembly() {
-  let value = Reflect.get(globalThis, "WebAssembly");
-  Object.defineProperty(globalThis, "WebAssembly", {
-    get() {
-      nextAsyncId();
-      return value;
-    },
-    set(replacement) {
-      value = replacement;
-    }
-  });
-}
 var nextAsyncId = () => new async_hooks_default.AsyncResource("hookwright").asyncId();
 function hasStartedWork(idBefore) {
   return new Promise((resolve) => {
@@ -1442,6 +1749,7 @@ function hasStartedWork(idBefore) {
   });
 }
 var hasRequests = () => process.getActiveResourcesInfo().some((name) => REQUEST.test(name));
+var hasTimersOrChildren = () => process.getActiveResourcesInfo().some((name) => name === "Timeout" || name === CHILD);
 function isWorthWaiting(time) {
   const resources = process.getActiveResourcesInfo();
   if (!resources.length || resources.some((name) => REQUEST.test(name) || name === CHILD)) return true;
@@ -1454,6 +1762,29 @@ function abandonTimers(time) {
 function liveTimers() {
   for (const timer of timers.keys()) if (timer._destroyed) timers.delete(timer);
   return [...timers];
+}
+
+// build/runtime/handler/web-assembly.ts
+var OPTIMISING = ["wasm-dynamic-tiering", "wasm-tier-up"];
+var isOptimising = true;
+function watchWebAssembly() {
+  let value = Reflect.get(globalThis, "WebAssembly");
+  Object.defineProperty(globalThis, "WebAssembly", {
+    get() {
+      nextAsyncId();
+      setOptimising(false);
+      return value;
+    },
+    set(replacement) {
+      value = replacement;
+    }
+  });
+}
+function setOptimising(wanted) {
+  if (wanted === isOptimising) return;
+  isOptimising = wanted;
+  const { setFlagsFromString } = require("node:v8");
+  for (const flag of OPTIMISING) setFlagsFromString(`--${wanted ? "" : "no-"}${flag}`);
 }
 
 // build/runtime/handler/handler.ts
@@ -1472,8 +1803,9 @@ async function runHandler(session, call, terms) {
   if (!contained) containHandlers(session);
   markChildren(terms.mark);
   const turn = { call };
-  const { ctx, abort } = createContext(session, hook);
-  const start = () => answerOf(turn, () => handlerOf(load())(copyJson(input), ctx));
+  const given = "lastAnswer" in hook.action ? withTranscript(session, call) : input;
+  const { ctx, abort } = createContext(session, hook, () => transcriptOf(session, input));
+  const start = () => answerOf(turn, () => handlerOf(load())(copyJson(given), ctx));
   if (untracked) tracker ??= new async_hooks_default.AsyncLocalStorage();
   current = turn;
   const idBefore = nextAsyncId();
@@ -1488,6 +1820,7 @@ async function runHandler(session, call, terms) {
     else turn.error ??= timedOut(hook.timeoutMs).error;
   }
   current = void 0;
+  setOptimising(true);
   if (ending === "clean" && surroundingsChanged()) {
     restoreSurroundings();
     bundles.clear();
@@ -1557,6 +1890,7 @@ function containHandlers(session) {
   watchSurroundings();
   watchTimers();
   watchWebAssembly();
+  if (!OUTLIVES_LAUNCHER) watchSockets();
 }
 function warn({ table: table2, log }, { call: { hook, input } }, text) {
   log("error", hook.id, redact(text, input));
@@ -1632,12 +1966,12 @@ function openRunner(session, journal, extras2, deadline) {
     if (action.kind !== "handler") extendLimit(deadline);
     const outcome = await (action.kind === "handler" ? performHandler(call, step, begun) : extras2.runScript(session, call, limitMs, begun.mark));
     const cutShort = outcome.error && limitMs < timeoutMs && Date.now() >= begun.until - POLL_MS2;
-    return cutShort ? { ...outcome, ...OUT_OF_TIME } : outcome;
+    return withoutSecrets(session, cutShort ? { ...outcome, ...OUT_OF_TIME } : outcome);
   }
   async function performHandler(call, step, begun) {
     killIfStuckAfter(begun.until);
     const onDeny = (deny) => {
-      journal.note("begin", [step, { ...begun, deny }]);
+      journal.note("begin", [step, { ...begun, deny: session.settings?.hide(deny) ?? deny }]);
       journal.flush();
     };
     const { outcome, leftovers, idleMs } = await runHandler(session, call, { ...begun, idleAllowanceMs, onDeny });
@@ -1667,8 +2001,13 @@ function openRunner(session, journal, extras2, deadline) {
       recorded = toStored(instead ?? await performOnce(call, step));
       journal.note("step", [step, recorded]);
       const { hook, input } = call;
-      if (traceFile)
-        trace(traceFile, { plugin: session.table.plugin, hook: hook.id, ms: Date.now() - began, input, ...recorded });
+      const record = traceFile && { ms: Date.now() - began, input, ...recorded };
+      if (record)
+        trace(traceFile, {
+          plugin: session.table.plugin,
+          hook: hook.id,
+          ...session.settings?.hide(record) ?? record
+        });
       if (keptUntil !== void 0 && surroundingsChanged()) await handOver();
     }
     idleAllowanceMs -= recorded.idleMs ?? 0;
@@ -1676,21 +2015,27 @@ function openRunner(session, journal, extras2, deadline) {
   }
   return { run, finish };
 }
+function withoutSecrets({ settings }, outcome) {
+  if (!settings) return outcome;
+  const { input, env } = outcome.result ?? {};
+  const hidden2 = settings.hide(outcome);
+  return hidden2.result ? { ...hidden2, result: { ...hidden2.result, input, env } } : hidden2;
+}
 function outcomeOfDeath({ until, mark, cause, deny }, { hook }) {
   if (Date.now() < until) return failed(cause, { deny });
   killTree(mark);
   return failed(timedOut(hook.timeoutMs).error, { deny });
 }
 function linger(until) {
-  const outlivesLauncher = process.platform !== "win32";
-  const end = outlivesLauncher ? until : Date.now();
-  abandonTimers(end);
+  abandonTimers(until);
+  const isOver = () => Date.now() >= until || !(OUTLIVES_LAUNCHER || hasTimersOrChildren() || hasBusySocket());
   setInterval(() => {
-    if (Date.now() >= end && !hasRequests()) exit(0);
-    if (Date.now() >= end + LAST_WRITES_MS) process.kill(process.pid, "SIGKILL");
+    if (!OUTLIVES_LAUNCHER) abandonTimers(until);
+    if (isOver() && !hasRequests()) exit(0);
+    if (Date.now() >= until + LAST_WRITES_MS) process.kill(process.pid, "SIGKILL");
   }, POLL_MS2).unref();
-  killIfStuckAfter(end);
-  if (outlivesLauncher) setTimeout(release, 2 * POLL_MS2).unref();
+  killIfStuckAfter(until);
+  if (OUTLIVES_LAUNCHER) setTimeout(release, 2 * POLL_MS2).unref();
 }
 
 // build/runtime/dispatch/main.ts
@@ -1701,6 +2046,7 @@ function dispatch(table2, protocol2, loader2, extras2) {
   const { exit: exit2 } = process;
   const journal = openJournal(flag === "--resume");
   restoreNodeVariables();
+  process.env.HOOKWRIGHT_HOST = table2.host;
   const entry = table2.entries[key];
   if (!entry && key !== BACKGROUND) return void sendReply("");
   const work = entry ? answerEntry(plugin, entry, journal) : runJob(plugin, journal);
@@ -1715,8 +2061,10 @@ async function answerEntry(plugin, entry, journal) {
   const { table: table2, protocol: protocol2, loader: loader2, extras: extras2 } = plugin;
   const deadline = journal.startedAt + entry.budgetMs;
   const cause = journal.stalls.at(-1);
-  if (cause && (journal.stalls.length > 1 || Date.now() > deadline))
-    return sendReply(protocol2.encode(entry.native, lastResort(openSession(plugin, {}), entry, journal, cause)));
+  if (cause && (journal.stalls.length > 1 || Date.now() > deadline)) {
+    const reply2 = lastResort(openSession(plugin, {}), entry, journal, cause);
+    return sendReply(protocol2.encode(entry.native, reply2, parseObject(journal.payload ?? "")));
+  }
   let raw = {};
   let events;
   try {
@@ -1728,6 +2076,7 @@ async function answerEntry(plugin, entry, journal) {
   }
   const input = events[0]?.parts[0]?.input;
   const session = openSession(plugin, raw, input);
+  if (table2.options && entry.hooks.length) session.settings = extras2.openSettings(session);
   for (const { parts } of events) for (const part of parts) spellAsProject(part, session.launchDir);
   enter(input?.cwd);
   if (entry.deferred || entry.repeats)
@@ -1739,7 +2088,7 @@ async function answerEntry(plugin, entry, journal) {
     run,
     settle(call, outcome) {
       const result = settle(reporter, call, outcome);
-      const verdict = verdictToLog(outcome, result);
+      const verdict = verdictToLog(outcome, result, call.input);
       if (verdict) journal.once(() => logDecision(table2, call, verdict));
       return result;
     }
@@ -1747,9 +2096,17 @@ async function answerEntry(plugin, entry, journal) {
   if (later.length) journal.once(() => extras2.startBackground(session, later));
   journal.flush();
   const reply = mergeReply(session, entry, runs);
-  const notice = disabledNotice(session, entry.hooks, hooks);
-  if (notice) reply.message = reply.message ? `${reply.message}
-${notice}` : notice;
+  const event = events[0]?.event;
+  if (event && reply.input !== void 0 && table2.delivery[event]?.input === "deny") {
+    const rewriter = runs[0]?.[1].results.findLast(({ result }) => result.input)?.hook.id ?? "";
+    const offer = journal.once(() => extras2.offerRewrite(session, reply.input, rewriter));
+    Object.assign(reply, { input: void 0, deny: offer ?? void 0 });
+  }
+  if (entry.prefixesEnv) reply.input = protocol2.prefixEnv?.(raw, session.id);
+  if (event && table2.delivery[event]?.message) {
+    const notices = [disabledNotice(session, entry.hooks, hooks), settingsNotice(session, event === "SessionStart")];
+    reply.message = [reply.message, ...notices].filter(Boolean).join("\n") || void 0;
+  }
   if (entry.deferred === "deliver" && input && !input.agent_id)
     reply.context = extras2.withUndelivered(session, entry, input, reply.context);
   if (protocol2.resendsStopReason && reply.deny && input?.hook_event_name === "Stop")
@@ -1765,15 +2122,15 @@ async function runEvents(active, events, runner) {
     const hooks = active.filter((hook) => hook.event === decoded.event);
     const foreground = hooks.filter((hook) => !hook.background);
     runs.push([decoded, await runEvent(decoded, foreground, runner)]);
-    for (const hook of decoded.error ? [] : hooks.filter((each) => each.background)) {
-      for (const input of decoded.parts.map((part) => inputFor(hook, part))) if (input) later.push({ hook, input });
-    }
+    for (const hook of decoded.error ? [] : hooks.filter((each) => each.background))
+      later.push(...decoded.parts.flatMap((part) => callOf(hook, part, hooks) ?? []));
   }
   return { runs, later };
 }
 async function runJob(plugin, journal) {
   const { raw, launchDir, calls } = payloadOf(journal);
-  const session = { ...openSession(plugin, raw, calls[0]?.input), launchDir };
+  const session = Object.assign(openSession(plugin, raw, calls[0]?.input), { launchDir });
+  if (plugin.table.options) session.settings = plugin.extras.openSettings(session);
   const { run, finish } = openRunner(session, journal, plugin.extras, journal.startedAt + MAX_BACKGROUND_MS);
   await plugin.extras.runBackground(calls, run, loggingOnce(session, journal));
   sendReply("");
@@ -1811,8 +2168,9 @@ function lastResort(session, entry, journal, cause) {
   const results = hooks.map((hook) => settle(session, { hook, input: emptyInput(hook.event) }, { error }));
   const given = [...journal.values.values()].map((value) => value?.result);
   const deny = [...given, ...results].find((result) => result?.deny !== void 0)?.deny;
+  const output = results.find((result) => result.output)?.output;
   const mayDeny = hooks.some(({ event }) => session.table.delivery[event]?.deny === "deny" && !isStopEvent(event));
-  return mayDeny && deny !== void 0 ? { deny: deny || error } : { message: results[0]?.message };
+  return mayDeny && deny !== void 0 ? { deny: deny || error } : { message: results[0]?.message, output };
 }
 var emptyInput = (event) => ({
   hook_event_name: event,
@@ -1825,7 +2183,7 @@ function decodeToolCall(base, { as, keys = {}, implied = {}, named, shell: shell
   const name = typeof as === "string" ? as : as[0];
   const fromOwn = (own) => renameKeys(own, keys);
   const toOwn = (toolInput2) => {
-    const own = renameKeys(toolInput2, Object.fromEntries(Object.entries(keys).map(([from, to]) => [to, from])));
+    const own = ownArguments(toolInput2, keys);
     for (const key in implied) {
       if (own[key] !== implied[key]) throw new Error(`${named ?? name} has no ${key} to change`);
       delete own[key];
@@ -1854,6 +2212,7 @@ function resolveWithHome(cwd, file) {
   return path_default.resolve(cwd, file.replace(/^~(?=[\\/]|$)/, home));
 }
 var ownMcpPrefixes = ({ plugin, mcpServers }) => mcpServers.map((server) => server.replace(/[^\w-]/g, "_")).map((server) => ({ full: `mcp__plugin_${plugin}_${server}__`, short: `mcp__${server}__` }));
+var ownArguments = (toolInput, keys = {}) => renameKeys(toolInput, Object.fromEntries(Object.entries(keys).map(([from, to]) => [to, from])));
 function renameKeys(object, names) {
   const renamed = { ...object };
   for (const from in names) {
@@ -1888,11 +2247,18 @@ function replyText(answer) {
   const text = asciiJson(answer);
   return text === "{}" ? "" : text;
 }
-function claudeReply(event, reply) {
-  const beforeTool = event === "PreToolUse" || event === "PreSkillShellCommand";
-  const decision = beforeTool ? toolDecision(reply) : event === "PermissionRequest" ? permission(reply) : void 0;
-  const { context, message, terminal, deny, halt } = reply;
-  const own = { ...decision, additionalContext: context };
+var ASKING = ["PreToolUse", "PreSkillShellCommand", "PreModelSwitch"];
+function claudeReply(event, reply, raw = {}) {
+  const { context, message, terminal, deny, halt, output, answer } = reply;
+  if (event === "WorktreeCreate") return asText(answer?.worktreePath) ?? "";
+  const isRequest = event === "PermissionRequest";
+  const decision = ASKING.includes(event) ? toolDecision(reply) : isRequest ? permission(reply) : void 0;
+  const own = {
+    ...decision,
+    additionalContext: context,
+    updatedToolOutput: output === void 0 ? void 0 : toolOutput(raw.tool_name, raw.tool_response).replaced(output),
+    ...!isRequest && answer
+  };
   return replyText({
     hookSpecificOutput: Object.values(own).some((value) => value !== void 0) ? { hookEventName: event, ...own } : void 0,
     ...!decision && deny !== void 0 && { decision: "block", reason: deny },
@@ -1907,26 +2273,48 @@ function toolDecision({ deny, halt, ask, allow, input }) {
   if (ask !== void 0) return { permissionDecision: "ask", permissionDecisionReason: ask, updatedInput: input };
   return { permissionDecision: allow ? "allow" : void 0, updatedInput: input };
 }
-function permission({ deny, halt, allow, input }) {
+function permission({ deny, halt, allow, input, answer }) {
   const refusal = deny ?? halt;
-  if (refusal === void 0) return { decision: allow ? { behavior: "allow", updatedInput: input } : void 0 };
+  if (refusal === void 0)
+    return { decision: allow ? { behavior: "allow", updatedInput: input, ...answer } : void 0 };
   return { decision: { behavior: "deny", message: refusal, interrupt: halt === void 0 ? void 0 : true } };
 }
+
+// build/util/quote.ts
+var shQuote = (text) => `'${text.replaceAll("'", "'\\''")}'`;
+var psQuote = (text) => `'${text.replace(/['\u2018-\u201b]/g, "$&$&")}'`;
 
 // build/hosts/claude/quirks.ts
 var protocol = (decoding2) => ({
   variables: decoding2.variables,
-  // A skill's inline command fires no PreToolUse, but its own event has the same keys.
-  decode: (native, raw, context) => (native === "PreSkillShellCommand" ? ["PreToolUse", native] : [native]).map(
-    (event) => decodeDirect({ ...raw, hook_event_name: event }, decoding2, context)
-  ),
-  encode: claudeReply
+  decode(native, raw, context) {
+    if (native === "UserPromptSubmit" && isTaskNotification(raw)) return [];
+    return (native === "PreSkillShellCommand" ? ["PreToolUse", native] : [native]).map(
+      (event) => decodeDirect({ ...raw, hook_event_name: event }, decoding2, context)
+    );
+  },
+  encode: claudeReply,
+  takesOutput: (raw, text) => toolOutput(raw.tool_name, raw.tool_response).replaced(text) !== void 0,
+  storeEnv(env) {
+    const lines = Object.entries(env).map(([name, value]) => `export ${name}=${shQuote(String(value))}
+`);
+    const file = process.env[decoding2.variables.envFile ?? ""];
+    if (!file) throw new Error("Claude Code gave the hook no CLAUDE_ENV_FILE, which on Windows takes Git Bash");
+    fs_default.appendFileSync(file, `
+${lines.join("")}`);
+  }
 });
+function isTaskNotification({ prompt, transcript_path }) {
+  const [, id] = /^<task-notification>\s*<task-id>([\w-]+)<.*<\/task-notification>\s*$/s.exec(String(prompt)) ?? [];
+  const transcript = String(transcript_path);
+  return id !== void 0 && fs_default.existsSync(transcript) && fs_default.readFileSync(transcript).includes(`Id":"${id}"`);
+}
 
 // build/model/script.ts
-var PLACEHOLDER = /\$\{(CLAUDE_PLUGIN_ROOT|CLAUDE_PLUGIN_DATA|CLAUDE_PROJECT_DIR)\}/g;
+var PLACEHOLDER = /\$\{(CLAUDE_PLUGIN_ROOT|CLAUDE_PLUGIN_DATA|CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_OPTION_\w+)\}/g;
 var PLAIN_TEXT_IS_CONTEXT = ["SessionStart", "UserPromptSubmit", "UserPromptExpansion"];
 var isPython = (program) => /(^|\/)(py|python[\d.]*)$/.test(program);
+var takingArguments = (line) => /\$\{?[1-9@*]/.test(line) ? line : `${line.trimEnd()} "$@"`;
 
 // build/runtime/script/answer.ts
 var LOOKS_LIKE_ANSWER = /[{,]\s*["']?(hookSpecificOutput|permissionDecision|decision|continue|behavior)["']?\s*:/;
@@ -1937,23 +2325,25 @@ var NO_INTERPRETER = /^((.*[\\/])?env|pyenv|rbenv|nodenv): |^No (preset )?versio
 var NO_PROGRAM = /^(\S*[\\/])?(ba|da|z|k)?sh(\.exe)?: .*(not found|No such file|Permission denied)/m;
 var UV_FAILURE = /^error: (Failed to|Request failed|No interpreter found|No download found)/m;
 var SYNTAX_ERROR = /^(.*?): (-c: )?(line )?\d+: (syntax error|unexpected EOF)/im;
-var UNDELIVERED = ["updatedToolOutput", "updatedMCPToolOutput"];
-function readAnswer({ code, stdout, stderr }, { hook, input }, { protocol: protocol2, pluginRoot }) {
+function readAnswer(exit2, { hook, input }, { protocol: protocol2, pluginRoot }, dialect) {
+  if (!exit2.stdout.trim() && failedToLaunch(exit2.code, exit2.stderr.trim(), hook)) return { broken: exit2.stderr.trim() };
+  const { code, stdout, stderr } = dialect?.asClaudeExit(exit2, input) ?? exit2;
   const text = stdout.trim().replace(/^\{\s*"async"\s*:\s*true[^{}]*\}\s*/, "");
   const complaint = stderr.trim();
-  if (!text && failedToLaunch(code, complaint, hook)) return { broken: complaint };
-  const outcome = readOutput(text, input, protocol2);
+  const outcome = readOutput(text, input, dialect ?? protocol2);
   if (code === 2) {
     const culprit = SYNTAX_ERROR.exec(complaint.slice(-2e3))?.[1];
     if (culprit?.startsWith(pluginRoot) || culprit === "/bin/sh") return failed(complaint, outcome?.result);
-    const { context, message, deny } = outcome?.result ?? {};
-    return { result: { context, message, deny: deny || complaint } };
+    const { context, message, output, deny } = outcome?.result ?? {};
+    return { result: { context, message, output, deny: deny || complaint } };
   }
   if (outcome) return outcome;
   if (code !== 0)
     return {
       error: `${code === null ? "was killed" : `exited with ${code}`}${complaint && `: ${complaint.slice(-500)}`}`
     };
+  if (text && input.hook_event_name === "WorktreeCreate")
+    return { result: { answer: { worktreePath: text.split("\n").at(-1) } } };
   return text && PLAIN_TEXT_IS_CONTEXT.includes(input.hook_event_name) ? { result: { context: text } } : {};
 }
 function failedToLaunch(code, complaint, { action }) {
@@ -1973,14 +2363,7 @@ function readOutput(text, input, protocol2) {
   const denial = answers.map((answer) => read2(answer).result).find((result) => result?.deny !== void 0);
   return failed("printed something that looks like an answer but is not exactly one JSON object", denial);
 }
-function parseObject(text) {
-  try {
-    return text.trimStart().startsWith("{") ? JSON.parse(text) : void 0;
-  } catch {
-    return void 0;
-  }
-}
-function readJson(answer, { hook_event_name: event, tool_input }, protocol2) {
+function readJson(answer, { hook_event_name: event, tool_name, tool_input }, protocol2) {
   const problems = [];
   const field = (from, key, valid) => {
     const value = from[key];
@@ -1992,12 +2375,18 @@ function readJson(answer, { hook_event_name: event, tool_input }, protocol2) {
   };
   const specific = field(answer, "hookSpecificOutput", "object") ?? {};
   if (answer.hookSpecificOutput && specific.hookEventName !== event) problems.push(`"hookEventName" must be ${event}`);
-  for (const key of ["permissionDecision", "additionalContext", "updatedInput"]) {
+  for (const key of [
+    "permissionDecision",
+    "additionalContext",
+    "updatedInput",
+    "updatedToolOutput",
+    "updatedMCPToolOutput"
+  ]) {
     if (key in answer) problems.push(`"${key}" belongs inside hookSpecificOutput`);
   }
-  for (const key of [...UNDELIVERED, ...protocol2.undeliverable ?? []])
+  for (const key of protocol2.undeliverable ?? [])
     if (key in answer || key in specific) problems.push(`"${key}" cannot be delivered`);
-  if (specific.permissionDecision !== void 0 && event !== "PreToolUse")
+  if (specific.permissionDecision !== void 0 && !["PreToolUse", "PreModelSwitch", "PreSkillShellCommand"].includes(event))
     problems.push('"permissionDecision" is for PreToolUse');
   if (specific.decision !== void 0 && event !== "PermissionRequest")
     problems.push('a nested "decision" is for PermissionRequest');
@@ -2018,6 +2407,10 @@ function readJson(answer, { hook_event_name: event, tool_input }, protocol2) {
   const updated = field(specific, "updatedInput", "object") ?? field(request, "updatedInput", "object");
   const cleared = Object.keys(asObject(tool_input)).map((key) => [key, void 0]);
   if (updated) result.input = { ...Object.fromEntries(cleared), ...updated };
+  const replacement = specific.updatedToolOutput ?? specific.updatedMCPToolOutput;
+  if (replacement !== void 0) result.output = toolOutput(tool_name, replacement).text;
+  const given = Object.keys(answerFields(event)).map((key) => [key, specific[key] ?? request[key]]);
+  if (given.some(([, value]) => value !== void 0)) result.answer = Object.fromEntries(given);
   if (isStopEvent(event) && result.context)
     Object.assign(result, { deny: result.deny ?? result.context, context: void 0 });
   return problems.length ? failed(`gave an invalid answer: ${problems.join("; ")}`, result) : { result };
@@ -2025,36 +2418,42 @@ function readJson(answer, { hook_event_name: event, tool_input }, protocol2) {
 
 // build/runtime/script/launch.ts
 var windows = process.platform === "win32";
+var IN_UTF8 = "$OutputEncoding = [Console]::InputEncoding = [Console]::OutputEncoding = [Text.UTF8Encoding]::new()\n";
+var withValues = (text, variables) => text.replace(PLACEHOLDER, (_, name) => variables[name] ?? "");
 function commandLine(action, variables) {
-  if (action.kind === "command") {
-    if (windows && action.windows)
-      return [...need([["pwsh"], ["powershell"]], variables), "-NoProfile", "-Command", keepingExit(action.windows)];
-    if (!action.posix) throw new Error("it has no command for this system");
-    return [...need([[windows ? "bash" : "/bin/sh"]], variables), "-c", action.posix];
+  if (action.kind !== "script" && action.kind !== "command") throw new Error("it is not a script");
+  const args = action.args?.map((arg) => withValues(arg, variables)) ?? [];
+  if (action.kind === "script") {
+    const file = path_default.join(variables.CLAUDE_PLUGIN_ROOT, action.file);
+    if (!fs_default.existsSync(file)) throw new Error(`${action.file} is missing; reinstall the plugin`);
+    return [...need(action.interpreters, variables), file.replaceAll(path_default.sep, "/"), ...args];
   }
-  if (action.kind !== "script") throw new Error("it is not a script");
-  const file = path_default.join(variables.CLAUDE_PLUGIN_ROOT, action.file);
-  if (!fs_default.existsSync(file)) throw new Error(`${action.file} is missing; reinstall the plugin`);
-  const args = action.args.map((arg) => arg.replace(PLACEHOLDER, (_, name) => variables[name]));
-  return [...need(action.interpreters, variables), file, ...args];
+  if (windows && action.windows) {
+    const line = [action.windows.trimEnd(), ...args.map(psQuote)].join(" ");
+    return [...need([["pwsh"], ["powershell"]], variables), "-NoProfile", "-Command", IN_UTF8 + keepingExit(line)];
+  }
+  if (!action.posix) throw new Error("it has no command for this system");
+  const shell2 = need([[windows ? "bash" : "/bin/sh"]], variables);
+  return args.length ? [...shell2, "-c", takingArguments(action.posix), "/bin/sh", ...args] : [...shell2, "-c", action.posix];
 }
 var keepingExit = (line) => `${line}
 if (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE }; exit 1 }`;
 function need(candidates, variables) {
-  for (const [name = "", ...args] of candidates) {
-    const program = name === "node" ? process.execPath : findProgram(name);
-    if (program && (!isPython(name) || isRealPython(program, variables.CLAUDE_PLUGIN_DATA))) return [program, ...args];
+  for (const [name2 = "", ...args] of candidates) {
+    const program = name2 === "node" ? process.execPath : findProgram(name2);
+    if (program && (!isPython(name2) || isRealPython(program, variables.CLAUDE_PLUGIN_DATA))) return [program, ...args];
   }
-  throw new Error(`${path_default.basename(candidates[0]?.[0] ?? "")} is not installed, or not on PATH`);
+  const name = path_default.basename(candidates[0]?.[0] ?? "");
+  const comesWithGit = windows && /^(ba)?sh$/.test(name);
+  throw new Error(`${name} is not installed, or not on PATH${comesWithGit ? "; it comes with Git for Windows" : ""}`);
 }
 function findProgram(name) {
+  if (windows) return findOnWindows(name);
   const dirs = (process.env.PATH ?? "").split(path_default.delimiter).filter((dir) => path_default.isAbsolute(dir));
-  const gitShells = windows ? dirs.filter((dir) => /[\\/]git[\\/]cmd\\?$/i.test(dir)).map((dir) => `${dir}/../bin`) : [];
-  const files = path_default.isAbsolute(name) ? [name] : [...gitShells, ...dirs].map((dir) => path_default.join(dir, name));
-  return files.map((file) => windows ? `${file}.exe` : file).find(isProgram);
+  return (path_default.isAbsolute(name) ? [name] : dirs.map((dir) => path_default.join(dir, name))).find(isProgram);
 }
 function isProgram(file) {
-  if (!fs_default.existsSync(file) || !windows && fs_default.existsSync(`${file}/`)) return false;
+  if (!fs_default.existsSync(file) || fs_default.existsSync(`${file}/`)) return false;
   try {
     fs_default.accessSync(file, fs_default.constants.X_OK);
     return true;
@@ -2066,7 +2465,9 @@ function isRealPython(program, dataDir) {
   const proof = path_default.join(dataDir, PYTHON_PROOF);
   if (fs_default.existsSync(proof) && fs_default.readFileSync(proof, "utf8") === `${program}
 `) return true;
-  if (childProcess().spawnSync(program, ["-c", ""], { stdio: "ignore", timeout: 1e4 }).status !== 0) return false;
+  const trial = spawnable(program, ["-c", ""], process.env);
+  const options = { ...trial.options, stdio: "ignore", timeout: 1e4, windowsHide: true };
+  if (childProcess().spawnSync(trial.program, trial.args, options).status !== 0) return false;
   try {
     fs_default.writeFileSync(proof, `${program}
 `);
@@ -2075,34 +2476,132 @@ function isRealPython(program, dataDir) {
   return true;
 }
 
+// build/runtime/script/env-file.ts
+var SHELL_OWN = ["_", "SHLVL", "PWD", "OLDPWD"];
+var LIMIT_MS = 5e3;
+var PLAIN_EXPORT = /^export (\w+)=(?:'([^']*)'|"([^"$`\\]*)"|([\w@%+=:,./-]*))$/;
+var SOURCE_AND_LIST = `
+list() { "$1" -e 'console.log(JSON.stringify(process.env))'; }
+list "$2"
+. "$1" >/dev/null 2>&1
+list "$2"`;
+function withEnvFile(outcome, file, env) {
+  if (!fs_default.existsSync(file)) return outcome;
+  try {
+    if (!fs_default.statSync(file).size) return outcome;
+    const changed = process.platform === "win32" && plainExports(file) || changedByShell(file, env);
+    return changed.length ? { ...outcome, result: { ...outcome.result, env: Object.fromEntries(changed) } } : outcome;
+  } catch {
+    return { ...outcome, ...failed("what it wrote to CLAUDE_ENV_FILE could not be run by a shell", outcome.result) };
+  } finally {
+    fs_default.rmSync(file, { force: true });
+  }
+}
+function changedByShell(file, env) {
+  const words = ["-c", SOURCE_AND_LIST, "sh", file, process.execPath];
+  const { program, args, options } = spawnable(findProgram("bash") ?? "/bin/sh", words, env);
+  const { stdout } = childProcess().spawnSync(program, args, {
+    ...options,
+    encoding: "utf8",
+    timeout: LIMIT_MS,
+    windowsHide: true
+  });
+  const [before, after] = stdout.trim().split("\n");
+  const former = JSON.parse(before);
+  return Object.entries(JSON.parse(after)).filter(
+    ([name, value]) => former[name] !== value && /^\w+$/.test(name) && !SHELL_OWN.includes(name)
+  );
+}
+function plainExports(file) {
+  const bytes = fs_default.readFileSync(file);
+  const lines = bytes.toString(bytes.includes(0) ? "utf16le" : "utf8").split("\n").map((line) => line.trim());
+  const found = [];
+  for (const line of lines.filter(Boolean)) {
+    const [, name, inSingle, inDouble, bare = ""] = PLAIN_EXPORT.exec(line) ?? [];
+    if (!name) return void 0;
+    found.push([name, inSingle ?? inDouble ?? bare]);
+  }
+  return found;
+}
+
+// build/model/dialect.ts
+var dialectFile = (host) => `${host}-dialect.cjs`;
+
+// build/runtime/script/world.ts
+function worldOf(session, call, mark) {
+  const { hook } = call;
+  const input = withTranscript(session, call);
+  const { table: table2, protocol: protocol2 } = session;
+  const program = hook.action;
+  const dialect = program.dialect ? session.loader.share(dialectFile(program.dialect)) : void 0;
+  const folders = {
+    CLAUDE_PLUGIN_ROOT: session.pluginRoot,
+    CLAUDE_PLUGIN_DATA: session.dataDir(),
+    CLAUDE_PROJECT_DIR: session.launchDir
+  };
+  const needsFile = !protocol2.variables.envFile && table2.delivery[hook.event]?.env;
+  const envFile = needsFile ? emptyFile(`${folders.CLAUDE_PLUGIN_DATA}/env-${mark}`) : void 0;
+  const env = {
+    // Python would write its cache into the plugin, which some hosts take for tampering.
+    PYTHONPYCACHEPREFIX: `${folders.CLAUDE_PLUGIN_DATA}/pycache`,
+    // On Windows it would read the payload in the system's code page.
+    ...process.platform === "win32" && { PYTHONIOENCODING: "utf-8" },
+    ...process.env,
+    ...folders,
+    ...dialect?.variables(folders, input),
+    CLAUDE_ENV_FILE: protocol2.variables.envFile ? process.env[protocol2.variables.envFile] : envFile
+  };
+  const own = Object.entries(program.env ?? {}).map(([name, value]) => [name, withValues(value, env)]);
+  const { output, ...asClaudeSends } = input;
+  const payload = dialect?.payload(input, program.dialect === table2.host ? session.raw : {}) ?? asClaudeSends;
+  return {
+    payload: `${JSON.stringify(payload)}
+`,
+    env: { ...env, ...Object.fromEntries(own), [RUN_MARK]: mark },
+    dialect,
+    envFile
+  };
+}
+function emptyFile(file) {
+  try {
+    fs_default.writeFileSync(file, "", { mode: 384 });
+    return file;
+  } catch {
+    return void 0;
+  }
+}
+
 // build/runtime/script/script.ts
 var LINGER_MS = 50;
 var running = /* @__PURE__ */ new Map();
 var watchingSignals = false;
-function runScript(session, call, limitMs, mark) {
+async function runScript(session, call, limitMs, mark) {
+  let world;
+  try {
+    world = worldOf(session, call, mark);
+  } catch (cause) {
+    return { broken: describe(cause) };
+  }
+  const outcome = await runProgram(session, call, world, limitMs, mark);
+  return world.envFile ? withEnvFile(outcome, world.envFile, world.env) : outcome;
+}
+function runProgram(session, call, { payload, env, dialect }, limitMs, mark) {
   return new Promise((resolve) => {
     const { action } = call.hook;
-    const payload = `${JSON.stringify(call.input)}
-`;
     passSignalsOn();
     let child;
     let stdin;
     try {
-      const variables = {
-        CLAUDE_PLUGIN_ROOT: session.pluginRoot,
-        CLAUDE_PLUGIN_DATA: session.dataDir(),
-        CLAUDE_PROJECT_DIR: session.launchDir
-      };
-      const [program = "", ...args] = commandLine(action, variables);
-      const defaults = { PYTHONPYCACHEPREFIX: `${variables.CLAUDE_PLUGIN_DATA}/pycache` };
-      const options = {
-        env: { ...defaults, ...process.env, ...variables, [RUN_MARK]: mark },
-        // A session of its own, so that its `kill 0` spares the host. That costs it the terminal.
-        detached: process.platform !== "win32" && !("terminal" in action),
-        windowsHide: true
-      };
-      stdin = inputFile(variables.CLAUDE_PLUGIN_DATA, payload);
-      child = childProcess().spawn(program, args, { ...options, stdio: [stdin ?? "pipe", "pipe", "pipe"] });
+      const [name = "", ...words] = commandLine(action, env);
+      const { program, args, options } = spawnable(name, words, env);
+      const detached = process.platform !== "win32" && !("terminal" in action);
+      stdin = inputFile(env.CLAUDE_PLUGIN_DATA, payload);
+      child = childProcess().spawn(program, args, {
+        ...options,
+        detached,
+        windowsHide: true,
+        stdio: [stdin ?? "pipe", "pipe", "pipe"]
+      });
     } catch (cause) {
       return resolve({ broken: describe(cause) });
     } finally {
@@ -2124,7 +2623,7 @@ function runScript(session, call, limitMs, mark) {
     });
     const read2 = () => finish(() => {
       const [stdout = "", stderr = ""] = output.map((chunks) => Buffer.concat(chunks).toString());
-      return readAnswer({ code: child.exitCode, stdout, stderr }, call, session);
+      return readAnswer({ code: child.exitCode, stdout, stderr }, call, session, dialect);
     });
     let timer = setTimeout(() => abandon(timedOut(limitMs)), limitMs);
     let awaited = 3;
@@ -2184,7 +2683,7 @@ async function runShared(table2, call, run) {
   if (!first) {
     const outcome = await run();
     const { result, error } = outcome;
-    const decision2 = { result: { ...verdictOf(result), input: result?.input } };
+    const decision2 = { result: { ...verdictOf(result), input: result?.input, output: result?.output } };
     save(file, error || outcome.broken ? void 0 : mine(decision2));
     const tool_input = result?.input && { ...asObject(call.input.tool_input), ...result.input };
     if (tool_input) save(fileFor({ ...call.input, tool_input }), mine({}));
@@ -2193,7 +2692,14 @@ async function runShared(table2, call, run) {
   const decision = fromStored(first.decision ?? {});
   if (first.sourceHash === table2.sourceHash || !eventInfo(call.hook.event).results.includes("deny")) return decision;
   const own = await run();
-  return { ...own, result: { ...verdictOf(own.result), input: decision.result?.input } };
+  return {
+    ...own,
+    result: {
+      ...verdictOf(own.result),
+      input: decision.result?.input,
+      output: own.result?.output ?? decision.result?.output
+    }
+  };
 }
 async function firstClaim(file, leaderFile, mine) {
   try {
@@ -2273,7 +2779,7 @@ function hasAnswerSince(transcript, size, mark) {
   const bytes = fs_default.readFileSync(transcript);
   return bytes.length < size || bytes.includes(mark, size);
 }
-var markerOf = ({ dataDir, table: table2, id }) => path_default.join(privateDir(path_default.join(dataDir(), deferredDir(table2.copy))), fileNameFor(id));
+var markerOf = ({ dataDir, table: table2, id, raw }) => path_default.join(privateDir(path_default.join(dataDir(), deferredDir(table2.copy))), fileNameFor(asText(raw.session_id) ?? id));
 function owedEvents({ session_id, cwd, transcript_path }, owed, marked) {
   const decoded = (event, fields) => ({
     event,
@@ -2313,8 +2819,134 @@ function isRepeat({ state, table: table2 }, { hook_event_name, reason }) {
   return repeat;
 }
 
+// build/runtime/dispatch/rewrite-offer.ts
+var OFFERS = "hookwright:offered-rewrites";
+var MAX_OFFERS = 20;
+function offerRewrite(session, rewritten, hookId) {
+  const { raw, state, settings, table: table2 } = session;
+  const sent = asObject(raw.tool_input);
+  const keys = Object.keys({ ...sent, ...rewritten }).sort();
+  const changed = keys.filter((key) => JSON.stringify(sent[key]) !== JSON.stringify(rewritten[key]));
+  const valuesIn = (input) => Object.fromEntries(changed.map((key) => [key, input[key] ?? null]));
+  const hashOf = (input) => sha256(JSON.stringify([raw.tool_name, valuesIn(input)]));
+  if (!changed.length) return void 0;
+  try {
+    if (state.get(OFFERS)?.includes(hashOf(sent))) return void 0;
+    state.update(OFFERS, (offers = []) => [...offers, hashOf(rewritten)].slice(-MAX_OFFERS));
+  } catch {
+  }
+  const offer = JSON.stringify(settings ? settings.hide(valuesIn(rewritten)) : valuesIn(rewritten));
+  return `The hook ${table2.plugin}/${hookId} changes this call, so it did not run. Make it again with exactly these arguments changed (null means leave it out): ${offer}`;
+}
+
+// build/model/options.ts
+var OPTION_PREFIX = "CLAUDE_PLUGIN_OPTION_";
+var optionVariable = (name) => OPTION_PREFIX + name.toUpperCase().replace(/\W/g, "_");
+var optionText = (value) => String(value);
+function fitsOption({ type }, value) {
+  if (type === "list") return Array.isArray(value) && value.every((item) => typeof item === "string");
+  return type === "number" ? Number.isFinite(value) : typeof value === type;
+}
+var EXPECTED_VALUE = {
+  string: "text",
+  number: "a number",
+  boolean: "true or false",
+  list: "a list of texts"
+};
+
+// build/runtime/store/options.ts
+function readOptions({ plugin, options, config = {}, launchDir, variableFiles }) {
+  const problems = [];
+  const values = {};
+  for (const [name, option] of Object.entries(options)) if (option.default !== void 0) values[name] = option.default;
+  function take2(given, place, by) {
+    for (const [name, value] of Object.entries(given)) {
+      const option = Object.hasOwn(options, name) ? options[name] : void 0;
+      const ignore = (why) => problems.push(`${JSON.stringify(name)} in ${place} ${why}, so it is ignored.`);
+      if (name === "$schema" || !option && by === "user" && Object.hasOwn(config, name)) continue;
+      if (!option) ignore(`is not one of the options (${Object.keys(options).join(", ")})`);
+      else if (by === "project" && !option.project) ignore("cannot be set by a repository");
+      else if (by === "user" && option.locked) ignore("is locked");
+      else if (fitsOption(option, value)) values[name] = value;
+      else ignore(`must be ${EXPECTED_VALUE[option.type]}`);
+    }
+  }
+  const projectDir = gitRoot(launchDir) ?? launchDir;
+  const projectFile = path_default.join(projectDir, ".agents", `${plugin}.json`);
+  take2(readSettings(projectFile, problems), projectFile, "project");
+  const userFile = userConfigFile(plugin, launchDir) ?? "";
+  const user = readSettings(userFile, problems);
+  take2(user, userFile, "user");
+  for (const [name, option] of variableFiles ? Object.entries(options) : []) {
+    const text = process.env[optionVariable(name)];
+    if (!text || text === String(option.default)) continue;
+    const file = fileNaming(optionVariable(name), launchDir, projectDir, variableFiles ?? []);
+    take2({ [name]: fromText(text, option) }, file ?? "the plugin's settings", file ? "project" : "user");
+  }
+  const unchecked = Object.entries(user).filter(([name]) => Object.hasOwn(config, name));
+  return { values, config: { ...mergeDeep(config, Object.fromEntries(unchecked)), ...values }, problems };
+}
+function readSettings(file, problems) {
+  try {
+    if (!fs_default.existsSync(file)) return {};
+    const value = fs_default.statSync(file).isFile() && parseLooseJson(fs_default.readFileSync(file));
+    if (isObject(value)) return value;
+  } catch {
+  }
+  problems.push(`${file} is not one JSON object in UTF-8, so it is ignored.`);
+  return {};
+}
+function fromText(text, { type }) {
+  if (type === "number") return Number(text);
+  if (type === "boolean") return text === "true" || (text === "false" ? false : text);
+  return type === "list" ? text.split(",").map((item) => item.trim()) : text;
+}
+function fileNaming(variable2, launchDir, projectDir, names) {
+  const naming = new RegExp(`\\b${variable2}\\b`);
+  for (let dir = launchDir; ; dir = path_default.dirname(dir)) {
+    const found = names.map((name) => path_default.join(dir, name)).find((file) => fs_default.existsSync(file) && fs_default.statSync(file).isFile() && naming.test(fs_default.readFileSync(file, "utf8")));
+    if (found || dir === projectDir || dir === path_default.dirname(dir)) return found;
+  }
+}
+
+// build/runtime/dispatch/settings.ts
+var HIDDEN = "[secret]";
+function openSettings({ table: table2, protocol: protocol2, launchDir }) {
+  const { plugin, config, options = {}, copy } = table2;
+  const variableFiles = copy === "plugin" ? protocol2.variables.optionsBeside : void 0;
+  const settings = readOptions({ plugin, config, options, launchDir, variableFiles });
+  for (const name of Object.keys(options)) {
+    const value = settings.values[name];
+    if (value === void 0) delete process.env[optionVariable(name)];
+    else process.env[optionVariable(name)] = optionText(value);
+  }
+  const secrets = Object.entries(settings.values).flatMap(([name, value]) => options[name]?.secret ? value : []).flatMap((value) => spellingsOf(String(value))).filter(Boolean).sort((a, b) => b.length - a.length);
+  return { ...settings, hide: (value) => secrets.length ? hidden(value, secrets) : value };
+}
+var spellingsOf = (secret) => [
+  secret,
+  JSON.stringify(secret).slice(1, -1),
+  new URLSearchParams({ "": secret }).toString().slice(1)
+];
+function hidden(value, secrets) {
+  if (typeof value === "string")
+    return secrets.reduce((text, secret) => text.replaceAll(secret, HIDDEN), value);
+  if (Array.isArray(value)) return value.map((item) => hidden(item, secrets));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, hidden(item, secrets)]));
+}
+
 // build/runtime/dispatch/extras.ts
-var extras = { runScript, runShared, deferEvents, withUndelivered, startBackground, runBackground };
+var extras = {
+  runScript,
+  runShared,
+  deferEvents,
+  withUndelivered,
+  startBackground,
+  runBackground,
+  openSettings,
+  offerRewrite
+};
 
 // build/start
 dispatch(table, protocol(decoding), loader, extras);

@@ -2,9 +2,61 @@
 # The manifest runs this text with the entry's key as its argument. A broken install warns, and never blocks.
 param($hwEntry = $hwEntry)
 
+# The line has the payload already if the host piped it in.
+$hwPayload = if ($hwIn) { $hwIn -join "`n" } else { $null }
+
+# Other hosts load this build too, and speak protocols of their own.
+# Prints the notice once a session. Of the hooks that start together, only one can make the file.
+function Write-Notice($format, $notice, $payload) {
+  $session = if ($payload -cmatch '"session_?[iI]d": *"([\w-]+)"') { $Matches[1] } else { Get-Date -Format yyyy-MM-dd }
+  $told = Join-Path ([IO.Path]::GetTempPath()) "hookwright-told-memory-$session"
+  try { [IO.File]::Open($told, 'CreateNew').Close() } catch { if (Test-Path -LiteralPath $told) { return } }
+  $format.Replace('%s', $notice)
+}
+if ("$env:COPILOT_PLUGIN_ROOT") {
+  if ($null -eq $hwPayload) { $hwPayload = [IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd() }
+  $hwNotice = 'This copy of the memory plugin is built for Claude Code, so only some of its hooks work in Copilot CLI. Install its build for Copilot CLI.'
+  if ($hwEntry -cin 'SessionStart.briefing', '_ovzh', 'SessionStart.sync-report', '_xibj', 'UserPromptSubmit', '_ucpk', 'PostToolUse', '_tsu0', 'SessionEnd', '_d49w') { Write-Notice '{"type":"progress","message":"%s"}' $hwNotice $hwPayload }
+}
+if ("$env:VSCODE_CWD" -and -not $env:CLAUDE_PLUGIN_DATA) {
+  if ($null -eq $hwPayload) { $hwPayload = [IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd() }
+  if (-not $hwPayload.Trim() -or $hwPayload.Contains('"timestamp":')) {
+    $hwNotice = 'This copy of the memory plugin is built for Claude Code, so its hooks do not run in the Local harness of VS Code. Choose another harness for the session.'
+    if ($hwEntry -cin 'SessionStart.briefing', '_ovzh', 'SessionStart.sync-report', '_xibj', 'UserPromptSubmit', '_ucpk', 'PostToolUse', '_tsu0', 'SessionEnd', '_d49w') { Write-Notice '{"systemMessage":"%s"}' $hwNotice $hwPayload }
+    exit 0
+  }
+}
+if ("$env:CURSOR_VERSION") {
+  if ($null -eq $hwPayload) { $hwPayload = [IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd() }
+  if (-not $hwPayload.Trim() -or $hwPayload.Contains('"cursor_version":')) {
+    $hwOwn = Get-Item "$([WildcardPattern]::Escape($HOME))/.cursor/plugins/local/*/.cursor-plugin/plugin.json", "$([WildcardPattern]::Escape($HOME))/.cursor/plugins/cache/*/*/*/.cursor-plugin/plugin.json" -Force -ErrorAction Ignore
+    if ($hwOwn | Select-String '^  "name": "memory"') { exit 0 }
+    $hwNotice = 'This copy of the memory plugin is built for Claude Code, so its hooks do not run in Cursor. Install its build for Cursor.'
+    if ($hwEntry -cin 'SessionStart.briefing', '_ovzh', 'SessionStart.sync-report', '_xibj', 'UserPromptSubmit', '_ucpk', 'PostToolUse', '_tsu0') { Write-Notice '{"additional_context":"Tell the user this, once: %s"}' $hwNotice $hwPayload }
+    exit 0
+  }
+}
+if ("$env:DROID_PLUGIN_ROOT") {
+  if ($null -eq $hwPayload) { $hwPayload = [IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd() }
+  if (-not $hwPayload.Trim() -or $hwPayload.Contains('.factory')) {
+    $hwOwn = Get-Item "$([WildcardPattern]::Escape($HOME))/.factory/plugins/cache/*/*/*/.factory-plugin/built-for-droid.json" -Force -ErrorAction Ignore
+    if ($hwOwn | Select-String '^  "name": "memory"') { exit 0 }
+    $hwNotice = 'This copy of the memory plugin is built for Claude Code, so its hooks do not run in Droid. Install its build for Droid.'
+    if ($hwEntry -cin 'SessionStart.briefing', '_ovzh', 'SessionStart.sync-report', '_xibj', 'SessionStart-other-host') { Write-Notice '{"hookSpecificOutput":{"additionalContext":"Tell the user this, once: %s"}}' $hwNotice $hwPayload }
+    exit 0
+  }
+}
+if ("$env:QWEN_PROJECT_DIR") {
+  if ($null -eq $hwPayload) { $hwPayload = [IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd() }
+  if (-not $hwPayload.Trim() -or $hwPayload.Contains('"timestamp":')) {
+    $hwNotice = 'This copy of the memory plugin is built for Claude Code, so its hooks do not run in Qwen Code. Install its build for Qwen Code.'
+    if ($hwEntry -cin 'SessionStart.briefing', '_ovzh', 'SessionStart.sync-report', '_xibj', 'SessionStart-other-host') { Write-Notice '{"hookSpecificOutput":{"additionalContext":"Tell the user this, once: %s"}}' $hwNotice $hwPayload }
+    exit 0
+  }
+}
+
 $hwRoot = "$env:CLAUDE_PLUGIN_ROOT"
 $hwOff = "$env:HOOKWRIGHT_DISABLE" -split '[, ]+'
-$hwPayload = $null
 
 function Write-HookWarning($text) {
   if ($hwFormat) { $hwFormat.Replace('%s', $text) } else { [Console]::Error.WriteLine($text) }

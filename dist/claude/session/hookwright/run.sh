@@ -8,6 +8,64 @@ set +aCefmuvx
 unset IFS
 trap 'exit 0' EXIT
 
+# Other hosts load this build too, and speak protocols of their own.
+# Reads the payload and puts it back. It fails if there is one that lacks the text $1.
+hw_peek() {
+  if command -pv sed >/dev/null 2>&1; then hw_peeked=$(command -p sed '/^{"/q'); else IFS= read -r hw_peeked; fi
+  exec <<HW_PAYLOAD
+$hw_peeked
+HW_PAYLOAD
+  case $hw_peeked in '' | *"$1"*) ;; *) return 1 ;; esac
+}
+# Prints the notice $2 in the format $1, once a session. Of the hooks that start together, only one can make the folder.
+hw_tell() {
+  hw_peek ''
+  hw_told=$(printf '%s\n' "$hw_peeked" | command -p sed -n 's/.*"session_\{0,1\}[iI]d": *"\([A-Za-z0-9_-]*\)".*/\1/p')
+  hw_told=${TMPDIR:-/tmp}/hookwright-told-session-${hw_told:-$(command -p date +%F)}
+  command -p mkdir "$hw_told" 2>/dev/null || [ ! -d "$hw_told" ] || return 0
+  printf "$1\n" "$2"
+}
+if [ -n "$COPILOT_PLUGIN_ROOT" ]; then
+  hw_notice='This copy of the session plugin is built for Claude Code, so only some of its hooks work in Copilot CLI. Install its build for Copilot CLI.'
+  case ${2:-$hw_entry} in
+  SessionStart.policy | _59r7 | SessionStart.diagnosis | _cmje | SessionStart.freshness | _mnq4 | SessionStart.drift | _ajwo | SessionStart.notes | _tonq | PreCompact | _fdln | SessionStart.restore-checkpoint | _nvfi | Notification | _wzty) hw_tell '{"type":"progress","message":"%s"}' "$hw_notice" ;;
+  esac
+fi
+if [ -n "$VSCODE_CWD" ] && [ -z "$CLAUDE_PLUGIN_DATA" ] && hw_peek '"timestamp":'; then
+  hw_notice='This copy of the session plugin is built for Claude Code, so its hooks do not run in the Local harness of VS Code. Choose another harness for the session.'
+  case ${2:-$hw_entry} in
+  SessionStart.policy | _59r7 | SessionStart.diagnosis | _cmje | SessionStart.freshness | _mnq4 | SessionStart.drift | _ajwo | SessionStart.notes | _tonq | PreCompact | _fdln | SessionStart.restore-checkpoint | _nvfi | Notification | _wzty) hw_tell '{"systemMessage":"%s"}' "$hw_notice" ;;
+  esac
+  exit 0
+fi
+if [ -n "$CURSOR_VERSION" ] && hw_peek '"cursor_version":'; then
+  for hw_file in "$HOME"/.cursor/plugins/local/*/.cursor-plugin/plugin.json "$HOME"/.cursor/plugins/cache/*/*/*/.cursor-plugin/plugin.json; do
+    ! command -p grep -qs '^  "name": "session"' "$hw_file" || exit 0
+  done
+  hw_notice='This copy of the session plugin is built for Claude Code, so its hooks do not run in Cursor. Install its build for Cursor.'
+  case ${2:-$hw_entry} in
+  SessionStart.policy | _59r7 | SessionStart.diagnosis | _cmje | SessionStart.freshness | _mnq4 | SessionStart.drift | _ajwo | SessionStart.notes | _tonq | SessionStart.restore-checkpoint | _nvfi) hw_tell '{"additional_context":"Tell the user this, once: %s"}' "$hw_notice" ;;
+  esac
+  exit 0
+fi
+if [ -n "$DROID_PLUGIN_ROOT" ] && hw_peek '.factory'; then
+  for hw_file in "$HOME"/.factory/plugins/cache/*/*/*/.factory-plugin/built-for-droid.json; do
+    ! command -p grep -qs '^  "name": "session"' "$hw_file" || exit 0
+  done
+  hw_notice='This copy of the session plugin is built for Claude Code, so its hooks do not run in Droid. Install its build for Droid.'
+  case ${2:-$hw_entry} in
+  SessionStart.policy | _59r7 | SessionStart.diagnosis | _cmje | SessionStart.freshness | _mnq4 | SessionStart.drift | _ajwo | SessionStart.notes | _tonq | SessionStart.restore-checkpoint | _nvfi | SessionStart-other-host) hw_tell '{"hookSpecificOutput":{"additionalContext":"Tell the user this, once: %s"}}' "$hw_notice" ;;
+  esac
+  exit 0
+fi
+if [ -n "$QWEN_PROJECT_DIR" ] && hw_peek '"timestamp":'; then
+  hw_notice='This copy of the session plugin is built for Claude Code, so its hooks do not run in Qwen Code. Install its build for Qwen Code.'
+  case ${2:-$hw_entry} in
+  SessionStart.policy | _59r7 | SessionStart.diagnosis | _cmje | SessionStart.freshness | _mnq4 | SessionStart.drift | _ajwo | SessionStart.notes | _tonq | SessionStart.restore-checkpoint | _nvfi | SessionStart-other-host) hw_tell '{"hookSpecificOutput":{"additionalContext":"Tell the user this, once: %s"}}' "$hw_notice" ;;
+  esac
+  exit 0
+fi
+
 hw_root="$CLAUDE_PLUGIN_ROOT"
 hw_payload=
 
@@ -26,6 +84,8 @@ hw_dispatch() {
   hw_journal= hw_started=yes
   [ "$OS" = Windows_NT ] || { hw_journal=$(hw_attempt); } 3>&1 2>/dev/null
   unset NODE_OPTIONS
+  # A fork is slow on Windows, so the shell stays only if it must deny the call when Node fails.
+  [ "$OS" != Windows_NT ] || exec node "$hw_code/supervise.cjs" "$hw_entry"
   case $hw_journal in
   *'
 done'*) ;;
@@ -92,7 +152,8 @@ hw_reply() {
   exit 0
 }
 
-hw_print() { IFS= read -r hw_text <"$1" && printf '%s\n' "$hw_text"; }
+hw_print() { while IFS= read -r hw_text; do printf '%s\n' "$hw_text"; done <"$1"; }
+hw_print_long() { if command -pv cat >/dev/null 2>&1; then command -p cat "$1"; else hw_print "$1"; fi; }
 
 # A session that began with a plugin built by 0.1.0 gives the key in a variable.
 case ${2:-$hw_entry} in
@@ -124,7 +185,6 @@ SessionStart.notes | _tonq)
   ;;
 PreCompact | _fdln)
   hw_entry=PreCompact hw_format=''
-  case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session[,\ ]*) exit 0 ;; esac
   hw_dispatch
   ;;
 SessionStart.restore-checkpoint | _nvfi)

@@ -2,9 +2,11 @@
 # The manifest runs this text with the entry's key as its argument. A broken install warns, and never blocks.
 param($hwEntry = $hwEntry)
 
+# The line has the payload already if the host piped it in.
+$hwPayload = if ($hwIn) { $hwIn -join "`n" } else { $null }
+
 $hwRoot = "$env:PLUGIN_ROOT"
 $hwOff = "$env:HOOKWRIGHT_DISABLE" -split '[, ]+'
-$hwPayload = $null
 
 function Write-HookWarning($text) {
   if ($hwFormat) { $hwFormat.Replace('%s', $text) } else { [Console]::Error.WriteLine($text) }

@@ -26,6 +26,8 @@ hw_dispatch() {
   hw_journal= hw_started=yes
   [ "$OS" = Windows_NT ] || { hw_journal=$(hw_attempt); } 3>&1 2>/dev/null
   unset NODE_OPTIONS
+  # A fork is slow on Windows, so the shell stays only if it must deny the call when Node fails.
+  [ "$OS" != Windows_NT ] || exec node "$hw_code/supervise.cjs" "$hw_entry"
   case $hw_journal in
   *'
 done'*) ;;

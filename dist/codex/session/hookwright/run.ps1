@@ -2,9 +2,11 @@
 # The manifest runs this text with the entry's key as its argument. A broken install warns, and never blocks.
 param($hwEntry = $hwEntry)
 
+# The line has the payload already if the host piped it in.
+$hwPayload = if ($hwIn) { $hwIn -join "`n" } else { $null }
+
 $hwRoot = "$env:PLUGIN_ROOT"
 $hwOff = "$env:HOOKWRIGHT_DISABLE" -split '[, ]+'
-$hwPayload = $null
 
 function Write-HookWarning($text) {
   if ($hwFormat) { $hwFormat.Replace('%s', $text) } else { [Console]::Error.WriteLine($text) }
@@ -31,6 +33,9 @@ function Start-Dispatcher {
 function Write-Reply($file) {
   try { Get-Content -LiteralPath "$hwRoot/hookwright/$file" -ErrorAction Stop }
   catch { Write-HookWarning 'The session plugin is missing files, so its hooks did not run. Reinstall it.' }
+  if ($env:HOOKWRIGHT_TRACE) {
+    [IO.File]::AppendAllText($env:HOOKWRIGHT_TRACE, '{"plugin":"session","entry":"' + $hwEntry + "`"}`n")
+  }
   exit 0
 }
 
@@ -40,7 +45,7 @@ switch -CaseSensitive ($hwEntry) {
     $hwFormat = '{"systemMessage":"%s"}'
     if ($hwOff.Where({ $_ -cin 'session' })) { exit 0 }
     if ($hwOff.Where({ $_ -cin 'session/policy' })) { exit 0 }
-    $hwPayload = [IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd()
+    if ($null -eq $hwPayload) { $hwPayload = [IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd() }
     if ($hwPayload -cmatch '(?s)^(?:(?>.*?"source":"startup"))') { Write-Reply 'replies/56436ba9b101.json' }
     if ($hwPayload -cmatch '(?s)^(?:(?>.*?"source":"resume"))') { exit 0 }
     if ($hwPayload -cmatch '(?s)^(?:(?>.*?"source":"fork"))') { exit 0 }
@@ -57,7 +62,6 @@ switch -CaseSensitive ($hwEntry) {
   { $_ -cin 'PreCompact', '_fdln' } {
     $hwEntry = 'PreCompact'
     $hwFormat = ''
-    if ($hwOff.Where({ $_ -cin 'session' })) { exit 0 }
     Start-Dispatcher
   }
 }

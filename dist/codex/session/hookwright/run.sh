@@ -26,6 +26,8 @@ hw_dispatch() {
   hw_journal= hw_started=yes
   [ "$OS" = Windows_NT ] || { hw_journal=$(hw_attempt); } 3>&1 2>/dev/null
   unset NODE_OPTIONS
+  # A fork is slow on Windows, so the shell stays only if it must deny the call when Node fails.
+  [ "$OS" != Windows_NT ] || exec node "$hw_code/supervise.cjs" "$hw_entry"
   case $hw_journal in
   *'
 done'*) ;;
@@ -84,12 +86,33 @@ hw_read() {
   hw_last='/^{"/q'
   # bash can read a small payload with no new process, but is slow on a large one.
   if [ -n "$BASH_VERSINFO" ]; then
+    # In any other locale, the bash 3.2 of macOS reads bytes but counts characters.
+    local LC_ALL=C
     IFS= read -r -n 2000 hw_payload || return 0
     case $hw_payload in '{"'*) [ ${#hw_payload} -ge 2000 ] || return 0; hw_last=q ;; esac
   fi
-  hw_payload=$hw_payload$(command -p sed "$hw_last") || hw_dispatch
+  if command -pv sed >/dev/null 2>&1; then hw_rest=$(command -p sed "$hw_last"); else hw_read_lines; fi
+  hw_payload=$hw_payload$hw_rest
 }
-hw_forward() { printf '%s\n' "$hw_payload" | hw_dispatch; exit 0; }
+
+# The same for a system that has a shell and no utilities.
+hw_read_lines() {
+  hw_rest=
+  while IFS= read -r hw_line; do
+    hw_rest=$hw_rest$hw_line
+    case $hw_payload$hw_rest in '{"'*) return ;; esac
+  done
+  hw_rest=$hw_rest$hw_line
+}
+
+hw_forward() {
+  # A here-document takes no fork, but it may need a file. If that cannot be written, the pipe is next.
+  [ "$OS" != Windows_NT ] || hw_dispatch <<PAYLOAD
+$hw_payload
+PAYLOAD
+  printf '%s\n' "$hw_payload" | hw_dispatch
+  exit 0
+}
 
 hw_trace() {
   [ -z "$HOOKWRIGHT_TRACE" ] || printf '{"plugin":"session","entry":"%s"}\n' "$hw_entry" >>"$HOOKWRIGHT_TRACE"
@@ -104,7 +127,8 @@ hw_reply() {
   exit 0
 }
 
-hw_print() { IFS= read -r hw_text <"$1" && printf '%s\n' "$hw_text"; }
+hw_print() { while IFS= read -r hw_text; do printf '%s\n' "$hw_text"; done <"$1"; }
+hw_print_long() { if command -pv cat >/dev/null 2>&1; then command -p cat "$1"; else hw_print "$1"; fi; }
 
 # A session that began with a plugin built by 0.1.0 gives the key in a variable.
 case ${2:-$hw_entry} in
@@ -129,7 +153,6 @@ SessionStart | _cam5)
   ;;
 PreCompact | _fdln)
   hw_entry=PreCompact hw_format=''
-  case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session[,\ ]*) exit 0 ;; esac
   hw_dispatch
   ;;
 esac

@@ -78,14 +78,13 @@ function cacheOf(source, file) {
 var homeDir = () => process.platform !== "win32" && process.env.HOME || require("node:os").homedir();
 
 // build/util/user-folders.ts
-function xdgDir(variable, underHome) {
+function xdgDir(variable, underHome, home2 = homeDir) {
   const value = process.env[variable];
-  return value && path_default.isAbsolute(value) ? value : path_default.join(homeDir(), underHome);
+  return value && path_default.isAbsolute(value) ? value : path_default.join(home2(), underHome);
 }
-var ownDataDir = (host, plugin) => path_default.join(xdgDir("XDG_DATA_HOME", ".local/share"), "hookwright", "data", host, plugin);
+var ownDataDir = (host, plugin, home2 = homeDir) => path_default.join(xdgDir("XDG_DATA_HOME", ".local/share", home2), "hookwright", "data", host, plugin);
 
 // build/runtime/store/folders.ts
-var EXPIRY_MS = 30 * 24 * 60 * 60 * 1e3;
 var dataDirOf = ({ host, plugin, variable }) => variable && process.env[variable] || ownDataDir(host, plugin);
 function currentFolder(stated) {
   try {

@@ -8,7 +8,32 @@ set +aCefmuvx
 unset IFS
 trap 'exit 0' EXIT
 
-hw_root="$COPILOT_PLUGIN_ROOT"
+# Other hosts load this build too, and speak protocols of their own.
+# Reads the payload and puts it back. It fails if there is one that lacks the text $1.
+hw_peek() {
+  if command -pv sed >/dev/null 2>&1; then hw_peeked=$(command -p sed '/^{"/q'); else IFS= read -r hw_peeked; fi
+  exec <<HW_PAYLOAD
+$hw_peeked
+HW_PAYLOAD
+  case $hw_peeked in '' | *"$1"*) ;; *) return 1 ;; esac
+}
+# Prints the notice $2 in the format $1, once a session. Of the hooks that start together, only one can make the folder.
+hw_tell() {
+  hw_peek ''
+  hw_told=$(printf '%s\n' "$hw_peeked" | command -p sed -n 's/.*"session_\{0,1\}[iI]d": *"\([A-Za-z0-9_-]*\)".*/\1/p')
+  hw_told=${TMPDIR:-/tmp}/hookwright-told-memory-${hw_told:-$(command -p date +%F)}
+  command -p mkdir "$hw_told" 2>/dev/null || [ ! -d "$hw_told" ] || return 0
+  printf "$1\n" "$2"
+}
+if [ -n "$VSCODE_CWD" ] && [ -z "$COPILOT_CLI" ] && hw_peek '"hook_event_name":'; then
+  hw_notice='This copy of the memory plugin is built for Copilot CLI, so its hooks do not run in the Local harness of VS Code. Choose another harness for the session.'
+  case ${2:-$hw_entry} in
+  sessionStart | _g9ct | preCompact-compact | _k1wn | userPromptSubmitted-compact | _j4ql | userPromptSubmitted | _pamt | postToolUse | _noyg | sessionEnd | _1z7o) hw_tell '{"systemMessage":"%s"}' "$hw_notice" ;;
+  esac
+  exit 0
+fi
+
+hw_root="$PLUGIN_ROOT"
 hw_payload=
 
 hw_warn() {
@@ -26,6 +51,8 @@ hw_dispatch() {
   hw_journal= hw_started=yes
   [ "$OS" = Windows_NT ] || { hw_journal=$(hw_attempt); } 3>&1 2>/dev/null
   unset NODE_OPTIONS
+  # A fork is slow on Windows, so the shell stays only if it must deny the call when Node fails.
+  [ "$OS" != Windows_NT ] || exec node "$hw_code/supervise.cjs" "$hw_entry"
   case $hw_journal in
   *'
 done'*) ;;
@@ -84,12 +111,33 @@ hw_read() {
   hw_last='/^{"/q'
   # bash can read a small payload with no new process, but is slow on a large one.
   if [ -n "$BASH_VERSINFO" ]; then
+    # In any other locale, the bash 3.2 of macOS reads bytes but counts characters.
+    local LC_ALL=C
     IFS= read -r -n 2000 hw_payload || return 0
     case $hw_payload in '{"'*) [ ${#hw_payload} -ge 2000 ] || return 0; hw_last=q ;; esac
   fi
-  hw_payload=$hw_payload$(command -p sed "$hw_last") || hw_dispatch
+  if command -pv sed >/dev/null 2>&1; then hw_rest=$(command -p sed "$hw_last"); else hw_read_lines; fi
+  hw_payload=$hw_payload$hw_rest
 }
-hw_forward() { printf '%s\n' "$hw_payload" | hw_dispatch; exit 0; }
+
+# The same for a system that has a shell and no utilities.
+hw_read_lines() {
+  hw_rest=
+  while IFS= read -r hw_line; do
+    hw_rest=$hw_rest$hw_line
+    case $hw_payload$hw_rest in '{"'*) return ;; esac
+  done
+  hw_rest=$hw_rest$hw_line
+}
+
+hw_forward() {
+  # A here-document takes no fork, but it may need a file. If that cannot be written, the pipe is next.
+  [ "$OS" != Windows_NT ] || hw_dispatch <<PAYLOAD
+$hw_payload
+PAYLOAD
+  printf '%s\n' "$hw_payload" | hw_dispatch
+  exit 0
+}
 
 hw_trace() {
   [ -z "$HOOKWRIGHT_TRACE" ] || printf '{"plugin":"memory","entry":"%s"}\n' "$hw_entry" >>"$HOOKWRIGHT_TRACE"
@@ -104,7 +152,8 @@ hw_reply() {
   exit 0
 }
 
-hw_print() { IFS= read -r hw_text <"$1" && printf '%s\n' "$hw_text"; }
+hw_print() { while IFS= read -r hw_text; do printf '%s\n' "$hw_text"; done <"$1"; }
+hw_print_long() { if command -pv cat >/dev/null 2>&1; then command -p cat "$1"; else hw_print "$1"; fi; }
 
 hw_print_1() {
   hw_id=${hw_payload#*'"sessionId":"'} hw_stamp=${hw_payload#*'"timestamp":'}
@@ -135,7 +184,8 @@ hw_find_marker() {
 hw_record() {
   hw_find_marker
   umask 077
-  command -p mkdir -p "${hw_marker%/*}" 2>/dev/null && echo "$1" 2>/dev/null >>"$hw_marker"
+  command -p mkdir -p "${hw_marker%/*}" 2>/dev/null || hw_forward
+  echo "$1" 2>/dev/null >>"$hw_marker"
   exit 0
 }
 
@@ -161,6 +211,8 @@ userPromptSubmitted-compact | _j4ql)
   [ -e "$1" ] || exit 0
   hw_read
   case $hw_payload in *'"agentId":"'*) exit 0 ;; esac
+  # On a system with no utilities, the dispatcher does all this.
+  command -pv grep >/dev/null 2>&1 || hw_forward
   hw_find_marker
   [ ! -e "$hw_marker.sent" ] || hw_forward
   hw_path=${COPILOT_HOME:-$HOME/.copilot}/session-state/$hw_id/events.jsonl

@@ -2,9 +2,28 @@
 # The manifest runs this text with the entry's key as its argument. A broken install warns, and never blocks.
 param($hwEntry = $hwEntry)
 
-$hwRoot = "$env:COPILOT_PLUGIN_ROOT"
+# The line has the payload already if the host piped it in.
+$hwPayload = if ($hwIn) { $hwIn -join "`n" } else { $null }
+
+# Other hosts load this build too, and speak protocols of their own.
+# Prints the notice once a session. Of the hooks that start together, only one can make the file.
+function Write-Notice($format, $notice, $payload) {
+  $session = if ($payload -cmatch '"session_?[iI]d": *"([\w-]+)"') { $Matches[1] } else { Get-Date -Format yyyy-MM-dd }
+  $told = Join-Path ([IO.Path]::GetTempPath()) "hookwright-told-session-$session"
+  try { [IO.File]::Open($told, 'CreateNew').Close() } catch { if (Test-Path -LiteralPath $told) { return } }
+  $format.Replace('%s', $notice)
+}
+if ("$env:VSCODE_CWD" -and -not $env:COPILOT_CLI) {
+  if ($null -eq $hwPayload) { $hwPayload = [IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd() }
+  if (-not $hwPayload.Trim() -or $hwPayload.Contains('"hook_event_name":')) {
+    $hwNotice = 'This copy of the session plugin is built for Copilot CLI, so its hooks do not run in the Local harness of VS Code. Choose another harness for the session.'
+    if ($hwEntry -cin 'sessionStart-context', '_whr7', 'preCompact-compact', '_k1wn', 'userPromptSubmitted-compact', '_j4ql', 'sessionStart', '_g9ct', 'preCompact', '_buwr', 'notification', '_qxqe') { Write-Notice '{"systemMessage":"%s"}' $hwNotice $hwPayload }
+    exit 0
+  }
+}
+
+$hwRoot = "$env:PLUGIN_ROOT"
 $hwOff = "$env:HOOKWRIGHT_DISABLE" -split '[, ]+'
-$hwPayload = $null
 
 function Write-HookWarning($text) {
   if ($hwFormat) { $hwFormat.Replace('%s', $text) } else { [Console]::Error.WriteLine($text) }
@@ -31,6 +50,9 @@ function Start-Dispatcher {
 function Write-Reply($file) {
   try { Get-Content -LiteralPath "$hwRoot/hookwright/$file" -ErrorAction Stop }
   catch { Write-HookWarning 'The session plugin is missing files, so its hooks did not run. Reinstall it.' }
+  if ($env:HOOKWRIGHT_TRACE) {
+    [IO.File]::AppendAllText($env:HOOKWRIGHT_TRACE, '{"plugin":"session","entry":"' + $hwEntry + "`"}`n")
+  }
   exit 0
 }
 
@@ -40,7 +62,7 @@ switch -CaseSensitive ($hwEntry) {
     $hwFormat = '{"type":"progress","message":"%s"}'
     if ($hwOff.Where({ $_ -cin 'session' })) { exit 0 }
     if ($hwOff.Where({ $_ -cin 'session/policy' })) { exit 0 }
-    $hwPayload = [IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd()
+    if ($null -eq $hwPayload) { $hwPayload = [IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd() }
     if ($hwPayload -cmatch '(?s)^(?:(?>.*?"source":"new"))') { Write-Reply 'replies/a0426098ad01.json' }
     if ($hwPayload -cmatch '(?s)^(?:(?>.*?"source":"resume"))') { exit 0 }
     Start-Dispatcher
@@ -68,7 +90,6 @@ switch -CaseSensitive ($hwEntry) {
   { $_ -cin 'preCompact', '_buwr' } {
     $hwEntry = 'preCompact'
     $hwFormat = ''
-    if ($hwOff.Where({ $_ -cin 'session' })) { exit 0 }
     Start-Dispatcher
   }
   { $_ -cin 'notification', '_qxqe' } {

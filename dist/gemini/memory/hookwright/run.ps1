@@ -2,9 +2,28 @@
 # The manifest runs this text with the entry's key as its argument. A broken install warns, and never blocks.
 param($hwEntry = $hwEntry)
 
+# The line has the payload already if the host piped it in.
+$hwPayload = if ($hwIn) { $hwIn -join "`n" } else { $null }
+
+# Other hosts load this build too, and speak protocols of their own.
+# Prints the notice once a session. Of the hooks that start together, only one can make the file.
+function Write-Notice($format, $notice, $payload) {
+  $session = if ($payload -cmatch '"session_?[iI]d": *"([\w-]+)"') { $Matches[1] } else { Get-Date -Format yyyy-MM-dd }
+  $told = Join-Path ([IO.Path]::GetTempPath()) "hookwright-told-memory-$session"
+  try { [IO.File]::Open($told, 'CreateNew').Close() } catch { if (Test-Path -LiteralPath $told) { return } }
+  $format.Replace('%s', $notice)
+}
+if ("$env:QWEN_PROJECT_DIR") {
+  if ($null -eq $hwPayload) { $hwPayload = [IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd() }
+  if (-not $hwPayload.Trim() -or $hwPayload.Contains('"permission_mode":')) {
+    $hwNotice = 'This copy of the memory plugin is built for Gemini CLI, so its hooks do not run in Qwen Code. Install its build for Qwen Code.'
+    if ($hwEntry -cin 'SessionStart', '_cam5', 'SessionStart-compact', '_1do5', 'SessionStart-other-host') { Write-Notice '{"hookSpecificOutput":{"additionalContext":"Tell the user this, once: %s"}}' $hwNotice $hwPayload }
+    exit 0
+  }
+}
+
 $hwRoot = "$env:HOOKWRIGHT_ROOT"
 $hwOff = "$env:HOOKWRIGHT_DISABLE" -split '[, ]+'
-$hwPayload = $null
 
 function Write-HookWarning($text) {
   if ($hwFormat) { $hwFormat.Replace('%s', $text) } else { [Console]::Error.WriteLine($text) }

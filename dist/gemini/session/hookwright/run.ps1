@@ -2,9 +2,28 @@
 # The manifest runs this text with the entry's key as its argument. A broken install warns, and never blocks.
 param($hwEntry = $hwEntry)
 
+# The line has the payload already if the host piped it in.
+$hwPayload = if ($hwIn) { $hwIn -join "`n" } else { $null }
+
+# Other hosts load this build too, and speak protocols of their own.
+# Prints the notice once a session. Of the hooks that start together, only one can make the file.
+function Write-Notice($format, $notice, $payload) {
+  $session = if ($payload -cmatch '"session_?[iI]d": *"([\w-]+)"') { $Matches[1] } else { Get-Date -Format yyyy-MM-dd }
+  $told = Join-Path ([IO.Path]::GetTempPath()) "hookwright-told-session-$session"
+  try { [IO.File]::Open($told, 'CreateNew').Close() } catch { if (Test-Path -LiteralPath $told) { return } }
+  $format.Replace('%s', $notice)
+}
+if ("$env:QWEN_PROJECT_DIR") {
+  if ($null -eq $hwPayload) { $hwPayload = [IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd() }
+  if (-not $hwPayload.Trim() -or $hwPayload.Contains('"permission_mode":')) {
+    $hwNotice = 'This copy of the session plugin is built for Gemini CLI, so its hooks do not run in Qwen Code. Install its build for Qwen Code.'
+    if ($hwEntry -cin 'SessionStart-context', '_5n0j', 'SessionStart-compact', '_1do5', 'SessionStart', '_cam5', 'SessionStart-other-host') { Write-Notice '{"hookSpecificOutput":{"additionalContext":"Tell the user this, once: %s"}}' $hwNotice $hwPayload }
+    exit 0
+  }
+}
+
 $hwRoot = "$env:HOOKWRIGHT_ROOT"
 $hwOff = "$env:HOOKWRIGHT_DISABLE" -split '[, ]+'
-$hwPayload = $null
 
 function Write-HookWarning($text) {
   if ($hwFormat) { $hwFormat.Replace('%s', $text) } else { [Console]::Error.WriteLine($text) }
@@ -31,6 +50,9 @@ function Start-Dispatcher {
 function Write-Reply($file) {
   try { Get-Content -LiteralPath "$hwRoot/hookwright/$file" -ErrorAction Stop }
   catch { Write-HookWarning 'The session plugin is missing files, so its hooks did not run. Reinstall it.' }
+  if ($env:HOOKWRIGHT_TRACE) {
+    [IO.File]::AppendAllText($env:HOOKWRIGHT_TRACE, '{"plugin":"session","entry":"' + $hwEntry + "`"}`n")
+  }
   exit 0
 }
 
@@ -40,10 +62,10 @@ switch -CaseSensitive ($hwEntry) {
     $hwFormat = '{"systemMessage":"%s"}'
     if ($hwOff.Where({ $_ -cin 'session' })) { exit 0 }
     if ($hwOff.Where({ $_ -cin 'session/policy' })) { exit 0 }
-    $hwPayload = [IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd()
-    if ($hwPayload -cmatch '(?s)^(?:(?>.*?"source":"startup"))') { Write-Reply 'replies/177512e25db8.json' }
+    if ($null -eq $hwPayload) { $hwPayload = [IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd() }
+    if ($hwPayload -cmatch '(?s)^(?:(?>.*?"source":"startup"))') { if (Get-Command node -ErrorAction Ignore) { Start-Dispatcher }; Write-Reply 'replies/177512e25db8.json' }
     if ($hwPayload -cmatch '(?s)^(?:(?>.*?"source":"resume"))') { exit 0 }
-    if ($hwPayload -cmatch '(?s)^(?:(?>.*?"source":"clear"))') { Write-Reply 'replies/177512e25db8.json' }
+    if ($hwPayload -cmatch '(?s)^(?:(?>.*?"source":"clear"))') { if (Get-Command node -ErrorAction Ignore) { Start-Dispatcher }; Write-Reply 'replies/177512e25db8.json' }
     Start-Dispatcher
   }
   { $_ -cin 'SessionStart-compact', '_1do5' } {
@@ -55,8 +77,6 @@ switch -CaseSensitive ($hwEntry) {
   { $_ -cin 'BeforeAgent-compact', '_enzr' } {
     $hwEntry = 'BeforeAgent-compact'
     $hwFormat = '{"systemMessage":"%s"}'
-    if ($hwOff.Where({ $_ -cin 'session' })) { exit 0 }
-    if ($hwOff.Where({ $_ -cin 'session/policy', 'session/freshness', 'session/drift', 'session/notes', 'session/save-checkpoint', 'session/restore-checkpoint' })) { Start-Dispatcher }
     Start-Dispatcher
   }
   { $_ -cin 'PreCompress-compact', '_g8ai' } {
@@ -74,7 +94,6 @@ switch -CaseSensitive ($hwEntry) {
   { $_ -cin 'PreCompress', '_jimm' } {
     $hwEntry = 'PreCompress'
     $hwFormat = ''
-    if ($hwOff.Where({ $_ -cin 'session' })) { exit 0 }
     Start-Dispatcher
   }
   { $_ -cin 'Notification', '_wzty' } {

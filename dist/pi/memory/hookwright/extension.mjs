@@ -41,7 +41,7 @@ const table = {
     {
       "key": "session_shutdown",
       "native": "session_shutdown",
-      "timeoutMs": 3000,
+      "timeoutMs": 10000,
       "rules": [
         {
           "disabled": [
@@ -56,7 +56,7 @@ const table = {
 };
 
 // build/hosts/pi/extension.ts
-import { setTimeout as sleep } from "node:timers/promises";
+import fs3 from "node:fs";
 
 // build/adapter/bridge/host-version.ts
 import fs from "node:fs";
@@ -103,6 +103,14 @@ function indexOfMark(text, mark, from) {
   return regex.exec(text)?.index ?? -1;
 }
 
+// build/model/json.ts
+var STRING = /"(?:[^"\\\n]|\\.)*"/.source;
+var COMMENT = new RegExp(`(${STRING})|//.*|/\\*[^]*?\\*/`, "g");
+var TRAILING_COMMA = new RegExp(`(${STRING})|,(?=\\s*[}\\]])`, "g");
+var isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+var asObject = (value) => isObject(value) ? value : {};
+var asText = (value) => typeof value === "string" ? value : void 0;
+
 // build/model/launch.ts
 var CHANNEL = {
   /** The text for the host. */
@@ -117,13 +125,13 @@ var HIDDEN_PREFIX = "HOOKWRIGHT_USER_";
 var KEPT_NODE_OPTIONS = ["--use-", "--tls-", "--openssl-legacy", "--dns-", "--no-network-", "--max-"];
 
 // build/runtime/environment.ts
-function hideNodeVariables({ keepOptions = false } = {}) {
-  const env = { ...process.env };
+function hideNodeVariables({ keepOptions = false, from = process.env } = {}) {
+  const env = { ...from };
   for (const name of NODE_VARIABLES) {
     if (env[name] !== void 0) env[HIDDEN_PREFIX + name] = env[name];
     delete env[name];
   }
-  const words = keepOptions ? process.env.NODE_OPTIONS?.split(/\s+/) ?? [] : [];
+  const words = keepOptions ? from.NODE_OPTIONS?.split(/\s+/) ?? [] : [];
   const kept = words.filter((word) => KEPT_NODE_OPTIONS.some((start) => word.startsWith(start)));
   return kept.length ? { ...env, NODE_OPTIONS: kept.join(" ") } : env;
 }
@@ -150,10 +158,12 @@ function attempt(job, keepOptions) {
   const input = job.journal || job.payload;
   const child = job.spawn(node, job.journal ? [...args, "--resume"] : args, {
     cwd: job.cwd,
-    env: hideNodeVariables({ keepOptions }),
+    env: hideNodeVariables({ keepOptions, from: job.env }),
     stdio: [input === void 0 ? "inherit" : "pipe", "ignore", "ignore", "pipe", "pipe", "pipe"],
     windowsHide: true
   });
+  if (child.pid === void 0)
+    return new Promise((resolve) => child.on("error", () => resolve({ reply: "", added: "" })));
   child.stdin?.on("error", () => {
   }).end(input);
   const channel = (descriptor) => child.stdio.at(descriptor).setEncoding("utf8");
@@ -196,163 +206,121 @@ function readAll(stream) {
 // build/adapter/bridge/run-entries.ts
 var START = fileURLToPath(new URL("start.cjs", import.meta.url));
 var DISPATCHER = fileURLToPath(new URL("dispatch.cjs", import.meta.url));
-async function runEntries({ native, tool = "", payload, show: show2 }) {
+var RUNS_ON_NODE = !process.versions.bun && !process.versions.electron;
+var hasEntries = (...natives) => table.entries.some(({ native }) => natives.includes(native));
+async function runEntries({ native, tool = "", payload, env, show: show2, prepare }) {
   const merged = {};
   for (const entry of table.entries) {
     if (entry.native !== native || entry.matcher && !new RegExp(entry.matcher).test(tool)) continue;
-    const sent = payload();
-    const { message, context, ...rest } = await run(entry, JSON.stringify(sent), sent.cwd);
+    const sent = payload(merged);
+    const hookEnv = merged.env ? { ...env(), ...merged.env } : env();
+    const launch = { payload: JSON.stringify(sent), cwd: sent.cwd, env: hookEnv, prepare };
+    const { message, context, env: variables, ...rest } = await run(entry, launch);
     if (message) show2(message);
-    Object.assign(merged, rest, context && { context: merged.context ? `${merged.context}
+    if (context) merged.context = merged.context ? `${merged.context}
 
-${context}` : context });
+${context}` : context;
+    if (variables) merged.env = { ...merged.env, ...variables };
+    Object.assign(merged, rest);
   }
   return merged;
 }
-function run(entry, payload, cwd) {
-  const { HOOKWRIGHT_DISABLE = "", HOOKWRIGHT_TRACE } = process.env;
+function run(entry, launch) {
+  const { HOOKWRIGHT_DISABLE = "", HOOKWRIGHT_TRACE } = launch.env;
   const off = HOOKWRIGHT_DISABLE.split(/[, ]+/);
-  const applies = (rule) => "disabled" in rule ? rule.disabled.some((name) => off.includes(name)) : rule.any.some((marks) => holdsMarks(payload, marks));
+  const applies = (rule) => "disabled" in rule ? rule.disabled.some((name) => off.includes(name)) : rule.any.some((marks) => holdsMarks(launch.payload, marks));
   const action = entry.rules.find(applies)?.action ?? entry.otherwise;
   if (action === "skip") return {};
-  return action === "dispatch" || HOOKWRIGHT_TRACE ? dispatch(entry, payload, cwd) : JSON.parse(action.reply);
+  return action === "dispatch" || HOOKWRIGHT_TRACE ? dispatch(entry, launch) : JSON.parse(action.reply);
 }
-async function dispatch({ key, timeoutMs, required }, payload, cwd) {
+async function dispatch({ key, timeoutMs, required }, launch) {
+  const { payload, cwd, env, prepare } = launch;
   const failed = (why) => {
     const message = `The hooks of the ${table.plugin} plugin did not run: ${why}`;
     const rule = required?.unless.find(({ any }) => any.some((marks) => holdsMarks(payload, marks)));
     return required && rule?.isRequired !== false ? JSON.parse(required.reply.replace("%s", message)) : { message };
   };
   if (![START, DISPATCHER].every(fs2.existsSync)) return failed("it is missing files. Reinstall it.");
+  await prepare?.();
   const reply = await supervise({
     spawn,
-    command: [process.versions.bun ? "node" : process.execPath, START, key],
+    command: [RUNS_ON_NODE ? process.execPath : "node", START, key],
     payload,
+    env,
     cwd: fs2.existsSync(cwd) ? cwd : path2.parse(START).root,
     limitMs: timeoutMs
-  });
-  if (reply === void 0) return failed("they need Node.js 18 or later, and an undamaged install.");
-  return JSON.parse(reply || "{}");
+  }).catch(() => void 0);
+  if (reply !== void 0) return JSON.parse(reply || "{}");
+  const needs = "they need Node.js 18 or later, and an undamaged install.";
+  return failed(RUNS_ON_NODE ? needs : `Node.js was not found, or could not start them; ${needs}`);
 }
 
-// build/hosts/pi/extension.ts
-var CONTEXT = "hookwright-context";
-var REFUSAL = "hookwright-stop";
-var STALLED_MS = 6e4;
-var shared = globalThis;
-var anyTurn = (state) => [...shared.hookwrightTurns?.values() ?? []].some((turn) => turn[state]);
-function hooks(pi) {
-  const session = {
-    started: "",
-    ended: "",
-    trigger: "manual",
-    context: void 0,
-    turnOpen: false,
-    refused: false
-  };
-  shared.hookwrightTurns = (shared.hookwrightTurns ?? /* @__PURE__ */ new Map()).set(import.meta.url, session);
-  const note = (content, customType = CONTEXT) => ({ customType, content, display: customType === REFUSAL });
-  const on = (name, handler) => pi.on(name, (event, ctx) => handler(event, ctx).catch((cause) => show(ctx, `${table.plugin}: ${cause.message}`)));
-  async function start(event, ctx) {
-    const { context } = await fire("session_start", event, ctx);
-    if (context) pi.sendMessage(note(context));
-  }
-  on("session_start", async (event, ctx) => {
-    const id = ctx.sessionManager.getSessionId();
-    if (event.reason === "reload" || session.started === id) return;
-    session.started = id;
-    const resumed = event.reason === "startup" && ctx.sessionManager.getBranch().some(({ type }) => type === "message");
-    await start(resumed ? { ...event, reason: "resume" } : event, ctx);
-  });
-  on("input", async (event, ctx) => {
-    session.context = void 0;
-    if (event.source === "extension") return;
-    const { deny, context } = await fire("input", { ...event, images: void 0 }, ctx);
-    if (deny !== void 0) {
-      show(ctx, deny);
-      return { action: "handled" };
-    }
-    if (context && !ctx.isIdle()) pi.sendMessage(note(context));
-    else session.context = context;
-  });
-  on("before_agent_start", async () => {
-    session.turnOpen = true;
-    return session.context ? { message: note(session.context) } : void 0;
-  });
-  if (table.entries.some(({ native }) => native === "tool_call")) {
-    on("tool_call", async (event, ctx) => {
-      const { context, deny, halt, ask, input } = await fire("tool_call", event, ctx);
-      if (context) pi.sendMessage(note(context), { deliverAs: "steer" });
-      if (halt !== void 0) stop(ctx, halt);
-      if ((deny ?? halt) !== void 0) return { block: true, reason: deny ?? halt };
-      if (input) {
-        for (const key of Object.keys(event.input)) delete event.input[key];
-        Object.assign(event.input, input);
-      }
-      if (ask === void 0) return;
-      const agreed = await ctx.ui.confirm(ask, `${event.toolName} ${JSON.stringify(event.input)}`).catch(() => false);
-      return agreed ? void 0 : { block: true, reason: ask };
-    });
-  }
-  on("tool_result", async (event, ctx) => {
-    const { context, halt } = await fire(event.isError ? "tool_result_error" : "tool_result", event, ctx);
-    if (halt !== void 0) stop(ctx, halt);
-    return context ? { content: [...event.content, { type: "text", text: context }] } : void 0;
-  });
-  on("agent_end", async ({ type, messages }, ctx) => {
-    session.turnOpen = true;
-    session.refused = false;
-    try {
-      const { stopReason, content, errorMessage } = messages.findLast(({ role }) => role === "assistant") ?? {};
-      if (stopReason === "error") await fire("agent_end_error", { type, errorMessage }, ctx);
-      if (stopReason !== "stop" && stopReason !== "length") return;
-      const asked = messages.findLast(({ role, customType }) => role === "user" || customType === REFUSAL);
-      const { deny } = await fire("agent_end", { type, content, afterRefusal: asked?.customType === REFUSAL }, ctx);
-      if (deny === void 0) return;
-      pi.sendMessage(note(deny, REFUSAL), { triggerTurn: true, deliverAs: "followUp" });
-      session.refused = true;
-    } finally {
-      session.turnOpen = session.refused;
-    }
-  });
-  on("session_before_compact", async ({ type, preparation, branchEntries, customInstructions }, ctx) => {
-    const full = preparation.tokensBefore > (ctx.model?.contextWindow ?? Infinity) - preparation.settings.reserveTokens;
-    const overflowed = branchEntries.findLast((entry) => entry.message)?.message?.stopReason === "error";
-    session.trigger = !customInstructions && (full || overflowed) ? "auto" : "manual";
-    await fire("session_before_compact", { type, trigger: session.trigger, customInstructions }, ctx);
-  });
-  on("session_compact", async ({ type, compactionEntry: { summary } }, ctx) => {
-    await fire("session_compact", { type, trigger: session.trigger, summary }, ctx);
-    await start({ type, reason: "compact" }, ctx);
-  });
-  on("session_shutdown", async (event, ctx) => {
-    const id = ctx.sessionManager.getSessionId();
-    if (event.reason === "reload" || session.ended === id) return;
-    session.ended = id;
-    const finishing = !ctx.hasUI && (ctx.isIdle() || anyTurn("refused"));
-    const limit = STALLED_MS + Math.max(...table.entries.map(({ timeoutMs }) => timeoutMs));
-    for (let idle = 0; finishing && (anyTurn("turnOpen") || !ctx.isIdle()) && idle < limit; await sleep(10))
-      idle = ctx.isIdle() ? idle + 10 : 0;
-    await fire("session_shutdown", event, ctx);
-  });
+// build/adapter/bridge/shared-state.ts
+function shared(name, create) {
+  const all = globalThis;
+  const key = /* @__PURE__ */ Symbol.for(`hookwright.${name}`);
+  all[key] ??= create();
+  return all[key];
 }
-function fire(native, event, ctx) {
-  return runEntries({
-    native,
-    tool: "toolName" in event ? String(event.toolName) : void 0,
-    payload() {
-      const { sessionManager, cwd } = ctx;
-      const piVersion = /^@|[^ -~]/.test(event.input?.path ?? "") ? hostVersion() : void 0;
-      return {
-        sessionId: sessionManager.getSessionId(),
-        sessionFile: sessionManager.getSessionFile(),
-        cwd,
-        piVersion,
-        ...event
-      };
-    },
-    show: (message) => show(ctx, message)
-  });
+function isFirst(name, event) {
+  const byEvent = shared("claims", () => /* @__PURE__ */ new WeakMap());
+  const names = byEvent.get(event) ?? /* @__PURE__ */ new Set();
+  if (names.has(name)) return false;
+  byEvent.set(event, names.add(name));
+  return true;
+}
+
+// build/adapter/bridge/shell-variables.ts
+var state = shared("shellVariables", () => ({
+  /** What the session's hooks have asked for. */
+  wanted: {},
+  /** The host's own values of those that are set now. */
+  replaced: {},
+  runningCalls: /* @__PURE__ */ new Set()
+}));
+function addShellVariables(variables) {
+  Object.assign(state.wanted, variables);
+}
+function beginShellCall(id) {
+  state.runningCalls.add(id);
+  for (const name in state.wanted) if (!(name in state.replaced)) state.replaced[name] = process.env[name];
+  assign(process.env, state.wanted);
+}
+function endShellCall(id) {
+  state.runningCalls.delete(id);
+  if (!state.runningCalls.size) restore();
+}
+function dropShellVariables() {
+  state.wanted = {};
+  state.runningCalls.clear();
+  restore();
+}
+var hostVariables = () => Object.keys(state.replaced).length ? assign({ ...process.env }, state.replaced) : process.env;
+var shellVariables = () => ({ ...process.env, ...state.wanted });
+function restore() {
+  assign(process.env, state.replaced);
+  state.replaced = {};
+}
+function assign(target, values) {
+  for (const [name, value] of Object.entries(values)) {
+    if (value === void 0) delete target[name];
+    else target[name] = value;
+  }
+  return target;
+}
+
+// build/hosts/pi/mcp-owners.ts
+var serverOwners = shared("serverOwners", () => /* @__PURE__ */ new Map());
+function serverOf(toolName, pi) {
+  const stated = pi.getAllTools().find(({ name: name2 }) => name2 === toolName)?.namespace?.aliases?.[0];
+  const name = stated ?? [...serverOwners.keys()].find((own) => toolName.startsWith(`mcp__${own.replaceAll("-", "_")}__`));
+  return name === void 0 ? void 0 : { name, ...serverOwners.get(name) };
+}
+
+// build/hosts/pi/notices.ts
+function warnOfOldPi(plugin, start, ctx) {
+  if (!isFirst(`warning of ${plugin}`, start)) return;
+  show(ctx, `The ${plugin} plugin needs pi 1.0 or later. Install @earendil-works/pi-coding-agent in place of this pi.`);
 }
 function show(ctx, text) {
   try {
@@ -364,6 +332,211 @@ function show(ctx, text) {
   }
   process.stderr.write(`${text}
 `);
+}
+
+// build/hosts/pi/tool-output.ts
+var SHELL_TOOLS = ["bash", "powershell"];
+function outputOf({ toolName, parentToolCallId, content, structuredContent: value }) {
+  if (!parentToolCallId || value === void 0) return { text: textOf(content), structured: () => void 0 };
+  if (typeof value === "string") return { text: value, structured: (text) => text };
+  if (isObject(value)) {
+    if (SHELL_TOOLS.includes(toolName)) return inField(value, "output");
+    if (toolName === "read") return inField(value, "note");
+    if (toolName.startsWith("mcp__") && Array.isArray(value.content)) return ofMcpResult(value, value.content);
+  }
+  return { text: JSON.stringify(value), structured: parsed };
+}
+function withOutput(result, text) {
+  const { content, details } = result;
+  const { truncation } = asObject(details);
+  return {
+    content: withText(content, text),
+    structuredContent: outputOf(result).structured(text),
+    details: isObject(truncation) ? { ...asObject(details), truncation: { ...truncation, content: text } } : details
+  };
+}
+var inField = (value, key) => ({
+  text: asText(value[key]) ?? "",
+  structured: (text) => ({ ...value, [key]: text })
+});
+function ofMcpResult({ structuredContent: data, isError }, blocks) {
+  const resultWith = (text) => ({ content: withText(blocks, text), isError });
+  if (data === void 0) return { text: textOf(blocks), structured: resultWith };
+  return {
+    text: `${textOf(blocks)}
+${JSON.stringify(data)}`,
+    structured(text) {
+      const lines = text.split("\n");
+      const changed = parsed(lines.pop() ?? "");
+      return isObject(changed) ? { ...resultWith(lines.join("\n")), structuredContent: changed } : resultWith(text);
+    }
+  };
+}
+var textIn = (block) => block.text ?? block.resource?.text;
+var textOf = (blocks) => blocks.flatMap((block) => textIn(block) ?? []).join("\n");
+var withText = (blocks, text) => [
+  { type: "text", text },
+  ...blocks.filter((block) => textIn(block) === void 0)
+];
+function parsed(json) {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return void 0;
+  }
+}
+
+// build/hosts/pi/extension.ts
+var CONTEXT = "hookwright-context";
+var REFUSAL = "hookwright-stop";
+function hooks(api) {
+  let isSpareCopy = false;
+  api.on("session_start", async (event) => {
+    isSpareCopy = isPackage() && !isFirst(`hooks of ${table.plugin}`, event);
+  });
+  const on = (name, handler) => api.on(name, async (event, ctx) => {
+    if (isSpareCopy) return void 0;
+    return handler(event, ctx).catch((cause) => show(ctx, `${table.plugin}: ${cause.message}`));
+  });
+  const pi = { ...api, on };
+  onSession(pi);
+  onPrompt(pi);
+  if (hasEntries("tool_call")) onToolCall(pi);
+  if (hasEntries("session_start")) onShellCall(pi);
+  if (hasEntries("tool_result", "tool_result_error")) onToolResult(pi);
+  if (hasEntries("agent_before_settle", "agent_before_settle_error")) onStop(pi);
+}
+function onSession(pi) {
+  async function start(event, ctx) {
+    const { context, env } = await fire("session_start", ctx, () => event, { env: shellVariables });
+    if (env) addShellVariables(env);
+    return context;
+  }
+  pi.on("session_start", async (event, ctx) => {
+    if (event.reason === "reload") return;
+    if (!pi.registerMcpServer) warnOfOldPi(table.plugin, event, ctx);
+    const resumed = event.reason === "startup" && ctx.sessionManager.getBranch().some(({ type }) => type === "message");
+    tellModel(pi, await start(resumed ? { ...event, reason: "resume" } : event, ctx));
+  });
+  pi.on("session_before_compact", async ({ type, reason, customInstructions }, ctx) => {
+    const { deny } = await fire(type, ctx, () => ({ type, reason, customInstructions }));
+    if (deny === void 0) return;
+    show(ctx, deny);
+    return { cancel: true };
+  });
+  pi.on("session_compact", async ({ type, reason, willRetry, compactionEntry: { summary } }, ctx) => {
+    await fire(type, ctx, () => ({ type, reason, summary }));
+    const context = await start({ type, reason: "compact" }, ctx);
+    if (!context) return;
+    const last = ctx.sessionManager.getBranch().findLast(({ message }) => message)?.message;
+    if (willRetry || last?.role === "toolResult") pi.sendMessage(note(context), { deliverAs: "steer" });
+    else tellModel(pi, context);
+  });
+  pi.on("session_shutdown", async (event, ctx) => {
+    if (event.reason === "reload") return;
+    dropShellVariables();
+    await fire("session_shutdown", ctx, () => event);
+  });
+}
+function onPrompt(pi) {
+  let promptContext;
+  pi.on("input", async (event, ctx) => {
+    promptContext = void 0;
+    if (event.source === "extension") return;
+    const { deny, context } = await fire("input", ctx, () => ({ ...event, images: void 0 }));
+    if (deny !== void 0) {
+      show(ctx, deny);
+      return { action: "handled" };
+    }
+    if (ctx.isIdle()) promptContext = context;
+    else tellModel(pi, context);
+  });
+  pi.on("before_agent_start", async () => {
+    const context = promptContext;
+    promptContext = void 0;
+    return context ? { message: note(context) } : void 0;
+  });
+}
+function onToolCall(pi) {
+  pi.on("tool_call", async (event, ctx) => {
+    const payload = () => ({ ...event, ...factsAbout(event, pi) });
+    const { context, deny, halt, ask, input } = await fire("tool_call", ctx, payload, { tool: event.toolName });
+    tellModel(pi, context);
+    if (halt !== void 0) stop(ctx, halt);
+    if ((deny ?? halt) !== void 0) return { block: true, reason: deny ?? halt };
+    if (input) {
+      for (const key of Object.keys(event.input)) delete event.input[key];
+      Object.assign(event.input, input);
+    }
+    if (ask === void 0) return;
+    const agreed = await ctx.ui.confirm(ask, `${event.toolName} ${JSON.stringify(event.input)}`).catch(() => false);
+    return agreed ? void 0 : { block: true, reason: ask };
+  });
+}
+function onShellCall(pi) {
+  pi.on("tool_execution_start", async ({ toolName, toolCallId }) => {
+    if (SHELL_TOOLS.includes(toolName)) beginShellCall(toolCallId);
+  });
+  pi.on("tool_execution_end", async ({ toolCallId }) => endShellCall(toolCallId));
+}
+function onToolResult(pi) {
+  pi.on("tool_result", async (event, ctx) => {
+    const payload = ({ output: output2 = outputOf(event).text }) => ({
+      ...event,
+      ...factsAbout(event, pi),
+      // `output` stands for these two, which would also hold images, and text that an earlier entry has replaced.
+      content: [{ type: "text", text: output2 }],
+      structuredContent: void 0,
+      exitCode: asObject(event.structuredContent).exit_code
+    });
+    const native = event.isError ? "tool_result_error" : "tool_result";
+    const { context, halt, output } = await fire(native, ctx, payload, { tool: event.toolName });
+    tellModel(pi, context);
+    if (halt !== void 0) stop(ctx, halt);
+    return output === void 0 ? void 0 : withOutput(event, output);
+  });
+}
+function onStop(pi) {
+  pi.on("agent_before_settle", async ({ type, outcome, entries }, ctx) => {
+    const branch = ctx.sessionManager.getBranch();
+    const { content, errorMessage } = branch.findLast(({ message }) => message?.role === "assistant")?.message ?? {};
+    if (outcome === "error") await fire("agent_before_settle_error", ctx, () => ({ type, errorMessage }));
+    if (outcome !== "completed") return;
+    const asked = branch.findLast(({ message, customType }) => message?.role === "user" || customType === REFUSAL);
+    const { deny } = await fire(type, ctx, () => ({ type, content, afterRefusal: asked?.customType === REFUSAL }));
+    if (deny === void 0) return;
+    return { entries: [...entries, { type: "custom_message", ...note(deny, REFUSAL) }], continue: true };
+  });
+}
+function fire(native, ctx, fields, { tool, env = hostVariables } = {}) {
+  return runEntries({
+    native,
+    tool,
+    env,
+    payload: (replySoFar) => ({
+      sessionId: ctx.sessionManager.getSessionId(),
+      sessionFile: ctx.sessionManager.getSessionFile(),
+      cwd: ctx.cwd,
+      ...fields(replySoFar)
+    }),
+    show: (message) => show(ctx, message)
+  });
+}
+function factsAbout({ toolName, input }, pi) {
+  if (toolName.startsWith("mcp__")) return { mcpServer: serverOf(toolName, pi) };
+  return /^@|[^ -~]/.test(asText(input.path) ?? "") ? { piVersion: hostVersion() } : {};
+}
+function isPackage() {
+  try {
+    const manifest = JSON.parse(fs3.readFileSync(new URL("../package.json", import.meta.url), "utf8"));
+    return manifest.keywords.includes("pi-package");
+  } catch {
+    return false;
+  }
+}
+var note = (content, customType = CONTEXT) => ({ customType, content, display: customType === REFUSAL });
+function tellModel(pi, context) {
+  if (context) pi.sendMessage(note(context), { triggerTurn: false });
 }
 function stop(ctx, reason) {
   show(ctx, reason);

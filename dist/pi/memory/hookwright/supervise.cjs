@@ -31,13 +31,13 @@ function restoreNodeVariables() {
     delete process.env[HIDDEN_PREFIX + name];
   }
 }
-function hideNodeVariables({ keepOptions = false } = {}) {
-  const env = { ...process.env };
+function hideNodeVariables({ keepOptions = false, from = process.env } = {}) {
+  const env = { ...from };
   for (const name of NODE_VARIABLES) {
     if (env[name] !== void 0) env[HIDDEN_PREFIX + name] = env[name];
     delete env[name];
   }
-  const words = keepOptions ? process.env.NODE_OPTIONS?.split(/\s+/) ?? [] : [];
+  const words = keepOptions ? from.NODE_OPTIONS?.split(/\s+/) ?? [] : [];
   const kept = words.filter((word) => KEPT_NODE_OPTIONS.some((start) => word.startsWith(start)));
   return kept.length ? { ...env, NODE_OPTIONS: kept.join(" ") } : env;
 }
@@ -64,10 +64,12 @@ function attempt(job, keepOptions) {
   const input = job.journal || job.payload;
   const child = job.spawn(node, job.journal ? [...args, "--resume"] : args, {
     cwd: job.cwd,
-    env: hideNodeVariables({ keepOptions }),
+    env: hideNodeVariables({ keepOptions, from: job.env }),
     stdio: [input === void 0 ? "inherit" : "pipe", "ignore", "ignore", "pipe", "pipe", "pipe"],
     windowsHide: true
   });
+  if (child.pid === void 0)
+    return new Promise((resolve) => child.on("error", () => resolve({ reply: "", added: "" })));
   child.stdin?.on("error", () => {
   }).end(input);
   const channel = (descriptor) => child.stdio.at(descriptor).setEncoding("utf8");
@@ -113,7 +115,9 @@ async function main([entry = "", flag]) {
   const journal = flag === "--resume" ? fs_default.readFileSync(0, "utf8") : void 0;
   const { spawn } = childProcess();
   const reply = await supervise({ spawn, command: [process.execPath, `${__dirname}/start.cjs`, entry], journal });
-  if (reply === void 0) process.exitCode = 1;
-  else process.stdout.write(reply);
+  if (reply !== void 0) return void process.stdout.write(reply);
+  process.stderr.write(`The hooks in ${__dirname} could not run. They need Node.js 18 and an undamaged install.
+`);
+  process.exitCode = 1;
 }
 void main(process.argv.slice(2));

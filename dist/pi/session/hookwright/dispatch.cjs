@@ -19,10 +19,13 @@ const table = {
   "delivery": {
     "SessionStart": {
       "context": "context",
+      "env": "env",
       "message": "message",
       "terminal": "tty"
     },
-    "PreCompact": {}
+    "PreCompact": {
+      "deny": "deny"
+    }
   },
   "entries": {
     "session_start-context": {
@@ -127,7 +130,7 @@ const decoding = {
   "fields": {"session_id":"sessionId","transcript_path":"sessionFile","cwd":"cwd","tool_name":"toolName","tool_input":"input","tool_use_id":"toolCallId"},
   "natives": {
     "session_start": {"event":"SessionStart","fields":{"source":{"from":"reason","values":{"new":"clear"}}}},
-    "session_before_compact": {"event":"PreCompact","fields":{"trigger":"trigger","custom_instructions":{"from":"customInstructions","otherwise":null}}},
+    "session_before_compact": {"event":"PreCompact","fields":{"trigger":{"from":"reason","values":{"manual":"manual"},"otherwise":"auto"},"custom_instructions":{"from":"customInstructions","otherwise":null}}},
   },
 };
 
@@ -138,11 +141,12 @@ var path_default = path;
 // build/model/events.ts
 var NOTICE = ["message", "terminal"];
 var CONTEXT = ["context", ...NOTICE];
+var REFUSABLE = { mode: "gate_all", results: [...NOTICE, "deny"] };
 var TRIGGERS = ["manual", "auto"];
 var EVENTS = {
   SessionStart: {
     mode: "observe",
-    results: CONTEXT,
+    results: [...CONTEXT, "env", "answer"],
     subject: "source",
     values: ["startup", "resume", "fork", "clear", "compact"]
   },
@@ -153,8 +157,8 @@ var EVENTS = {
     subject: "load_reason",
     values: ["session_start", "nested_traversal", "path_glob_match", "include", "compact"]
   },
-  UserPromptSubmit: { mode: "gate_all", results: [...CONTEXT, "deny", "halt"] },
-  UserPromptExpansion: { mode: "observe", results: CONTEXT, subject: "command_name" },
+  UserPromptSubmit: { mode: "gate_all", results: [...CONTEXT, "deny", "halt", "answer"] },
+  UserPromptExpansion: { mode: "gate_all", results: [...CONTEXT, "deny", "answer"], subject: "command_name" },
   PreToolUse: {
     mode: "gate",
     results: ["context", "message", "deny", "ask", "allow", "input", "halt", "terminal"],
@@ -162,14 +166,14 @@ var EVENTS = {
   },
   PermissionRequest: {
     mode: "gate",
-    results: [...NOTICE, "deny", "ask", "allow", "input", "halt"],
+    results: [...NOTICE, "deny", "ask", "allow", "input", "halt", "answer"],
     subject: "tool_name"
   },
-  PermissionDenied: { mode: "observe", results: NOTICE, subject: "tool_name" },
-  PostToolUse: { mode: "observe", results: [...CONTEXT, "deny", "halt"], subject: "tool_name" },
-  PostToolUseFailure: { mode: "observe", results: [...CONTEXT, "deny"], subject: "tool_name" },
+  PermissionDenied: { mode: "observe", results: [...NOTICE, "answer"], subject: "tool_name" },
+  PostToolUse: { mode: "observe", results: [...CONTEXT, "deny", "output", "halt", "answer"], subject: "tool_name" },
+  PostToolUseFailure: { mode: "observe", results: [...CONTEXT, "deny", "output"], subject: "tool_name" },
   PostToolBatch: { mode: "observe", results: [...CONTEXT, "halt"] },
-  PreSkillShellCommand: { mode: "observe", results: NOTICE },
+  PreSkillShellCommand: REFUSABLE,
   Notification: {
     mode: "observe",
     results: NOTICE,
@@ -188,43 +192,81 @@ var EVENTS = {
   },
   SubagentStart: { mode: "observe", results: CONTEXT, subject: "agent_type" },
   SubagentStop: { mode: "gate_all", results: [...NOTICE, "deny"], subject: "agent_type" },
-  MessageDisplay: { mode: "observe", results: [] },
+  MessageDisplay: { mode: "observe", results: ["answer"] },
   Stop: { mode: "gate_all", results: [...NOTICE, "deny", "halt"] },
   StopFailure: { mode: "observe", results: [], subject: "error" },
   Interrupt: { mode: "observe", results: [] },
-  // Whatever a compaction hook prints, even valid JSON, ends up in front of the model.
-  PreCompact: { mode: "observe", results: [], subject: "trigger", values: TRIGGERS },
+  // Whatever a compaction hook prints, even valid JSON, ends up in front of the model, unless it refuses.
+  PreCompact: { mode: "gate_all", results: ["deny"], subject: "trigger", values: TRIGGERS },
   PostCompact: { mode: "observe", results: [], subject: "trigger", values: TRIGGERS },
-  PreModelSwitch: { mode: "observe", results: NOTICE, subject: "to_model" },
-  PostModelSwitch: { mode: "observe", results: NOTICE, subject: "to_model" },
-  TeammateIdle: { mode: "observe", results: NOTICE },
-  TaskCreated: { mode: "observe", results: NOTICE },
-  TaskCompleted: { mode: "observe", results: NOTICE },
-  Elicitation: { mode: "observe", results: [], subject: "mcp_server_name" },
-  ElicitationResult: { mode: "observe", results: [], subject: "mcp_server_name" },
+  PreModelSwitch: { mode: "gate_all", results: [...NOTICE, "deny", "ask", "allow"], subject: "to_model" },
+  PostModelSwitch: { mode: "observe", results: CONTEXT, subject: "to_model" },
+  TeammateIdle: { mode: "gate_all", results: [...NOTICE, "deny", "halt"] },
+  TaskCreated: REFUSABLE,
+  TaskCompleted: REFUSABLE,
+  Elicitation: { mode: "observe", results: ["answer"], subject: "mcp_server_name" },
+  ElicitationResult: { mode: "observe", results: ["answer"], subject: "mcp_server_name" },
   ConfigChange: {
-    mode: "observe",
-    results: NOTICE,
+    ...REFUSABLE,
     subject: "source",
     values: ["user_settings", "project_settings", "local_settings", "policy_settings", "skills"]
   },
-  WorktreeCreate: { mode: "observe", results: [] },
+  WorktreeCreate: { mode: "observe", results: ["answer"] },
   WorktreeRemove: { mode: "observe", results: [] },
-  CwdChanged: { mode: "observe", results: NOTICE },
-  FileChanged: { mode: "observe", results: NOTICE, subject: "file_path" },
+  CwdChanged: { mode: "observe", results: [...NOTICE, "answer"] },
+  FileChanged: { mode: "observe", results: [...NOTICE, "answer"], subject: "file_path" },
   DirectoryAdded: { mode: "observe", results: NOTICE },
   SessionEnd: {
     mode: "observe",
     results: [],
     subject: "reason",
-    values: ["clear", "resume", "logout", "prompt_input_exit", "bypass_permissions_disabled", "other"]
+    values: ["clear", "resume", "logout", "prompt_input_exit", "other"]
   }
 };
 var EVENT_NAMES = Object.keys(EVENTS);
 var eventInfo = (event) => EVENTS[event];
 var isToolEvent = (event) => eventInfo(event).subject === "tool_name";
 var isStopEvent = (event) => event === "Stop" || event === "SubagentStop";
+var isAfterTool = (event) => eventInfo(event).results.includes("output");
 var canRefuseAction = (event) => eventInfo(event).mode !== "observe" && !isStopEvent(event);
+
+// build/model/json.ts
+var STRING = /"(?:[^"\\\n]|\\.)*"/.source;
+var COMMENT = new RegExp(`(${STRING})|//.*|/\\*[^]*?\\*/`, "g");
+var TRAILING_COMMA = new RegExp(`(${STRING})|,(?=\\s*[}\\]])`, "g");
+var isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+var asObject = (value) => isObject(value) ? value : {};
+var asText = (value) => typeof value === "string" ? value : void 0;
+function mergeDeep(base, over) {
+  const merged = Object.entries(over).map(([key, value]) => {
+    const below = base[key];
+    return [key, isObject(value) && isObject(below) ? mergeDeep(below, value) : value];
+  });
+  return { ...base, ...Object.fromEntries(merged) };
+}
+function copyJson(value) {
+  if (Array.isArray(value)) return value.map(copyJson);
+  if (!isObject(value)) return value;
+  const copy = { ...value };
+  for (const key in copy) if (typeof copy[key] === "object") copy[key] = copyJson(copy[key]);
+  return copy;
+}
+function someString(value, test) {
+  if (typeof value === "string") return test(value);
+  return typeof value === "object" && value !== null && Object.values(value).some((item) => someString(item, test));
+}
+var asciiJson = (value) => JSON.stringify(value).replace(/[\u007f-\uffff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+function parseLooseJson(bytes) {
+  const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  return JSON.parse(text.replace(COMMENT, "$1").replace(TRAILING_COMMA, "$1").trim() || "{}");
+}
+function parseObject(text) {
+  try {
+    return text.trimStart().startsWith("{") ? JSON.parse(text) : void 0;
+  } catch {
+    return void 0;
+  }
+}
 
 // build/model/launch.ts
 var CHANNEL = {
@@ -269,20 +311,20 @@ function isAlive(pid) {
 }
 
 // build/util/user-folders.ts
-function xdgDir(variable, underHome) {
+function xdgDir(variable, underHome, home = homeDir) {
   const value = process.env[variable];
-  return value && path_default.isAbsolute(value) ? value : path_default.join(homeDir(), underHome);
+  return value && path_default.isAbsolute(value) ? value : path_default.join(home(), underHome);
 }
-var ownDataDir = (host, plugin) => path_default.join(xdgDir("XDG_DATA_HOME", ".local/share"), "hookwright", "data", host, plugin);
+var ownDataDir = (host, plugin, home = homeDir) => path_default.join(xdgDir("XDG_DATA_HOME", ".local/share", home), "hookwright", "data", host, plugin);
 var decisionsFile = () => path_default.join(xdgDir("XDG_DATA_HOME", ".local/share"), "hookwright", "decisions.log");
 
 // build/runtime/store/decisions.ts
 var CAP_BYTES = 1024 * 1024;
 var WRITES_PER_CHECK = 50;
-function verdictToLog({ error, broken }, { deny, halt, ask, input }) {
-  if (error || broken) return deny === void 0 ? "failed" : "failed, refused";
+function verdictToLog({ error, broken }, { deny, halt, ask, input, output }, seen) {
+  if (error || broken) return (deny ?? output) === void 0 ? "failed" : "failed, refused";
   if (deny !== void 0 || halt !== void 0) return "refused";
-  return ask !== void 0 ? "asked" : input ? "rewrote" : void 0;
+  return ask !== void 0 ? "asked" : input || (output ?? seen.output) !== seen.output ? "rewrote" : void 0;
 }
 function logDecision({ host, plugin }, { hook, input }, verdict) {
   const tool = typeof input.tool_name === "string" ? input.tool_name.slice(0, 200) : void 0;
@@ -308,7 +350,6 @@ function logDecision({ host, plugin }, { hook, input }, verdict) {
 }
 
 // build/runtime/store/folders.ts
-var EXPIRY_MS = 30 * 24 * 60 * 60 * 1e3;
 var dataDirOf = ({ host, plugin, variable }) => variable && process.env[variable] || ownDataDir(host, plugin);
 function privateDir(dir) {
   if (fs_default.mkdirSync(dir, { recursive: true, mode: 448 }) === void 0) fs_default.chmodSync(dir, 448);
@@ -328,6 +369,17 @@ function enter(dir) {
   } catch {
   }
 }
+var fileNameFor = (id) => id.replace(/[^A-Za-z0-9-]/g, (char) => `_${char.charCodeAt(0).toString(16)}_`).slice(-200) || "_";
+
+// build/model/protocol.ts
+var STOP_FEEDBACK = "[Stop hook feedback] ";
+var DEFAULT_MAX_STOPS = 8;
+var MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
+var MAX_PAYLOAD_DEPTH = 200;
+var MAX_OUTPUT_BYTES = 8 * 1024 * 1024;
+
+// build/util/expiry.ts
+var EXPIRY_MS = 30 * 24 * 60 * 60 * 1e3;
 function isExpired(file) {
   return Date.now() - (fs_default.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) > EXPIRY_MS;
 }
@@ -338,13 +390,6 @@ function removeExpired(dir, ageMs = EXPIRY_MS) {
     if (Date.now() - changed > ageMs) fs_default.rmSync(file, { force: true, recursive: true });
   }
 }
-var fileNameFor = (id) => id.replace(/[^A-Za-z0-9-]/g, (char) => `_${char.charCodeAt(0).toString(16)}_`).slice(-200) || "_";
-
-// build/model/protocol.ts
-var STOP_FEEDBACK = "[Stop hook feedback] ";
-var MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
-var MAX_PAYLOAD_DEPTH = 200;
-var MAX_OUTPUT_BYTES = 8 * 1024 * 1024;
 
 // build/runtime/store/stop-feedback.ts
 var KEPT_MS = 24 * 60 * 60 * 1e3;
@@ -363,37 +408,6 @@ ${reason.trim()}`)));
 // build/model/data-folder.ts
 var LOG_FILE = "hookwright.log";
 
-// build/model/json.ts
-var STRING = /"(?:[^"\\\n]|\\.)*"/.source;
-var COMMENT = new RegExp(`(${STRING})|//.*|/\\*[^]*?\\*/`, "g");
-var TRAILING_COMMA = new RegExp(`(${STRING})|,(?=\\s*[}\\]])`, "g");
-var isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
-var asObject = (value) => isObject(value) ? value : {};
-var asText = (value) => typeof value === "string" ? value : void 0;
-function mergeDeep(base, over) {
-  const merged = Object.entries(over).map(([key, value]) => {
-    const below = base[key];
-    return [key, isObject(value) && isObject(below) ? mergeDeep(below, value) : value];
-  });
-  return { ...base, ...Object.fromEntries(merged) };
-}
-function copyJson(value) {
-  if (Array.isArray(value)) return value.map(copyJson);
-  if (!isObject(value)) return value;
-  const copy = { ...value };
-  for (const key in copy) if (typeof copy[key] === "object") copy[key] = copyJson(copy[key]);
-  return copy;
-}
-function someString(value, test) {
-  if (typeof value === "string") return test(value);
-  return typeof value === "object" && value !== null && Object.values(value).some((item) => someString(item, test));
-}
-var asciiJson = (value) => JSON.stringify(value).replace(/[\u007f-\uffff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
-function parseLooseJson(bytes) {
-  const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  return JSON.parse(text.replace(COMMENT, "$1").replace(TRAILING_COMMA, "$1").trim() || "{}");
-}
-
 // build/runtime/store/log.ts
 var LOG_CAP_BYTES = 256 * 1024;
 function appendLog(dataDir, level, hook, text) {
@@ -407,8 +421,8 @@ function appendLog(dataDir, level, hook, text) {
   }
 }
 function redact(text, input) {
-  const { prompt, tool_input, tool_response, tool_calls, error, message, last_assistant_message } = input;
-  const content = [prompt, tool_input, tool_response, tool_calls, error, message, last_assistant_message];
+  const { prompt, tool_input, tool_response, output, tool_calls, error, message, last_assistant_message } = input;
+  const content = [prompt, tool_input, tool_response, output, tool_calls, error, message, last_assistant_message];
   const isHeld = (word) => word.length >= 3 && someString(content, (held) => held.includes(word));
   const words = /(?:[\\%]?[\p{L}\p{N}_])+/gu;
   return text.slice(0, 1e3).replace(words, (word) => readingsOf(word).some(isHeld) ? "\u2026" : word);
@@ -443,6 +457,12 @@ var RESULTS = {
   allow: { type: "boolean", merge: "approval", yieldsTo: ["deny", "halt", "ask"], caseFlag: "allowed" },
   /** Fields merged into the tool's input. On PermissionRequest it takes effect only with `allow`. */
   input: { type: "object", merge: "chain", yieldsTo: ["deny", "halt"], claudeField: "updatedInput" },
+  /** Replaces the text that the model gets from a tool. The hooks after this one see the new text. */
+  output: { type: "string", merge: "chain" },
+  /** Variables for the agent's later shell commands. */
+  env: { type: "object", merge: "assign" },
+  /** The fields that only Claude takes in this event's answer, such as `sessionTitle` or `watchPaths`. */
+  answer: { type: "object", merge: "assign" },
   /** Ends the turn with this reason, and refuses a pending tool call. */
   halt: { type: "string", merge: { join: "\n" }, verdict: "refuses", caseFlag: "halted" },
   /** A terminal notification: BEL, or OSC 0, 1, 2, 9, 99 or 777. */
@@ -497,7 +517,9 @@ function faultIn(key, value) {
   if (typeof value === "string" && value.length > MAX_OUTPUT_BYTES)
     return `of more than ${MAX_OUTPUT_BYTES} characters`;
   if (type === "object" && !isJson(value)) return "that cannot be written as JSON";
-  return void 0;
+  const isVariable = ([name, text]) => /^[A-Za-z_]\w*$/.test(name) && (text === void 0 || typeof text === "string" && !text.includes("\0"));
+  const [bad] = key === "env" && Object.entries(value).find((each) => !isVariable(each)) || [];
+  return bad === void 0 ? void 0 : `with ${JSON.stringify(bad)}, which is not a variable's name with text for its value`;
 }
 function isJson(value) {
   try {
@@ -514,27 +536,38 @@ function failed(error, result) {
 // build/runtime/dispatch/background.ts
 var BACKGROUND = "--background";
 
-// build/runtime/dispatch/disabled.ts
-function activeHooks(plugin, hooks) {
-  const off = process.env.HOOKWRIGHT_DISABLE?.split(/[, ]+/);
-  if (!off) return hooks;
-  return hooks.filter(({ id, required }) => required || !(off.includes(plugin) || off.includes(`${plugin}/${id}`)));
-}
-function disabledNotice({ table: table2, state }, hooks, active) {
-  if (hooks === active) return void 0;
-  const guards = hooks.filter(
-    (hook) => !active.includes(hook) && canRefuseAction(hook.event) && !hook.background && hook.action.kind !== "context"
-  );
-  const untold = guards.filter(({ id }) => {
-    try {
-      const key = `hookwright:disabled:${id}`;
-      return !state.get(key) && state.update(key, (times = 0) => times + 1) === 1;
-    } catch {
-      return true;
-    }
+// build/model/tool-output.ts
+var WRITERS = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
+function toolOutput(tool, response) {
+  if (Array.isArray(response)) return ofBlocks(response);
+  if (!isObject(response)) return { text: String(response ?? ""), replaced: (text) => text };
+  const { stdout, stderr, file, content, filenames, result, results } = response;
+  const at = (text, change) => ({
+    text,
+    replaced: (other) => ({ ...response, ...change(other) })
   });
-  const names = untold.map(({ id }) => `${table2.plugin}/${id}`).join(", ");
-  return names ? `HOOKWRIGHT_DISABLE turns off ${names}. If you did not set it, look in this project's .env and settings.` : void 0;
+  if (typeof stdout === "string")
+    return at([stdout, stderr].filter(Boolean).join("\n"), (text) => ({ stdout: text, stderr: "" }));
+  if (WRITERS.includes(String(tool)))
+    return fixed(`The file ${response.filePath ?? response.notebook_path} was written.`);
+  if (isObject(file) && typeof file.content === "string")
+    return at(file.content, (text) => ({ file: { ...file, content: text } }));
+  if (isObject(file) && "base64" in file) return fixed("");
+  if (Array.isArray(content))
+    return at(ofBlocks(content).text, (text) => ({ content: ofBlocks(content).replaced(text) }));
+  if (typeof content === "string") return at(content, (text) => ({ content: text }));
+  if (Array.isArray(filenames)) return at(filenames.join("\n"), (text) => ({ filenames: text.split("\n") }));
+  if (typeof result === "string") return at(result, (text) => ({ result: text }));
+  if (tool === "WebSearch") return at(JSON.stringify(results), (text) => ({ results: [text] }));
+  return { text: JSON.stringify(response), replaced: parseObject };
+}
+var fixed = (text) => ({ text, replaced: () => void 0 });
+function ofBlocks(blocks) {
+  const textOf2 = (block) => asText(asObject(block).text ?? asObject(asObject(block).resource).text);
+  return {
+    text: blocks.flatMap((block) => textOf2(block) ?? []).join("\n"),
+    replaced: (text) => [{ type: "text", text }, ...blocks.filter((block) => textOf2(block) === void 0)]
+  };
 }
 
 // build/model/tools.ts
@@ -555,22 +588,35 @@ function matches(matcher, subject) {
 }
 
 // build/runtime/dispatch/select.ts
-function inputFor(hook, { input, aliases = [], named, cutShort }, unreadable2 = false) {
+function activeHooks(plugin, hooks) {
+  const off = process.env.HOOKWRIGHT_DISABLE?.split(/[, ]+/);
+  if (!off) return hooks;
+  return hooks.filter(({ id, required }) => required || !(off.includes(plugin) || off.includes(`${plugin}/${id}`)));
+}
+function callOf(hook, part, hooks, unreadable2 = false) {
+  const input = inputFor(hook, part, unreadable2);
+  const { twins } = hook;
+  const isTaken = input && twins && hooks.some((other) => twins.includes(other.id) && inputFor(other, part, unreadable2));
+  return input && !isTaken ? { hook, input } : void 0;
+}
+function inputFor(hook, { input, aliases = [], named, cutShort, couldBe }, unreadable2 = false) {
   const { matcher, contains } = hook;
   const holds = (text) => contains?.some((literal) => text.includes(literal)) === true;
   if (contains && !unreadable2 && !someString(input.tool_input ?? input.prompt, holds)) return void 0;
   const key = eventInfo(hook.event).subject;
-  if (named && wantsByName(hook, named.name, String(input.tool_name)))
+  if (named && wantsByName(hook, named, String(input.tool_name)))
     return { ...input, tool_name: named.name, tool_input: named.toOwn(asObject(input.tool_input)) };
   if (!key || matcher === void 0) return input;
   const subject = String(input[key] ?? "");
   if (matches(matcher, key === "file_path" ? path_default.basename(subject) : subject)) return input;
   const completes = (whole) => [subject, ...aliases].some((name) => whole.startsWith(name));
-  const alias = aliases.find((name) => matches(matcher, name)) ?? (cutShort && matcherNames(matcher)?.find(completes));
+  const spelledOut = couldBe ? matcher.match(/mcp__[\w-]+/g)?.filter(couldBe) ?? [] : [];
+  const alias = [...aliases, ...spelledOut].find((name) => matches(matcher, name)) ?? (cutShort && matcherNames(matcher)?.find(completes));
   return alias === void 0 ? void 0 : { ...input, [key]: alias };
 }
-function wantsByName({ matcher, action }, name, standsInAs) {
+function wantsByName({ matcher, action }, { name, isLastResort }, standsInAs) {
   if (!matches(matcher, name)) return false;
+  if (isLastResort) return !matches(matcher, standsInAs);
   const isScript = action.kind === "script" || action.kind === "command";
   return isScript || matcher?.includes(name) || !matches(matcher, standsInAs);
 }
@@ -586,28 +632,50 @@ async function runEvent(decoded, hooks, given) {
     await (gate ? runGate : runAll)(decoded, part, hooks, runner, decision);
     if (gate && refuses(decision.results.at(-1)?.result ?? {})) return decision;
   }
-  if (decoded.parts.some((part, index) => part.input !== original[index]))
+  if (gate && decoded.parts.some((part, index) => part.input !== original[index]))
     decision.input = decoded.toNative?.(decoded.parts.map((part) => asObject(part.input.tool_input)));
   return decision;
 }
 async function runAll(decoded, part, hooks, runner, decision) {
-  decision.allow = false;
-  const calls = hooks.flatMap((hook) => {
-    const input = inputFor(hook, part, Boolean(decoded.error));
-    return input ? { hook, input } : [];
-  });
-  const early = await Promise.all(calls.map((call) => call.hook.action.kind !== "handler" && runner.run(call)));
-  for (const [index, call] of calls.entries()) {
-    decision.results.push({ hook: call.hook, result: runner.settle(call, early[index] || await runner.run(call)) });
+  if (isAfterTool(decoded.event)) showOutput(part, decision.output?.text);
+  const calls = hooks.flatMap((hook) => callOf(hook, part, hooks, Boolean(decoded.error)) ?? []);
+  const lastEarly = calls.findIndex(({ hook }) => hook.replacesOutput);
+  const early = await Promise.all(
+    calls.map(
+      (call, index) => call.hook.action.kind !== "handler" && (lastEarly < 0 || index <= lastEarly) && runner.run(call)
+    )
+  );
+  const original = part.input;
+  let allow = false;
+  for (const [index, first] of calls.entries()) {
+    const { hook } = first;
+    const isCurrent = part.input === original;
+    const call = isCurrent ? first : { hook, input: inputFor(hook, part) ?? first.input };
+    const given = early[index];
+    const holds = given && (isCurrent || given.result?.output === void 0);
+    const result = runner.settle(call, holds ? given : await runner.run(call));
+    decision.results.push({ hook, result });
+    allow ||= result.allow === true;
+    if (result.output === void 0 || result.output === part.input.output) continue;
+    decision.output = { text: result.output, by: decision.output?.by ?? hook };
+    showOutput(part, result.output);
   }
+  decision.allow &&= allow;
+}
+function showOutput(part, text) {
+  const { input } = part;
+  const isFailure = input.hook_event_name === "PostToolUseFailure";
+  const own = () => toolOutput(input.tool_name, isFailure ? input.error : input.tool_response);
+  if (text === void 0) input.output ??= own().text;
+  else part.input = { ...input, output: text, [isFailure ? "error" : "tool_response"]: own().replaced(text) ?? text };
 }
 async function runGate(decoded, part, hooks, runner, decision) {
   let allow = false;
   let lastRewrite = 0;
   for (const [index, hook] of hooks.entries()) {
-    const input = inputFor(hook, part, Boolean(decoded.error));
-    if (!input || hook.onlyRewritten) continue;
-    const call = { hook, input };
+    const call = callOf(hook, part, hooks, Boolean(decoded.error));
+    if (!call || hook.onlyRewritten) continue;
+    const { input } = call;
     let result = runner.settle(call, await runner.run(call));
     try {
       const fields = result.input && input.tool_name === part.named?.name ? part.named?.fromOwn(result.input) : result.input;
@@ -616,7 +684,9 @@ async function runGate(decoded, part, hooks, runner, decision) {
         allow = false;
       }
     } catch (cause) {
-      result = runner.settle(call, failed(`its rewrite was not applied: ${describe(cause)}`));
+      const error = `its rewrite was not applied: ${describe(cause)}`;
+      result = runner.settle(call, failed(error));
+      if (result.message === void 0 && !refuses(result)) result = { deny: error };
     }
     decision.results.push({ hook, result });
     if (refuses(result)) return;
@@ -624,9 +694,9 @@ async function runGate(decoded, part, hooks, runner, decision) {
   }
   decision.allow &&= allow;
   for (const hook of hooks.slice(0, lastRewrite)) {
-    const input = hook.action.kind === "context" ? void 0 : inputFor(hook, part);
-    if (!input) continue;
-    const result = verdictOf(runner.settle({ hook, input }, await runner.run({ hook, input })));
+    const call = hook.action.kind !== "context" && !hook.observes && callOf(hook, part, hooks);
+    if (!call) continue;
+    const result = verdictOf(runner.settle(call, await runner.run(call)));
     decision.results.push({ hook, result });
     if (refuses(result)) return;
   }
@@ -660,7 +730,7 @@ function readPayload() {
     while (last > size - count && buffer[last] <= 32) last--;
     if (count > 0 && (buffer[last] !== CLOSING_BRACE || isWhole?.(buffer, size) === false)) continue;
     const text = buffer.toString("utf8", 0, size).trim();
-    const raw = parse(text);
+    const raw = parseObject(text);
     if (raw && isTooDeep(raw, 1)) throw new Error(`the payload nests over ${MAX_PAYLOAD_DEPTH} levels deep`);
     if (raw) return { raw, text };
     if (count === 0) throw new Error("the payload is not a JSON object");
@@ -698,14 +768,6 @@ function whenReady(transfer) {
       if (codeOf(cause) !== "EAGAIN") throw cause;
       sleep(1);
     }
-  }
-}
-function parse(text) {
-  try {
-    const value = JSON.parse(text);
-    return isObject(value) ? value : void 0;
-  } catch {
-    return void 0;
   }
 }
 function isTooDeep(value, depth) {
@@ -790,6 +852,7 @@ function describeExit(status) {
 var GRACE_MS = 400;
 var MAX_ORPHANS = 150;
 var shell = process.argv.includes("--from-shell") ? process.ppid : void 0;
+var OUTLIVES_LAUNCHER = process.platform !== "win32";
 var killAt;
 function killIfStuckAfter(time) {
   const earliest = time + GRACE_MS;
@@ -825,6 +888,54 @@ function release() {
   if (shell && process.ppid === shell) process.kill(shell, "SIGKILL");
 }
 
+// build/runtime/dispatch/notices.ts
+function disabledNotice(session, hooks, active) {
+  if (hooks === active) return void 0;
+  const guards = hooks.filter(
+    (hook) => !active.includes(hook) && canRefuseAction(hook.event) && !hook.background && hook.action.kind !== "context"
+  );
+  const untold = guards.filter(({ id }) => isFirstTime(session, `disabled:${id}`));
+  const names = untold.map(({ id }) => `${session.table.plugin}/${id}`).join(", ");
+  return names ? `HOOKWRIGHT_DISABLE turns off ${names}. If you did not set it, look in this project's .env and settings.` : void 0;
+}
+function settingsNotice(session, isStart) {
+  const untold = session.settings?.problems.filter((text) => isFirstTime(session, `setting:${isStart}:${text}`)) ?? [];
+  for (const text of untold) session.log("broken", void 0, text);
+  return untold.map((text) => `${session.table.plugin}: ${text}`).join("\n") || void 0;
+}
+function isFirstTime({ state }, subject) {
+  try {
+    const key = `hookwright:${subject}`;
+    return !state.get(key) && state.update(key, (times = 0) => times + 1) === 1;
+  } catch {
+    return true;
+  }
+}
+
+// build/model/answers.ts
+var WATCH = { watchPaths: "paths" };
+var ELICITED = { action: "action", content: "object" };
+var ANSWERS = {
+  SessionStart: { initialUserMessage: "string", sessionTitle: "string", reloadSkills: "boolean", ...WATCH },
+  UserPromptSubmit: { sessionTitle: "string", suppressOriginalPrompt: "boolean" },
+  UserPromptExpansion: { suppressOriginalPrompt: "boolean" },
+  PermissionRequest: { updatedPermissions: "list" },
+  PermissionDenied: { retry: "boolean" },
+  PostToolUse: { classifierContext: "string" },
+  MessageDisplay: { displayContent: "string" },
+  Elicitation: ELICITED,
+  ElicitationResult: ELICITED,
+  WorktreeCreate: { worktreePath: "string" },
+  CwdChanged: WATCH,
+  FileChanged: WATCH
+};
+var answerFields = (event) => ANSWERS[event] ?? {};
+function fitsAnswer(kind, value) {
+  if (kind === "action") return ["accept", "decline", "cancel"].includes(value);
+  if (kind === "paths") return Array.isArray(value) && value.every((item) => typeof item === "string");
+  return Array.isArray(value) ? kind === "list" : value !== null && typeof value === kind;
+}
+
 // build/runtime/dispatch/policy.ts
 var NOTIFICATION = /^(?:\x07|\x1b\](?:0|1|2|9|99|777);[^\x00-\x1f\x7f-\x9f]*(?:\x07|\x1b\\))+$/;
 function settle(session, { hook, input }, outcome) {
@@ -835,8 +946,11 @@ function settle(session, { hook, input }, outcome) {
   const kept = {};
   for (const [key, value] of Object.entries(result ?? {})) {
     if (value === void 0) continue;
-    if (!delivery[key]) {
+    const badField = key === "answer" && faultyField(hook.event, value);
+    if (key === "output" ? !isAfterTool(hook.event) : !delivery[key]) {
       session.log("dropped", hook.id, `${session.table.host} cannot deliver "${key}" on ${hook.event}`);
+    } else if (badField) {
+      session.log("dropped", hook.id, `${hook.event} takes no such "${badField}" in "answer"`);
     } else if (key === "terminal" && !NOTIFICATION.test(String(value))) {
       session.log("dropped", hook.id, '"terminal" takes only BEL and OSC 0, 1, 2, 9, 99 or 777');
     } else if (resultInfo(key).verdict) {
@@ -849,14 +963,27 @@ function settle(session, { hook, input }, outcome) {
   if (problem === void 0) return kept;
   session.log(error ? "error" : "broken", hook.id, redact(problem, input));
   const text = `The hook ${name} ${error ? "failed" : "did not run"}: ${printable(problem)}`;
+  const wayOut = `To work without it, restart with HOOKWRIGHT_DISABLE=${name}.`;
+  if (error && hook.onError === "deny" && isAfterTool(hook.event)) {
+    const output = `The tool ran, but its output is withheld, as the hook ${name} failed.`;
+    return { deny: kept.deny, output, message: `${text}
+${wayOut}` };
+  }
   if (hook.required && kept.deny === void 0)
     return { deny: `${text}
 It is required, so nothing that it guards can go ahead until this is put right.` };
   if (error && hook.onError === "deny" && kept.deny === void 0) {
     return { deny: `${text}
-To work without it, restart with HOOKWRIGHT_DISABLE=${name}.` };
+${wayOut}` };
   }
   return delivery.message ? { ...kept, message: text } : kept;
+}
+function faultyField(event, answer) {
+  const kinds = answerFields(event);
+  return Object.keys(answer).find((field) => {
+    const kind = kinds[field];
+    return answer[field] !== void 0 && !(kind && fitsAnswer(kind, answer[field]));
+  });
 }
 var printable = (text) => text.slice(0, 1e3).replace(new RegExp("\\p{Cc}+", "gu"), " ").trim();
 
@@ -945,29 +1072,68 @@ function fairShare(pieces, room) {
 }
 var cut = (text, length) => text.slice(0, length).replace(/[\ud800-\udbff]$/, "");
 
+// build/runtime/dispatch/stops.ts
+function withinStopLimits(session, entry, { event, parts }, results) {
+  const halted = results.some(({ result }) => result.halt !== void 0);
+  const refusing = results.filter(({ result }) => !halted && result.deny !== void 0).map(({ hook }) => hook.id);
+  const again = parts[0]?.input.stop_hook_active === true;
+  const key = `hookwright:${event}:${session.table.copy}:${entry.hooks[0]?.id}:${parts[0]?.input.agent_id ?? ""}`;
+  const counts = countRefusals(session, key, refusing, again);
+  return results.map(({ hook, result }) => {
+    const { id, maxStops = DEFAULT_MAX_STOPS } = hook;
+    const isOver = counts ? counts[id] > maxStops : again;
+    if (result.deny !== void 0 && isOver && counts)
+      session.log("dropped", id, `it has refused ${maxStops} stops in a row, which is its maxStops`);
+    return { hook, result: halted || isOver ? { ...result, deny: void 0 } : result };
+  });
+}
+function countRefusals({ state }, key, refusing, again) {
+  try {
+    if (!refusing.length && (again || !state.get(key))) return {};
+    const stored = state.update(key, (before) => {
+      const counts = again ? { ...asObject(before) } : {};
+      for (const id of refusing) counts[id] = (Number(counts[id]) || 0) + 1;
+      return refusing.length ? counts : void 0;
+    });
+    return stored ?? {};
+  } catch {
+    return void 0;
+  }
+}
+
 // build/runtime/dispatch/reply.ts
-var MAX_REFUSED_STOPS = 8;
 function mergeReply(session, entry, runs) {
+  const { table: table2, protocol: protocol2 } = session;
   const texts = {};
+  const add = (key, text) => {
+    texts[key] = (texts[key] ?? /* @__PURE__ */ new Set()).add(text);
+  };
   const reply = {};
-  for (const [decoded, { results, allow, input }] of runs) {
-    const delivery = session.table.delivery[decoded.event] ?? {};
-    for (const { hook, result } of results) {
+  for (const [decoded, { results, allow, input, output }] of runs) {
+    const delivery = table2.delivery[decoded.event] ?? {};
+    const counted = isStopEvent(decoded.event) ? withinStopLimits(session, entry, decoded, results) : results;
+    for (const { hook, result } of counted) {
       for (const key of RESULT_KEYS) {
-        const as = result[key] && separatorOf(key) !== void 0 && delivery[key];
-        if (as)
-          texts[as] = (texts[as] ?? /* @__PURE__ */ new Set()).add(
-            signed(key, result[key], `${session.table.plugin}/${hook.id}`)
-          );
+        const as = result[key] && delivery[key];
+        if (!as) continue;
+        if (resultInfo(key).merge === "assign")
+          reply[key] = assigned(reply[key], result[key]);
+        else if (separatorOf(key) !== void 0)
+          add(as, signed(key, result[key], `${table2.plugin}/${hook.id}`));
       }
-    }
-    if (isStopEvent(decoded.event)) {
-      const halted = results.some(({ result }) => result.halt !== void 0);
-      if (halted || !mayRefuseStop(session, entry, decoded, texts.deny !== void 0)) texts.deny = void 0;
     }
     if (allow) reply.allow = true;
     if (input !== void 0) reply.input = input;
+    if (!output) continue;
+    if (delivery.output && protocol2.takesOutput?.(session.raw, output.text) !== false) reply.output = output.text;
+    else {
+      session.log("dropped", output.by.id, `${table2.host} cannot deliver "output" for this call`);
+      const why = `could not replace this call's output, as ${table2.host} does not allow it. The model got the original.`;
+      add("message", `The hook ${table2.plugin}/${output.by.id} ${why}`);
+    }
   }
+  const unset = reply.env && protocol2.storeEnv ? storeEnv(session, reply.env) : void 0;
+  if (unset) add("message", unset);
   for (const key of RESULT_KEYS) {
     const pieces = texts[key] && [...texts[key]];
     if (!pieces) continue;
@@ -982,18 +1148,24 @@ function separatorOf(key) {
   const { merge } = resultInfo(key);
   return typeof merge === "object" ? merge.join : void 0;
 }
-function mayRefuseStop(session, entry, { event, parts }, refusing) {
-  const key = `hookwright:${event}:${session.table.copy}:${entry.hooks[0]?.id}:${parts[0]?.input.agent_id ?? ""}`;
-  const again = parts[0]?.input.stop_hook_active === true;
+function assigned(before = {}, after) {
+  const merged = Object.entries(after).map(([key, value]) => {
+    const earlier = before[key];
+    return [key, Array.isArray(earlier) && Array.isArray(value) ? [.../* @__PURE__ */ new Set([...earlier, ...value])] : value];
+  });
+  return { ...before, ...Object.fromEntries(merged.filter(([, value]) => value !== void 0)) };
+}
+function storeEnv({ protocol: protocol2, settings, table: table2, id, log }, env) {
+  const shown = protocol2.prefixEnv && settings ? settings.hide(env) : env;
+  const secret = Object.keys(env).filter((name) => shown[name] !== env[name]);
+  let why = secret.length ? `${secret.join(", ")} would show a secret to the model` : void 0;
   try {
-    if (!refusing && (again || !session.state.get(key))) return false;
-    const count = session.state.update(key, (before = 0) => (again ? before : 0) + Number(refusing));
-    if (count > MAX_REFUSED_STOPS)
-      session.log("dropped", void 0, `${MAX_REFUSED_STOPS} stops in a row were refused`);
-    return refusing && count <= MAX_REFUSED_STOPS;
-  } catch {
-    return refusing && !again;
+    protocol2.storeEnv?.(Object.fromEntries(Object.entries(env).filter(([name]) => !secret.includes(name))), id);
+  } catch (cause) {
+    why = describe(cause);
   }
+  if (why) log("dropped", void 0, `"env" was not set: ${why}`);
+  return why && `The ${table2.plugin} plugin could not set its variables: ${why}.`;
 }
 function writeToTerminal(session, sequence) {
   try {
@@ -1023,11 +1195,14 @@ function isInProject(folder, launchDir) {
 }
 
 // build/runtime/handler/config.ts
-function loadConfig(plugin, defaults, launchDir) {
+function userConfigFile(plugin, launchDir) {
   const home = [xdgDir("XDG_CONFIG_HOME", ".config"), path_default.join(homeDir(), ".config")].find(
     (dir) => !isInProject(dir, launchDir)
   );
-  const file = home && path_default.join(home, plugin, "config.json");
+  return home && path_default.join(home, plugin, "config.json");
+}
+function loadConfig(plugin, defaults, launchDir) {
+  const file = userConfigFile(plugin, launchDir);
   if (!file || !fs_default.existsSync(file)) return defaults;
   try {
     const user = parseLooseJson(fs_default.readFileSync(file));
@@ -1038,11 +1213,26 @@ function loadConfig(plugin, defaults, launchDir) {
   }
 }
 
+// build/util/busy.ts
+var MAX_TRIES = 100;
+var PAUSE_MS = 10;
+function whenNotBusy(work) {
+  for (let tries = 1; ; tries++) {
+    try {
+      return work();
+    } catch (cause) {
+      const isBusy = process.platform === "win32" && ["EPERM", "EBUSY"].includes(codeOf(cause) ?? "");
+      if (!isBusy || tries === MAX_TRIES) throw cause;
+      sleep(PAUSE_MS);
+    }
+  }
+}
+
 // build/util/mutex.ts
 function withMutex(dir, staleMs, work) {
   const mine = path_default.join(dir, String(process.pid));
   fs_default.mkdirSync(path_default.dirname(dir), { recursive: true });
-  while (!tryEnter(dir, mine, staleMs)) sleep(1 + Math.random() * 12);
+  while (!whenNotBusy(() => tryEnter(dir, mine, staleMs))) sleep(1 + Math.random() * 12);
   try {
     return work();
   } finally {
@@ -1107,7 +1297,7 @@ function openState(dir, session, onDamage) {
     }
     const text = JSON.stringify({ format: FORMAT, values: Object.fromEntries(values.set(key, next)) });
     fs_default.writeFileSync(`${file()}.tmp`, text, { mode: 384 });
-    fs_default.renameSync(`${file()}.tmp`, file());
+    whenNotBusy(() => fs_default.renameSync(`${file()}.tmp`, file()));
     return next;
   }
   return {
@@ -1186,9 +1376,9 @@ function openSession({ table: table2, protocol: protocol2, pluginRoot, loader: l
     return made ?? home;
   };
   const id = String(input?.session_id ?? "");
-  const log = (level, hook, text) => appendLog(dataDir, level, hook, text);
+  const log = (level, hook, text) => appendLog(dataDir, level, hook, session.settings?.hide(text) ?? text);
   const onDamage = (file) => log("broken", void 0, `the state was damaged, and is set aside as ${file}`);
-  return {
+  const session = {
     table: table2,
     protocol: protocol2,
     loader: loader2,
@@ -1205,8 +1395,9 @@ function openSession({ table: table2, protocol: protocol2, pluginRoot, loader: l
     ),
     log
   };
+  return session;
 }
-function createContext(session, hook) {
+function createContext(session, hook, transcript) {
   let controller;
   let config;
   const control = () => controller ??= new AbortController();
@@ -1219,6 +1410,7 @@ function createContext(session, hook) {
     pluginRoot: session.pluginRoot,
     state: session.hookState,
     log: (text) => session.log("info", hook.id, String(text)),
+    transcript,
     get raw() {
       return copyJson(session.raw);
     },
@@ -1229,7 +1421,7 @@ function createContext(session, hook) {
       return session.dataDir();
     },
     get config() {
-      config ??= loadConfig(session.table.plugin, copyJson(session.table.config), session.launchDir);
+      config ??= copyJson(session.settings?.config) ?? loadConfig(session.table.plugin, copyJson(session.table.config), session.launchDir);
       return config;
     },
     get signal() {
@@ -1239,11 +1431,60 @@ function createContext(session, hook) {
   return { ctx, abort: () => control().abort(new Error("The hook timed out.")) };
 }
 
+// build/model/transcript.ts
+var TRANSCRIPT_FILE = "transcript.cjs";
+
+// build/runtime/dispatch/transcript.ts
+var readers = ({ loader: loader2 }) => loader2.share(TRANSCRIPT_FILE);
+var sourceOf = ({ raw, table: table2 }, input) => ({ ...table2, raw, input });
+var transcriptOf = (session, input) => readers(session).openTranscript(sourceOf(session, input));
+function withTranscript(session, { hook, input }) {
+  const { action } = hook;
+  const filled = { ...input };
+  try {
+    if ("lastAnswer" in action && isStopEvent(hook.event))
+      filled.last_assistant_message = transcriptOf(session, input).lastAnswer() ?? input.last_assistant_message;
+    if (!("transcript" in action)) return filled;
+    const dir = privateDir(path_default.join(session.dataDir(), "transcripts"));
+    removeExpired(dir);
+    for (const key of ["transcript_path", "agent_transcript_path"]) {
+      const own = { ...input, transcript_path: asText(input[key]) };
+      if (own.transcript_path) filled[key] = readers(session).claudeTranscriptFile(sourceOf(session, own), dir);
+    }
+  } catch (cause) {
+    session.log("broken", hook.id, `the transcript could not be read or converted: ${describe(cause)}`);
+  }
+  return filled;
+}
+
+// build/runtime/handler/open-sockets.ts
+var QUIET_MS = 600;
+var lastHeard = /* @__PURE__ */ new Map();
+function watchSockets() {
+  const { prototype } = require("node:net").Socket;
+  for (const name of ["write", "push"]) {
+    prototype[name] = new Proxy(prototype[name], {
+      apply(method, socket, args) {
+        const asks = name === "write" && !Reflect.get(socket, "server");
+        lastHeard.set(socket, asks ? Number.POSITIVE_INFINITY : Date.now());
+        return Reflect.apply(method, socket, args);
+      }
+    });
+  }
+}
+var hasBusySocket = () => [...lastHeard].some(([socket, time]) => !socket.destroyed && Date.now() - time < QUIET_MS);
+
+// build/util/windows-programs.ts
+function killTreeOnWindows(pid) {
+  childProcess().spawnSync(systemProgram("taskkill.exe"), ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
+}
+var systemProgram = (file) => path_default.join(process.env.SystemRoot ?? "C:\\Windows", "System32", file);
+
 // build/runtime/script/kill.ts
 var RUN_MARK = "HOOKWRIGHT_RUN";
 function killTree(mark, pid) {
   if (process.platform === "win32") {
-    if (pid) childProcess().spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"]);
+    if (pid) killTreeOnWindows(pid);
     return;
   }
   const script = pid ? [-pid, pid] : [];
@@ -1341,18 +1582,6 @@ function watchTimers() {
     });
   }
 }
-function watchWebAssembly() {
-  let value = Reflect.get(globalThis, "WebAssembly");
-  Object.defineProperty(globalThis, "WebAssembly", {
-    get() {
-      nextAsyncId();
-      return value;
-    },
-    set(replacement) {
-      value = replacement;
-    }
-  });
-}
 var nextAsyncId = () => new async_hooks_default.AsyncResource("hookwright").asyncId();
 function hasStartedWork(idBefore) {
   return new Promise((resolve) => {
@@ -1366,6 +1595,7 @@ function hasStartedWork(idBefore) {
   });
 }
 var hasRequests = () => process.getActiveResourcesInfo().some((name) => REQUEST.test(name));
+var hasTimersOrChildren = () => process.getActiveResourcesInfo().some((name) => name === "Timeout" || name === CHILD);
 function isWorthWaiting(time) {
   const resources = process.getActiveResourcesInfo();
   if (!resources.length || resources.some((name) => REQUEST.test(name) || name === CHILD)) return true;
@@ -1378,6 +1608,29 @@ function abandonTimers(time) {
 function liveTimers() {
   for (const timer of timers.keys()) if (timer._destroyed) timers.delete(timer);
   return [...timers];
+}
+
+// build/runtime/handler/web-assembly.ts
+var OPTIMISING = ["wasm-dynamic-tiering", "wasm-tier-up"];
+var isOptimising = true;
+function watchWebAssembly() {
+  let value = Reflect.get(globalThis, "WebAssembly");
+  Object.defineProperty(globalThis, "WebAssembly", {
+    get() {
+      nextAsyncId();
+      setOptimising(false);
+      return value;
+    },
+    set(replacement) {
+      value = replacement;
+    }
+  });
+}
+function setOptimising(wanted) {
+  if (wanted === isOptimising) return;
+  isOptimising = wanted;
+  const { setFlagsFromString } = require("node:v8");
+  for (const flag of OPTIMISING) setFlagsFromString(`--${wanted ? "" : "no-"}${flag}`);
 }
 
 // build/runtime/handler/handler.ts
@@ -1396,8 +1649,9 @@ async function runHandler(session, call, terms) {
   if (!contained) containHandlers(session);
   markChildren(terms.mark);
   const turn = { call };
-  const { ctx, abort } = createContext(session, hook);
-  const start = () => answerOf(turn, () => handlerOf(load())(copyJson(input), ctx));
+  const given = "lastAnswer" in hook.action ? withTranscript(session, call) : input;
+  const { ctx, abort } = createContext(session, hook, () => transcriptOf(session, input));
+  const start = () => answerOf(turn, () => handlerOf(load())(copyJson(given), ctx));
   if (untracked) tracker ??= new async_hooks_default.AsyncLocalStorage();
   current = turn;
   const idBefore = nextAsyncId();
@@ -1412,6 +1666,7 @@ async function runHandler(session, call, terms) {
     else turn.error ??= timedOut(hook.timeoutMs).error;
   }
   current = void 0;
+  setOptimising(true);
   if (ending === "clean" && surroundingsChanged()) {
     restoreSurroundings();
     bundles.clear();
@@ -1481,6 +1736,7 @@ function containHandlers(session) {
   watchSurroundings();
   watchTimers();
   watchWebAssembly();
+  if (!OUTLIVES_LAUNCHER) watchSockets();
 }
 function warn({ table: table2, log }, { call: { hook, input } }, text) {
   log("error", hook.id, redact(text, input));
@@ -1556,12 +1812,12 @@ function openRunner(session, journal, extras2, deadline) {
     if (action.kind !== "handler") extendLimit(deadline);
     const outcome = await (action.kind === "handler" ? performHandler(call, step, begun) : extras2.runScript(session, call, limitMs, begun.mark));
     const cutShort = outcome.error && limitMs < timeoutMs && Date.now() >= begun.until - POLL_MS2;
-    return cutShort ? { ...outcome, ...OUT_OF_TIME } : outcome;
+    return withoutSecrets(session, cutShort ? { ...outcome, ...OUT_OF_TIME } : outcome);
   }
   async function performHandler(call, step, begun) {
     killIfStuckAfter(begun.until);
     const onDeny = (deny) => {
-      journal.note("begin", [step, { ...begun, deny }]);
+      journal.note("begin", [step, { ...begun, deny: session.settings?.hide(deny) ?? deny }]);
       journal.flush();
     };
     const { outcome, leftovers, idleMs } = await runHandler(session, call, { ...begun, idleAllowanceMs, onDeny });
@@ -1591,8 +1847,13 @@ function openRunner(session, journal, extras2, deadline) {
       recorded = toStored(instead ?? await performOnce(call, step));
       journal.note("step", [step, recorded]);
       const { hook, input } = call;
-      if (traceFile)
-        trace(traceFile, { plugin: session.table.plugin, hook: hook.id, ms: Date.now() - began, input, ...recorded });
+      const record = traceFile && { ms: Date.now() - began, input, ...recorded };
+      if (record)
+        trace(traceFile, {
+          plugin: session.table.plugin,
+          hook: hook.id,
+          ...session.settings?.hide(record) ?? record
+        });
       if (keptUntil !== void 0 && surroundingsChanged()) await handOver();
     }
     idleAllowanceMs -= recorded.idleMs ?? 0;
@@ -1600,21 +1861,27 @@ function openRunner(session, journal, extras2, deadline) {
   }
   return { run, finish };
 }
+function withoutSecrets({ settings }, outcome) {
+  if (!settings) return outcome;
+  const { input, env } = outcome.result ?? {};
+  const hidden = settings.hide(outcome);
+  return hidden.result ? { ...hidden, result: { ...hidden.result, input, env } } : hidden;
+}
 function outcomeOfDeath({ until, mark, cause, deny }, { hook }) {
   if (Date.now() < until) return failed(cause, { deny });
   killTree(mark);
   return failed(timedOut(hook.timeoutMs).error, { deny });
 }
 function linger(until) {
-  const outlivesLauncher = process.platform !== "win32";
-  const end = outlivesLauncher ? until : Date.now();
-  abandonTimers(end);
+  abandonTimers(until);
+  const isOver = () => Date.now() >= until || !(OUTLIVES_LAUNCHER || hasTimersOrChildren() || hasBusySocket());
   setInterval(() => {
-    if (Date.now() >= end && !hasRequests()) exit(0);
-    if (Date.now() >= end + LAST_WRITES_MS) process.kill(process.pid, "SIGKILL");
+    if (!OUTLIVES_LAUNCHER) abandonTimers(until);
+    if (isOver() && !hasRequests()) exit(0);
+    if (Date.now() >= until + LAST_WRITES_MS) process.kill(process.pid, "SIGKILL");
   }, POLL_MS2).unref();
-  killIfStuckAfter(end);
-  if (outlivesLauncher) setTimeout(release, 2 * POLL_MS2).unref();
+  killIfStuckAfter(until);
+  if (OUTLIVES_LAUNCHER) setTimeout(release, 2 * POLL_MS2).unref();
 }
 
 // build/runtime/dispatch/main.ts
@@ -1625,6 +1892,7 @@ function dispatch(table2, protocol2, loader2, extras2) {
   const { exit: exit2 } = process;
   const journal = openJournal(flag === "--resume");
   restoreNodeVariables();
+  process.env.HOOKWRIGHT_HOST = table2.host;
   const entry = table2.entries[key];
   if (!entry && key !== BACKGROUND) return void sendReply("");
   const work = entry ? answerEntry(plugin, entry, journal) : runJob(plugin, journal);
@@ -1639,8 +1907,10 @@ async function answerEntry(plugin, entry, journal) {
   const { table: table2, protocol: protocol2, loader: loader2, extras: extras2 } = plugin;
   const deadline = journal.startedAt + entry.budgetMs;
   const cause = journal.stalls.at(-1);
-  if (cause && (journal.stalls.length > 1 || Date.now() > deadline))
-    return sendReply(protocol2.encode(entry.native, lastResort(openSession(plugin, {}), entry, journal, cause)));
+  if (cause && (journal.stalls.length > 1 || Date.now() > deadline)) {
+    const reply2 = lastResort(openSession(plugin, {}), entry, journal, cause);
+    return sendReply(protocol2.encode(entry.native, reply2, parseObject(journal.payload ?? "")));
+  }
   let raw = {};
   let events;
   try {
@@ -1652,6 +1922,7 @@ async function answerEntry(plugin, entry, journal) {
   }
   const input = events[0]?.parts[0]?.input;
   const session = openSession(plugin, raw, input);
+  if (table2.options && entry.hooks.length) session.settings = extras2.openSettings(session);
   for (const { parts } of events) for (const part of parts) spellAsProject(part, session.launchDir);
   enter(input?.cwd);
   if (entry.deferred || entry.repeats)
@@ -1663,7 +1934,7 @@ async function answerEntry(plugin, entry, journal) {
     run,
     settle(call, outcome) {
       const result = settle(reporter, call, outcome);
-      const verdict = verdictToLog(outcome, result);
+      const verdict = verdictToLog(outcome, result, call.input);
       if (verdict) journal.once(() => logDecision(table2, call, verdict));
       return result;
     }
@@ -1671,9 +1942,17 @@ async function answerEntry(plugin, entry, journal) {
   if (later.length) journal.once(() => extras2.startBackground(session, later));
   journal.flush();
   const reply = mergeReply(session, entry, runs);
-  const notice = disabledNotice(session, entry.hooks, hooks);
-  if (notice) reply.message = reply.message ? `${reply.message}
-${notice}` : notice;
+  const event = events[0]?.event;
+  if (event && reply.input !== void 0 && table2.delivery[event]?.input === "deny") {
+    const rewriter = runs[0]?.[1].results.findLast(({ result }) => result.input)?.hook.id ?? "";
+    const offer = journal.once(() => extras2.offerRewrite(session, reply.input, rewriter));
+    Object.assign(reply, { input: void 0, deny: offer ?? void 0 });
+  }
+  if (entry.prefixesEnv) reply.input = protocol2.prefixEnv?.(raw, session.id);
+  if (event && table2.delivery[event]?.message) {
+    const notices = [disabledNotice(session, entry.hooks, hooks), settingsNotice(session, event === "SessionStart")];
+    reply.message = [reply.message, ...notices].filter(Boolean).join("\n") || void 0;
+  }
   if (entry.deferred === "deliver" && input && !input.agent_id)
     reply.context = extras2.withUndelivered(session, entry, input, reply.context);
   if (protocol2.resendsStopReason && reply.deny && input?.hook_event_name === "Stop")
@@ -1689,15 +1968,15 @@ async function runEvents(active, events, runner) {
     const hooks = active.filter((hook) => hook.event === decoded.event);
     const foreground = hooks.filter((hook) => !hook.background);
     runs.push([decoded, await runEvent(decoded, foreground, runner)]);
-    for (const hook of decoded.error ? [] : hooks.filter((each) => each.background)) {
-      for (const input of decoded.parts.map((part) => inputFor(hook, part))) if (input) later.push({ hook, input });
-    }
+    for (const hook of decoded.error ? [] : hooks.filter((each) => each.background))
+      later.push(...decoded.parts.flatMap((part) => callOf(hook, part, hooks) ?? []));
   }
   return { runs, later };
 }
 async function runJob(plugin, journal) {
   const { raw, launchDir, calls } = payloadOf(journal);
-  const session = { ...openSession(plugin, raw, calls[0]?.input), launchDir };
+  const session = Object.assign(openSession(plugin, raw, calls[0]?.input), { launchDir });
+  if (plugin.table.options) session.settings = plugin.extras.openSettings(session);
   const { run, finish } = openRunner(session, journal, plugin.extras, journal.startedAt + MAX_BACKGROUND_MS);
   await plugin.extras.runBackground(calls, run, loggingOnce(session, journal));
   sendReply("");
@@ -1735,8 +2014,9 @@ function lastResort(session, entry, journal, cause) {
   const results = hooks.map((hook) => settle(session, { hook, input: emptyInput(hook.event) }, { error }));
   const given = [...journal.values.values()].map((value) => value?.result);
   const deny = [...given, ...results].find((result) => result?.deny !== void 0)?.deny;
+  const output = results.find((result) => result.output)?.output;
   const mayDeny = hooks.some(({ event }) => session.table.delivery[event]?.deny === "deny" && !isStopEvent(event));
-  return mayDeny && deny !== void 0 ? { deny: deny || error } : { message: results[0]?.message };
+  return mayDeny && deny !== void 0 ? { deny: deny || error } : { message: results[0]?.message, output };
 }
 var emptyInput = (event) => ({
   hook_event_name: event,
@@ -1753,7 +2033,7 @@ function decodeToolCall(base, { as, keys = {}, implied = {}, named, shell: shell
   const name = typeof as === "string" ? as : as[0];
   const fromOwn = (own) => renameKeys(own, keys);
   const toOwn = (toolInput2) => {
-    const own = renameKeys(toolInput2, Object.fromEntries(Object.entries(keys).map(([from, to]) => [to, from])));
+    const own = ownArguments(toolInput2, keys);
     for (const key in implied) {
       if (own[key] !== implied[key]) throw new Error(`${named ?? name} has no ${key} to change`);
       delete own[key];
@@ -1781,6 +2061,7 @@ function resolveWithHome(cwd, file) {
   const home = () => process.env[process.platform === "win32" ? "USERPROFILE" : "HOME"] ?? "~";
   return path_default.resolve(cwd, file.replace(/^~(?=[\\/]|$)/, home));
 }
+var ownArguments = (toolInput, keys = {}) => renameKeys(toolInput, Object.fromEntries(Object.entries(keys).map(([from, to]) => [to, from])));
 function renameKeys(object, names) {
   const renamed = { ...object };
   for (const from in names) {
@@ -1807,7 +2088,7 @@ function decode(decoding2, quirks, native, raw, context) {
   const known = decoding2.natives?.[native];
   if (!known) return [];
   const { event, when = {}, mainAgentOnly } = known;
-  if (Object.entries(when).some(([key, value]) => raw[key] !== value)) return [];
+  if (Object.entries(when).some(([key, value]) => raw[key] !== value) || quirks.isFalse?.(native, raw)) return [];
   const read2 = readFields({ ...decoding2.fields, ...known.fields }, raw);
   const { tool_name, tool_input, ...fields } = decoding2.keepsPayload ? { ...raw, ...read2 } : read2;
   const tool = String(tool_name);
@@ -1851,23 +2132,71 @@ function replyText(answer) {
   return text === "{}" ? "" : text;
 }
 
+// build/hosts/pi/mcp-names.ts
+var MAX_NAME = 64;
+function mcpNames(native, context, raw) {
+  if (!native.startsWith("mcp__")) return [];
+  const known = asObject(raw.mcpServer ?? ownServerOf(native, context));
+  const name = asText(known.name) ?? partsOf(native).server;
+  if (!name) return [];
+  const server = inClaudeSpelling(asText(known.server) ?? name);
+  const servers = known.plugin ? [`plugin_${known.plugin}_${server}`, server] : [server];
+  const reported = asText(asObject(raw.details).tool);
+  const spelled = native.slice(`mcp__${name}__`.length);
+  const tools = reported ? [inClaudeSpelling(reported)] : [.../* @__PURE__ */ new Set([spelled, spelled.replaceAll("_", "-")])];
+  return servers.flatMap((each) => tools.map((tool) => `mcp__${each}__${tool}`));
+}
+function withOtherSpellings(call, native) {
+  const parts = call.parts.map((part) => {
+    const servers = [String(part.input.tool_name), ...part.aliases ?? []].map((name) => partsOf(name).server);
+    const couldBe = (name) => {
+      const { server, tool } = partsOf(name);
+      return servers.includes(server) && servers.some((each) => isNamed(each, tool, native));
+    };
+    return { ...part, couldBe };
+  });
+  return { ...call, parts };
+}
+function ownServerOf(native, { plugin, mcpServers }) {
+  const candidates = mcpServers.flatMap(
+    (server) => [server, `plugin_${plugin}_${server}`].map((name) => ({ name, plugin, server }))
+  );
+  return candidates.find(({ name }) => native.startsWith(inPiSpelling(`mcp__${name}__`)));
+}
+function isNamed(server, tool, native) {
+  const plain = inPiSpelling(`mcp__${server}__${tool}`);
+  if (native === plain) return true;
+  if (!/_[0-9a-f]{8}$/.test(native)) return false;
+  const ending = `_${sha256(`${server}\0${tool}`).slice(0, 8)}`;
+  return native === plain.slice(0, MAX_NAME - ending.length) + ending;
+}
+function partsOf(name) {
+  const [, server = "", tool = ""] = /^mcp__(.+?)__(.+)$/.exec(name) ?? [];
+  return { server, tool };
+}
+var inClaudeSpelling = (name) => name.replace(/[^\w-]/g, "_");
+var inPiSpelling = (name) => name.replace(/\W/g, "_");
+
 // build/hosts/pi/quirks.ts
 var protocol = protocolWith({
   events: {
     PostToolUse({ content }, isShell) {
-      const text = textOf(content);
-      return isShell ? shellResult(text === "(no output)" ? "" : text) : { tool_response: text };
+      const output = textOf(content);
+      return { output, ...isShell ? shellResult(output === "(no output)" ? "" : output) : { tool_response: output } };
     },
-    PostToolUseFailure({ content }, isShell) {
-      const text = textOf(content);
-      const exit2 = isShell && /Command exited with code (-?[1-9]\d*)$/.exec(text);
-      return exit2 ? shellResult(text.slice(0, exit2.index).trimEnd(), Number(exit2[1])) : toolFailure(text);
+    PostToolUseFailure({ content, exitCode }, isShell) {
+      const output = textOf(content);
+      const [status = "", stated = exitCode] = /Command exited with code (-?[1-9]\d*)$/.exec(output) ?? [];
+      const printed = output.slice(0, output.length - status.length).trimEnd();
+      return { output, ...isShell && stated ? shellResult(printed, Number(stated)) : toolFailure(output) };
     },
     Stop: ({ content }) => ({ last_assistant_message: textOf(content) })
   },
   toolPath,
+  mcpNames,
   toolCall({ base, tool, args: sent, absolute, byTable }) {
     const args = asObject(sent);
+    if (tool.startsWith("mcp__")) return withOtherSpellings(byTable(args), tool);
     if (tool === "edit" && Array.isArray(args.edits) && args.edits.length)
       return decodeEdits(base, absolute(String(args.path)), args.edits.map(asObject));
     if (tool !== "bash" && tool !== "powershell") return byTable(args);
@@ -1894,8 +2223,8 @@ function decodeEdits(base, file_path, edits) {
 function toolPath(cwd, given, { piVersion, toolName }) {
   const resolve = (file) => resolveWithHome(cwd, file.startsWith("file://") ? url_default.fileURLToPath(file) : file);
   const plain = given.replace(/[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g, " ");
-  const [major = 0, minor = 0] = (asText(piVersion) ?? "").split(".").map(Number);
-  if (major < 1 || major === 1 && minor < 11) return resolve(plain.replace(/^@/, ""));
+  const isBefore1_11 = /^(0|1\.(\d|10))\./.test(asText(piVersion) ?? "");
+  if (isBefore1_11) return resolve(plain.replace(/^@/, ""));
   return resolve(toolName === "write" || fs_default.existsSync(resolve(given)) ? given : plain);
 }
 

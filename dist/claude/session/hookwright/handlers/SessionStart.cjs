@@ -53,14 +53,14 @@ function textSetting(config, key) {
   if (typeof value === "string") return value;
   throw new SettingError(key, value, "a string");
 }
-function reportingSettings(plugin4, hook) {
+function reportingSettings(plugin5, hook) {
   return async (input, ctx) => {
     try {
       return await hook(input, ctx);
     } catch (error) {
       if (!(error instanceof SettingError)) throw error;
-      const file = `${process.env.XDG_CONFIG_HOME || "~/.config"}/${plugin4}/config.json`;
-      return { message: `${plugin4}: ${error.message} Correct it in ${file}.` };
+      const file = `${process.env.XDG_CONFIG_HOME || "~/.config"}/${plugin5}/config.json`;
+      return { message: `${plugin5}: ${error.message} Correct it in ${file}.` };
     }
   };
 }
@@ -905,9 +905,9 @@ async function readGitConfig(dir) {
 function isFromRepository({ scope }) {
   return scope === "local" || scope === "worktree";
 }
-function formatGitConfig(settings3) {
+function formatGitConfig(settings4) {
   const quote = (text) => `"${text.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
-  const sections = settings3.map(({ key, value }) => {
+  const sections = settings4.map(({ key, value }) => {
     const [section, ...subsection] = key.split(".");
     const name = subsection.pop();
     const heading = subsection.length > 0 ? `${section} ${quote(subsection.join("."))}` : section;
@@ -926,12 +926,12 @@ var init_git_config = __esm({
 
 // src/scratch-repository.ts
 async function createScratchRepository(dir, parent) {
-  const [settings3, layout] = await Promise.all([
+  const [settings4, layout] = await Promise.all([
     readGitConfig(dir),
     askGit(dir, "rev-parse", "--show-object-format", "--git-common-dir")
   ]);
   const [objectFormat, commonDir] = layout?.split("\n") ?? [];
-  if (!settings3 || !commonDir) return;
+  if (!settings4 || !commonDir) return;
   const original = (0, import_node_path3.resolve)(import_node_fs2.default.realpathSync(dir), commonDir);
   import_node_fs2.default.mkdirSync(parent, { recursive: true, mode: 448 });
   removeAbandoned(parent);
@@ -941,10 +941,10 @@ async function createScratchRepository(dir, parent) {
 `);
   const shallow = (0, import_node_path3.join)(original, "shallow");
   if (import_node_fs2.default.statSync(shallow, { throwIfNoEntry: false })?.isFile()) import_node_fs2.default.copyFileSync(shallow, (0, import_node_path3.join)(folder, "shallow"));
-  const copied = settings3.filter((each) => isFromRepository(each) && COPIED_SETTINGS.some((key) => key.test(each.key)));
+  const copied = settings4.filter((each) => isFromRepository(each) && COPIED_SETTINGS.some((key) => key.test(each.key)));
   import_node_fs2.default.appendFileSync((0, import_node_path3.join)(folder, "config"), formatGitConfig(copied));
   const userConfig = (0, import_node_path3.join)(folder, "user-config");
-  const usersOwn = settings3.filter(({ scope, key }) => scope === "global" && !/^include(if)?\./.test(key));
+  const usersOwn = settings4.filter(({ scope, key }) => scope === "global" && !/^include(if)?\./.test(key));
   import_node_fs2.default.writeFileSync(userConfig, formatGitConfig(usersOwn));
   const location = ["--bare", `--git-dir=${folder}`, "-c", "core.alternateRefsCommand=true"];
   return {
@@ -1092,11 +1092,11 @@ function readStart(file, maxBytes) {
   }
 }
 function pathInside(folder, file) {
-  const path12 = (0, import_node_path5.relative)(folder, file).replaceAll(import_node_path5.sep, "/");
-  return path12 === ".." || path12.startsWith("../") || (0, import_node_path5.isAbsolute)(path12) ? void 0 : path12;
+  const path18 = (0, import_node_path5.relative)(folder, file).replaceAll(import_node_path5.sep, "/");
+  return path18 === ".." || path18.startsWith("../") || (0, import_node_path5.isAbsolute)(path18) ? void 0 : path18;
 }
-function real(path12) {
-  return (0, import_node_fs3.existsSync)(path12) ? import_node_fs3.realpathSync.native(path12) : path12;
+function real(path18) {
+  return (0, import_node_fs3.existsSync)(path18) ? import_node_fs3.realpathSync.native(path18) : path18;
 }
 var import_node_fs3, import_node_path5, UTF_16_START;
 var init_files = __esm({
@@ -1143,6 +1143,13 @@ var init_checkout = __esm({
 });
 
 // hookwright:installs
+function mergeDeep(base, over) {
+  const merged = Object.entries(over).map(([key, value]) => {
+    const below = base[key];
+    return [key, isObject2(value) && isObject2(below) ? mergeDeep(below, value) : value];
+  });
+  return { ...base, ...Object.fromEntries(merged) };
+}
 function parseLooseJson(bytes) {
   const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   return JSON.parse(text.replace(COMMENT, "$1").replace(TRAILING_COMMA, "$1").trim() || "{}");
@@ -1152,7 +1159,7 @@ function readRecord(file, machine, maxBytes = MAX_RECORD_BYTES) {
     const stats = import_node_fs5.default.statSync(file);
     if (stats.isFile() && stats.size <= maxBytes) return import_node_fs5.default.readFileSync(file);
   } catch (cause) {
-    if (["ENOENT", "ENOTDIR"].includes(cause.code ?? "")) return void 0;
+    if (isAbsence(cause)) return void 0;
   }
   return void machine?.unreadable.add(file);
 }
@@ -1165,12 +1172,17 @@ function readParsed(file, parse2, machine) {
     return {};
   }
 }
-function namesIn(dir) {
+function namesIn(dir, machine) {
   try {
     return import_node_fs5.default.readdirSync(dir).sort();
-  } catch {
+  } catch (cause) {
+    if (!isAbsence(cause)) machine?.unreadable.add(dir);
     return [];
   }
+}
+function latestVersionIn(cache, machine, usable = (_dir) => true) {
+  const versions = foldersIn(cache, machine).sort((a, b) => b.localeCompare(a, "en", { numeric: true }));
+  return versions.map((version) => import_node_path8.default.join(cache, version)).find(usable) ?? cache;
 }
 function realPath(file) {
   try {
@@ -1179,8 +1191,8 @@ function realPath(file) {
     return import_node_path8.default.resolve(file);
   }
 }
-function componentKind(path112) {
-  return path112 === ".mcp.json" ? "mcp" : /^(skills|agents|commands)\//.exec(path112)?.[1];
+function componentKind(path172) {
+  return path172 === ".mcp.json" ? "mcp" : /^(skills|agents|commands)\//.exec(path172)?.[1];
 }
 function shortKey(key) {
   if (key.startsWith("_")) return key;
@@ -1202,18 +1214,20 @@ function wiringsOf(manifest) {
     })
   );
 }
-function compareCopy(installed, built, bookkeeping) {
-  const [have, want] = [hookListOf(installed), hookListOf(built)];
-  const added = [...installed.keys()].filter(
+function compareCopy(installed2, built, bookkeeping) {
+  const [have, want] = [hookListOf(installed2), hookListOf(built)];
+  const added = [...installed2.keys()].filter(
     (file) => !built.has(file) && !NOT_OURS.test(file) && !bookkeeping?.test(file)
   );
-  const differing = [...built.keys()].filter((file) => !isSame(file, installed, built, [have.version, want.version]));
+  const differing = [...built.keys()].filter((file) => !isSame(file, installed2, built, [have.version, want.version]));
   const files = [...differing, ...added].filter((file) => !CACHE.test(file)).sort();
   if (!files.length) return void 0;
   const theirs = new Map(have.hooks.map((hook) => [hook.id, hook]));
   const ours = new Set(want.hooks.map((hook) => hook.id));
   const shared = want.hooks.filter((hook) => theirs.has(hook.id));
-  const [wired, expected] = [wiringsByKey(installed), wiringsByKey(built)];
+  const listsEntries = (file) => /^[^/]+\.json$/.test(file) && wiringsByKey(built, file).size > 0;
+  const hooksPath = built.has(HOOKS_PATH) ? HOOKS_PATH : [...built.keys()].find(listsEntries) ?? HOOKS_PATH;
+  const [wired, expected] = [wiringsByKey(installed2, hooksPath), wiringsByKey(built, hooksPath)];
   const unwired = shared.filter(
     ({ id }) => theirs.get(id)?.entries.map(shortKey).some((key) => expected.has(key) && !wired.has(key))
   );
@@ -1227,7 +1241,7 @@ function compareCopy(installed, built, bookkeeping) {
   );
   const ids = (hooks) => hooks.map((hook) => hook.id);
   return {
-    foreign: !installed.has(HOOK_LIST_PATH),
+    foreign: !installed2.has(HOOK_LIST_PATH),
     missing: ids(want.hooks.filter((hook) => !theirs.has(hook.id))),
     extra: ids(have.hooks.filter((hook) => !ours.has(hook.id))),
     unwired: ids(unwired),
@@ -1263,11 +1277,11 @@ function hookListOf(tree) {
   const hooks = asList(list.hooks).map((hook) => ({ ...asObject(hook), entries: asList(asObject(hook).entries) }));
   return { version: list.version, hooks };
 }
-function isSame(file, installed, built, versions) {
-  const [have, want] = [installed.get(file)?.(), built.get(file)?.()];
+function isSame(file, installed2, built, versions) {
+  const [have, want] = [installed2.get(file)?.(), built.get(file)?.()];
   if (!have || !want) return have === want;
   if (have.equals(want)) return true;
-  const [one, other] = [installed, built].map((tree, side) => {
+  const [one, other] = [installed2, built].map((tree, side) => {
     const json = file.endsWith(".json") ? jsonIn(tree, file) : void 0;
     return json && json.version === versions[side] ? { ...json, version: void 0 } : json;
   });
@@ -1293,7 +1307,7 @@ function splitId(id) {
   return { name, marketplace };
 }
 function listedFolder(root, files, name, machine) {
-  const file = files.map((each) => import_node_path11.default.resolve(root, each)).find((each) => import_node_fs7.default.existsSync(each));
+  const file = files.map((each) => import_node_path11.default.resolve(root, each)).find((each) => import_node_fs8.default.existsSync(each));
   const { plugins, metadata } = file ? readJson(file, machine) : {};
   const source = asText(asObject(asList(plugins).find((entry) => asObject(entry).name === name)).source);
   const base = source?.startsWith(".") ? void 0 : asText(asObject(metadata).pluginRoot);
@@ -1304,38 +1318,62 @@ function allHooksDisabled(files, machine) {
   if (!file || readJson(file).disableAllHooks !== true) return [];
   return [{ message: `${file} sets disableAllHooks.`, fix: "Remove that key." }];
 }
-function copies(machine) {
+function fromMarketplaces(machine) {
   const read = (name) => readJson(import_node_path10.default.join(pluginsDir(machine), name), machine);
-  const marketplaces = read("known_marketplaces.json");
+  const [known, installed2] = [read("known_marketplaces.json"), asObject(read("installed_plugins.json").plugins)];
+  const declared = mergedSetting(settings(machine), "extraKnownMarketplaces", machine);
   const enabled = mergedSetting(settings(machine), "enabledPlugins", machine);
-  return Object.entries(asObject(read("installed_plugins.json").plugins)).flatMap(([id, records]) => {
-    const all = asList(records).map(asObject);
-    const record = all.find(({ projectPath }) => projectPath && realPath(String(projectPath)) === realPath(machine.project)) ?? all.find(({ projectPath }) => !projectPath);
-    if (!record) return [];
+  const enabledByUser = mergedSetting(settings(machine).slice(0, 1), "enabledPlugins", machine);
+  return Object.keys({ ...installed2, ...enabled }).flatMap((id) => {
     const { name, marketplace } = splitId(id);
-    const known = asObject(marketplaces[marketplace]);
-    const root = asObject(known.source).source === "directory" && asText(known.installLocation);
+    const all = asList(installed2[id]).map(asObject);
+    const found = all.find(({ projectPath }) => projectPath && realPath(String(projectPath)) === realPath(machine.project)) ?? all.find(({ projectPath }) => !projectPath);
+    if (NO_MARKETPLACE.includes(marketplace) || !found && !enabled[id]) return [];
+    const record = found ?? {};
+    const byProject = Boolean(enabled[id]) && !enabledByUser[id];
+    const source = asObject(objectAt(declared, marketplace).source ?? objectAt(known, marketplace).source);
+    const folder = asText(source.path) ?? asText(objectAt(known, marketplace).installLocation);
+    const root = source.source === "directory" && folder && import_node_path10.default.resolve(machine.project, folder);
     const relative2 = asText(asObject(record.entryDeclarations).relativeSource);
     const original = root && (listedFolder(root, [".claude-plugin/marketplace.json"], name, machine) ?? (relative2 && import_node_path10.default.resolve(root, relative2)));
-    const scope = record.projectPath ? ["--scope", String(record.scope)] : [];
+    const cache = import_node_path10.default.join(pluginsDir(machine), "cache", marketplace, name);
+    const isCurrent = (dir2) => !import_node_fs7.default.existsSync(import_node_path10.default.join(dir2, ".orphaned_at"));
+    const scope = record.projectPath || !found && byProject ? ["--scope", String(record.scope ?? "project")] : [];
     const command = (verb, ...flags) => plugin(verb, id, ...scope, ...flags);
     const reinstall = [
       plugin("marketplace", "update", marketplace),
-      command("uninstall", "--keep-data"),
+      ...found ? [command("uninstall", "--keep-data")] : [],
       command("install")
     ];
+    const dir = original || (asText(record.installPath) ?? latestVersionIn(cache, machine, isCurrent));
+    const isHeadlessOnly = !found && !original && byProject && import_node_fs7.default.existsSync(dir);
     return {
       name,
       id,
-      dir: original || String(record.installPath),
+      dir,
       how: original ? "in place" : "cached",
       remote: !original,
-      enabled: Boolean(enabled[id]),
+      enabled: Boolean(enabled[id]) && !isHeadlessOnly,
+      byProject,
       update: original ? [] : reinstall,
-      enable: command("enable"),
+      enable: command(isHeadlessOnly ? "install" : "enable"),
       remove: command("uninstall")
     };
   });
+}
+function inSkillFolders(machine) {
+  const enabled = mergedSetting(settings(machine), "enabledPlugins", machine);
+  const own = import_node_path10.default.join(configDir(machine), "skills");
+  return [.../* @__PURE__ */ new Set([own, import_node_path10.default.join(machine.project, ".claude/skills")])].flatMap(
+    (skills) => foldersIn(skills, machine).flatMap((folder) => {
+      const dir = import_node_path10.default.join(skills, folder);
+      const name = asText(readJson(import_node_path10.default.join(dir, ".claude-plugin/plugin.json"), machine).name);
+      if (!name) return [];
+      const id = `${name}@skills-dir`;
+      const commands2 = { update: [], enable: plugin("enable", id), remove: `Delete ${dir}.` };
+      return { name, id, dir, how: "in place", enabled: enabled[id] !== false, byProject: skills !== own, ...commands2 };
+    })
+  );
 }
 function getLineColFromPtr(string, ptr) {
   let lines = string.slice(0, ptr).split(/\r?\n/);
@@ -1946,21 +1984,26 @@ function parse(toml, options = {}) {
   }
   return res;
 }
-function copies2(machine) {
-  const { plugins, marketplaces } = readConfig(machine);
+function copies(machine) {
+  const own = readConfig(machine);
+  const ofProject = readConfig({ ...machine, env: { CODEX_HOME: import_node_path12.default.join(machine.project, ".codex") } });
+  const { plugins, marketplaces } = mergeDeep(own, ofProject);
   return Object.entries(asObject(plugins)).map(([id, record]) => {
     const { name, marketplace } = splitId(id);
-    const cache = import_node_path12.default.join(codexHome(machine), "plugins/cache", marketplace, name);
-    const version = foldersIn(cache).sort((a, b) => a.localeCompare(b, "en", { numeric: true })).at(-1);
     const remote = objectAt(marketplaces, marketplace).source_type === "git";
+    const byProject = !(id in asObject(own.plugins));
+    const refresh = remote ? [plugin2("marketplace", "upgrade", marketplace)] : [];
     return {
       name,
       id,
-      dir: import_node_path12.default.join(cache, version ?? ""),
+      // An install removes earlier versions, so there are several only after one was cut short.
+      dir: latestVersionIn(import_node_path12.default.join(codexHome(machine), "plugins/cache", marketplace, name), machine),
       how: "cached",
       remote,
       enabled: asObject(record).enabled !== false,
-      update: [...remote ? [plugin2("marketplace", "upgrade", marketplace)] : [], plugin2("add", id)],
+      byProject,
+      // `plugin add` would turn the project's plugin on in all of the user's folders.
+      update: byProject ? remote ? refresh : OPEN_PLUGINS : [...refresh, plugin2("add", id)],
       enable: plugin2("add", id),
       remove: plugin2("remove", id)
     };
@@ -1974,32 +2017,126 @@ function live(machine) {
     if (source.source !== "directory") return [];
     const root = import_node_path14.default.resolve(machine.project, asText(source.path) ?? "");
     const dir = listedFolder(root, MARKETPLACES, name, machine) ?? (namesIn(root).length ? void 0 : root);
-    return dir ? { name, id, dir, how: "in place", enabled: enabled === true, update: [], ...commands(id) } : [];
+    if (!dir) return [];
+    const state = { enabled: enabled === true, byProject: isByProject(id, machine) };
+    return { name, id, dir, how: "in place", ...state, update: [], ...commands(id) };
   });
 }
-function cached(machine) {
+function cached(machine, inPlace) {
   const root = import_node_path14.default.join(configDir2(machine), "installed-plugins");
   const enabled = enabledPlugins(machine);
-  return foldersIn(root).flatMap(
-    (marketplace) => foldersIn(import_node_path14.default.join(root, marketplace)).map((folder) => {
-      const dir = import_node_path14.default.join(root, marketplace, folder);
-      const direct = marketplace === DIRECT;
-      const name = direct && asText(readJson(import_node_path14.default.join(dir, "plugin.json")).name) || folder;
-      const id = `${name}@${direct ? "" : marketplace}`;
-      const update = [plugin3("update", id)];
-      return { name, id, dir, how: "cached", remote: !direct, enabled: enabled[id] !== false, update, ...commands(id) };
+  const onDisk = foldersIn(root, machine).flatMap(
+    (marketplace) => foldersIn(import_node_path14.default.join(root, marketplace), machine).map((folder) => `${folder}@${marketplace}`)
+  );
+  const awaited = Object.keys(enabled).filter((id) => enabled[id] && splitId(id).marketplace);
+  const places = [.../* @__PURE__ */ new Set([...onDisk, ...awaited])].filter((id) => !inPlace.some((copy) => copy.id === id));
+  return places.map((place) => {
+    const { name: folder, marketplace } = splitId(place);
+    const dir = import_node_path14.default.join(root, marketplace, folder);
+    const direct = marketplace === DIRECT;
+    const name = direct && asText(readJson(import_node_path14.default.join(dir, "plugin.json")).name) || folder;
+    const id = `${name}@${direct ? "" : marketplace}`;
+    const state = {
+      enabled: enabled[id] !== false,
+      byProject: isByProject(id, machine)
+    };
+    return { name, id, dir, how: "cached", remote: !direct, ...state, update: [plugin3("update", id)], ...commands(id) };
+  });
+}
+function localCopies(machine) {
+  const local = import_node_path15.default.join(machine.home, LOCAL_PLUGINS);
+  return foldersIn(local, machine).map((folder) => {
+    const dir = import_node_path15.default.join(local, folder);
+    return {
+      name: nameIn(dir, machine) ?? folder,
+      id: folder,
+      dir,
+      how: "cached",
+      enabled: true,
+      update: `Replace ${dir} with a copy of the built plugin, and restart Cursor.`,
+      enable: "Restart Cursor.",
+      remove: `Delete ${dir}.`
+    };
+  });
+}
+function cachedCopies(machine) {
+  const cache = import_node_path15.default.join(machine.home, PLUGIN_CACHE);
+  const inCursor = (verb) => `${verb} it in Cursor's settings, under Plugins.`;
+  return foldersIn(cache, machine).flatMap(
+    (marketplace) => foldersIn(import_node_path15.default.join(cache, marketplace), machine).flatMap((folder) => {
+      const dir = lastUnpacked(import_node_path15.default.join(cache, marketplace, folder), machine);
+      if (!dir) return [];
+      const name = nameIn(dir, machine) ?? folder;
+      const steps = { update: inCursor("Update"), enable: inCursor("Enable"), remove: inCursor("Uninstall") };
+      return [{ name, id: `${marketplace}/${name}`, dir, how: "cached", remote: true, enabled: true, ...steps }];
     })
   );
 }
-function copies3(machine) {
-  const root = import_node_path15.default.join(configDir3(machine), "extensions");
-  const enablement = readJson(import_node_path15.default.join(root, "extension-enablement.json"), machine);
-  return foldersIn(root).map((folder) => {
-    const record = readJson(import_node_path15.default.join(root, folder, RECORD), machine);
+function lastUnpacked(versions, machine) {
+  const timeOf = (dir) => import_node_fs9.default.statSync(import_node_path15.default.join(dir, COMPLETE), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return foldersIn(versions, machine).map((version) => import_node_path15.default.join(versions, version)).filter(timeOf).sort((a, b) => timeOf(b) - timeOf(a))[0];
+}
+function recordsIn(machine, folder) {
+  const dir = import_node_path16.default.join(configDir3(machine), "plugins", folder);
+  const files = namesIn(dir, machine).filter((name) => name.endsWith(".json"));
+  return files.map((name) => readJson(import_node_path16.default.join(dir, name), machine));
+}
+function copies2(machine) {
+  const enabled = mergedSetting(settingsFiles2(machine), "enabledPlugins", machine);
+  const enabledByUser = objectAt(readJson(import_node_path16.default.join(configDir3(machine), "settings.json")), "enabledPlugins");
+  const marketplaces = recordsIn(machine, "known_marketplaces");
+  const records = recordsIn(machine, "installed_plugins");
+  return records.flatMap(({ pluginId, entry }) => {
+    const [id, dir, scope] = [asText(pluginId), asText(asObject(entry).installPath), String(asObject(entry).scope)];
+    if (!id || !dir) return [];
+    const hasProjectCopy = records.some((other) => other.pluginId === id && asObject(other.entry).scope === "project");
+    if (scope === "project" ? !enabled[id] : hasProjectCopy && enabled[id]) return [];
+    const { name, marketplace } = splitId(id);
+    const { source } = objectAt(
+      marketplaces.find((each) => each.name === marketplace),
+      "entry",
+      "source"
+    );
+    const remote = source !== void 0 && source !== "local";
+    return {
+      name,
+      id,
+      dir,
+      how: "cached",
+      remote,
+      enabled: enabled[id] === true,
+      byProject: enabled[id] === true && enabledByUser[id] !== true,
+      update: [
+        ...remote ? [plugin4("marketplace", "update", marketplace)] : [],
+        plugin4("update", id, "--scope", scope)
+      ],
+      enable: `Set "${id}" to true under enabledPlugins in .factory/settings.json, in this project or your home folder.`,
+      remove: plugin4("uninstall", id, "--scope", scope)
+    };
+  });
+}
+function inProjectSettings(format, machine) {
+  const { hooks } = readJson(import_node_path18.default.join(machine.project, format.settingsFile), machine);
+  const handlers = Object.values(asObject(hooks)).flatMap(asList).flatMap((group) => asList(asObject(group).hooks));
+  const folders = handlers.map((handler) => format.folderOf(asObject(handler)));
+  return [...new Set(folders)].flatMap((folder) => {
+    const dir = import_node_path18.default.join(machine.project, folder);
+    const name = folder.includes("/") && asText(readJson(import_node_path18.default.join(dir, format.manifest)).name);
+    if (!name) return [];
+    const enable = ["hookwright", "enable", "--host", format.program, "--plugin", name];
+    const commands2 = { update: [], enable, remove: [...enable, "--off"] };
+    return { name, id: dir, dir, how: "in place", enabled: true, byProject: true, ...commands2 };
+  });
+}
+function installed(format, root, machine) {
+  const extensions = (...args) => [format.program, "extensions", ...args];
+  const enablement = readJson(import_node_path18.default.join(root, "extension-enablement.json"), machine);
+  return foldersIn(root, machine).map((folder) => {
+    const record = readJson(import_node_path18.default.join(root, folder, `.${format.program}-extension-install.json`), machine);
     const source = asText(record.source);
     const linked = record.type === "link" && source;
-    const dir = linked || import_node_path15.default.join(root, folder);
-    const name = asText(readJson(import_node_path15.default.join(dir, "gemini-extension.json")).name) ?? folder;
+    const dir = linked || import_node_path18.default.join(root, folder);
+    const name = asText(readJson(import_node_path18.default.join(dir, format.manifest)).name) ?? folder;
     const remove = extensions("uninstall", name);
     const ref = asText(record.ref);
     const reinstall = source ? [remove, extensions("install", source, ...ref ? ["--ref", ref] : [])] : [];
@@ -2025,47 +2162,98 @@ function isEnabled(rules, project) {
   });
   return !rule?.startsWith("!");
 }
-function copiesIn(base, local, machine) {
-  const enable = "Run `pi config`, and switch its extension on.";
-  const packages = asList(readJson(import_node_path16.default.join(base, "settings.json"), machine).packages).map((entry) => {
+function userConfigs({ home, env }) {
+  const own = import_node_path20.default.join(env.XDG_CONFIG_HOME || import_node_path20.default.join(home, ".config"), "opencode");
+  const folders = [own, import_node_path20.default.join(home, ".opencode"), ...env.OPENCODE_CONFIG_DIR ? [env.OPENCODE_CONFIG_DIR] : []];
+  return [import_node_path20.default.join(own, "config.json"), ...configsIn(folders), ...env.OPENCODE_CONFIG ? [env.OPENCODE_CONFIG] : []];
+}
+function copiesIn(file, byProject, machine) {
+  return asList(readJson(file, machine).plugin).flatMap((entry) => {
+    const spec = specIn(entry);
+    const shown = spec.replace(/(:\/\/)[^/@]*:[^/@]*@/, "$1");
+    const common = { enabled: true, byProject, enable: `Add it to "plugin" in ${file}.` };
+    const remove = `Remove ${shown} from "plugin" in ${file}.`;
+    const local = localPath(spec, file);
+    if (local && /\.[cm]?[jt]s$/.test(local)) return [];
+    if (local) return [{ ...common, name: nameOf(local), id: local, dir: local, how: "in place", update: [], remove }];
+    const { cache, dir } = cachedPackage(spec, machine);
+    const commands2 = [["rm", "-r", cache], ...byProject ? [] : [installCommand(spec)]];
+    const update = shown === spec ? commands2 : "Delete its folder in OpenCode's cache of packages.";
+    return [{ ...common, name: nameOf(dir), id: shown, dir, how: "cached", remote: true, update, remove }];
+  });
+}
+function localPath(spec, file) {
+  if (spec.startsWith("file://")) return (0, import_node_url.fileURLToPath)(spec);
+  return spec.startsWith(".") || import_node_path20.default.isAbsolute(spec) ? import_node_path20.default.resolve(import_node_path20.default.dirname(file), spec) : void 0;
+}
+function cachedPackage(spec, machine) {
+  const packages = import_node_path20.default.join(machine.env.XDG_CACHE_HOME || import_node_path20.default.join(machine.home, ".cache"), "opencode/packages");
+  const [, named, version] = /^((?:@[\w.-]+\/)?[\w.-]+)(@.*)?$/.exec(spec) ?? [];
+  const folder = named && !version ? `${spec}@latest` : spec;
+  const cache = import_node_path20.default.join(packages, process.platform === "win32" ? folder.replace(/[<>:"|?*]/g, "_") : folder);
+  const [installed2 = ""] = Object.keys(asObject(readJson(import_node_path20.default.join(cache, "package.json")).dependencies));
+  return { cache, dir: import_node_path20.default.join(cache, "node_modules", named ?? installed2) };
+}
+function trustsProject(machine) {
+  const read = (name) => readJson(import_node_path21.default.join(agentDir(machine), name), machine);
+  const decisions = read("trust.json");
+  for (let dir = realPath(machine.project); ; dir = import_node_path21.default.dirname(dir)) {
+    const decision = decisions[dir];
+    if (typeof decision === "boolean") return decision;
+    if (dir === import_node_path21.default.dirname(dir)) return read("settings.json").defaultProjectTrust === "always";
+  }
+}
+function copiesIn2(base, byProject, machine) {
+  const file = import_node_path21.default.join(base, "settings.json");
+  const settings4 = readJson(file, machine);
+  const resolve4 = (source) => import_node_path21.default.resolve(base, fromHome(source, machine));
+  const packages = asList(settings4.packages).map((entry) => {
     const source = asText(entry) ?? String(asObject(entry).source);
-    const fetched = fetchedTo(source, base, local, machine);
-    const dir = fetched ?? import_node_path16.default.resolve(base, fromHome(source, machine));
+    const fetched = npmFolder(source, base, byProject, machine) ?? gitFolder(source, base);
+    const dir = fetched ?? resolve4(source);
     const id = fetched ? source.replace(/(:\/\/)[^/@]*:[^/@]*@/, "$1") : dir;
     const filters = asObject(entry).extensions;
     return {
-      name: nameOf(dir),
+      name: nameOf2(dir),
       id,
       dir,
       how: fetched ? "cached" : "in place",
       remote: Boolean(fetched),
       enabled: !Array.isArray(filters) || filters.some((filter) => !/^[!-]/.test(String(filter))),
+      byProject,
       update: fetched ? [["pi", "update", id]] : [],
-      enable,
-      remove: ["pi", "remove", id, ...local ? ["-l"] : []]
+      enable: SWITCH_ON,
+      remove: ["pi", "remove", id, ...byProject ? ["-l"] : []]
     };
   });
-  const dropped = foldersIn(import_node_path16.default.join(base, "extensions")).map((folder) => {
-    const dir = import_node_path16.default.join(base, "extensions", folder);
-    const remove = `Delete ${dir}.`;
-    return { name: nameOf(dir), id: dir, dir, how: "cached", enabled: true, update: [], enable, remove };
-  });
-  return [...packages, ...dropped];
+  const loose = (dir, how, remove) => {
+    return { name: nameOf2(dir), id: dir, dir, how, enabled: true, byProject, update: [], enable: SWITCH_ON, remove };
+  };
+  const dropped = foldersIn(import_node_path21.default.join(base, "extensions"), machine).map((folder) => import_node_path21.default.join(base, "extensions", folder)).map((dir) => loose(dir, "cached", `Delete ${dir}.`));
+  const named = asList(settings4.extensions).map((entry) => resolve4(String(entry))).map((each) => import_node_path21.default.basename(import_node_path21.default.dirname(each)) === RUNTIME_DIR ? import_node_path21.default.resolve(each, "../..") : each).filter((dir) => import_node_fs10.default.existsSync(import_node_path21.default.join(dir, "package.json"))).map((dir) => loose(dir, "in place", `Remove it from "extensions" in ${file}.`));
+  return [...packages, ...dropped, ...named];
 }
-function fetchedTo(source, base, local, { env }) {
-  const npm = /^npm:(@?[^@]+)/.exec(source)?.[1];
-  if (npm) return import_node_path16.default.join(local ? import_node_path16.default.join(base, "npm") : globalNpmFolder(env), "node_modules", npm);
-  const git2 = /^(git:|https?:|ssh:)/.test(source) && GIT_SOURCE.exec(source);
-  return git2 ? import_node_path16.default.join(base, "git", git2[1] ?? "", git2[2] ?? "") : void 0;
+function npmFolder(source, base, byProject, { env }) {
+  const name = /^npm:(@?[^@]+)/.exec(source)?.[1];
+  if (!name) return void 0;
+  const roots = [import_node_path21.default.join(base, "npm"), ...byProject ? [] : [globalNpmFolder(env)]];
+  const folders = roots.map((root) => import_node_path21.default.join(root, "node_modules", name));
+  return folders.find((folder) => import_node_fs10.default.existsSync(folder)) ?? folders[0];
+}
+function gitFolder(source, base) {
+  const [, site, repository = ""] = /^(git:|https?:|ssh:)/.test(source) && GIT_SOURCE.exec(source) || [];
+  if (!site) return void 0;
+  if (!repository.includes("/")) return import_node_path21.default.join(base, "git/github.com", site, repository);
+  return import_node_path21.default.join(base, "git", SITES.get(site) ?? site, repository);
 }
 function globalNpmFolder(env) {
   const prefix = env.NPM_CONFIG_PREFIX || env.npm_config_prefix;
-  if (process.platform === "win32") return prefix || import_node_path16.default.join(env.APPDATA ?? "", "npm");
-  return import_node_path16.default.join(prefix || import_node_path16.default.resolve(process.execPath, "../.."), "lib");
+  if (process.platform === "win32") return prefix || import_node_path21.default.join(env.APPDATA ?? "", "npm");
+  return import_node_path21.default.join(prefix || import_node_path21.default.resolve(process.execPath, "../.."), "lib");
 }
 function installedPlugins(host, projectDir) {
-  const copies4 = installsOf(host).copies(thisMachine(import_node_path7.default.resolve(projectDir)));
-  return copies4.map(({ name, id, dir, enabled }) => ({ name, id, dir, enabled }));
+  const copies3 = installsOf(host).copies(thisMachine(import_node_path7.default.resolve(projectDir)));
+  return copies3.map(({ name, id, dir, enabled }) => ({ name, id, dir, enabled }));
 }
 function compareHooks(host, installedDir, builtDir) {
   const { bookkeeping } = installsOf(host);
@@ -2074,11 +2262,11 @@ function compareHooks(host, installedDir, builtDir) {
   return drift2 && files?.length ? { files, summary: describeDrift({ ...drift2, files }) } : void 0;
 }
 function installsOf(host) {
-  const installs6 = HOSTS.includes(host) && INSTALLS[host];
-  if (!installs6) throw new Error(`There is no host "${host}". Use one of: ${HOSTS.join(", ")}.`);
-  return installs6;
+  const installs10 = HOSTS.includes(host) && INSTALLS[host];
+  if (!installs10) throw new Error(`There is no host "${host}". Use one of: ${HOSTS.join(", ")}.`);
+  return installs10;
 }
-var import_node_path7, import_node_fs5, import_node_os, import_node_path8, import_node_fs6, import_node_path9, import_node_util, import_node_path10, import_node_fs7, import_node_path11, import_node_path12, import_node_path13, import_node_path14, import_node_path15, import_node_path16, STRING, COMMENT, TRAILING_COMMA, isObject2, asObject, asText, MAX_RECORD_BYTES, thisMachine, readJson, objectAt, foldersIn, asList, mergedSetting, HOOKS_PATH, RUNTIME_DIR, HOOK_LIST_PATH, CACHE, SECRET_NAMES, SECRET_ENDINGS, COPY_ENDING, SECRET, SHOWN, MAX_FILES, NOT_OURS, codeOf, wiringsByKey, pluginCommand, installFromMarketplace, plugin, configDir, pluginsDir, settings, installs, TomlError, DATE_TIME_RE, TomlDate, HAS_WELLFORMED, codexHome, configFile, readConfig, parseToml, plugin2, installs2, DIRECT, MARKETPLACES, PROJECT_SETTINGS, plugin3, configDir2, settingsFiles, installs3, commands, enabledPlugins, RECORD, extensions, configDir3, settings2, installs4, GIT_SOURCE, fromHome, agentDir, installs5, nameOf, INSTALLS, HOSTS, builtPluginName;
+var import_node_path7, import_node_fs5, import_node_os, import_node_path8, import_node_fs6, import_node_path9, import_node_util, import_node_fs7, import_node_path10, import_node_fs8, import_node_path11, import_node_path12, import_node_path13, import_node_path14, import_node_fs9, import_node_os2, import_node_path15, import_node_path16, import_node_path17, import_node_path18, import_node_path19, import_node_path20, import_node_url, import_node_fs10, import_node_path21, import_node_path22, STRING, COMMENT, TRAILING_COMMA, isObject2, asObject, asText, MAX_RECORD_BYTES, thisMachine, isAbsence, readJson, objectAt, foldersIn, withProjectFirst, asList, mergedSetting, HOOKS_PATH, RUNTIME_DIR, HOOK_LIST_PATH, CACHE, SECRET_NAMES, SECRET_ENDINGS, COPY_ENDING, SECRET, SHOWN, MAX_FILES, NOT_OURS, codeOf, wiringsByKey, pluginCommand, installFromMarketplace, NO_MARKETPLACE, plugin, configDir, pluginsDir, settings, installs, TomlError, DATE_TIME_RE, TomlDate, HAS_WELLFORMED, codexHome, configFile, readConfig, parseToml, OPEN_PLUGINS, plugin2, installs2, DIRECT, MARKETPLACES, PROJECT_SETTINGS, plugin3, configDir2, settingsFiles, installs3, commands, enabledPlugins, isByProject, MANIFEST, LOCAL_PLUGINS, PLUGIN_CACHE, COMPLETE, installs4, nameIn, plugin4, configDir3, filesNamed, settingsFiles2, installs5, extensionCopies, FORMAT, configDir4, settings2, installs6, CONFIG_NAMES, installCommand, specIn, installs7, isOn, projectConfigs, configsIn, nameOf, GIT_SOURCE, SITES, SWITCH_ON, fromHome, agentDir, installs8, nameOf2, EXTENSION_ROOT, FORMAT2, configDir5, settings3, installs9, INSTALLS, HOSTS, builtPluginName;
 var init_installs = __esm({
   "hookwright:installs"() {
     import_node_path7 = __toESM(require("node:path"));
@@ -2088,14 +2276,25 @@ var init_installs = __esm({
     import_node_fs6 = __toESM(require("node:fs"));
     import_node_path9 = __toESM(require("node:path"));
     import_node_util = require("node:util");
-    import_node_path10 = __toESM(require("node:path"));
     import_node_fs7 = __toESM(require("node:fs"));
+    import_node_path10 = __toESM(require("node:path"));
+    import_node_fs8 = __toESM(require("node:fs"));
     import_node_path11 = __toESM(require("node:path"));
     import_node_path12 = __toESM(require("node:path"));
     import_node_path13 = __toESM(require("node:path"));
     import_node_path14 = __toESM(require("node:path"));
+    import_node_fs9 = __toESM(require("node:fs"));
+    import_node_os2 = __toESM(require("node:os"));
     import_node_path15 = __toESM(require("node:path"));
     import_node_path16 = __toESM(require("node:path"));
+    import_node_path17 = __toESM(require("node:path"));
+    import_node_path18 = __toESM(require("node:path"));
+    import_node_path19 = require("node:path");
+    import_node_path20 = __toESM(require("node:path"));
+    import_node_url = require("node:url");
+    import_node_fs10 = __toESM(require("node:fs"));
+    import_node_path21 = __toESM(require("node:path"));
+    import_node_path22 = __toESM(require("node:path"));
     STRING = /"(?:[^"\\\n]|\\.)*"/.source;
     COMMENT = new RegExp(`(${STRING})|//.*|/\\*[^]*?\\*/`, "g");
     TRAILING_COMMA = new RegExp(`(${STRING})|,(?=\\s*[}\\]])`, "g");
@@ -2109,9 +2308,14 @@ var init_installs = __esm({
       project,
       unreadable: /* @__PURE__ */ new Set()
     });
+    isAbsence = (cause) => ["ENOENT", "ENOTDIR"].includes(cause.code ?? "");
     readJson = (file, machine) => readParsed(file, parseLooseJson, machine);
     objectAt = (value, ...keys) => keys.reduce((object, key) => asObject(object[key]), asObject(value));
-    foldersIn = (dir) => namesIn(dir).filter((name) => !name.startsWith(".") && import_node_fs5.default.existsSync(`${import_node_path8.default.join(dir, name)}${import_node_path8.default.sep}.`));
+    foldersIn = (dir, machine) => namesIn(dir, machine).filter((name) => !name.startsWith(".") && import_node_fs5.default.existsSync(`${import_node_path8.default.join(dir, name)}${import_node_path8.default.sep}.`));
+    withProjectFirst = (copies3) => copies3.map((copy) => {
+      const isReplaced = !copy.byProject && copies3.some(({ name, byProject, enabled }) => byProject && enabled && name === copy.name);
+      return isReplaced ? { ...copy, enabled: false } : copy;
+    });
     asList = (value) => Array.isArray(value) ? value : [];
     mergedSetting = (files, key, machine) => Object.assign({}, ...files.map((file) => asObject(readJson(file, machine)[key])));
     HOOKS_PATH = "hooks/hooks.json";
@@ -2134,24 +2338,26 @@ var init_installs = __esm({
     MAX_FILES = 2e4;
     NOT_OURS = /^(\.git|node_modules)(\/|$)/;
     codeOf = ({ kind, event, source }) => kind === "handler" ? `${RUNTIME_DIR}/handlers/${event}.cjs` : source ?? "";
-    wiringsByKey = (tree) => new Map(wiringsOf(jsonIn(tree, HOOKS_PATH) ?? {}).map(({ key, fields }) => [key, fields]));
+    wiringsByKey = (tree, hooksPath) => new Map(wiringsOf(jsonIn(tree, hooksPath) ?? {}).map(({ key, fields }) => [key, fields]));
     pluginCommand = (program) => (...args) => [program, "plugin", ...args];
-    installFromMarketplace = (plugin4, verb) => ({ name, marketplace, root }) => [plugin4("marketplace", "add", root), plugin4(verb, `${name}@${marketplace}`)];
+    installFromMarketplace = (plugin5, verb) => ({ name, marketplace, root }) => [plugin5("marketplace", "add", root), plugin5(verb, `${name}@${marketplace}`)];
+    NO_MARKETPLACE = ["builtin", "inline", "skills-dir"];
     plugin = pluginCommand("claude");
     configDir = ({ env, home }) => env.CLAUDE_CONFIG_DIR || import_node_path10.default.join(home, ".claude");
-    pluginsDir = (machine) => import_node_path10.default.join(configDir(machine), "plugins");
+    pluginsDir = (machine) => machine.env.CLAUDE_CODE_PLUGIN_CACHE_DIR || import_node_path10.default.join(configDir(machine), "plugins");
     settings = (machine) => [
       import_node_path10.default.join(configDir(machine), "settings.json"),
       ...["settings.json", "settings.local.json"].map((name) => import_node_path10.default.join(machine.project, ".claude", name))
     ];
     installs = {
       settings,
-      copies,
+      copies: (machine) => [...fromMarketplaces(machine), ...inSkillFolders(machine)],
       install: installFromMarketplace(plugin, "install"),
-      dataDirs: (machine, name, installed) => [...installed.map(({ id }) => id), `${name}@inline`].map(
+      dataDirs: (machine, name, installed2) => [...installed2.map(({ id }) => id), `${name}@inline`].map(
         (id) => import_node_path10.default.join(pluginsDir(machine), "data", id.replace(/[^\w-]/g, "-"))
       ),
       switchedOff: (machine) => allHooksDisabled(settings(machine), machine),
+      unseen: ({ env }) => env.CLAUDE_CODE_PLUGIN_SEED_DIR ? ["the plugins in CLAUDE_CODE_PLUGIN_SEED_DIR"] : [],
       bookkeeping: /^\.(orphaned_at|in_use)/
     };
     TomlError = class _TomlError extends Error {
@@ -2291,12 +2497,14 @@ ${codeblock}`, options);
     configFile = (machine) => import_node_path13.default.join(codexHome(machine), "config.toml");
     readConfig = (machine) => readParsed(configFile(machine), parseToml, machine);
     parseToml = (bytes) => parse(new TextDecoder().decode(bytes), { integersAsBigInt: "asNeeded" });
+    OPEN_PLUGINS = "Start `codex` in this folder, and open /plugins. It copies the plugin in if its version is new.";
     plugin2 = pluginCommand("codex");
     installs2 = {
-      copies: copies2,
+      copies,
       install: installFromMarketplace(plugin2, "add"),
       settings: (machine) => [codexHome(machine), import_node_path12.default.join(machine.project, ".codex")].map((dir) => import_node_path12.default.join(dir, "hooks.json")),
-      dataDirs: (machine, _name, installed) => installed.map(({ id }) => import_node_path12.default.join(codexHome(machine), "plugins/data", id.replace("@", "-"))),
+      dataDirs: (machine, _name, installed2) => installed2.map(({ id }) => import_node_path12.default.join(codexHome(machine), "plugins/data", id.replace("@", "-"))),
+      trustsProject: (machine) => objectAt(readConfig(machine), "projects", realPath(machine.project)).trust_level === "trusted",
       switchedOff: (machine) => ["hooks", "plugins"].filter((feature) => asObject(readConfig(machine).features)[feature] === false).map((feature) => ({
         message: `${configFile(machine)} turns the feature "${feature}" off.`,
         fix: `Run \`codex features enable ${feature}\`.`
@@ -2316,53 +2524,151 @@ ${codeblock}`, options);
     ];
     installs3 = {
       // Its config.json lists installs too, but it is never opened: where there is no keychain, it holds the login.
-      copies: (machine) => [...live(machine), ...cached(machine)],
+      copies(machine) {
+        const inPlace = live(machine);
+        return [...inPlace, ...cached(machine, inPlace)];
+      },
       install: installFromMarketplace(plugin3, "install"),
       settings: (machine) => [
         ...settingsFiles(machine),
         ...[import_node_path14.default.join(configDir2(machine), "hooks"), import_node_path14.default.join(machine.project, ".github/hooks")].flatMap(
-          (dir) => namesIn(dir).flatMap((name) => name.endsWith(".json") ? import_node_path14.default.join(dir, name) : [])
+          (dir) => namesIn(dir, machine).flatMap((name) => name.endsWith(".json") ? import_node_path14.default.join(dir, name) : [])
         )
       ],
-      dataDirs(machine, name, copies4) {
+      dataDirs(machine, name, copies3) {
         const data = import_node_path14.default.join(configDir2(machine), "plugin-data");
-        return copies4.flatMap(
+        return copies3.flatMap(
           ({ id }) => id === `${name}@` ? foldersIn(import_node_path14.default.join(data, DIRECT)).map((digest) => import_node_path14.default.join(data, DIRECT, digest)) : import_node_path14.default.join(data, splitId(id).marketplace, name)
         );
       },
-      switchedOff: (machine) => allHooksDisabled(settingsFiles(machine), machine)
+      switchedOff: (machine) => allHooksDisabled(settingsFiles(machine), machine),
+      // The settings say nothing of a direct install, or of a copy that another project had fetched.
+      unseen: (machine, copies3) => copies3.flatMap(({ id }) => id in enabledPlugins(machine) ? [] : `whether ${id} is enabled`)
     };
     commands = (id) => ({ enable: plugin3("enable", id), remove: plugin3("uninstall", id) });
     enabledPlugins = (machine) => mergedSetting(settingsFiles(machine), "enabledPlugins", machine);
-    RECORD = ".gemini-extension-install.json";
-    extensions = (...args) => ["gemini", "extensions", ...args];
-    configDir3 = ({ env, home }) => import_node_path15.default.join(env.GEMINI_CLI_HOME || home, ".gemini");
-    settings2 = (machine) => [configDir3(machine), import_node_path15.default.join(machine.project, ".gemini")].map((dir) => import_node_path15.default.join(dir, "settings.json"));
+    isByProject = (id, machine) => Boolean(enabledPlugins(machine)[id]) && !mergedSetting(settingsFiles(machine).slice(0, 1), "enabledPlugins", machine)[id];
+    MANIFEST = ".cursor-plugin/plugin.json";
+    LOCAL_PLUGINS = ".cursor/plugins/local";
+    PLUGIN_CACHE = ".cursor/plugins/cache";
+    COMPLETE = ".cache-complete";
     installs4 = {
-      copies: copies3,
+      copies: (machine) => [...localCopies(machine), ...cachedCopies(machine)],
+      // Cursor refuses a link that leads out of this folder.
+      install({ name, dir }) {
+        const local = import_node_path15.default.join(import_node_os2.default.homedir(), LOCAL_PLUGINS);
+        return [
+          ["mkdir", "-p", local],
+          ["cp", "-R", dir, import_node_path15.default.join(local, name)]
+        ];
+      },
+      settings: ({ home, project }) => [home, project].map((dir) => import_node_path15.default.join(dir, ".cursor/hooks.json")),
+      unseen: (_machine, copies3) => copies3.some(({ remote }) => remote) ? ["which plugins are turned on, as the Cursor account holds that"] : [],
+      bookkeeping: /^\.cache-complete$/
+    };
+    nameIn = (dir, machine) => asText(readJson(import_node_path15.default.join(dir, MANIFEST), machine).name);
+    plugin4 = pluginCommand("droid");
+    configDir3 = ({ env, home }) => import_node_path16.default.join(env.FACTORY_HOME_OVERRIDE || home, ".factory");
+    filesNamed = (machine, ...names) => [configDir3(machine), import_node_path16.default.join(machine.project, ".factory")].flatMap(
+      (dir) => names.map((name) => import_node_path16.default.join(dir, name))
+    );
+    settingsFiles2 = (machine) => filesNamed(machine, "settings.json", "settings.local.json");
+    installs5 = {
+      copies: copies2,
+      // Droid calls a marketplace after its folder, whatever name it gives itself.
+      install: (built) => installFromMarketplace(plugin4, "install")({ ...built, marketplace: import_node_path16.default.basename(built.root) }),
+      settings: (machine) => filesNamed(machine, "hooks.json", "settings.json"),
+      switchedOff: (machine) => [...filesNamed(machine, "hooks.json"), ...settingsFiles2(machine)].filter((file) => {
+        const json = readJson(file, machine);
+        return (json.hooksDisabled ?? asObject(json.hooks).hooksDisabled) === true;
+      }).map((file) => ({ message: `${file} sets hooksDisabled.`, fix: "Remove that key." }))
+    };
+    extensionCopies = (format, configDir6, machine) => withProjectFirst([
+      ...inProjectSettings(format, machine),
+      ...installed(format, import_node_path18.default.join(configDir6, "extensions"), machine)
+    ]);
+    FORMAT = {
+      program: "gemini",
+      manifest: "gemini-extension.json",
+      settingsFile: ".gemini/settings.json",
+      // A handler is named `<plugin>/<key>` in the extension, and `<out>/gemini/<plugin>/<key>` in the settings.
+      folderOf: ({ name }) => import_node_path19.posix.dirname(asText(name) ?? "")
+    };
+    configDir4 = ({ env, home }) => import_node_path17.default.join(env.GEMINI_CLI_HOME || home, ".gemini");
+    settings2 = (machine) => [configDir4(machine), import_node_path17.default.join(machine.project, ".gemini")].map((dir) => import_node_path17.default.join(dir, "settings.json"));
+    installs6 = {
+      copies: (machine) => extensionCopies(FORMAT, configDir4(machine), machine),
       settings: settings2,
-      install: ({ dir }) => [extensions("link", dir)],
+      install: ({ dir }) => [["gemini", "extensions", "link", dir]],
       switchedOff: (machine) => mergedSetting(settings2(machine), "hooksConfig", machine).enabled === false ? [{ message: "hooksConfig.enabled is false.", fix: `Remove it from ${settings2(machine).join(" or ")}.` }] : [],
       bookkeeping: /^\.(gemini-extension-install\.json|env)$/
     };
-    GIT_SOURCE = /^(?:git:(?!\/\/))?(?:\w+:\/\/)?(?:[^@/]+@)?([^/:]+)(?::\d+)?[/:]([^@#]+?)(?:\.git)?\/?(?:[@#].*)?$/;
-    fromHome = (file, { home }) => file.replace(/^~(?=$|[/\\])/, () => home);
-    agentDir = (machine) => fromHome(machine.env.PI_CODING_AGENT_DIR || "~/.pi/agent", machine);
-    installs5 = {
+    CONFIG_NAMES = ["opencode.json", "opencode.jsonc"];
+    installCommand = (spec) => ["opencode", "plugin", "--global", spec];
+    specIn = (entry) => asText([entry].flat()[0]) ?? "";
+    installs7 = {
       copies(machine) {
         const all = [
-          ...copiesIn(agentDir(machine), false, machine),
-          ...copiesIn(import_node_path16.default.join(machine.project, ".pi"), true, machine)
+          ...userConfigs(machine).flatMap((file) => copiesIn(file, false, machine)),
+          ...projectConfigs(machine).flatMap((file) => copiesIn(file, true, machine))
         ];
-        return [...new Map(all.map((copy) => [copy.id, copy])).values()];
+        return withProjectFirst([...new Map(all.map((copy) => [copy.id, copy])).values()]);
+      },
+      install: ({ dir }) => [installCommand(dir)],
+      // Its hooks are code, which no settings file can wire.
+      settings: () => [],
+      switchedOff: ({ env }) => isOn(env.OPENCODE_PURE) ? [{ message: "OPENCODE_PURE is set, so OpenCode loads no plugin.", fix: "Unset it." }] : [],
+      // It never asks.
+      trustsProject: ({ env }) => !isOn(env.OPENCODE_DISABLE_PROJECT_CONFIG)
+    };
+    isOn = (flag = "") => /^(true|1)$/i.test(flag);
+    projectConfigs = ({ project }) => configsIn([project, import_node_path20.default.join(project, ".opencode")]);
+    configsIn = (folders) => folders.flatMap((dir) => CONFIG_NAMES.map((name) => import_node_path20.default.join(dir, name)));
+    nameOf = (dir) => asText(readJson(import_node_path20.default.join(dir, HOOK_LIST_PATH)).plugin) ?? asText(readJson(import_node_path20.default.join(dir, "package.json")).name) ?? import_node_path20.default.basename(dir);
+    GIT_SOURCE = /^(?:git:(?!\/\/))?(?:(?:git\+)?\w+:\/\/)?(?:[^@/]+@)?([^/:]+)(?::\d+(?=\/))?[/:]([^@#]+?)(?:\.git)?\/?(?:[@#].*)?$/;
+    SITES = /* @__PURE__ */ new Map([
+      ["github", "github.com"],
+      ["gitlab", "gitlab.com"],
+      ["bitbucket", "bitbucket.org"]
+    ]);
+    SWITCH_ON = "Run `pi config`, and switch its extension on.";
+    fromHome = (file, { home }) => file.replace(/^~(?=$|[/\\])/, () => home);
+    agentDir = (machine) => fromHome(machine.env.PI_CODING_AGENT_DIR || "~/.pi/agent", machine);
+    installs8 = {
+      copies(machine) {
+        const all = [
+          ...copiesIn2(agentDir(machine), false, machine),
+          ...copiesIn2(import_node_path21.default.join(machine.project, ".pi"), true, machine)
+        ];
+        return withProjectFirst([...new Map(all.map((copy) => [copy.id, copy])).values()]);
       },
       install: ({ dir }) => [["pi", "install", dir]],
       // Its hooks are code, which no settings file can wire.
       settings: () => [],
+      trustsProject,
       bookkeeping: /^package-lock\.json$/
     };
-    nameOf = (dir) => asText(readJson(import_node_path16.default.join(dir, HOOK_LIST_PATH)).plugin) ?? asText(readJson(import_node_path16.default.join(dir, "package.json")).name) ?? import_node_path16.default.basename(dir);
-    INSTALLS = { claude: installs, copilot: installs3, codex: installs2, gemini: installs4, pi: installs5 };
+    nameOf2 = (dir) => asText(readJson(import_node_path21.default.join(dir, HOOK_LIST_PATH)).plugin) ?? asText(readJson(import_node_path21.default.join(dir, "package.json")).name) ?? import_node_path21.default.basename(dir);
+    EXTENSION_ROOT = { variable: "HOOKWRIGHT_ROOT", inSh: "${HOOKWRIGHT_ROOT%/}" };
+    FORMAT2 = {
+      program: "qwen",
+      manifest: "qwen-extension.json",
+      settingsFile: ".qwen/settings.json",
+      folderOf: ({ env }) => asText(asObject(env)[EXTENSION_ROOT.variable]) ?? ""
+    };
+    configDir5 = ({ env, home }) => env.QWEN_HOME || import_node_path22.default.join(home, ".qwen");
+    settings3 = (machine) => [
+      import_node_path22.default.join(configDir5(machine), "settings.json"),
+      import_node_path22.default.join(machine.project, FORMAT2.settingsFile)
+    ];
+    installs9 = {
+      copies: (machine) => extensionCopies(FORMAT2, configDir5(machine), machine),
+      settings: settings3,
+      install: ({ dir }) => [["qwen", "extensions", "link", dir]],
+      switchedOff: (machine) => allHooksDisabled(settings3(machine), machine),
+      bookkeeping: /^\.(qwen-extension-install\.json|env)$/
+    };
+    INSTALLS = { claude: installs, copilot: installs3, codex: installs2, gemini: installs6, pi: installs8, opencode: installs7, cursor: installs4, droid: installs5, qwen: installs9 };
     HOSTS = Object.keys(INSTALLS);
     builtPluginName = (dir) => asText(readJson(import_node_path7.default.join(dir, HOOK_LIST_PATH)).plugin);
   }
@@ -2385,28 +2691,28 @@ function describeInstalls(checkout, ctx) {
   ].join("\n");
 }
 function differencesOn(host, { dir, out }, ctx) {
-  if (!isFolder(import_node_path17.default.join(out, host))) return [];
-  const enabled = installedPlugins(host, dir).filter((plugin4) => plugin4.enabled);
-  const namesByFolder = new Map(enabled.map((plugin4) => [real(plugin4.dir), plugin4.name]));
+  if (!isFolder(import_node_path23.default.join(out, host))) return [];
+  const enabled = installedPlugins(host, dir).filter((plugin5) => plugin5.enabled);
+  const namesByFolder = new Map(enabled.map((plugin5) => [real(plugin5.dir), plugin5.name]));
   if (host === ctx.host) namesByFolder.set(real(ctx.pluginRoot), builtPluginName(ctx.pluginRoot));
-  return [...namesByFolder].flatMap(([installed, name = ""]) => {
-    const built = import_node_path17.default.join(out, host, name);
-    if (!PLUGIN_NAME.test(name) || !isFolder(built) || real(built) === installed) return [];
-    const difference = compareHooks(host, installed, built);
+  return [...namesByFolder].flatMap(([installed2, name = ""]) => {
+    const built = import_node_path23.default.join(out, host, name);
+    if (!PLUGIN_NAME.test(name) || !isFolder(built) || real(built) === installed2) return [];
+    const difference = compareHooks(host, installed2, built);
     return difference ? `- ${name} on ${host}: ${difference.summary}.` : [];
   });
 }
-var import_node_fs8, import_node_path17, MAX_LINES, PLUGIN_NAME, isFolder;
+var import_node_fs11, import_node_path23, MAX_LINES, PLUGIN_NAME, isFolder;
 var init_drift = __esm({
   "src/drift.ts"() {
     "use strict";
-    import_node_fs8 = __toESM(require("node:fs"), 1);
-    import_node_path17 = __toESM(require("node:path"), 1);
+    import_node_fs11 = __toESM(require("node:fs"), 1);
+    import_node_path23 = __toESM(require("node:path"), 1);
     init_installs();
     init_files();
     MAX_LINES = 6;
     PLUGIN_NAME = /^[a-z0-9-]{1,80}$/;
-    isFolder = (folder) => import_node_fs8.default.existsSync(`${folder}${import_node_path17.default.sep}.`);
+    isFolder = (folder) => import_node_fs11.default.existsSync(`${folder}${import_node_path23.default.sep}.`);
   }
 });
 
@@ -2434,9 +2740,9 @@ var init_drift2 = __esm({
 
 // src/notes.ts
 async function loadNotes(projectDir, { files, folder, maxChars }) {
-  const root = (0, import_node_fs9.realpathSync)(projectDir);
+  const root = (0, import_node_fs12.realpathSync)(projectDir);
   const chosen = [];
-  for (const note of files.flatMap((file) => locate(root, (0, import_node_path18.resolve)(root, file)) ?? [])) {
+  for (const note of files.flatMap((file) => locate(root, (0, import_node_path24.resolve)(root, file)) ?? [])) {
     if (await maySend(root, note)) chosen.push(note);
   }
   for (const note of chosen.length > 0 ? [] : newestFirst(root, folder)) {
@@ -2452,22 +2758,22 @@ ${text}` : [];
   return fit(sections, maxChars);
 }
 function newestFirst(root, folder) {
-  const path12 = (0, import_node_path18.resolve)(root, folder);
-  const real2 = folder && attempt(() => (0, import_node_fs9.realpathSync)(path12));
+  const path18 = (0, import_node_path24.resolve)(root, folder);
+  const real2 = folder && attempt(() => (0, import_node_fs12.realpathSync)(path18));
   if (!real2 || pathInside(root, real2) === void 0) return [];
-  return (attempt(() => (0, import_node_fs9.readdirSync)(path12)) ?? []).filter((name) => PROSE.test(name) && !name.startsWith(".")).flatMap((name) => locate(root, (0, import_node_path18.join)(path12, name)) ?? []).sort((a, b) => b.modified - a.modified || (a.name < b.name ? 1 : -1));
+  return (attempt(() => (0, import_node_fs12.readdirSync)(path18)) ?? []).filter((name) => PROSE.test(name) && !name.startsWith(".")).flatMap((name) => locate(root, (0, import_node_path24.join)(path18, name)) ?? []).sort((a, b) => b.modified - a.modified || (a.name < b.name ? 1 : -1));
 }
-function locate(root, path12) {
-  const file = attempt(() => (0, import_node_fs9.realpathSync)(path12));
+function locate(root, path18) {
+  const file = attempt(() => (0, import_node_fs12.realpathSync)(path18));
   const name = file && pathInside(root, file);
   if (!file || !name) return;
-  const stats = (0, import_node_fs9.statSync)(file);
-  if (stats.isFile() && stats.size > 0) return { file, name, modified: stats.mtimeMs, isLinked: file !== path12 };
+  const stats = (0, import_node_fs12.statSync)(file);
+  if (stats.isFile() && stats.size > 0) return { file, name, modified: stats.mtimeMs, isLinked: file !== path18 };
 }
 async function maySend(root, { file, name, isLinked }) {
   if (!isLinked) return true;
   if (!PROSE.test(name) || /(^|\/)\.git\//i.test(name)) return false;
-  const repositories = repositoriesAround((0, import_node_path18.dirname)(file)).filter((each) => pathInside(root, each) !== void 0);
+  const repositories = repositoriesAround((0, import_node_path24.dirname)(file)).filter((each) => pathInside(root, each) !== void 0);
   const answers = await Promise.all(repositories.map((repository) => mayBeIgnored(repository, file)));
   return !answers.includes(true);
 }
@@ -2483,12 +2789,12 @@ function attempt(read) {
     return void 0;
   }
 }
-var import_node_fs9, import_node_path18, PROSE;
+var import_node_fs12, import_node_path24, PROSE;
 var init_notes = __esm({
   "src/notes.ts"() {
     "use strict";
-    import_node_fs9 = require("node:fs");
-    import_node_path18 = require("node:path");
+    import_node_fs12 = require("node:fs");
+    import_node_path24 = require("node:path");
     init_git();
     init_worktree();
     init_files();

@@ -247,8 +247,13 @@ function replay(entry, todos) {
   if (created?.subject && !todos.has(created.id)) todos.set(created.id, { text: created.subject, status: "pending" });
   if (entry.data?.toolName === "sql" && /\binto\s+todos\b/i.test(entry.data.arguments.query))
     todos.set("sql", IN_DATABASE);
-  for (const call of [entry.message?.content, entry.toolCalls, entry.payload].flat()) {
-    if (call?.name === "TodoWrite") replaceAll(todos, call.input.todos, "content");
+  if (entry.tool === "todowrite") replaceAll(todos, entry.args.todos, "content");
+  const parts = entry.message?.parts?.map((part) => part.functionCall);
+  for (const call of [entry.message?.content, entry.toolCalls, entry.payload, parts].flat()) {
+    if (call?.name === "TodoWrite") replaceAll(todos, itemsOf(call.input.todos), "content");
+    if (call?.name === "todo_write") replaceAll(todos, call.args.todos, "content");
+    if (call?.name === "tool_call" && call.args.name === "todo_write")
+      replaceAll(todos, call.args.arguments.todos, "content");
     if (call?.name === "write_todos") replaceAll(todos, call.args.todos, "description");
     if (call?.name === "update_plan") replaceAll(todos, JSON.parse(call.arguments).plan, "step");
     const task = call?.name === "TaskUpdate" && todos.get(String(call.input.taskId));
@@ -260,17 +265,19 @@ function replaceAll(todos, items, textKey) {
   todos.clear();
   for (const [position, todo] of next.entries()) todos.set(position, todo);
 }
-var MAY_HOLD_TODOS, CLOSED, IN_DATABASE;
+var MAY_HOLD_TODOS, TODO_LINE, CLOSED, IN_DATABASE, itemsOf;
 var init_todos = __esm({
   "src/todos.ts"() {
     "use strict";
     init_files();
-    MAY_HOLD_TODOS = /"(TodoWrite|write_todos|update_plan|task|taskId|sql)"/;
+    MAY_HOLD_TODOS = /"(TodoWrite|todowrite|todo_write|write_todos|update_plan|task|taskId|sql)"/;
+    TODO_LINE = /^[\s\d.)*-]*\[(?<status>\w+)\]\s*(?<content>.+)$/gm;
     CLOSED = ["completed", "cancelled", "deleted"];
     IN_DATABASE = {
       status: "stored",
       text: "List them with the sql tool: SELECT * FROM todos WHERE status != 'done'"
     };
+    itemsOf = (list) => typeof list === "string" ? [...list.matchAll(TODO_LINE)].map(({ groups }) => groups) : list;
   }
 });
 

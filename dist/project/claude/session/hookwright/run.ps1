@@ -2,12 +2,24 @@
 # The manifest runs this text with the entry's key as its argument. A broken install warns, and never blocks.
 param($hwEntry = $hwEntry)
 
-# Another host reads these settings too, and has wiring of its own.
-if ($env:COPILOT_PROJECT_DIR) { exit 0 }
+# The line has the payload already if the host piped it in.
+$hwPayload = if ($hwIn) { $hwIn -join "`n" } else { $null }
+
+# Other hosts load this build too, and speak protocols of their own.
+if ("$env:COPILOT_PROJECT_DIR$env:COPILOT_AGENT_PROMPT") {
+  # Copilot CLI has project hooks of its own.
+  exit 0
+}
+if ("$env:CURSOR_VERSION") {
+  if ($null -eq $hwPayload) { $hwPayload = [IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd() }
+  if (-not $hwPayload.Trim() -or $hwPayload.Contains('"cursor_version":')) {
+    # Cursor has project hooks of its own.
+    exit 0
+  }
+}
 
 $hwRoot = "$env:CLAUDE_PROJECT_DIR/dist/project/claude/session"
 $hwOff = "$env:HOOKWRIGHT_DISABLE" -split '[, ]+'
-$hwPayload = $null
 
 function Write-HookWarning($text) {
   if ($hwFormat) { $hwFormat.Replace('%s', $text) } else { [Console]::Error.WriteLine($text) }

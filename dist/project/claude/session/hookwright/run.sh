@@ -8,8 +8,23 @@ set +aCefmuvx
 unset IFS
 trap 'exit 0' EXIT
 
-# Another host reads these settings too, and has wiring of its own.
-[ -z "$COPILOT_PROJECT_DIR" ] || exit 0
+# Other hosts load this build too, and speak protocols of their own.
+# Reads the payload and puts it back. It fails if there is one that lacks the text $1.
+hw_peek() {
+  if command -pv sed >/dev/null 2>&1; then hw_peeked=$(command -p sed '/^{"/q'); else IFS= read -r hw_peeked; fi
+  exec <<HW_PAYLOAD
+$hw_peeked
+HW_PAYLOAD
+  case $hw_peeked in '' | *"$1"*) ;; *) return 1 ;; esac
+}
+if [ -n "$COPILOT_PROJECT_DIR$COPILOT_AGENT_PROMPT" ]; then
+  # Copilot CLI has project hooks of its own.
+  exit 0
+fi
+if [ -n "$CURSOR_VERSION" ] && hw_peek '"cursor_version":'; then
+  # Cursor has project hooks of its own.
+  exit 0
+fi
 
 hw_root="$CLAUDE_PROJECT_DIR/dist/project/claude/session"
 hw_payload=
@@ -29,6 +44,8 @@ hw_dispatch() {
   hw_journal= hw_started=yes
   [ "$OS" = Windows_NT ] || { hw_journal=$(hw_attempt); } 3>&1 2>/dev/null
   unset NODE_OPTIONS
+  # A fork is slow on Windows, so the shell stays only if it must deny the call when Node fails.
+  [ "$OS" != Windows_NT ] || exec node "$hw_code/supervise.cjs" "$hw_entry"
   case $hw_journal in
   *'
 done'*) ;;
@@ -90,8 +107,11 @@ case $XDG_DATA_HOME in /*) hw_data=$XDG_DATA_HOME ;; *) hw_data=$HOME/.local/sha
 hw_data=$hw_data/hookwright/data/claude/session
 
 hw_prepare() {
-  export CLAUDE_PLUGIN_ROOT="$hw_root" CLAUDE_PLUGIN_DATA="$hw_data"
-  [ -d "$hw_data" ] || (umask 077 && command -p mkdir -p "$hw_data") 2>/dev/null
+  export CLAUDE_PLUGIN_ROOT="$hw_root" CLAUDE_PLUGIN_DATA="$hw_data" HOOKWRIGHT_HOST=claude
+  [ -d "$hw_data" ] || (
+    umask 077
+    command -p mkdir -p "$hw_data" || node -e 'fs.mkdirSync(process.argv[1], { recursive: true })' "$hw_data"
+  ) 2>/dev/null </dev/null
   hw_trace
 }
 
