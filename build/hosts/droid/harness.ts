@@ -106,7 +106,7 @@ export const replay = commandReplay({
   }),
 
   translate(event, { last_assistant_message, tool_response, tool_use_id, ...fields }, stage) {
-    if (!(event in captured) || fields.source === 'fork') return undefined;
+    if (!(event in captured) || fields.source === 'fork' || fields.trigger === 'auto') return undefined;
     if (fields.source === 'clear') fields.source = 'startup';
     if (event === 'SessionEnd' && !/^(clear|logout)$/.test(fields.reason)) fields.reason = 'other';
     if (event === 'SessionStart') fields.CLAUDE_ENV_FILE = join(stage.home, ENV_FILE);

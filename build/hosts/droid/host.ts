@@ -2,7 +2,7 @@ import { claudeLike } from '../../adapter/define/claude-like.ts';
 import { defineHost } from '../../adapter/define/define-host.ts';
 import { valueMatcher } from '../../adapter/define/matchers.ts';
 import { AS_FEEDBACK, CANCELS_REFUSAL, degraded, emulated, FILE_MENTION, TO_TTY } from '../../adapter/differences.ts';
-import type { ManifestEntry } from '../../adapter/types.ts';
+import type { Carrier, ManifestEntry } from '../../adapter/types.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import { borrows } from './borrows.ts';
 import { componentFacts } from './components.ts';
@@ -15,6 +15,12 @@ const EVENTS = 'SessionStart UserPromptSubmit PreToolUse PostToolUse Notificatio
   ' ',
 );
 const POOLED = emulated("pooled among hookwright's plugins, as Droid takes only the first hook's");
+/** Droid announces no compaction of its own, so the next prompt looks for one in the transcript. */
+const afterCompaction = (value: string): Carrier => ({
+  native: 'UserPromptSubmit',
+  only: [value],
+  deferred: 'deliver',
+});
 
 export default defineHost({
   name: 'droid',
@@ -52,12 +58,8 @@ export default defineHost({
   notices: { message: emulated("shown as the hook's own output, in its row"), terminal: TO_TTY },
   events: {
     SessionStart: {
-      // Only a compaction that the user asks for starts a new session. Droid goes on in the old one after its own.
-      carriers: [
-        { native: 'SessionStart' },
-        { native: 'PreCompact', only: ['compact'], deferred: 'record' },
-        { native: 'UserPromptSubmit', only: ['compact'], deferred: 'deliver' },
-      ],
+      // Only a compaction that the user asks for starts a new session.
+      carriers: [{ native: 'SessionStart' }, afterCompaction('compact')],
       matcher: valueMatcher,
       results: { context: true, env: true },
       values: {
@@ -72,6 +74,8 @@ export default defineHost({
       results: { context: POOLED, deny: true, halt: true },
       difference: degraded('does not fire for `droid exec PROMPT`, or for a prompt of more than 128 kB'),
       answerMark: '"role":"assistant"',
+      // Only the summary of an automatic compaction has an anchor.
+      compactionMark: '"anchorMessage":{',
       aroundReply: ON_PROMPT,
     },
     PreToolUse: {
@@ -95,7 +99,10 @@ export default defineHost({
     },
     Stop: { results: { deny: true, halt: CANCELS_REFUSAL }, answerInTranscript: true, aroundReply: WITH_MESSAGE },
     PreCompact: {
-      values: { manual: degraded('a compaction that is asked for with no instructions arrives as auto'), auto: true },
+      carriers: [{ native: 'PreCompact', only: ['manual'] }, afterCompaction('auto')],
+      // Droid fires it only for a compaction that the user asks for, and calls one with no instructions `auto`.
+      fields: { trigger: { otherwise: 'manual' } },
+      values: { manual: true, auto: degraded('auto arrives after the compaction, with the next prompt') },
     },
     SessionEnd: { values: { clear: true, logout: true, other: true } },
   },

@@ -14,8 +14,7 @@ export async function connectRpc(run: Run, resume: boolean): Promise<Connection>
         const idle = agent.host.until(({ params }) => params?.notification?.newState === 'idle');
         if (await agent.call('add_user_message', { text: action.prompt })) await idle;
       } else if ('compact' in action) {
-        // With no instructions, hooks would be told that it was automatic.
-        const compacted = await agent.call('compact_session', { customInstructions: 'Be brief.' });
+        const compacted = await agent.call('compact_session', {});
         if (compacted) await agent.call('load_session', { sessionId: compacted.newSessionId, ...permissionsOf(run) });
       } else {
         await agent.close('clear');

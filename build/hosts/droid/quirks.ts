@@ -12,7 +12,8 @@ import { firstSessionOf } from './sessions.ts';
 
 export const PATCH_TOOL = 'ApplyPatch';
 const PATCH_DIALECT: PatchDialect = { trim: (line) => line.trim(), path: (text) => text.trim() };
-const EXIT_TRAILER = /\n{0,2}\[Process exited with code 0\]\s*$/;
+/** What Droid adds to a command's output, and says in place of none. */
+const EXIT_TRAILER = /(?:^Command completed successfully)?\n{0,2}\[Process exited with code 0\]\s*$/;
 const TODO_LINE = /^[\s\d.)*-]*\[(\w+)\]\s*(.+)$/gm;
 
 export const protocol = protocolWith({

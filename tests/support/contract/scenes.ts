@@ -128,7 +128,7 @@ export function scenesOf(host, driver) {
     bash('seq 400'),
     { say: 'Full.', tokens: 990_000 },
     { prompt: 'Fourth' },
-    { ...bash('sleep 1'), tokens: ownRow(host.name, 'compacts only after a call') && 990_000 },
+    bash('sleep 1'),
     { prompt: 'Fifth' },
     { clear: true },
     { prompt: 'Sixth' },

@@ -2,7 +2,6 @@ export const rows = {
   'skill calls': { native: 'Skill', input: { skill: 'greet' } },
   'plugin manifests': '.factory-plugin/plugin.json',
   'project settings files': '.factory/hooks.json',
-  'compacts only after a call': true,
   // Droid loads the session again before a compaction that the user asks for.
   'starts in a life': ['startup', 'resume', 'compact', 'compact', 'startup', 'resume'],
   timeouts: { timeout: 35 },
