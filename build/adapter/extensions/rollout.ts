@@ -2,6 +2,7 @@
 import type { JsonObject } from '../../model/hook.ts';
 import { asObject, asText } from '../../model/json.ts';
 import { componentKind } from '../../model/plugin.ts';
+import { START_ENTRY } from '../borrowing.ts';
 import { asList, objectAt } from '../installs/records.ts';
 import { installFromClone } from '../rollout/by-hand.ts';
 import { replaceItems, withKey } from '../rollout/settings.ts';
@@ -76,7 +77,9 @@ function wiredHooks(format: RolloutFormat, hooks: JsonObject, plugins: OfferedPl
       name: format.nameInSettings(String(handler.name), plugin),
     });
     for (const [event, groups] of Object.entries(placed(jsonIn(plugin, format.hooksPath).hooks, plugin))) {
-      const own = asList(groups).map((group) => ({ ...asObject(group), hooks: handlersOf(group).map(renamed) }));
+      // No other host reads these settings, so they need no entry for one.
+      const needed = asList(groups).filter((group) => asObject(group).matcher !== START_ENTRY.matcher);
+      const own = needed.map((group) => ({ ...asObject(group), hooks: handlersOf(group).map(renamed) }));
       wanted.set(event, [...(wanted.get(event) ?? []), ...own]);
     }
   }
