@@ -20,6 +20,8 @@ export interface Row {
   prepare?(): void;
   /** A quick wrong answer is no result. */
   isRight(run: Run): boolean;
+  /** For work inside a process that keeps running: the time that the command has measured itself. */
+  reportedMs?(run: Run): number;
   target?: Target;
 }
 
@@ -33,7 +35,7 @@ export const FLOOR = 'empty Node start (F)';
 
 /** Nothing is inherited: NODE_EXTRA_CA_CERTS alone nearly triples Node's start, which would flatter every ratio. */
 function execute(
-  { name, command: [program = '', ...args], cwd, env, input, prepare, isRight }: Row,
+  { name, command: [program = '', ...args], cwd, env, input, prepare, isRight, reportedMs }: Row,
   home: string,
 ): number {
   prepare?.();
@@ -50,7 +52,7 @@ function execute(
     throw new Error(
       `"${name}" gave a wrong answer (exit ${run.status}):\n${run.stdout?.slice(0, 500)}\n${run.stderr?.slice(0, 2000)}`,
     );
-  return ms;
+  return reportedMs?.(run) ?? ms;
 }
 
 /** Median milliseconds by row. Each round runs every row once, from a different start, so drift hits all alike. */
