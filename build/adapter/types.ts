@@ -91,6 +91,8 @@ export interface Spec {
   stopLimit?: number;
   /** It takes result `env` only in front of each shell command, on this event of its own. */
   envPrefixOn?: string;
+  /** It shows messages only on this event, so a broken install can be reported nowhere else. */
+  warnsOnlyOn?: EventName;
   /** It has no transcript file. Its extension keeps one, but only for a plugin that ships the reader. */
   transcriptOnDemand?: true;
   /** Its folder has a `dialect.ts`, so scripts that were written for it run on every host. */

@@ -1,6 +1,6 @@
 import { carriersOf } from '../adapter/support.ts';
 import type { Host } from '../adapter/types.ts';
-import { eventInfo, isAfterTool, isToolEvent } from '../model/events.ts';
+import { type EventName, eventInfo, isAfterTool, isToolEvent } from '../model/events.ts';
 import { RECOVERY_MS } from '../model/launch.ts';
 import { mayOverlap } from '../model/matcher.ts';
 import type { Options } from '../model/options.ts';
@@ -23,6 +23,8 @@ export interface HookGroup {
   contextCap?: number;
   /** It has no hooks, and puts result `env` in front of each shell command. */
   prefixesEnv?: true;
+  /** It has no hooks, and is there to report a broken install on this event. */
+  warnsOn?: EventName;
   /** For a `direct` entry of a plugin that has options. */
   options?: Options;
 }
@@ -76,9 +78,12 @@ export function entriesFor(plugin: Plugin, host: Host, copy: Copy): HookGroup[] 
     // A hook with the host's own fields may apply to only some calls, and we cannot tell which.
     entry.rechecks = others.flatMap(({ hooks }) => hooks).filter((hook) => isGuard(hook) && !hook.native[host.name]);
   }
-  const { envPrefixOn } = host.spec;
+  const { envPrefixOn, warnsOnlyOn } = host.spec;
   if (envPrefixOn && all.some(({ hooks }) => hooks.some((hook) => hook.setsEnv)))
     all.push({ key: `${envPrefixOn}-env`, native: envPrefixOn, kind: 'dispatch', hooks: [], prefixesEnv: true });
+  const dispatched = all.filter(({ kind }) => kind === 'dispatch');
+  if (warnsOnlyOn && dispatched.length && !dispatched.some(({ native }) => native === warnsOnlyOn))
+    all.push({ key: `${warnsOnlyOn}-check`, native: warnsOnlyOn, kind: 'dispatch', hooks: [], warnsOn: warnsOnlyOn });
   for (const entry of all) {
     entry.contextCap = capOf(entry, all, host);
     if (entry.kind === 'direct' && Object.keys(plugin.options).length) entry.options = plugin.options;

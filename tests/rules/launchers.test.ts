@@ -118,7 +118,8 @@ function openOn(host, project, optionsFor) {
   const [plugin, PATH] = [install(project, host), pathWith({ dirname: 'echo "${1%/*}"' })];
   return (command, choice = 0) => {
     const { env, ...options } = optionsFor(choice);
-    return Boolean(plugin.fire('bash', { command }, { ...options, env: { PATH, ...env } }).message);
+    const { runs } = plugin.fire('bash', { command }, { ...options, env: { PATH, ...env } });
+    return runs.some(({ stdout, stderr }) => (stdout + stderr).includes('Node.js was not found'));
   };
 }
 const inAnyShell = (choice) => ({
@@ -132,7 +133,8 @@ test.each(['posix', 'powershell'])('pi skips Node only where the rule cannot mat
 
 describe.each(sampled(SHELL_HOSTS))('%s', (host) => {
   test.each(['posix', 'powershell'])('run.sh skips Node only where the rule cannot match a %s line', (shell) =>
-    expectNoMiss(host, shell, runs(250), (project) => openOn(host, project, inAnyShell)),
+    // The patterns differ between hosts only in the names of keys, so the first host gets the most tries.
+    expectNoMiss(host, shell, runs(host === SHELL_HOSTS[0] ? 250 : 50), (project) => openOn(host, project, inAnyShell)),
   );
 
   test('of ten everyday commands, only the push starts Node', () => {

@@ -31,7 +31,8 @@ test.each(sampled(SHELL_HOSTS, 3))("%s: the user's shell options turn nothing of
   ]) {
     const options = { shell, env: { ...env, MINE: 'mine' } };
     expect(plugin.fire('bash', DANGER, options)).toEqual({ deny: 'saw mine' });
-    expect(plugin.fire('prompt', {}, options)).toEqual({ context: 'rules' });
+    // Droid also shows what the system's own startup files have to say about these options.
+    expect(plugin.fire('prompt', {}, options)).toMatchObject({ context: 'rules' });
   }
 });
 

@@ -166,14 +166,8 @@ const dying = () => ({
     event: 'PreToolUse',
     code: `(_, ctx) => ({ context: 'run ' + ctx.state.update(_.tool_input.command, (n = 0) => n + 1) })`,
   },
-  bad: {
-    event: 'PreToolUse',
-    timeout: '300ms',
-    code: `({ tool_input: { command } }) => {
-      if (command === 'spin') for (;;);
-      if (command.startsWith('SIG')) process.kill(process.pid, command);
-    }`,
-  },
+  bad: { event: 'PreToolUse', contains: ['SIG'], code: `(call) => process.kill(process.pid, call.tool_input.command)` },
+  stuck: { event: 'PreToolUse', contains: ['spin'], timeout: '300ms', code: '() => { for (;;); }' },
 });
 
 test.each(sampled([...SHELLS, ...(pwsh ? [[pwsh]] : [])]))(
@@ -186,7 +180,7 @@ test.each(sampled([...SHELLS, ...(pwsh ? [[pwsh]] : [])]))(
     expect(fire('spin')).toEqual({ context: 'run 1', deny: expect.stringContaining('timed out after 300 ms') });
     expect(plugin.log().map(({ hook, text }) => `${hook}: ${text}`)).toEqual([
       expect.stringMatching(/^bad: Node.js crashed/),
-      'bad: timed out after 300 ms',
+      'stuck: timed out after 300 ms',
     ]);
   },
 );

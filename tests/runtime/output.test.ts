@@ -18,6 +18,7 @@ const printed = (text) => ({
     toolResult: { resultType: 'success', textResultForLlm: `${text}\n<shellId: 0 completed with exit code 0>` },
   },
   codex: { tool_response: text },
+  qwen: { tool_response: { llmContent: text } },
   gemini: { tool_response: { llmContent: `<untrusted_context>\nOutput: ${text}\n</untrusted_context>` } },
 });
 /** The hosts that let a hook replace a command's output. Cursor replaces only an MCP tool's. */
@@ -55,7 +56,8 @@ test.each(REPLACING)('%s: a redactor that dies withholds the output, and its err
   const plugin = installed(host, { redact: after({ code, onError: 'deny' }) });
   for (const text of ['hunter2', 'abort']) {
     const answer = plugin.fire('ran', printed(text)[host]);
-    expect(answer.message).toContain('acme/redact failed');
+    // Qwen Code shows no message after a tool.
+    if (hosts[host].spec.events.PostToolUse.results.message) expect(answer.message).toContain('acme/redact failed');
     const { systemMessage, ...forModel } = JSON.parse(replies(answer).trim().split('\n').at(-1));
     expect(JSON.stringify(forModel)).toContain('output is withheld');
     expect(JSON.stringify(forModel)).not.toContain(text);

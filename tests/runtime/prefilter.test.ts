@@ -68,6 +68,8 @@ describe.each(sampled(SHELL_HOSTS, 3))('%s', (host) => {
 
   test('Node is skipped only when no hook could have run, for any literal, JSON spelling and shell', () => {
     const env = spy();
+    // The patterns differ between hosts only in the names of keys, so the first host gets the most tries.
+    const numRuns = runs(host === SHELL_HOSTS[0] ? 80 : 25);
     let skipped = 0;
     for (const [round, contains] of LISTS.entries()) {
       const plugin = install(filtered(contains, host), host);
@@ -93,9 +95,9 @@ describe.each(sampled(SHELL_HOSTS, 3))('%s', (host) => {
         if (contains.some((each) => content.includes(each))) expect(ran).toBe(true);
         if (!ran) skipped++;
       });
-      fc.assert(property, { seed: round, numRuns: runs(80) });
+      fc.assert(property, { seed: round, numRuns });
     }
-    expect(skipped).toBeGreaterThan(runs(50));
+    expect(skipped).toBeGreaterThan(numRuns * 0.6);
   });
 
   test('a literal outside the input starts no Node, and another tool cannot pose as the shell', () => {

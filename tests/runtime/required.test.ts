@@ -132,3 +132,12 @@ test('a code cache inside the project is not run', () => {
   expect(spawnSync('git', ['init', '-q', plugin.home]).status).toBe(0);
   expect([fire(outside), fire(path.join(plugin.home, 'data'))]).toEqual(['fake', 'real']);
 });
+
+test('Qwen Code shows no message before a tool, so a missing Node is reported when the turn ends', () => {
+  const hooks = { guard: { event: 'PreToolUse', code: `() => ({ deny: 'No.' })` } };
+  const plugin = install(buildPlugin(hooks, { hosts: ['qwen'] }), 'qwen');
+  expect(plugin.fire('stop')).toEqual({});
+  expect(plugin.fire('stop', {}, { env: { PATH: pathWith() } })).toEqual({
+    message: expect.stringContaining('Node.js was not found'),
+  });
+});

@@ -72,7 +72,9 @@ test.each(SHELL_HOSTS.flatMap((host) => Object.keys(DIALECT_GUARDS).map((dialect
     const script = `const payload = JSON.parse(require('fs').readFileSync(0, 'utf8'));\n${DIALECT_GUARDS[dialect]}`;
     const plugin = installed(host, { guard: pre({ matcher: 'Bash', script: 'g.cjs', dialect }) }, { 'g.cjs': script });
     expect(plugin.fire('bash', { command: 'forbidden' })).toEqual({ deny: 'Not here.' });
-    expect(plugin.fire('bash', { command: 'swap' }).input).toMatchObject({ command: 'swapped' });
+    const { input, deny } = plugin.fire('bash', { command: 'swap' });
+    // Qwen Code takes no rewrite, so the model is told what to send.
+    expect(host === 'qwen' ? deny : JSON.stringify(input)).toContain('"command":"swapped"');
     expect(plugin.fire('bash', { command: 'ls' })).toEqual({});
   },
 );

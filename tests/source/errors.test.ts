@@ -78,7 +78,7 @@ test.each([
   ['two actions', 'hook-kind', { ...tool, context: 'x' }],
   ['no action', 'hook-kind', { event: 'Stop' }],
   ['no event', 'missing-key', { context: 'x' }],
-  ['a skip for an unknown host', 'unknown-key', { ...start, skip: { cursor: 'why' } }],
+  ['a skip for an unknown host', 'unknown-key', { ...start, skip: { emacs: 'why' } }],
   ['a need that a host cannot meet', 'needs-unmet', { ...tool, needs: ['tool_use_id'] }],
   ['an event that a host lacks', 'host-gap', { ...start, event: 'Setup' }],
   ['a source that a host lacks', 'host-gap', { ...start, matcher: 'startup|fork' }],

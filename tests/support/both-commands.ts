@@ -91,5 +91,8 @@ export const wholeTurnPlugin = (hosts) =>
   });
 
 /** What that case must leave unjudged on a host. */
-export const expectedSkips = ({ spec }) =>
-  spec.events.SessionStart.results.env ? [] : [expect.stringContaining('cannot deliver "env"')];
+export const expectedSkips = ({ spec: { events } }) => [
+  ...(events.SessionStart.results.env ? [] : [expect.stringContaining('cannot deliver "env"')]),
+  // Three steps expect an output.
+  ...(events.PostToolUse.results.output ? [] : Array(3).fill(expect.stringContaining('cannot deliver "output"'))),
+];

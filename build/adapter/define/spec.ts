@@ -23,6 +23,7 @@ export function specOf(definition: HostDefinition): Spec {
     backgroundFields,
     stopLimit,
     envPrefixOn,
+    warnsOnlyOn: definition.warnsOnlyOn,
     hasDialect,
     components,
     reservedNames,

@@ -5,9 +5,11 @@
 const ANSWER = 'hw_said=$(hw_answer)';
 const PRINT = `[ -z "$hw_said" ] || printf '%s\\n' "$hw_said"`;
 
-/** Writes the JSON string that follows `key` to stderr, as text. */
-const toStderr = (key: string) =>
-  `printf '%b\\n' "$(printf '%s\\n' "\${hw_said#*'"${key}":"'}" | LC_ALL=C command -p sed -E 's/(([^"\\\\]|\\\\.)*)".*/\\1/; s/\\\\"/"/g')" >&2`;
+/** Writes the JSON string that follows `key` to stderr, as text. Shells disagree on quotes that nest, so none do. */
+const toStderr = (key: string) => `hw_key='"${key}":"'
+  hw_text=\${hw_said#*"$hw_key"}
+  hw_text=$(printf '%s\\n' "$hw_text" | LC_ALL=C command -p sed -E 's/(([^"\\\\]|\\\\.)*)".*/\\1/; s/\\\\"/"/g')
+  printf '%b\\n' "$hw_text" >&2`;
 
 const exitWith = (code: number) => `trap - EXIT; exit ${code}`;
 

@@ -62,7 +62,7 @@ export default defineHost({
   },
   unseen: [FILE_MENTION],
   unreplaced: [{ what: 'the output of a call that failed' }],
-  // It shows a hook's message only on Stop.
+  warnsOnlyOn: 'Stop',
   notices: { terminal: TO_TTY },
   events: {
     SessionStart: {

@@ -120,8 +120,9 @@ const missingFiles = (plugin: string) =>
   `The ${plugin} plugin is missing files, so its hooks did not run. Reinstall it.`;
 
 /** A reply that only shows `%s` to the user. Undefined where the event has no way to. */
-export function warningFormat({ native, hooks: [hook] }: HookGroup, host: Host): string | undefined {
-  const support = hook && host.spec.events[hook.event];
+export function warningFormat({ native, hooks, warnsOn }: HookGroup, host: Host): string | undefined {
+  const event = hooks[0]?.event ?? warnsOn;
+  const support = event && host.spec.events[event];
   return support && deliveryOf(support).message ? host.protocol.encode(native, { message: '%s' }) : undefined;
 }
 

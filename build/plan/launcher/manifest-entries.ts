@@ -27,12 +27,13 @@ export function manifestEntryOf(
   { keys, ...place }: Placement,
   mcpServers: string[],
 ): ManifestEntry {
-  const { key, native, kind, hooks, own, deferred, prefixesEnv } = entry;
+  const { key, native, kind, hooks, own, deferred, prefixesEnv, warnsOn } = entry;
   const { host, plugin } = target;
   const statuses = [...new Set(hooks.flatMap((hook) => hook.statusMessage ?? []))];
   const isTimed = kind === 'direct' || (kind === 'native' && own?.hasTimeout);
   const direct = isTimed ? Math.max(...hooks.map(({ timeoutMs }) => timeoutMs)) : undefined;
-  const ids = prefixesEnv ? ['env'] : hooks.length <= MAX_NAMED_HOOKS ? hooks.map(({ id }) => id) : [];
+  const hookIds = hooks.length <= MAX_NAMED_HOOKS ? hooks.map(({ id }) => id) : [];
+  const ids = prefixesEnv ? ['env'] : warnsOn ? ['install-check'] : hookIds;
   const required = hooks.some((hook) => hook.required);
   const hostRule = kind === 'direct' && own && hostRuleOf(own, host);
   // Where a reply must be passed on by the launcher, a line that has lost its launcher can refuse only by exiting 2.

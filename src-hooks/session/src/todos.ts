@@ -56,8 +56,12 @@ function replay(entry: TranscriptEntry, todos: Todos): void {
   }
 }
 
-const itemsOf = (list: TranscriptEntry[] | string) =>
-  typeof list === 'string' ? [...list.matchAll(TODO_LINE)].map(({ groups }) => groups) : list;
+function itemsOf(list: TranscriptEntry[] | string): TranscriptEntry[] {
+  if (typeof list !== 'string') return list;
+  const items = [...list.matchAll(TODO_LINE)].map(({ groups }) => groups);
+  if (!items.length && list.trim()) throw new Error('This text is no list, so the last list stands.');
+  return items;
+}
 
 function replaceAll(todos: Todos, items: TranscriptEntry[], textKey: string): void {
   const next = items.map((item) => ({ text: item[textKey], status: item.status }));
