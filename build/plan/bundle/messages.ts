@@ -37,6 +37,12 @@ function explain(text: string, inPackage: boolean): [message: string, fix: strin
       : "Import it `with { type: 'bytes' }` or `with { type: 'text' }`, or get its URL from `import.meta.resolve`.";
     return [`A ${extension} file cannot be imported as code.`, fix];
   }
+  const [, name] = /^No matching export in "hookwright:types" for import "(.*)"/.exec(text) ?? [];
+  if (name) {
+    const fix =
+      "Import `commands` and `paths` from 'hookwright/guard'. `callHook` and the rest are for tests and build scripts.";
+    return [`A handler can import only types from 'hookwright', and "${name}" is not one.`, fix];
+  }
   const isMissing = text.startsWith('Could not resolve');
   return [
     `${text}.`,
