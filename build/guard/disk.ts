@@ -117,6 +117,25 @@ export function matchGlob(disk: Disk, cwd: string, written: string): string[] {
   return matches;
 }
 
+/**
+ * Each path below a folder, nearest first. It enters no link, as deleting one leaves its target alone, and neither
+ * `node_modules` nor `.git`, whose files are not the user's own.
+ */
+export function* pathsBelow(disk: Disk, top: string): Generator<string> {
+  const folders = [top];
+  // The loop also reaches the folders that it adds.
+  for (const folder of folders) {
+    if (!isRealFolder(folder)) continue;
+    for (const name of namesIn(disk, folder)) {
+      const file = path.join(folder, name);
+      yield file;
+      if (name !== 'node_modules' && name !== '.git') folders.push(file);
+    }
+  }
+}
+
+const isRealFolder = (file: string): boolean => isFolder(file) && !fs.lstatSync(file).isSymbolicLink();
+
 function namesIn(disk: Disk, folder: string): string[] {
   if (disk.namesLeft <= 0) return [];
   let names = disk.listings.get(folder);

@@ -3,6 +3,7 @@ import { invocations, languageOf } from './commands.ts';
 import { type Disk, followLinks, isFolder, joinAsWritten, matchGlob, openDisk } from './disk.ts';
 import { cmdletOperands, type Operand, operandsOf } from './operands.ts';
 import { powerShellPath } from './powershell.ts';
+import type { Invocation } from './reading.ts';
 import { absolutePath, homeFolder } from './scope.ts';
 import { forGuards, IS_WINDOWS, resolvePath } from './spelling.ts';
 import type { Access, GuardInput, PathAccess } from './types.ts';
@@ -22,6 +23,18 @@ const NOT_FILES = /^(-|\{\}|[<>]\(.*|\/dev\/(null|stdin|stdout|stderr|tty|fd\/\d
  * if (paths(input).some(({ path }) => path.endsWith('/.env'))) return { deny: 'Secrets stay out of the session.' };
  */
 export function paths(input: GuardInput): PathAccess[] {
+  return pathsOf(input, () => true);
+}
+
+/** What the call deletes or moves with all that it holds. `find` and `git clean` take only some files of a folder. */
+export function removedWhole(input: GuardInput): string[] {
+  const takesAll = ({ program, args }: Invocation) =>
+    program !== 'find' && !(program === 'git' && args.some(({ text }) => text === 'clean'));
+  return pathsOf(input, takesAll).flatMap((each) => (each.access === 'delete' ? each.path : []));
+}
+
+/** Of a shell call, only the commands for which `counts` holds are looked at. */
+function pathsOf(input: GuardInput, counts: (command: Invocation) => boolean): PathAccess[] {
   const cwd = resolvePath(input.cwd ?? '.');
   const disk = openDisk();
   const found: PathAccess[] = [];
@@ -36,7 +49,7 @@ export function paths(input: GuardInput): PathAccess[] {
       seen[access].add(file);
     }
   };
-  if (languageOf(input)) addShellPaths(input, disk, add);
+  if (languageOf(input)) addShellPaths(input, counts, disk, add);
   else if (input.tool_name) addToolPaths(input, cwd, disk, add);
   else if (input.hook_event_name === 'UserPromptSubmit') addMentions(input.prompt ?? '', cwd, add);
   return found;
@@ -75,9 +88,9 @@ function addToolPaths({ tool_name, tool_input }: GuardInput, cwd: string, disk: 
   }
 }
 
-function addShellPaths(input: GuardInput, disk: Disk, add: Add): void {
+function addShellPaths(input: GuardInput, counts: (command: Invocation) => boolean, disk: Disk, add: Add): void {
   const isPowerShell = languageOf(input) === 'powershell';
-  for (const { program, args, cwd, redirects } of invocations(input)) {
+  for (const { program, args, cwd, redirects } of invocations(input).filter(counts)) {
     for (const { operator, target, cwd: folder } of redirects) {
       for (const name of namesOf(target, folder, disk)) {
         if (operator.includes('<')) add(folder, name, 'read');

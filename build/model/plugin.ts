@@ -61,6 +61,8 @@ export interface HookDef {
   /** False when `timeoutMs` is the default. */
   hasTimeout: boolean;
   onError: 'continue' | 'deny';
+  /** False when `onError` is the default. */
+  hasOnError: boolean;
   /** It denies when it cannot run, and cannot be turned off. */
   required?: true;
   background: boolean;

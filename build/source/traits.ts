@@ -1,5 +1,6 @@
 import { eventInfo, isAfterTool, isStopEvent } from '../model/events.ts';
 import type { HookDef, Plugin } from '../model/plugin.ts';
+import { RESULT_KEYS } from '../model/results.ts';
 import type { Code } from './lint/code.ts';
 import { type Reach, reachOfHooks } from './lint/reach.ts';
 import { mayReadInputKey } from './lint/reads-input.ts';
@@ -8,6 +9,18 @@ import { isObserver } from './observers.ts';
 const OUTPUT_IN_SCRIPT = /updated(MCP)?ToolOutput|modifiedResult/;
 /** `output` or `env` as the key of an object, or assigned to one. */
 const keySign = (key: string) => new RegExp(`(?<![.\\w])${key}["']?\\s*[:,}]|\\.${key}\\s*=[^=]`);
+const RESULT_KEY = `(?:${RESULT_KEYS.join('|')})\\b`;
+/**
+ * A returned object that has the key `output`, and looks like a hook's result. Code that only reads `input.output` does
+ * not match, and neither does a helper that returns `{ status, output }`.
+ */
+const RETURNS_OUTPUT = new RegExp(
+  [
+    String.raw`(?:\breturn\b[^;{]{0,200}|=>\s*\(\s*)\{\s*`,
+    String.raw`(?:${RESULT_KEY}[^;]{0,500}?,\s*)?`,
+    String.raw`output\s*(?::|,?\s*\}|,\s*${RESULT_KEY})`,
+  ].join(''),
+);
 
 /**
  * Notes on each hook what its code may do, where the plugin must be wired for that beforehand. It is read from the
@@ -36,6 +49,10 @@ export function markTraits(plugin: Plugin, scripts: Map<HookDef, Reach>): void {
     )
       action.lastAnswer = true;
     if (isAfterTool(event) && !hook.background) {
+      // If a handler that redacts were passed over when it fails, the model would get the very text that it was to hide.
+      const rewrites =
+        action.kind === 'handler' && (needs.includes('output') || names(RETURNS_OUTPUT, code.slice(0, 1)));
+      if (rewrites && !hook.hasOnError) hook.onError = 'deny';
       const shows = isProgram ? action.dialect || names(OUTPUT_IN_SCRIPT) : names(keySign('output'));
       if (shows || needs.includes('output') || hook.onError === 'deny') hook.replacesOutput = true;
     }

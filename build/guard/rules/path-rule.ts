@@ -2,6 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { PathRule, RuleContext } from '../../model/rule.ts';
 import { homeDir } from '../../util/builtins.ts';
+import { isFolder, openDisk, pathsBelow } from '../disk.ts';
+import { removedWhole } from '../paths.ts';
 import { IGNORES_CASE, resolvePath } from '../spelling.ts';
 import type { GuardInput, PathAccess } from '../types.ts';
 
@@ -15,7 +17,15 @@ export function matchesPath(rule: PathRule, all: PathAccess[], input: GuardInput
       const relative = below(base, file);
       return relative !== undefined && regex.test(relative);
     });
-  return named.some((each) => isGuarded(each.path));
+  if (named.some((each) => isGuarded(each.path))) return true;
+
+  // Deleting or moving a folder takes away all that it holds, although the call names none of that.
+  if (!named.some((each) => each.access === 'delete' && isFolder(each.path))) return false;
+  const disk = openDisk();
+  for (const folder of removedWhole(input)) {
+    for (const file of pathsBelow(disk, folder)) if (isGuarded(file)) return true;
+  }
+  return false;
 }
 
 /** Each folder also by its real path. A relative rule holds in the project too, so that a `cd` does not lift it. */

@@ -1,6 +1,6 @@
 import type { Host } from '../../adapter/types.ts';
 import { hostsNamed } from '../../hosts/index.ts';
-import { type Diagnostic, error } from '../../model/diagnostic.ts';
+import { type Diagnostic, error, hasErrors, warning } from '../../model/diagnostic.ts';
 import { type EventName, eventInfo, isStopEvent, isToolEvent } from '../../model/events.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import { isObject } from '../../model/json.ts';
@@ -32,6 +32,7 @@ export function readHooks(
   const targets = hostsNamed(source.hosts);
   for (const [id, value] of Object.entries(written)) {
     const at: Locate = (...path) => within('hooks', id, ...path);
+    const foundBefore = diagnostics.length;
     const badId = idSchema.safeParse(id).error?.issues[0];
     if (badId) diagnostics.push(error('bad-value', `A hook's id cannot be "${id}".`, badId.message, at()));
     const twin = folded.get(id.toLowerCase());
@@ -62,6 +63,7 @@ export function readHooks(
         at,
       };
       if (event) diagnostics.push(...checkHook(hook, targets, events));
+      if (!hasErrors(diagnostics.slice(foundBefore))) diagnostics.push(...checkFixedDeny(id, own, at));
       if (action) hooks.push(hook);
     }
   }
@@ -84,6 +86,17 @@ function keysFor(event: EventName | undefined, events: EventName[], fields: Fiel
   return { ...fields, ...Object.fromEntries(others.map(([key]) => [key, undefined])) };
 }
 
+/** With its `if` forgotten or badly indented, a fixed `deny` would leave the agent unable to do anything. */
+function checkFixedDeny(
+  id: string,
+  { event, deny, matcher, contains, if: rules }: EventFields,
+  at: Locate,
+): Diagnostic[] {
+  if (event !== 'PreToolUse' || !deny || matcher !== undefined || contains || rules) return [];
+  const fix = "Say which calls, as in `if: Bash(npm publish *)`. If all are meant, add `matcher: '*'`.";
+  return [warning('denies-everything', `"${id}" refuses every tool call.`, fix, at('deny'))];
+}
+
 function plainKeys(fields: EventFields, action?: Action) {
   const { event = 'SessionStart', background = false, observe } = fields;
   const guards =
@@ -94,6 +107,7 @@ function plainKeys(fields: EventFields, action?: Action) {
     contains: fields.contains === undefined ? undefined : [fields.contains].flat(),
     hasTimeout: fields.timeout !== undefined,
     onError: fields.onError ?? (guards || fields.required ? 'deny' : 'continue'),
+    hasOnError: fields.onError !== undefined,
     required: fields.required || undefined,
     background,
     observes: observe || undefined,
