@@ -8,6 +8,15 @@ import { formatDiagnostics } from './print.ts';
 import type { Report } from './reporters.ts';
 import { COMMANDS } from './usage.ts';
 
+/** What people try first, where the command that they want has a name that is nothing like it. */
+const OTHER_NAMES = new Map([
+  ['build', 'Run `hookwright generate` to build the plugins.'],
+  ['install', 'Each host installs its own plugins. `hookwright doctor` prints the commands.'],
+  ['release', 'Run `hookwright version patch`, commit and push. `hookwright pack` writes the archives.'],
+]);
+
+const PIPE_A_PAYLOAD = `Pipe the call in as JSON: echo '{"tool_input":{"command":"ls"}}' | hookwright run HOOK`;
+
 /** Runs one command and returns its exit code: 0 fine, 1 a check or test failed, 2 bad usage or source, or a refusal. */
 export async function main(argv: string[]): Promise<number> {
   const cli = cac('hookwright').version(version);
@@ -76,7 +85,9 @@ function writtenValues(argv: string[], flags: string[]): Record<string, string> 
 async function unknownCommand(name: string): Promise<HookwrightError> {
   const { suggest } = await import('../util/suggest.ts');
   const known = COMMANDS.map(({ usage }) => usage.replace(/ .*/, ''));
-  return new HookwrightError([error('usage', `There is no command "${name}".`, suggest(name, known))]);
+  return new HookwrightError([
+    error('usage', `There is no command "${name}".`, OTHER_NAMES.get(name) ?? suggest(name, known)),
+  ]);
 }
 
 function diagnose(cause: unknown, command = ''): Diagnostic[] {
@@ -84,7 +95,8 @@ function diagnose(cause: unknown, command = ''): Diagnostic[] {
   const { name, message, syscall, stack } = cause as NodeJS.ErrnoException;
   if (name === 'CACError') {
     const sentence = message.replace(/^./, (first) => first.toUpperCase());
-    return [error('usage', `${sentence}.`, `See \`hookwright ${command} --help\`.`)];
+    const isPayload = command === 'run' && message.startsWith('Unused args');
+    return [error('usage', `${sentence}.`, isPayload ? PIPE_A_PAYLOAD : `See \`hookwright ${command} --help\`.`)];
   }
   if (syscall) return [error('system', `${message}.`, 'Correct that and run the command again; nothing is lost.')];
   return [error('internal', stack ?? String(cause), 'This is a fault in hookwright; please report it.')];

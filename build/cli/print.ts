@@ -44,7 +44,7 @@ export function formatProblems(problems: Problem[], how = 'run'): string {
 export function formatCommitProblems(problems: Problem[], folder = '.'): string {
   const how = `check that commit out, run this${folder === '.' ? '' : ` in ${folder}`}, and commit the result`;
   const hint = problems.some(({ state }) => state === 'missing')
-    ? '\nIf a file stays missing, `hookwright check` tells whether git ignores it.'
+    ? '\nA new file needs `git add`, which `git commit -a` does not do. `hookwright check` tells whether git ignores it.'
     : '';
   return formatProblems(problems, how) + hint;
 }

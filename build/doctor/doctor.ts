@@ -28,6 +28,8 @@ export interface ExaminedHost {
   /** The version that its adapter was measured on. */
   measured?: string;
   copies: CopyReport[];
+  /** For a host that is not on PATH, how to install each of the project's plugins that it lacks. */
+  toInstall: string[];
   /** What else decides whether its hooks run, and could not be examined. */
   unseen: string[];
 }
@@ -127,6 +129,7 @@ async function examineHost(exam: Examination): Promise<{ report: ExaminedHost; f
     version,
     measured: driver?.version,
     copies,
+    toInstall: executable ? [] : notInstalled(exam).map(({ fix }) => fix),
     unseen,
   };
   return { report, found: found.map((finding) => ({ ...finding, host: host.name })) };

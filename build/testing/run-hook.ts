@@ -1,6 +1,8 @@
 import fs from 'node:fs';
+import fg from 'fast-glob';
 import type { Exchange } from '../adapter/harness/replay/types.ts';
 import { carriersOf, supportOf } from '../adapter/support.ts';
+import { LOG_FILE, type LogLine } from '../model/data-folder.ts';
 import { type Diagnostic, error, HookwrightError } from '../model/diagnostic.ts';
 import type { AnyResult, JsonObject } from '../model/hook.ts';
 import { entryOfCommand, shortKey } from '../model/hook-list.ts';
@@ -36,6 +38,8 @@ export interface RunResult {
   runs: { input: JsonObject; result: AnyResult; error?: string; ms?: number }[];
   /** What the host would send and get. */
   exchanges: Pick<Exchange, 'payload' | 'stdout' | 'stderr' | 'exitCode' | 'ms'>[];
+  /** What the hook gave to `ctx.log`. */
+  logs: string[];
   failures: string[];
   diagnostics: Diagnostic[];
 }
@@ -99,12 +103,22 @@ export async function runHook({ dir, hook: name, hosts, payload }: RunHookOption
           ...run,
         })),
         exchanges,
+        logs: loggedIn(scene.root),
         failures: texts,
         diagnostics,
       };
     },
     { own, project, onExchange, omit: ownLines(target, hook) },
   );
+}
+
+/** The log goes with the scratch folder, so this is the author's only chance to see it. */
+function loggedIn(root: string): string[] {
+  const files = fg.sync(`**/${LOG_FILE}`, { cwd: root, dot: true, absolute: true, followSymbolicLinks: false });
+  return files
+    .flatMap((file) => fs.readFileSync(file, 'utf8').split('\n').filter(Boolean))
+    .map((line): LogLine => JSON.parse(line))
+    .flatMap(({ level, text }) => (level === 'info' ? text : []));
 }
 
 /** The other hooks' commands that stand in the manifest as written. HOOKWRIGHT_DISABLE cannot turn those off. */

@@ -28,6 +28,8 @@ function report({ project, runtimes, hosts, findings }: DoctorResult): string {
     ...hosts.flatMap((host) => [
       hostHeading(host),
       ...host.copies.map(copyLine),
+      // People use few of the hosts that a project builds for, so this is only for someone who has installed nothing yet.
+      ...(installed ? [] : host.toInstall.map((how) => `  To install there: ${plain(how)}`)),
       ...about(host.name),
       ...host.unseen.map((what) => `  Not examined: ${plain(what)}.`),
     ]),

@@ -11,7 +11,7 @@ export async function run({ dir, host }: Options<{ host?: string }>, hook: strin
   return { data: result, diagnostics: result.diagnostics, ok: result.ok, text: () => report(result, !payload) };
 }
 
-function report({ plugin, hook, host, runs, exchanges, failures }: RunResult, sample: boolean): string {
+function report({ plugin, hook, host, runs, exchanges, logs, failures }: RunResult, sample: boolean): string {
   const section = (title: string, body: string) =>
     `${colors.bold(title)}\n${plain(body.trimEnd()).replace(/^/gm, '  ')}`;
   const total = (list: { ms?: number }[]) => Math.round(list.reduce((sum, { ms = 0 }) => sum + ms, 0));
@@ -22,9 +22,10 @@ function report({ plugin, hook, host, runs, exchanges, failures }: RunResult, sa
       section('Input', prettyJson(input)),
       section('Result', prettyJson(result)),
     ]),
+    ...(logs.length ? [section('Log', logs.join('\n'))] : []),
     ...(runs.length || failures.length
       ? []
-      : ['The hook did not run: its matcher or `contains` rules this payload out.']),
+      : ['The hook did not run: its `matcher`, `if` or `contains` rules this payload out.']),
     ...exchanges.map(({ stdout, stderr, exitCode }) =>
       section(`Reply to ${host}${exitCode === 0 ? '' : ` (exit code ${exitCode})`}`, stdout + stderr || '(nothing)'),
     ),

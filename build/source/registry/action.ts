@@ -72,12 +72,7 @@ export function readAction(
     );
   if (path.win32.isAbsolute(file) || file.startsWith('../')) return outside();
   if (!fs.existsSync(absolute) || !fs.statSync(absolute).isFile()) {
-    return refuse(
-      'missing-file',
-      `There is no file "${value}".`,
-      `Create ${relativePath(source.projectDir, absolute)}, or correct the path.`,
-      kind,
-    );
+    return refuse('missing-file', `There is no file "${value}".`, missingFileFix(file, absolute, source), kind);
   }
   const real = fs.realpathSync.native(absolute);
   if (!isInside(base, real)) return outside();
@@ -118,4 +113,13 @@ export function readAction(
     if (!(cause instanceof HookwrightError)) throw cause;
     return void diagnostics.push(...cause.diagnostics);
   }
+}
+
+/** Newcomers give the path from the project's root, or leave out the extension as they would in an import. */
+function missingFileFix(file: string, absolute: string, { projectDir, root }: ActionSource): string {
+  const guesses = [path.resolve(projectDir, file), ...['.ts', '.js'].map((extension) => absolute + extension)];
+  const meant = guesses.find((guess) => isInside(root, guess) && fs.existsSync(guess) && fs.statSync(guess).isFile());
+  return meant
+    ? `Did you mean ${relativePath(root, meant)}? A path starts at the plugin's folder, and has its extension.`
+    : `Create ${relativePath(projectDir, absolute)}, or correct the path.`;
 }

@@ -29,9 +29,11 @@ export function parseFields<Shape extends Record<string, z.ZodMiniType>>(
     if (!schema) {
       // Inside braces, a comma ends a value, and the rest becomes a key with none.
       const comma = item === null ? ' If it follows a comma in some text, put that text in quotes.' : '';
-      diagnostics.push(
-        error('unknown-key', `Unknown key "${key}".`, suggest(key, Object.keys(shape)) + comma, at(key)),
-      );
+      const isStrayHook = 'hooks' in shape && isObject(item) && 'event' in item;
+      const fix = isStrayHook
+        ? 'It looks like a hook: indent it under `hooks:`.'
+        : suggest(key, Object.keys(shape)) + comma;
+      diagnostics.push(error('unknown-key', `Unknown key "${key}".`, fix, at(key)));
     } else if (item !== null) {
       const parsed = schema.safeParse(item, { reportInput: true });
       if (parsed.success) fields[key] = parsed.data;
