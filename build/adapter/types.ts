@@ -237,7 +237,9 @@ export interface ManifestEntry {
   fields: JsonObject;
   /** For a host with a launcher of its own. */
   fastPaths?: FastPaths;
-  /** The same, for an entry with a required hook: the denial for a broken install, and the calls that it spares. */
+  /** None of its handlers can use the network. */
+  offline?: true;
+  /** For an entry with a required hook, on a host with a launcher of its own: the denial for a broken install, and the calls that it spares. */
   required?: { reply: string; unless: { any: Marks[]; isRequired: boolean }[] };
 }
 

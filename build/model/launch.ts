@@ -12,6 +12,8 @@ export const CHANNEL = {
 
 /** Variables that can keep Node from starting. They are hidden from the dispatcher, which puts them back for hooks. */
 export const NODE_VARIABLES = ['NODE_OPTIONS', 'NODE_CHANNEL_FD', 'NODE_UNIQUE_ID', 'NODE_ICU_DATA', 'OPENSSL_CONF'];
+/** This one only slows Node's start, so it is hidden only from an entry that is `offline`. */
+export const CERTIFICATES_VARIABLE = 'NODE_EXTRA_CA_CERTS';
 export const HIDDEN_PREFIX = 'HOOKWRIGHT_USER_';
 
 /** How the words of NODE_OPTIONS that still apply begin: those for certificates, the network and memory. */

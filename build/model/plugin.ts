@@ -34,6 +34,13 @@ export type Action =
   | { kind: 'context' | 'deny' | 'ask'; text: string }
   | { kind: 'native' };
 
+export const isProgram = (action: Action): action is Extract<Action, { kind: 'script' | 'command' }> =>
+  action.kind === 'script' || action.kind === 'command';
+
+/** The build does not read a handler's code for this, so each counts as one that can. */
+export const canRewrite = ({ action, mayRewrite }: Pick<HookDef, 'action' | 'mayRewrite'>): boolean =>
+  action.kind === 'handler' || mayRewrite === true;
+
 /** A program's arguments and variables, on each host where they are not those of its action. */
 export type ByHost = Record<string, { args: string[]; env?: Record<string, string> }>;
 
@@ -68,6 +75,10 @@ export interface HookDef {
   background: boolean;
   /** It decides nothing, so it need not run again when a later hook has rewritten the call. */
   observes?: true;
+  /** On a gate event: a script whose code shows that it can rewrite the call. */
+  mayRewrite?: true;
+  /** On a gate event: a script whose code shows that it can refuse. It may be asked about one call twice. */
+  mayRefuse?: true;
   /** It may replace a tool's output, so the hooks after it wait for it. */
   replacesOutput?: true;
   /** It may set variables for the agent's commands. */

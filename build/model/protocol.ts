@@ -172,6 +172,8 @@ export interface HookRow {
   required?: true;
   background?: true;
   observes?: true;
+  mayRewrite?: true;
+  mayRefuse?: true;
   replacesOutput?: true;
   maxStops?: number;
   /** The earlier hooks that run the very same program. It is left out of a call that one of them sees. */

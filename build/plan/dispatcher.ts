@@ -5,7 +5,7 @@ import type { Host, HostFile } from '../adapter/types.ts';
 import { hostsNamed } from '../hosts/index.ts';
 import { dialectFile } from '../model/dialect.ts';
 import { prettyJson } from '../model/json.ts';
-import { actionOn, type HookDef, type Plugin, RUNTIME_DIR } from '../model/plugin.ts';
+import { actionOn, type HookDef, isProgram, type Plugin, RUNTIME_DIR } from '../model/plugin.ts';
 import type { EntryRow, HookRow, Table } from '../model/protocol.ts';
 import { RULES_FILE } from '../model/rule.ts';
 import { budgetOf, type HookGroup, isDetached, rulesIn, twinsAmong } from './entries.ts';
@@ -51,8 +51,6 @@ export function dispatcherFiles(
       if (support) table.delivery[event] ??= deliveryOf(support);
     }
   }
-  // Without the entry that applies them, variables would be kept for nothing. The log then says that they were dropped.
-  if (host.spec.envPrefixOn && !entries.some((entry) => entry.prefixesEnv)) delete table.delivery.SessionStart?.env;
 
   const offersRewrites = table.delivery.PreToolUse?.input === 'deny';
   const isFull = table.options || offersRewrites || Object.values(table.entries).some(needsExtras);
@@ -87,7 +85,7 @@ export const hasRules = (entries: HookGroup[]): boolean =>
 /** Whether an entry calls any of runtime/dispatch/extras.ts. */
 const needsExtras = ({ deferred, repeats, hooks }: EntryRow): boolean =>
   Boolean(deferred || repeats) ||
-  hooks.some(({ action, claim, background }) => claim || background || ['script', 'command'].includes(action.kind));
+  hooks.some(({ action, claim, background }) => claim || background || isProgram(action));
 
 function rowOf(hook: HookDef, entry: HookGroup, host: Host): HookRow {
   const { id, event, timeoutMs, onError, matcher, contains, required, observes, replacesOutput, maxStops } = hook;
@@ -109,6 +107,8 @@ function rowOf(hook: HookDef, entry: HookGroup, host: Host): HookRow {
     background: isDetached(hook, host) || undefined,
     claim: hook.scope === 'both' || undefined,
     observes,
+    mayRewrite: hook.mayRewrite,
+    mayRefuse: hook.mayRefuse,
     replacesOutput,
     maxStops,
   };

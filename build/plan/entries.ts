@@ -4,7 +4,7 @@ import { type EventName, eventInfo, isAfterTool, isToolEvent } from '../model/ev
 import { RECOVERY_MS } from '../model/launch.ts';
 import { mayOverlap } from '../model/matcher.ts';
 import type { Options } from '../model/options.ts';
-import { actionOn, type Copy, type HookDef, type Plugin } from '../model/plugin.ts';
+import { actionOn, type Copy, canRewrite, type HookDef, isProgram, type Plugin } from '../model/plugin.ts';
 import { toolOf } from '../source/rules/parse.ts';
 
 /** The hooks behind one manifest entry. */
@@ -25,6 +25,8 @@ export interface HookGroup {
   prefixesEnv?: true;
   /** It has no hooks, and is there to report a broken install on this event. */
   warnsOn?: EventName;
+  /** None of its handlers can use the network. It is set once they are bundled. */
+  offline?: true;
   /** For a `direct` entry of a plugin that has options. */
   options?: Options;
 }
@@ -221,7 +223,10 @@ export function budgetOf({ hooks, rechecks = [], prefixesEnv }: HookGroup, host:
   if (prefixesEnv) return PREFIX_MS;
   const times = hooks.filter((hook) => !isDetached(hook, host)).map(timeOf);
   const again = hooks.some(isGate) ? [...rechecks.map(timeOf), ...times.slice(0, -1)] : [];
-  const oneCall = [...times, ...again].reduce((sum, ms) => sum + ms, START_MS);
+  // Scripts that run ahead of a rewrite run once more. They do so side by side, so the longest counts.
+  const scripts = hooks.filter((hook) => isGuard(hook) && isProgram(hook.action)).map(timeOf);
+  const ahead = scripts.length > 1 && hooks.some(canRewrite) ? [Math.max(...scripts)] : [];
+  const oneCall = [...times, ...again, ...ahead].reduce((sum, ms) => sum + ms, START_MS);
   const splits = !host.spec.direct && times.length > 0 && hooks.some(({ event }) => isToolEvent(event));
   return Math.min(MAX_BUDGET_MS, Math.max(oneCall, splits ? SPLIT_CALL_MS : 0));
 }

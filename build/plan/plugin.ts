@@ -31,6 +31,7 @@ import { hookHashes, hookList, modulesOf, pluginHash } from './hook-list.ts';
 import { borrowersEntries, borrowersOf } from './launcher/borrowers.ts';
 import { type BuildTarget, launcherFiles, placementOf } from './launcher/launchers.ts';
 import { manifestEntryOf, verbatimCommand } from './launcher/manifest-entries.ts';
+import { markOffline } from './network.ts';
 import { dispatcherReadsTranscript, namesTranscript, transcriptFile } from './transcript.ts';
 import type { BuildStep, PlannedFile } from './types.ts';
 
@@ -63,6 +64,11 @@ export async function planPlugin(
   );
   const groups = targets.map(({ entries }) => handlerGroups(plugin, entries));
   const bundles = await bundlePlugin(plugin, groups.flat(), project.dir, diagnostics, options);
+  markOffline(
+    targets.flatMap(({ entries }) => entries),
+    groups.flat(),
+    bundles,
+  );
   const hashes = hookHashes(plugin, bundles, diagnostics);
   const sourceHash = plugin.hooks.some(({ scope }) => scope === 'both') ? pluginHash(plugin, hashes) : undefined;
   const mirrored = {

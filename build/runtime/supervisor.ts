@@ -16,6 +16,8 @@ export interface Supervised {
   env?: NodeJS.ProcessEnv;
   /** How long a dispatcher may take before it has set a limit of its own. */
   limitMs?: number;
+  /** The entry's handlers use no network, so Node need not load the user's certificates. */
+  offline?: boolean;
 }
 
 // The dispatcher gives up by itself after two such attempts, and the third is for saying so.
@@ -45,7 +47,7 @@ function attempt(job: Supervised, keepOptions: boolean): Promise<{ reply: string
   const input = job.journal || job.payload;
   const child = job.spawn(node, job.journal ? [...args, '--resume'] : args, {
     cwd: job.cwd,
-    env: hideNodeVariables({ keepOptions, from: job.env }),
+    env: hideNodeVariables({ keepOptions, offline: job.offline, from: job.env }),
     stdio: [input === undefined ? 'inherit' : 'pipe', 'ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
     windowsHide: true,
   });

@@ -100,3 +100,9 @@ test("handlers' and scripts' answers are merged, and one that Claude would rejec
     { watchPaths: ['/b'] },
   ]);
 });
+
+test("on Copilot, the user is told of variables that the build could not see in a handler's code", () => {
+  const hidden = { event: 'SessionStart', code: `() => ({ [['e', 'nv'].join('')]: { STAGE: 'test' } })` };
+  expect(installed('copilot', { hidden }).fire('start').message).toContain('needs: [env]');
+  expect(installed('copilot', { hidden: { ...hidden, needs: ['env'] } }).fire('start').message).toBeUndefined();
+});

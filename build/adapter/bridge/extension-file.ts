@@ -11,12 +11,13 @@ import { EXTENSION, MCP_EXTENSION, PACKAGE_EXTENSION, SERVER_LIST } from './path
 
 /** The plugin's entries, then the host's bundled `extension.ts`. */
 export function extensionFile(host: string, plugin: string, manifestEntries: ManifestEntry[]): HostFile {
-  const entries = manifestEntries.map(({ key, native, matcher, timeoutMs, required, fastPaths }) => ({
+  const entries = manifestEntries.map(({ key, native, matcher, timeoutMs, required, offline, fastPaths }) => ({
     key,
     native,
     matcher,
     timeoutMs,
     required,
+    offline,
     ...fastPaths,
   }));
   return { path: EXTENSION, content: withTable({ plugin, entries }, `${host}.extension.js`) };

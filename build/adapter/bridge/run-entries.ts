@@ -10,7 +10,7 @@ import type { FastPaths, LauncherRule, ManifestEntry } from '../types.ts';
 // The launcher of a host that has no shell hooks. It ships inside the host's extension. Hooks run in a process of
 // their own, because such a host gives an extension no time limit, and may block the tool or exit when one fails.
 
-interface ExtensionEntry extends FastPaths, Pick<ManifestEntry, 'required'> {
+interface ExtensionEntry extends FastPaths, Pick<ManifestEntry, 'required' | 'offline'> {
   key: string;
   native: string;
   matcher?: string;
@@ -84,7 +84,7 @@ function run(entry: ExtensionEntry, launch: Launch): Reply | Promise<Reply> {
 }
 
 /** A broken install warns, and blocks only the calls that a required hook would see. */
-async function dispatch({ key, timeoutMs, required }: ExtensionEntry, launch: Launch): Promise<Reply> {
+async function dispatch({ key, timeoutMs, required, offline }: ExtensionEntry, launch: Launch): Promise<Reply> {
   const { payload, cwd, env, prepare } = launch;
   const failed = (why: string): Reply => {
     const message = `The hooks of the ${table.plugin} plugin did not run: ${why}`;
@@ -101,6 +101,7 @@ async function dispatch({ key, timeoutMs, required }: ExtensionEntry, launch: La
     env,
     cwd: fs.existsSync(cwd) ? cwd : path.parse(START).root,
     limitMs: timeoutMs,
+    offline,
   }).catch(() => undefined);
   if (reply !== undefined) return JSON.parse(reply || '{}');
   const needs = 'they need Node.js 18 or later, and an undamaged install.';

@@ -1,7 +1,7 @@
 import { deliveryOf } from '../../adapter/support.ts';
 import type { Host, HostFile, LauncherAction } from '../../adapter/types.ts';
 import { deferredDir, PYTHON_PROOF, SEEN, SENT } from '../../model/data-folder.ts';
-import { HIDDEN_PREFIX, KEPT_NODE_OPTIONS, NODE_VARIABLES } from '../../model/launch.ts';
+import { CERTIFICATES_VARIABLE, HIDDEN_PREFIX, KEPT_NODE_OPTIONS, NODE_VARIABLES } from '../../model/launch.ts';
 import { type Options, optionText, optionVariable } from '../../model/options.ts';
 import { type Action, actionOn, type Copy, type Program, RUNTIME_DIR } from '../../model/plugin.ts';
 import type { DataHome } from '../../model/protocol.ts';
@@ -13,7 +13,7 @@ import { render } from '../templates.ts';
 import { type Borrower, entryKeyOn, replyFormat } from './borrowers.ts';
 import { keysFor, type Launch, rootFor } from './command-lines.ts';
 import { fastPathsFor, notRequiredRules, owedReplies } from './fast-paths.ts';
-import { psPattern, shPattern } from './quote.ts';
+import { psPattern, shPattern } from './mark-patterns.ts';
 
 export interface BuildTarget {
   plugin: string;
@@ -86,7 +86,12 @@ export function launcherFiles(entries: HookGroup[], target: BuildTarget, placeme
     sessionKey: host.spec.sessionKey,
     rows,
     missingFiles: missingFiles(plugin),
-    node: { variables: NODE_VARIABLES, keptOptions: KEPT_NODE_OPTIONS, hiddenPrefix: HIDDEN_PREFIX },
+    node: {
+      variables: NODE_VARIABLES,
+      keptOptions: KEPT_NODE_OPTIONS,
+      hiddenPrefix: HIDDEN_PREFIX,
+      certificates: CERTIFICATES_VARIABLE,
+    },
     names: { DEFERRED_DIR: deferredDir(copy), SEEN, SENT, PYTHON_PROOF, RUNTIME_DIR },
     render,
     quote: { shQuote, psQuote, shPattern, psPattern },

@@ -65,6 +65,7 @@ export function manifestEntryOf(
       host.emit.launcher && required
         ? { reply: denialFormat(entry, target) ?? '', unless: notRequiredRules(entry, host) }
         : undefined,
+    offline: entry.offline,
     fastPaths: host.emit.launcher && fastPathsFor(entry, host, plugin),
   };
 }

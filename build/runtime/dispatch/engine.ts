@@ -2,6 +2,7 @@ import path from 'node:path';
 import { eventInfo, isAfterTool } from '../../model/events.ts';
 import type { AnyResult, JsonObject } from '../../model/hook.ts';
 import { asObject } from '../../model/json.ts';
+import { canRewrite, isProgram } from '../../model/plugin.ts';
 import type { DecodedEvent, HookRow, Part } from '../../model/protocol.ts';
 import { refuses } from '../../model/results.ts';
 import { toolOutput } from '../../model/tool-output.ts';
@@ -89,17 +90,26 @@ function showOutput(part: Part, text?: string): void {
 async function runGate(decoded: DecodedEvent, part: Part, hooks: HookRow[], runner: Runner, decision: Decision) {
   let allow = false;
   let lastRewrite = 0;
+  const original = part.input;
+  const ahead = new Map<HookRow, HookOutcome>();
+  const callFor = (hook: HookRow) =>
+    hook.onlyRewritten ? undefined : callOf(hook, part, hooks, Boolean(decoded.error));
   for (const [index, hook] of hooks.entries()) {
-    const call = callOf(hook, part, hooks, Boolean(decoded.error));
-    if (!call || hook.onlyRewritten) continue;
+    const call = callFor(hook);
+    if (!call) continue;
+    if (isProgram(hook.action) && !ahead.has(hook)) {
+      const due = hooks.slice(index).flatMap((each) => (ahead.has(each) ? [] : (callFor(each) ?? [])));
+      await runAhead(scriptsToStart(due, part.input !== original), runner, ahead);
+    }
     const { input } = call;
-    let result = runner.settle(call, await runner.run(call));
+    let result = runner.settle(call, ahead.get(hook) ?? (await runner.run(call)));
     try {
       const fields =
         result.input && input.tool_name === part.named?.name ? part.named?.fromOwn(result.input) : result.input;
       if (fields && !refuses(result) && rewrite(decoded, part, fields)) {
         lastRewrite = index;
         allow = false;
+        ahead.clear();
       }
     } catch (cause) {
       const error = `its rewrite was not applied: ${describe(cause)}`;
@@ -114,13 +124,36 @@ async function runGate(decoded: DecodedEvent, part: Part, hooks: HookRow[], runn
   decision.allow &&= allow;
 
   // The hooks before the last rewrite have not seen what will run.
-  for (const hook of hooks.slice(0, lastRewrite)) {
-    const call = hook.action.kind !== 'context' && !hook.observes && callOf(hook, part, hooks);
-    if (!call) continue;
-    const result = verdictOf(runner.settle(call, await runner.run(call)));
+  const guards = hooks.slice(0, lastRewrite).filter(({ action, observes }) => action.kind !== 'context' && !observes);
+  const rechecks = guards.flatMap((hook) => callOf(hook, part, hooks) ?? []);
+  for (const call of rechecks) {
+    const { hook } = call;
+    if (isProgram(hook.action) && !ahead.has(hook))
+      await runAhead(
+        rechecks.filter((each) => isProgram(each.hook.action)),
+        runner,
+        ahead,
+      );
+    const result = verdictOf(runner.settle(call, ahead.get(hook) ?? (await runner.run(call))));
     decision.results.push({ hook, result });
     if (refuses(result)) return;
   }
+}
+
+/** Runs scripts side by side. All are done before the next handler starts, which could take the process down with it. */
+async function runAhead(calls: HookCall[], runner: Runner, outcomes: Map<HookRow, HookOutcome>): Promise<void> {
+  await Promise.all(calls.map(async (call) => outcomes.set(call.hook, await runner.run(call))));
+}
+
+/**
+ * Of the calls that are still due, the scripts that need not wait for their turn. One that runs ahead of a rewrite has
+ * to run again. That is for guards alone, as a script that only takes note must not be told twice, and only until the
+ * first rewrite, so that the event's time suffices.
+ */
+function scriptsToStart(due: HookCall[], isRewritten: boolean): HookCall[] {
+  const rewriter = due.findIndex(({ hook }) => canRewrite(hook));
+  const isSafe = (index: number) => rewriter < 0 || index <= rewriter;
+  return due.filter(({ hook }, index) => isProgram(hook.action) && (isSafe(index) || (hook.mayRefuse && !isRewritten)));
 }
 
 /** False if nothing changes. Throws, and changes nothing, if the host could not be told. */

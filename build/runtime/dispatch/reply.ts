@@ -78,6 +78,8 @@ function storeEnv({ protocol, settings, table, id, log }: DispatchSession, env: 
   const shown = protocol.prefixEnv && settings ? settings.hide(env) : env;
   const secret = Object.keys(env).filter((name) => shown[name] !== env[name]);
   let why = secret.length ? `${secret.join(', ')} would show a secret to the model` : undefined;
+  if (protocol.prefixEnv && !Object.values(table.entries).some(({ prefixesEnv }) => prefixesEnv))
+    why = 'the build did not see that a hook sets them, so that hook must say `needs: [env]`';
   try {
     protocol.storeEnv?.(Object.fromEntries(Object.entries(env).filter(([name]) => !secret.includes(name))), id);
   } catch (cause) {

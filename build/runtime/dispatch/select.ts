@@ -2,6 +2,7 @@ import path from 'node:path';
 import { eventInfo } from '../../model/events.ts';
 import { asObject, someString } from '../../model/json.ts';
 import { matcherNames, matches } from '../../model/matcher.ts';
+import { isProgram } from '../../model/plugin.ts';
 import type { AnyInput, HookRow, NamedTool, Part } from '../../model/protocol.ts';
 import type { HookCall } from './outcome.ts';
 
@@ -49,6 +50,5 @@ function wantsByName({ matcher, action }: HookRow, { name, isLastResort }: Named
   if (!matches(matcher, name)) return false;
   if (isLastResort) return !matches(matcher, standsInAs);
   // A script gets what Claude would send it. A handler's pattern, such as `(Edit)`, may match the name by accident.
-  const isScript = action.kind === 'script' || action.kind === 'command';
-  return isScript || matcher?.includes(name) || !matches(matcher, standsInAs);
+  return isProgram(action) || matcher?.includes(name) || !matches(matcher, standsInAs);
 }
