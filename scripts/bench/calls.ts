@@ -1,7 +1,7 @@
 import path from 'node:path';
 import fs from 'fs-extra';
 import { packageRoot } from '../../build/util/package-root.ts';
-import { guardPlugin, hookwright, makeProject, REFUSED_COMMAND, run } from './fixtures.ts';
+import { builtPlugin, guardPlugin, REFUSED_COMMAND } from './fixtures.ts';
 import type { Row, Suite } from './measure.ts';
 import { sdkCommands } from './peers.ts';
 
@@ -45,6 +45,7 @@ export function hookCall(
     command: [...shell, entry.bash ?? entry.hooks[0].command],
     cwd,
     env: {
+      PLUGIN_ROOT: host === 'copilot' ? root : '',
       [`${prefix}_PLUGIN_ROOT`]: root,
       [`${prefix}_PLUGIN_DATA`]: path.join(cwd, 'data', host),
       [`${prefix}_PROJECT_DIR`]: cwd,
@@ -53,11 +54,11 @@ export function hookCall(
   };
 }
 
-const says =
+export const says =
   (text: string): Row['isRight'] =>
   ({ status, stdout }) =>
     status === 0 && stdout.includes(text);
-const refuses = says('Refused by the guard.');
+export const refuses = says('Refused by the guard.');
 const silent: Row['isRight'] = ({ status, stdout }) => status === 0 && stdout === '';
 const DENIAL = `'{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"Refused by the guard."}}'`;
 const SCRIPTS = [
@@ -69,11 +70,8 @@ export const calls: Suite = {
   name: 'calls',
   rounds: 101,
   rows(scratch) {
-    const built = (name: string, files: Record<string, string | object>) => {
-      const dir = makeProject(path.join(scratch, name), files);
-      run(hookwright('generate'), dir);
-      return dir;
-    };
+    const built = (name: string, files: Record<string, string | object>) =>
+      builtPlugin(path.join(scratch, name), files);
     const only = (hook: object) => ({ 'registry.yaml': { name: 'bench', version: '1.0.0', hooks: { only: hook } } });
     const guards = new Map([1, 10, 100].map((count) => [count, built(`guards-${count}`, guardPlugin(count))]));
     const filtered = built('filtered', guardPlugin(10, { contains: ['push'] }));

@@ -55,3 +55,8 @@ export function makeProject(dir: string, files: Record<string, string | object>)
   run(['git', 'add', '.'], dir);
   return dir;
 }
+
+export function builtPlugin(dir: string, files: Record<string, string | object>): string {
+  run(hookwright('generate'), makeProject(dir, files));
+  return dir;
+}

@@ -5,12 +5,14 @@ import fs from 'fs-extra';
 import { builds, scale } from './builds.ts';
 import { calls } from './calls.ts';
 import { commands } from './commands.ts';
+import { extensions } from './extensions.ts';
+import { features } from './features.ts';
 import { writeFiles } from './fixtures.ts';
 import { guards } from './guards.ts';
 import { FLOOR, measure, type Row, type Target } from './measure.ts';
 import { transcripts } from './transcripts.ts';
 
-const SUITES = [calls, guards, transcripts, builds, commands, scale];
+const SUITES = [calls, extensions, features, guards, transcripts, builds, commands, scale];
 const wanted = process.argv.slice(2);
 const unknown = wanted.filter((name) => !SUITES.some((suite) => suite.name === name));
 if (unknown.length)

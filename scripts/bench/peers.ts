@@ -4,14 +4,14 @@ import fs from 'fs-extra';
 
 import { run, times, writeFiles } from './fixtures.ts';
 
-const PEERS = { rulesync: '17.0.0', '@goodfoot/claude-code-hooks': '1.9.0', 'cc-safety-net': '2.4.5' };
+const PEERS = { rulesync: '17.0.0', '@goodfoot/claude-code-hooks': '1.9.0', 'cc-safety-net': '2.4.5', bun: '1.5.0' };
 const cache = path.join(
   process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'),
   'hookwright',
   `peers-${Object.values(PEERS).join('-')}`,
 );
 
-function peer(program: string): string[] {
+function installPeers(): void {
   if (!fs.existsSync(path.join(cache, 'node_modules/.package-lock.json'))) {
     process.stderr.write(`Installing the peers into ${cache}\n`);
     run(
@@ -19,7 +19,18 @@ function peer(program: string): string[] {
       writeFiles(cache, { 'package.json': { dependencies: PEERS } }),
     );
   }
+}
+
+function peer(program: string): string[] {
+  installPeers();
   return [process.execPath, path.join(cache, 'node_modules/.bin', program)];
+}
+
+/** The runtime that OpenCode runs extensions in. */
+export function bunProgram(): string {
+  installPeers();
+  const system = `${process.platform}-${process.arch.replace('arm64', 'aarch64')}`;
+  return path.join(cache, `node_modules/@oven/bun-${system}/bin/bun`);
 }
 
 /** The command that builds this many hooks for the two hosts. rulesync only translates a manifest. */

@@ -1,0 +1,28 @@
+// extension-call.mjs HOST PLUGIN_ROOT COMMAND
+// Loads a built extension as pi or OpenCode does, and times one shell call through it. Prints `{ ms, refusal }`.
+const [host, root, command] = process.argv.slice(2);
+
+const openers = {
+  async pi() {
+    const handlers = {};
+    const { default: extension } = await import(`${root}/hookwright/extension.mjs`);
+    extension({ on: (event, handler) => Object.assign(handlers, { [event]: handler }) });
+    const ctx = { cwd: process.cwd(), sessionManager: { getSessionId: () => 'session', getSessionFile() {} } };
+    const event = () => ({ type: 'tool_call', toolName: 'bash', toolCallId: 'call', input: { command } });
+    return async () => (await handlers.tool_call(event(), ctx))?.reason;
+  },
+
+  async opencode() {
+    const { default: plugin } = await import(`${root}/hookwright/extension.mjs`);
+    const hooks = await plugin.server({ client: { session: { get: async () => ({}) } }, directory: process.cwd() });
+    const call = { tool: 'bash', sessionID: 'session', callID: 'call' };
+    return () => hooks['tool.execute.before'](call, { args: { command } }).catch(({ message }) => message);
+  },
+};
+
+const call = await openers[host]();
+// A host stays up for a whole session, so nearly every call meets code that has already run.
+await call();
+const start = performance.now();
+const refusal = await call();
+console.log(JSON.stringify({ ms: performance.now() - start, refusal }));
