@@ -36,7 +36,8 @@ describeHosts(hostsThatCanPlay({ steps: [{ patch: '' }] }), 'odd patches', (host
   test('a guard refuses none that the host applies, and is shown each file that is written', async () => {
     const code = `(i) => void ${logLine('JSON.stringify(i.tool_input.file_path)')}`;
     const [guarded, control] = await Promise.all([apply({ log: { event: 'PreToolUse', code } }), apply({})]);
-    expect(control.files.length).toBeGreaterThan(8);
+    // Droid refuses four of them.
+    expect(control.files.length).toBeGreaterThan(host === 'droid' ? 6 : 8);
     expect(guarded).toEqual({ files: control.files, seen: expect.arrayContaining(control.files), edited: true });
   });
 });

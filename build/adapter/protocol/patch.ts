@@ -7,6 +7,8 @@ export interface PatchDialect {
   trim(line: string): string;
   /** The path, from a header's text after the colon and space. */
   path(text: string): string;
+  /** Whether the host passes over this line, where it is no part of a file's text. Most refuse the whole patch. */
+  passesOver?(line: string): boolean;
 }
 
 /** One file of an `apply_patch` text. Line numbers index the patch's lines. */
@@ -88,6 +90,8 @@ function parse(lines: string[], dialect: PatchDialect): Section[] {
       if (kind === 'Move to' && mayMove) throw bad();
       open.body.push(line);
       open.last = index;
+    } else if (!mayMove && dialect.passesOver?.(line)) {
+      // The lines after it still belong to the open file.
     } else if (kind) {
       const path = dialect.path(text);
       if (kind !== 'Move to') sections.push({ kind, path, header: index, body: [], last: index });

@@ -4,14 +4,14 @@ import { openAiChat } from '../../adapter/harness/model-apis/openai-chat.ts';
 import { installThroughMarketplace, SCRATCH_MARKETPLACE } from '../../adapter/harness/real/install.ts';
 import { textsOf } from '../../adapter/harness/real/model-server.ts';
 import { captures } from '../../adapter/harness/real/process.ts';
-import { toolNamed } from '../../adapter/harness/real/steps.ts';
+import { callsAny, toolNamed } from '../../adapter/harness/real/steps.ts';
 import type { Driver, Json } from '../../adapter/harness/real/types.ts';
 import { claudePayload } from '../../adapter/harness/replay/claude-like.ts';
 import { commandReplay, mcpServersIn, regexMatches, serverLaunch } from '../../adapter/harness/replay/commands.ts';
 import { jsonObject } from '../../adapter/harness/replay/effects.ts';
 import { callsOf } from '../../adapter/harness/replay/inputs.ts';
 import type { Exchange, Reading, ServerSession } from '../../adapter/harness/replay/types.ts';
-import { connectRpc } from './json-rpc.ts';
+import { connectRpc, MODELS } from './json-rpc.ts';
 import * as captured from './payloads/index.ts';
 import { transcriptLines } from './replayed-transcript.ts';
 
@@ -49,13 +49,18 @@ export const driver: Driver = {
       name: 'Task',
       input: { subagent_type, description, prompt },
     }),
+    patch: (input) => ({ name: 'ApplyPatch', input: { input } }),
     mcp: ({ server, tool }, input) => ({ name: `${server}___${tool}`, input }),
   },
+  conflict: (steps) =>
+    steps.some((step) => 'patch' in step) && callsAny(steps, ['Write', 'Edit'])
+      ? 'Droid gives a model either ApplyPatch, or Create and Edit'
+      : undefined,
 
   async configure({ home, modelUrl }) {
-    const model = { model: 'scripted', displayName: 'scripted', baseUrl: `${modelUrl}/v1`, apiKey: 'dummy' };
+    const provider = { provider: 'generic-chat-completion-api', baseUrl: `${modelUrl}/v1`, apiKey: 'dummy' };
     await fs.outputJson(join(home, '.factory/settings.json'), {
-      customModels: [{ ...model, provider: 'generic-chat-completion-api' }],
+      customModels: MODELS.map((model) => ({ model, displayName: model, ...provider })),
     });
     return { FACTORY_DROID_AUTO_UPDATE_ENABLED: 'false' };
   },

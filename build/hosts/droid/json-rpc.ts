@@ -6,6 +6,9 @@ import type { Connection, HostProcess, Json, Run } from '../../adapter/harness/r
 const ARGUMENTS = ['exec', '--input-format', 'stream-jsonrpc', '--output-format', 'stream-jsonrpc'];
 const ENVELOPE = { jsonrpc: '2.0', factoryApiVersion: '1.0.0' };
 
+/** Droid offers ApplyPatch only to a model with a name such as the second. */
+export const MODELS = ['scripted', 'gpt-5.4'];
+
 export async function connectRpc(run: Run, resume: boolean): Promise<Connection> {
   let agent = await openAgent(run, resume ? lastSession(run) : undefined);
   return {
@@ -27,6 +30,11 @@ export async function connectRpc(run: Run, resume: boolean): Promise<Connection>
 
 const permissionsOf = ({ permissions }: Run) => ({ skipPermissionsUnsafe: permissions === 'granted' });
 
+function modelIdFor({ steps }: Run): string {
+  const index = steps.some((step) => 'patch' in step) ? 1 : 0;
+  return `custom:${MODELS[index]}-${index}`;
+}
+
 function lastSession({ home }: Run): string {
   const files = glob.sync('.factory/sessions/*/*.jsonl', { cwd: home, stats: true });
   const [latest] = files.sort((a, b) => Number(b.stats?.mtimeMs) - Number(a.stats?.mtimeMs));
@@ -46,7 +54,7 @@ async function openAgent(run: Run, sessionId?: string) {
     return reply?.result;
   }
 
-  const settings = { machineId: 'local', cwd: run.cwd, modelId: 'custom:scripted-0', autonomyLevel: 'off' };
+  const settings = { machineId: 'local', cwd: run.cwd, modelId: modelIdFor(run), autonomyLevel: 'off' };
   await call(sessionId ? 'load_session' : 'initialize_session', {
     ...(sessionId ? { sessionId } : settings),
     ...permissionsOf(run),

@@ -81,7 +81,8 @@ function decodeCommand({ byTable }: NativeToolCall, args: JsonObject): DecodedEv
 /** Through some providers the patch arrives wrapped once more, as the text of `{"input": …}`. */
 function decodeWrappedPatch({ base, args, absolute }: NativeToolCall): DecodedEvent {
   const sent = asText(args) ?? asText(asObject(args).input) ?? '';
-  const patch = asText(parseObject(sent)?.input) ?? sent;
+  // Droid also ends a line at a lone carriage return, so a file's header can follow one.
+  const patch = (asText(parseObject(sent)?.input) ?? sent).replace(/\r\n?/g, '\n');
   const { toNative, ...decoded } = decodePatch(base, patch, absolute, PATCH_DIALECT);
   return { ...decoded, toNative: toNative && ((inputs) => ({ input: toNative(inputs) })) };
 }

@@ -6,7 +6,11 @@ import { asObject, asText } from '../../model/json.ts';
 import { type McpTool, plainName } from './mcp-tools.ts';
 
 export const PATCH_TOOL = 'apply_patch';
-const PATCH_DIALECT: PatchDialect = { trim: (line) => line.trim(), path: (text) => text.trim() };
+const PATCH_DIALECT: PatchDialect = {
+  trim: (line) => line.trim(),
+  path: (text) => text.trim(),
+  passesOver: (line) => !line.startsWith('***'),
+};
 
 export const protocol = protocolWith({
   events: {
