@@ -1,23 +1,30 @@
 import path from 'node:path';
+import type { JsonObject } from '../../model/hook.ts';
 import { asObject, asText } from '../../model/json.ts';
-import { asList, foldersIn, readJson, realPath, withProjectFirst } from '../installs/records.ts';
+import { asList, foldersIn, type Replaces, readJson, realPath, withProjectFirst } from '../installs/records.ts';
 import type { InstalledCopy, Machine } from '../installs/types.ts';
 import type { ExtensionFormat } from './config.ts';
 
 /** The extensions in the host's `configDir`, and those that the project's settings run. */
-export const extensionCopies = (format: ExtensionFormat, configDir: string, machine: Machine): InstalledCopy[] =>
-  withProjectFirst([
-    ...inProjectSettings(format, machine),
-    ...installed(format, path.join(configDir, 'extensions'), machine),
-  ]);
+export const extensionCopies = (
+  format: ExtensionFormat,
+  configDir: string,
+  machine: Machine,
+  replaces?: Replaces,
+): InstalledCopy[] =>
+  withProjectFirst(
+    [...inProjectSettings(format, machine), ...installed(format, path.join(configDir, 'extensions'), machine)],
+    replaces,
+  );
+
+export const handlersOf = (group: unknown) => asList(asObject(group).hooks).map(asObject);
+export const handlersIn = (settings: JsonObject) =>
+  Object.values(asObject(settings.hooks)).flatMap(asList).flatMap(handlersOf);
 
 /** The built extensions whose handlers `enable` has put in the project's settings. */
 function inProjectSettings(format: ExtensionFormat, machine: Machine): InstalledCopy[] {
-  const { hooks } = readJson(path.join(machine.project, format.settingsFile), machine);
-  const handlers = Object.values(asObject(hooks))
-    .flatMap(asList)
-    .flatMap((group) => asList(asObject(group).hooks));
-  const folders = handlers.map((handler) => format.folderOf(asObject(handler)));
+  const settings = readJson(path.join(machine.project, format.settingsFile), machine);
+  const folders = handlersIn(settings).map(format.folderOf);
   return [...new Set(folders)].flatMap((folder) => {
     const dir = path.join(machine.project, folder);
     const name = folder.includes('/') && asText(readJson(path.join(dir, format.manifest)).name);

@@ -5,9 +5,10 @@ import { componentKind } from '../../model/plugin.ts';
 import { START_ENTRY } from '../borrowing.ts';
 import { asList, objectAt } from '../installs/records.ts';
 import { installFromClone } from '../rollout/by-hand.ts';
-import { replaceItems, withKey } from '../rollout/settings.ts';
+import { replaceItems, withHeader, withKey } from '../rollout/settings.ts';
 import type { Offer, OfferedPlugin, PersonalStep, Rollout } from '../rollout/types.ts';
 import { EXTENSION_PATH, type ExtensionFormat } from './config.ts';
+import { handlersIn, handlersOf } from './installs.ts';
 
 interface RolloutFormat extends ExtensionFormat {
   title: string;
@@ -17,6 +18,8 @@ interface RolloutFormat extends ExtensionFormat {
   nameInSettings(name: string, plugin: OfferedPlugin): string;
   /** What each person must do before the settings count. */
   approval: string;
+  /** The keys that the host adds to a settings file that lacks them. */
+  header?: JsonObject;
 }
 
 export function extensionRollout(format: RolloutFormat): Rollout {
@@ -34,7 +37,8 @@ export function extensionRollout(format: RolloutFormat): Rollout {
     write(settings, offer) {
       const plugins = offer.url ? [] : offer.plugins;
       const withHooks = withKey(settings, 'hooks', wiredHooks(format, asObject(settings.hooks), plugins, offer));
-      return withKey(withHooks, 'mcpServers', wiredServers(format, asObject(settings.mcpServers), plugins, offer));
+      const servers = wiredServers(format, asObject(settings.mcpServers), plugins, offer);
+      return withHeader(settings, withKey(withHooks, 'mcpServers', servers), format.header);
     },
 
     steps(settings, offer) {
@@ -62,9 +66,6 @@ function placed(value: unknown, { dir }: OfferedPlugin): JsonObject {
 }
 
 const jsonIn = ({ files }: OfferedPlugin, file: string): JsonObject => JSON.parse(String(files.get(file) ?? '{}'));
-const handlersOf = (group: unknown) => asList(asObject(group).hooks).map(asObject);
-export const handlersIn = (settings: JsonObject) =>
-  Object.values(asObject(settings.hooks)).flatMap(asList).flatMap(handlersOf);
 
 const pluginOfServer = (server: unknown, offer: Offer) =>
   offer.pluginIn(asText(objectAt(server, 'env').CLAUDE_PLUGIN_ROOT) ?? '');

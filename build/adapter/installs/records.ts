@@ -62,11 +62,14 @@ export function latestVersionIn(cache: string, machine: Machine, usable = (_dir:
   return versions.map((version) => path.join(cache, version)).find(usable) ?? cache;
 }
 
-/** For a host where the project's copy of a plugin runs in place of the user's own. */
-export const withProjectFirst = (copies: InstalledCopy[]): InstalledCopy[] =>
+export type Replaces = (projects: InstalledCopy, users: InstalledCopy) => boolean;
+
+/** For a host where the project's copy of a plugin runs in place of the user's own: always, or where `replaces` says so. */
+export const withProjectFirst = (copies: InstalledCopy[], replaces: Replaces = () => true): InstalledCopy[] =>
   copies.map((copy) => {
     const isReplaced =
-      !copy.byProject && copies.some(({ name, byProject, enabled }) => byProject && enabled && name === copy.name);
+      !copy.byProject &&
+      copies.some((other) => other.byProject && other.enabled && other.name === copy.name && replaces(other, copy));
     return isReplaced ? { ...copy, enabled: false } : copy;
   });
 

@@ -7,10 +7,11 @@ export function installFromClone(
   url: string,
   plugins: OfferedPlugin[],
   install: (dir: string) => Command,
+  where = 'a folder of your own',
 ): PersonalStep {
   const clone = `${plugins[0]?.name}-source`;
   return {
-    text: `${host} cannot fetch a folder of a repository; \`branches: true\` in that repository would spare this step. In a folder of your own, install from a clone, and keep it:`,
+    text: `${host} cannot fetch a folder of a repository; \`branches: true\` in that repository would spare this step. In ${where}, install from a clone, and keep it:`,
     commands: [['git', 'clone', url, clone], ...plugins.map(({ dir }) => install(`./${clone}/${dir}`))],
   };
 }

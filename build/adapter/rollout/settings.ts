@@ -16,3 +16,13 @@ export function replaceItems(list: unknown[], isOurs: (item: unknown) => boolean
   const first = list.findIndex(isOurs);
   return list.filter((item) => !isOurs(item)).toSpliced(first < 0 ? list.length : first, 0, ...wanted);
 }
+
+/**
+ * A new file gets the keys that the host would otherwise add at its first start, and a file that is left with only those
+ * goes. One that the user made is not given them, as they may tell the host that it needs no migration.
+ */
+export function withHeader(before: JsonObject, after: JsonObject, header: JsonObject = {}): JsonObject {
+  const hasContent = (settings: JsonObject) => Object.keys(settings).some((key) => !(key in header));
+  if (hasContent(after)) return isEmpty(before) ? { ...header, ...after } : after;
+  return hasContent(before) ? {} : after;
+}

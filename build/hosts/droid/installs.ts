@@ -39,7 +39,7 @@ function copies(machine: Machine): InstalledCopy[] {
   const enabledByUser = objectAt(readJson(path.join(configDir(machine), 'settings.json')), 'enabledPlugins');
   const marketplaces = recordsIn(machine, 'known_marketplaces');
   const records = recordsIn(machine, 'installed_plugins');
-  return records.flatMap(({ pluginId, entry }) => {
+  const installed = records.flatMap(({ pluginId, entry }): InstalledCopy | [] => {
     const [id, dir, scope] = [asText(pluginId), asText(asObject(entry).installPath), String(asObject(entry).scope)];
     if (!id || !dir) return [];
     // An install of the project's scope counts only in the projects that turn it on, and there in place of the user's.
@@ -64,8 +64,33 @@ function copies(machine: Machine): InstalledCopy[] {
         ...(remote ? [plugin('marketplace', 'update', marketplace)] : []),
         plugin('update', id, '--scope', scope),
       ],
-      enable: `Set "${id}" to true under enabledPlugins in .factory/settings.json, in this project or your home folder.`,
+      enable: turn(id, true),
       remove: plugin('uninstall', id, '--scope', scope),
     };
   });
+  const missing = Object.keys(enabled).filter(
+    (id) => enabled[id] === true && !installed.some((copy) => copy.id === id),
+  );
+  return [...installed, ...missing.map((id) => notYetInstalled(id, enabledByUser[id] !== true, machine))];
 }
+
+/** A plugin that only the settings turn on has no record, and no folder yet. */
+function notYetInstalled(id: string, byProject: boolean, machine: Machine): InstalledCopy {
+  const { name, marketplace } = splitId(id);
+  return {
+    name,
+    id,
+    // Droid ends each of the two names with a hash.
+    dir: path.join(configDir(machine), 'plugins/cache', `${marketplace}-*`, `${name}-*`),
+    how: 'cached',
+    remote: true,
+    enabled: true,
+    byProject,
+    update: [plugin('install', id, '--scope', byProject ? 'project' : 'user')],
+    enable: turn(id, true),
+    remove: turn(id, false),
+  };
+}
+
+const turn = (id: string, on: boolean) =>
+  `Set "${id}" to ${on} under enabledPlugins in .factory/settings.json, in this project or your home folder.`;

@@ -1,5 +1,6 @@
 import { posix as path } from 'node:path';
-import { extensionRollout, handlersIn } from '../../adapter/extensions/rollout.ts';
+import { handlersIn } from '../../adapter/extensions/installs.ts';
+import { extensionRollout } from '../../adapter/extensions/rollout.ts';
 import { asList } from '../../adapter/installs/records.ts';
 import { HOOKS_PATH } from '../../adapter/manifest.ts';
 import { replaceItems, withKey } from '../../adapter/rollout/settings.ts';

@@ -1,6 +1,6 @@
 import { asList } from '../../adapter/installs/records.ts';
 import { installFromClone } from '../../adapter/rollout/by-hand.ts';
-import { replaceItems, withKey } from '../../adapter/rollout/settings.ts';
+import { replaceItems, withHeader, withKey } from '../../adapter/rollout/settings.ts';
 import type { Offer, OfferedPlugin, Rollout } from '../../adapter/rollout/types.ts';
 import { installCommand, specIn } from './installs.ts';
 
@@ -18,14 +18,14 @@ export const rollout: Rollout = {
     const isOurs = (entry: unknown) => Boolean(pluginOf(entry, offer)) || isBranchOf(offer, specIn(entry));
     const wanted = loadable(offer).map((plugin) => specOf(plugin, offer));
     const written = withKey(settings, 'plugin', replaceItems(asList(settings.plugin), isOurs, wanted));
-    if (wanted.length) return { ...CONFIG_HEADER, ...written };
-    const isLeftEmpty = 'plugin' in settings && Object.keys(written).every((key) => key in CONFIG_HEADER);
-    return isLeftEmpty ? {} : written;
+    return withHeader(settings, written, CONFIG_HEADER);
   },
 
   steps(_settings, offer) {
     const others = offer.plugins.filter((plugin) => !loadable(offer).includes(plugin));
-    return offer.url && others.length ? [installFromClone('OpenCode', offer.url, others, installCommand)] : [];
+    // OpenCode records a relative path as it is typed, and then looks for it beside its config.
+    const where = "OpenCode's config folder, ~/.config/opencode";
+    return offer.url && others.length ? [installFromClone('OpenCode', offer.url, others, installCommand, where)] : [];
   },
 };
 

@@ -7,3 +7,6 @@ export const FORMAT: ExtensionFormat = {
   settingsFile: '.qwen/settings.json',
   folderOf: ({ env }) => asText(asObject(env)[EXTENSION_ROOT.variable]) ?? '',
 };
+
+/** Qwen Code adds this to settings that lack it, which would leave each clone with a change. */
+export const SETTINGS_HEADER = { $version: 4 };

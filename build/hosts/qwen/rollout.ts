@@ -1,9 +1,10 @@
 import { extensionRollout } from '../../adapter/extensions/rollout.ts';
-import { FORMAT } from './config.ts';
+import { FORMAT, SETTINGS_HEADER } from './config.ts';
 
 export const rollout = extensionRollout({
   ...FORMAT,
   title: 'Qwen Code',
+  header: SETTINGS_HEADER,
   hooksPath: FORMAT.manifest,
   // Someone may have the extension installed too. Of handlers with one name and command, only the project's runs.
   nameInSettings: (name) => name,
