@@ -1,7 +1,9 @@
 // Plays the user inside a real OpenCode under `hookwright verify`. It is a plugin, and makes the requests that the
 // terminal UI makes. Each line of stdin is an action, and is answered with a line once the session has come to rest.
+import { existsSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
 
 const MODEL = { providerID: 'scripted', modelID: 'scripted' };
 /** Without a message, a refusal would end the turn. */
@@ -50,7 +52,7 @@ async function play(client) {
       const isCommand = command && (await get('/command')).some(({ name }) => name === command);
       const { error } = await (isCommand
         ? client.session.command({ path: { id }, body: { command, arguments: words } })
-        : client.session.prompt({ path: { id }, body: { parts: [{ type: 'text', text: action.prompt }] } }));
+        : client.session.prompt({ path: { id }, body: { parts: partsOf(action.prompt) } }));
       if (error) report({ notice: error.data?.message });
     }
   }
@@ -78,4 +80,11 @@ async function play(client) {
     report({ done: true });
   }
   await client.instance.dispose();
+}
+
+/** The terminal UI attaches each file that a prompt mentions as `@path`. */
+function partsOf(text) {
+  const files = (text.match(/(?<=(^|\s)@)\S+/g) ?? []).filter(existsSync);
+  const attached = (filename) => ({ type: 'file', mime: 'text/plain', filename, url: pathToFileURL(filename).href });
+  return [{ type: 'text', text }, ...files.map(attached)];
 }
