@@ -28,7 +28,15 @@ export default defineConfig({
           restoreMocks: true,
         },
       },
-      { test: { name: 'hosts', include: ['tests/hosts/**/*.test.ts'], testTimeout: 240_000, hookTimeout: 600_000 } },
+      {
+        test: {
+          name: 'hosts',
+          include: ['tests/hosts/**/*.test.ts'],
+          testTimeout: 600_000,
+          hookTimeout: 600_000,
+          isolate: false,
+        },
+      },
       {
         test: {
           name: 'windows',

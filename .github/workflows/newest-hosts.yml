@@ -12,7 +12,7 @@ permissions:
 jobs:
   contract:
     runs-on: ubuntu-24.04
-    timeout-minutes: 30
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
         with:
@@ -22,7 +22,8 @@ jobs:
           node-version: 22
       - name: Let the hosts be isolated
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
-      - name: Run the contract suite
-        run: npm run test:hosts -- tests/hosts/contract.test.ts
+      - name: Run every test on every host
+        run: npm run test:hosts -- tests/hosts
         env:
+          HOOKWRIGHT_TEST_ALL: 1
           HOOKWRIGHT_TEST_HOSTS: newest

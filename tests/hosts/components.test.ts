@@ -46,10 +46,19 @@ const SPELLINGS = {
   codex: { manual: '$acme:ship-it and $acme:wave' },
   gemini: { manual: '/ship-it', agent: 'critic', tools: ['read_file', 'run_shell_command', 'mcp_my-demo_echo'] },
   pi: { manual: '/skill:ship-it', wave: '/wave all' },
+  opencode: { manual: '/ship-it', wave: '/wave all', agent: 'critic', tools: ['read', 'bash', 'my-demo_echo'] },
+  // Its subagents need a daemon that cannot start here.
+  droid: { manual: '/ship-it', wave: '/wave all', listedAgent: 'critic' },
+  qwen: {
+    manual: '/acme:ship-it',
+    wave: '/wave all',
+    agent: 'critic',
+    tools: ['read_file', 'run_shell_command', 'mcp__my-demo__echo'],
+  },
 };
 
 describeHosts(Object.keys(SPELLINGS), 'components', (host) => {
-  const { manual, wave, agent, tools } = SPELLINGS[host];
+  const { manual, wave, agent, listedAgent, tools } = SPELLINGS[host];
 
   test('every page loads, and a manual skill starts only for the user', async () => {
     const { play, plugin } = await open(host, {}, awkward);
@@ -57,7 +66,9 @@ describeHosts(Object.keys(SPELLINGS), 'components', (host) => {
     const seen = await play([{ prompt: manual ?? 'go' }, ...(agent ? [delegate] : [])]);
     expect(seen.problems).toEqual([]);
     const skills = seen.skills.map((name) => name.replace('acme:', ''));
-    expect(skills).toEqual(expect.arrayContaining(['tidy', 'wordy', 'accents', 'loose', ...(agent ? [] : ['critic'])]));
+    const agentAsSkill = agent || listedAgent ? [] : ['critic'];
+    expect(skills).toEqual(expect.arrayContaining(['tidy', 'wordy', 'accents', 'loose', ...agentAsSkill]));
+    if (listedAgent) expect(seen.agents).toContain(listedAgent);
     const [{ text }] = seen.requests;
     expect(text.includes('SHIP-BODY')).toBe(Boolean(manual));
     expect(text).not.toMatch(/ship-it: |<name>ship-it/);
@@ -108,11 +119,13 @@ describeHosts(Object.keys(SPELLINGS), 'components', (host) => {
       fs.outputFileSync(path.join(plugin, '.env'), `CLAUDE_PLUGIN_OPTION_API_TOKEN=${token}`);
     else fs.outputJsonSync(path.join(home, '.config/acme/config.json'), { 'api-token': token });
 
-    const { calls, problems } = await play([echo('my-demo', 'bad'), echo('my-demo', 'good')]);
+    // Qwen Code takes no rewrite, so the model is told to send the changed call.
+    const texts = ['bad', 'good', ...(host === 'qwen' ? ['changed'] : [])];
+    const { calls, problems } = await play(texts.map((text) => echo('my-demo', text)));
     expect(problems).toEqual([]);
     expect(calls[0].result).toContain('NO-ECHO');
-    expect(calls[1].result).toContain(`${token}|a,b/2/eu|${host === 'codex' ? '' : `${project}|changed`}`);
-    expect(calls[1].result).toContain('|changed');
+    expect(calls.at(-1).result).toContain(`${token}|a,b/2/eu|${host === 'codex' ? '' : `${project}|changed`}`);
+    expect(calls.at(-1).result).toContain('|changed');
   });
 });
 

@@ -13,7 +13,7 @@ async function play(name, project, session, env) {
   const workspace = await openHost(name);
   const copy = copyPlugin(workspace, project, name);
   fs.writeFileSync(path.join(workspace.project, 'CLAUDE.md'), 'Be brief.\n');
-  const t = await workspace.session({ ...session, plugins: [copy], env, trustProject: true, timeoutMs: 120_000 });
+  const t = await workspace.session({ ...session, plugins: [copy], env, trustProject: true });
   expect.soft(t, JSON.stringify(session.steps[0])).toMatchObject({ timedOut: false, problems: [] });
   return {
     ...t,

@@ -66,11 +66,8 @@ describeHosts(HOST_NAMES, 'a built plugin', (host) => {
     return { ...workspace, ...(await workspace.session({ steps, plugins: copies, ...more })) };
   }
 
-  test.each([
-    ['alone', HOOKS],
-    ['beside hooks that crash and print', { ...troubled, ...HOOKS }],
-  ])('its hooks take effect %s', async (_, hooks) => {
-    const seen = await session([[hooks]]);
+  test('its hooks take effect, beside hooks that crash and print', async () => {
+    const seen = await session([[{ ...troubled, ...HOOKS }]]);
     expect(seen).toMatchObject({ exitCode: 0, problems: [] });
     for (const text of ['FIXED-START', 'START-startup', 'FIXED-PROMPT', 'PROMPT-go'])
       expect(seen.requests[0].text).toContain(text);
@@ -109,26 +106,19 @@ describeHosts(HOST_NAMES, 'a built plugin', (host) => {
 });
 
 describeHosts(HOST_NAMES, 'a manifest', (host) => {
-  async function session(hooks) {
+  test('loads with an empty matcher and a timeout of 500ms, and gives a hook of 30s the time for slow work', async () => {
+    const brief = { event: 'PreToolUse', matcher: '', timeout: '500ms', contains: ['quick'] };
+    const hooks = {
+      script: { ...brief, command: 'true' },
+      guard: { ...brief, code: `() => ({ deny: 'QUICK-GUARD' })` },
+      slow: { event: 'PostToolUse', timeout: '30s', command: 'sleep 2; echo SLOW-NOTE >&2; exit 2' },
+    };
     const workspace = await openHost(host);
     const plugins = [copyPlugin(workspace, buildPlugin(hooks, { hosts: [host] }), host)];
-    const seen = await workspace.session({ plugins, steps: [bash('touch ran')] });
-    return { ...seen, files: fs.readdirSync(workspace.project) };
-  }
-
-  test('with an empty matcher and a timeout of 500ms loads with no warning', async () => {
-    const hook = { event: 'PreToolUse', matcher: '', timeout: '500ms' };
-    const seen = await session({
-      script: { ...hook, command: 'true' },
-      guard: { ...hook, code: `() => ({ deny: 'GUARDED' })` },
-    });
-    expect(seen).toMatchObject({ problems: [], files: [], calls: [{ result: expect.stringContaining('GUARDED') }] });
-  });
-
-  test('gives a hook of 30s the time for slow work', async () => {
-    const seen = await session({
-      slow: { event: 'PreToolUse', timeout: '30s', command: 'sleep 2; echo GUARDED >&2; exit 2' },
-    });
-    expect(seen).toMatchObject({ files: [], calls: [{ result: expect.stringContaining('GUARDED') }] });
+    const seen = await workspace.session({ plugins, steps: [bash('touch quick'), bash('touch other')] });
+    expect(seen.problems).toEqual([]);
+    expect(seen.calls[0].result).toContain('QUICK-GUARD');
+    expect(fs.readdirSync(workspace.project)).toEqual(['other']);
+    expect(seen.requests.at(-1).text).toContain('SLOW-NOTE');
   });
 });

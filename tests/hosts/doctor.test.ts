@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { hosts } from '../../build/hosts/index.ts';
 import { runDoctor } from '../support/doctor.ts';
 import { hostsExcept, perHost } from '../support/host-lists.ts';
-import { describeHosts, HOST_NAMES, openHost, pinnedHost } from '../support/hosts.ts';
+import { describeHosts, forGitInstalls, HOST_NAMES, openHost, pinnedHost } from '../support/hosts.ts';
 import { makeProject, pluginFiles } from '../support/project.ts';
 
 const homeVariable = perHost('home variables', {
@@ -13,6 +13,9 @@ const homeVariable = perHost('home variables', {
   codex: 'CODEX_HOME',
   gemini: 'GEMINI_CLI_HOME',
   pi: 'PI_CODING_AGENT_DIR',
+  opencode: 'XDG_CONFIG_HOME',
+  droid: 'FACTORY_HOME_OVERRIDE',
+  qwen: 'QWEN_HOME',
 });
 const localInstall = perHost('kinds of local install', {
   claude: 'in place',
@@ -20,15 +23,20 @@ const localInstall = perHost('kinds of local install', {
   codex: 'cached',
   gemini: 'linked',
   pi: 'in place',
+  opencode: 'in place',
+  droid: 'cached',
+  qwen: 'linked',
 });
 // Git is told to read this address from a scratch folder.
 const REMOTE = 'https://example.invalid/team/hooks.git';
 const bareInstall = perHost('commands that install a repository', {
   gemini: `gemini extensions install ${REMOTE} --consent`,
   pi: `pi install ${REMOTE}`,
+  opencode: `opencode plugin --global acme@git+${REMOTE}`,
+  qwen: `qwen extensions install ${REMOTE} --consent`,
 });
 const NO_DISABLE = 'it has no command that disables a plugin';
-const DISABLING_HOSTS = hostsExcept({ codex: NO_DISABLE, pi: NO_DISABLE });
+const DISABLING_HOSTS = hostsExcept({ codex: NO_DISABLE, pi: NO_DISABLE, opencode: NO_DISABLE, droid: NO_DISABLE });
 const steps = [{ prompt: 'go' }];
 
 const source = (host, word, more = {}) =>
@@ -44,15 +52,17 @@ const source = (host, word, more = {}) =>
 describeHosts(HOST_NAMES, 'doctor', (host) => {
   async function setUp({ ownHome = false, more = {} } = {}) {
     const bin = [path.dirname((await pinnedHost(host)).executable)];
-    const workspace = await openHost(host, { path: bin });
+    const workspace = await openHost(host, { path: bin, ...forGitInstalls(host) });
     const project = makeProject(source(host, 'FIRST', more), workspace.project).generate();
     const env = ownHome ? { [homeVariable(host)]: path.join(workspace.root, 'elsewhere') } : {};
     for (const dir of Object.values(env)) fs.ensureDirSync(dir);
+    // Without the driver's files there, OpenCode would wait for npm's registry.
+    if (ownHome && host === 'opencode') fs.copySync(path.join(workspace.home, '.config'), env.XDG_CONFIG_HOME);
     const doctor = (options = {}) =>
       runDoctor(project.dir, workspace.home, { args: ['--host', host], bin, env, ...options });
     const sh = async (line) => {
       // Gemini asks for consent, to a link only on a terminal. pi does not update while it believes itself offline.
-      const answered = `yes | (${line.replace('extensions link', '$& --consent')})`;
+      const answered = `yes | head | (${line.replace('gemini extensions link', '$& --consent')})`;
       const outcome = await workspace.exec(['sh', '-c', answered], { env: { ...env, PI_OFFLINE: '' } });
       expect(outcome.exitCode, `${line}\n${outcome.stdout}${outcome.stderr}`).toBe(0);
     };
@@ -118,7 +128,9 @@ describeHosts(HOST_NAMES, 'doctor', (host) => {
         `url.file://${remote.dir}.insteadOf`,
         url,
       );
-    const marketplace = `${host} plugin marketplace add ${REMOTE} && ${host} plugin ${host === 'codex' ? 'add' : 'install'} acme@acme`;
+    // Droid calls a marketplace after its repository.
+    const id = host === 'droid' ? 'acme@hooks' : 'acme@acme';
+    const marketplace = `${host} plugin marketplace add ${REMOTE} && ${host} plugin ${host === 'codex' ? 'add' : 'install'} ${id}`;
     await sh(isBare ? bareInstall(host) : marketplace);
     const [{ dir }] = await fired();
     expect(doctor().copies).toMatchObject([{ dir, how: 'cached', state: 'current' }]);
@@ -135,9 +147,10 @@ describeHosts(HOST_NAMES, 'doctor', (host) => {
     test('sees a plugin disabled, and enables it', async () => {
       const { workspace, doctor, sh, follow, fired } = await setUp();
       await follow('not-installed');
-      await sh(
-        host === 'gemini' ? 'gemini extensions disable acme --scope workspace' : `${host} plugin disable acme@acme`,
-      );
+      const disable = hosts[host].emit.marketplace
+        ? 'plugin disable acme@acme'
+        : 'extensions disable acme --scope workspace';
+      await sh(`${host} ${disable}`);
       expect(await fired()).toEqual([]);
       expect(doctor().codes).toEqual(['install-disabled']);
       await follow('install-disabled');

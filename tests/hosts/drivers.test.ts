@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { runSession } from '../../build/testing/real/workspace.ts';
 import { hostsWhere } from '../support/host-lists.ts';
 import { describeHosts, HOST_NAMES, hostsThatCanPlay, openHost, pinnedHost, runOnHost } from '../support/hosts.ts';
-import { firedEvents, wireProject, writeProbe } from '../support/native-plugin.ts';
+import { firedEvents, PROBED_HOSTS, wireProject, writeProbe } from '../support/native-plugin.ts';
 
 const bash = (command) => ({ tool: 'Bash', input: { command } });
 const mainAfter = ({ requests }, step) => requests.find(({ after, from }) => after === step && from === 'main');
@@ -15,7 +15,9 @@ async function probe(host, session, options = {}) {
   return { ...workspace, ...transcript, events: firedEvents(workspace.home) };
 }
 
-describeHosts(HOST_NAMES, 'a session', (host) => {
+const probed = (names) => names.filter((name) => PROBED_HOSTS.includes(name));
+
+describeHosts(PROBED_HOSTS, 'a session', (host) => {
   const steps = [
     bash('echo out-$((6 * 7))'),
     bash('touch forbidden'),
@@ -83,13 +85,6 @@ describeHosts(HOST_NAMES, 'a session', (host) => {
     expect(fs.readdirSync(seen.project)).toEqual(['more']);
   });
 
-  test('ends the turn at an API error', async () => {
-    const seen = await runOnHost(host, { steps: [bash('true'), { apiError: true }, bash('touch never')] });
-    expect(seen.timedOut).toBe(false);
-    expect(seen.calls).toHaveLength(1);
-    expect(seen.stdout + seen.stderr).toContain('Scripted API error');
-  });
-
   test('reports a plugin that does not load', async () => {
     expect((await probe(host, { steps: [] }, { broken: true })).problems.join()).toContain('probe');
   });
@@ -100,6 +95,15 @@ describeHosts(HOST_NAMES, 'a session', (host) => {
     const { requests, problems } = await workspace.session({ steps: [], trustProject });
     expect(requests[0].text.includes('START-CONTEXT')).toBe(trustProject);
     expect(problems).toEqual([]);
+  });
+});
+
+describeHosts(HOST_NAMES, 'a session with no plugin', (host) => {
+  test('ends the turn at an API error', async () => {
+    const seen = await runOnHost(host, { steps: [bash('true'), { apiError: true }, bash('touch never')] });
+    expect(seen.timedOut).toBe(false);
+    expect(seen.calls).toHaveLength(1);
+    expect(seen.stdout + seen.stderr).toContain('Scripted API error');
   });
 
   test('is ended at its timeout', async () => {
@@ -132,7 +136,7 @@ describeHosts(hostsThatCanPlay({ steps: reading }), 'reading', (host) => {
 });
 
 const agent = (prompt) => ({ tool: 'Agent', input: { prompt }, steps: [bash('touch inner'), { say: 'SUB-ANSWER' }] });
-describeHosts(hostsThatCanPlay({ steps: [agent('')] }), 'subagents', (host) => {
+describeHosts(probed(hostsThatCanPlay({ steps: [agent('')] })), 'subagents', (host) => {
   test('gives a subagent its own steps', async () => {
     const seen = await probe(host, { steps: [agent('SUB-TASK'), bash('ls')] });
     expect(seen.calls.map(({ from }) => from)).toEqual(['main', 'subagent', 'main']);
@@ -148,7 +152,7 @@ describeHosts(hostsThatCanPlay({ steps: [agent('')] }), 'subagents', (host) => {
 });
 
 const mcp = { mcp: { plugin: 'probe', server: 'demo', tool: 'echo' }, input: { text: 'this' } };
-describeHosts(hostsThatCanPlay({ steps: [mcp] }), 'MCP', (host) => {
+describeHosts(probed(hostsThatCanPlay({ steps: [mcp] })), 'MCP', (host) => {
   test("calls a plugin's server", async () => {
     expect((await probe(host, { steps: [mcp] }, { mcp: true })).calls[0].result).toContain('echoed this');
   });
@@ -161,7 +165,7 @@ describeHosts(hostsThatCanPlay({ steps: [patch] }), 'patches', (host) => {
   });
 });
 
-describeHosts(hostsThatCanPlay({ steps: [], permissions: 'ask' }), 'permissions', (host) => {
+describeHosts(probed(hostsThatCanPlay({ steps: [], permissions: 'ask' })), 'permissions', (host) => {
   test('asks, and is refused', async () => {
     const seen = await probe(host, { steps: [bash('touch asked')], permissions: 'ask' });
     expect(seen.events).toContain('PermissionRequest');
@@ -173,7 +177,7 @@ describeHosts(hostsThatCanPlay({ steps: [], permissions: 'ask' }), 'permissions'
 /** The hosts that tell of a compaction as it happens. */
 const ANNOUNCING_HOSTS = hostsWhere(({ spec }) => spec.events.PreCompact?.carriers.every(({ deferred }) => !deferred));
 
-describeHosts(ANNOUNCING_HOSTS, 'auto-compaction', (host) => {
+describeHosts(probed(ANNOUNCING_HOSTS), 'auto-compaction', (host) => {
   test('is set off by high usage, and spends no step', async () => {
     const seen = await probe(host, {
       steps: [bash('true'), { say: 'Full.', tokens: 990_000 }, { prompt: 'More' }, bash('sleep 1'), bash('touch last')],

@@ -41,7 +41,7 @@ describeHosts(SHELL_HOSTS, 'fixed context and a `contains` miss', (host) => {
       bash('echo push'),
     ];
     const plugins = [copyPlugin(workspace, buildPlugin(HOOKS, { hosts: [host] }), host)];
-    const { requests, calls } = await workspace.session({ steps, plugins, timeoutMs: 120_000 });
+    const { requests, calls } = await workspace.session({ steps, plugins });
     const after = (step) => requests.find((each) => each.after === step && each.from === 'main');
     expect(
       after(0)

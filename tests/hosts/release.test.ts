@@ -41,6 +41,7 @@ const marketplaceVerbs = perHost('marketplace verbs', {
   claude: { install: ['install'], refresh: 'update', update: ['update'] },
   copilot: { install: ['install'], refresh: 'update', update: ['update'] },
   codex: { install: ['add'], refresh: 'upgrade', update: [] },
+  droid: { install: ['install'], refresh: 'update', update: ['update'] },
 });
 
 const URL = 'http://127.0.0.1/team/acme.git';
@@ -90,6 +91,16 @@ const FROM_BRANCH = {
     update: [['extensions', 'update', 'acme']],
   },
   pi: { install: [['install', `${URL}@hookwright/pi/acme`]], update: [['update', '--extensions']] },
+  // It has no command that updates, and fetches a package again once its copy is gone.
+  opencode: {
+    install: [['plugin', '--global', `acme@git+${URL}#hookwright/opencode/acme`]],
+    update: [],
+    cache: '.cache/opencode/packages',
+  },
+  qwen: {
+    install: [['extensions', 'install', URL, '--ref', 'hookwright/qwen/acme', '--consent']],
+    update: [['extensions', 'update', 'acme']],
+  },
 };
 
 describeHosts(HOST_NAMES, 'a branch of the repository', (host) => {
@@ -100,7 +111,7 @@ describeHosts(HOST_NAMES, 'a branch of the repository', (host) => {
     const repository = committed(edition('one', registry));
     expect(repository.run('pack', '--branches').status).toBe(0);
     const served = await serve(workspace, repository);
-    const { install, update } = FROM_BRANCH[host] ?? fromMarketplace(host);
+    const { install, update, cache } = FROM_BRANCH[host] ?? fromMarketplace(host);
 
     await succeed(workspace, install);
     expect(await editionIn(workspace)).toBe('one');
@@ -117,6 +128,7 @@ describeHosts(HOST_NAMES, 'a branch of the repository', (host) => {
     repository.commit();
     expect(repository.run('pack', '--branches').status).toBe(0);
     repository.git('push', '-q', '--all', served);
+    if (cache) fs.removeSync(path.join(workspace.home, cache));
     await succeed(workspace, update, { input: 'y\n', env: { PI_OFFLINE: '0' } });
     expect(await editionIn(workspace)).toBe('two');
   });
@@ -127,6 +139,8 @@ const FROM_FOLDER = {
   copilot: (folder) => [['plugin', 'install', folder]],
   gemini: (folder) => [['extensions', 'install', folder, '--consent']],
   pi: (folder) => [['install', folder]],
+  opencode: (folder) => [['plugin', '--global', folder]],
+  qwen: (folder) => [['extensions', 'install', folder, '--consent']],
 };
 
 describeHosts(HOST_NAMES, 'a release archive', (host) => {

@@ -9,6 +9,7 @@ import {
   bash,
   copyPlugin,
   describeHosts,
+  forGitInstalls,
   HOST_NAMES,
   loggedLines,
   logLine,
@@ -23,6 +24,9 @@ const GUARD = {
   matcher: 'Bash',
   code: `(_, ctx) => { ${logLine('ctx.pluginRoot')}; return { deny: 'Refused.' }; }`,
 };
+
+/** Droid calls a marketplace after its repository, and runs both copies of a plugin that it knows by two names. */
+const PERSONAL_SOURCE = 'http://127.0.0.1/team/acme.git';
 
 /** What a person does at the host's own prompts, as `enable` tells them to. `fetches`: the plugins come from git. */
 const approve = perHost('approvals', {
@@ -52,6 +56,14 @@ const approve = perHost('approvals', {
   // Its driver trusts the folder.
   gemini: () => {},
   pi: ({ home, project }) => fs.outputJson(path.join(home, '.pi/agent/trust.json'), { [project]: true }),
+  // Neither asks.
+  opencode: () => {},
+  qwen: () => {},
+  async droid({ session }) {
+    // It installs a project's plugins in the background, and a session that ends at once would end that too.
+    const installed = 'until ls ~/.factory/plugins/installed_plugins/*.json; do sleep 0.1; done';
+    await session({ steps: [bash(installed)], trustProject: true });
+  },
 });
 
 describeHosts(HOST_NAMES, 'enable', (host) => {
@@ -61,16 +73,12 @@ describeHosts(HOST_NAMES, 'enable', (host) => {
   /** A teammate with a fresh HOME, who has just cloned `repository`. SOURCE leads to `published`. */
   async function teammate(repository, published = repository) {
     const bin = [path.dirname((await pinnedHost(host)).executable)];
-    const workspace = await openHost(host, { path: bin });
+    const workspace = await openHost(host, { path: bin, ...forGitInstalls(host) });
     const served = path.join(workspace.root, 'served.git');
     published.git('clone', '-q', '--bare', '.', served);
-    repository.git(
-      'config',
-      '--file',
-      path.join(workspace.home, '.gitconfig'),
-      `url.file://${served}.insteadOf`,
-      SOURCE,
-    );
+    const gitConfig = path.join(workspace.home, '.gitconfig');
+    for (const url of [SOURCE, PERSONAL_SOURCE])
+      repository.git('config', '--file', gitConfig, '--add', `url.file://${served}.insteadOf`, url);
     repository.git('clone', '-q', '.', workspace.project);
     // With an empty PI_OFFLINE, pi fetches packages and nothing else. It runs npm in each.
     const env = {
@@ -90,7 +98,7 @@ describeHosts(HOST_NAMES, 'enable', (host) => {
     }
     async function runAll(commands, cwd) {
       for (const command of commands) {
-        const consent = command[0] === 'gemini' ? ['--consent'] : [];
+        const consent = command[1] === 'extensions' ? ['--consent'] : [];
         const { exitCode, stdout, stderr } = await workspace.exec([...command, ...consent], {
           cwd,
           env,
@@ -102,14 +110,14 @@ describeHosts(HOST_NAMES, 'enable', (host) => {
     return { workspace, guards, runAll, doctor };
   }
 
-  /** Does what `enable` left to each person. Where no setting turns the plugin on, its commands are for any folder. */
+  /** Does what `enable` left to each person. Where no setting turns the plugin on, its commands are for any folder, or the one they name. */
   async function follow(enabled, { workspace, runAll }) {
     const { plugins, steps } = enabled.hosts.find(({ name }) => name === host);
     if (plugins.length) await approve(host)(workspace, true);
-    await runAll(
-      steps.flatMap(({ commands = [] }) => commands),
-      plugins.length ? workspace.project : workspace.home,
-    );
+    for (const { text, commands = [] } of steps) {
+      const named = /In .*, ~\/(\S+), install/.exec(text)?.[1] ?? '';
+      await runAll(commands, plugins.length ? workspace.project : path.join(workspace.home, named));
+    }
   }
 
   test("the repository's own plugin guards a fresh clone, once beside a personal copy, and not without the settings", async () => {
@@ -130,17 +138,21 @@ describeHosts(HOST_NAMES, 'enable', (host) => {
     const plugins = [];
     if (hosts[host].emit.marketplace) {
       const { installs } = await hosts[host].installs();
-      await runAll(installs.install({ name: 'acme', marketplace: 'acme', root: SOURCE }), workspace.home);
+      const [, install] = installs.install({ name: 'acme', marketplace: 'acme', root: 'acme' });
+      await runAll([[host, 'plugin', 'marketplace', 'add', PERSONAL_SOURCE], install], workspace.home);
     } else {
       // Another version has other command lines, by which Gemini would tell the two apart.
       const older = buildPlugin({ guard: GUARD, gone: { ...GUARD, code: '() => {}' } }, { hosts: [host] });
       plugins.push(copyPlugin(workspace, older, host));
     }
     const fired = await guards({ plugins });
-    expect(fired).toHaveLength(1);
+    // A project's settings cannot turn off another version on Qwen Code, so there it is for doctor to tell.
+    const bothRun = host === 'qwen';
+    expect(fired).toHaveLength(bothRun ? 2 : 1);
     const { copies, codes } = doctor();
-    expect(copies.filter(({ enabled }) => enabled).map((copy) => copy.dir)).toEqual(fired);
-    expect(codes).not.toContain('double-wiring');
+    const enabled = copies.filter((copy) => copy.enabled).map((copy) => copy.dir);
+    expect(enabled.sort()).toEqual(fired.sort());
+    expect(codes.includes('double-wiring')).toBe(bothRun);
   });
 
   test('with branches, a fresh clone that has no output is guarded', async () => {

@@ -75,6 +75,16 @@ const UNMAPPED = {
     [HARMLESS]: 'enter_plan_mode list_background_processes read_background_output update_topic',
   },
   pi: {},
+  opencode: { [HARMLESS]: 'question' },
+  droid: {
+    [LISTS_NAMES]: 'LS',
+    'reads only images that it made or that the user attached': 'GenerateImage',
+    [HARMLESS]: 'AskUser ExitSpecMode TaskOutput TaskStop ToolSearch',
+  },
+  qwen: {
+    'calls a deferred tool, whose hooks fire': 'tool_call',
+    [HARMLESS]: 'get_goal list_agents tool_search update_goal',
+  },
 };
 
 /** The sessions in which a host offers other tools than to the scripted model. */
@@ -290,5 +300,26 @@ describeHosts(['codex'], 'routes to a guard', (host) => {
     const steps = [{ namespace: 'collaboration', native: 'spawn_agent', input: { task_name: 't', message: 'locked' } }];
     const seen = await play(host, { guard: guard('Agent') }, (workspace) => ({ steps, ...withoutModel(workspace) }));
     expect(seen.inputs).toMatchObject([{ tool_name: 'Agent', tool_input: { prompt: 'locked' } }]);
+  });
+});
+
+describeHosts(['qwen'], 'routes to a guard', (host) => {
+  test("monitor is a Bash call, also through tool_call, and a command's folder is its cwd", async () => {
+    const monitor = (command) => ({
+      native: 'tool_call',
+      input: { name: 'monitor', arguments: { command, description: 'watch' } },
+    });
+    const session = ({ project }) => ({
+      steps: [
+        { native: 'tool_search', input: { query: 'select:monitor' } },
+        monitor('touch locked-file'),
+        monitor('touch free'),
+        { native: 'run_shell_command', input: { command: 'touch made', directory: path.join(project, 'locked') } },
+        bash('until [ -e free ]; do sleep 0.1; done'),
+      ],
+    });
+    const seen = await play(host, { guard: guard('Bash') }, session, { project: { 'locked/a': '' } });
+    expect(seen.refused).toEqual([false, true, false, true, false]);
+    expect([seen.files, fs.readdirSync(seen.at('locked'))]).toEqual([['free', 'locked'], ['a']]);
   });
 });

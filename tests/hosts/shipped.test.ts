@@ -1,16 +1,14 @@
 import path from 'node:path';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
-import { packageRoot } from '../../build/util/package-root.ts';
 import { perHost } from '../support/host-lists.ts';
 import { bash, describeHosts, HOST_NAMES, openHost } from '../support/hosts.ts';
-import { makeProject } from '../support/project.ts';
+import { buildOwnPlugins } from '../support/own-plugins.ts';
 
 const NAMES = ['session', 'memory'];
-const fromMarketplace = (verb) => (dir) => [
-  ['plugin', 'marketplace', 'add', dir],
-  ...NAMES.map((name) => ['plugin', verb, `${name}@hookwright`]),
-];
+const fromMarketplace =
+  (verb, marketplace = 'hookwright') =>
+  (dir) => [['plugin', 'marketplace', 'add', dir], ...NAMES.map((name) => ['plugin', verb, `${name}@${marketplace}`])];
 
 /** The commands in each host's page of the docs. */
 const installCommands = perHost('install commands', {
@@ -19,24 +17,17 @@ const installCommands = perHost('install commands', {
   codex: fromMarketplace('add'),
   gemini: (dir) => NAMES.map((name) => ['extensions', 'install', `${dir}/dist/gemini/${name}`, '--consent']),
   pi: (dir) => NAMES.map((name) => ['install', `${dir}/dist/pi/${name}`]),
+  opencode: (dir) => NAMES.map((name) => ['plugin', '--global', `${dir}/dist/opencode/${name}`]),
+  // Droid calls a marketplace after its folder.
+  droid: fromMarketplace('install', 'repository'),
+  qwen: (dir) => NAMES.map((name) => ['extensions', 'install', `${dir}/dist/qwen/${name}`, '--consent']),
 });
-
-/** A fresh build, so that the test does not depend on the committed one being current. */
-function build(dir) {
-  const project = makeProject();
-  // The drift hook shares code with `doctor`.
-  for (const folder of ['src-hooks', 'build']) fs.copySync(path.join(packageRoot, folder), project.path(folder));
-  fs.symlinkSync(path.join(packageRoot, 'node_modules'), project.path('node_modules'));
-  expect(project.generate().run('check', '--strict')).toMatchObject({ status: 0 });
-  project.remove('node_modules');
-  fs.copySync(project.dir, dir);
-  return dir;
-}
 
 describeHosts(HOST_NAMES, 'the session and memory plugins', (host) => {
   test('install as documented, and the policy and a checkpoint come back after a compaction', async () => {
     const workspace = await openHost(host);
-    const dir = build(path.join(workspace.root, 'repository'));
+    const dir = path.join(workspace.root, 'repository');
+    fs.copySync(buildOwnPlugins(host).dir, dir, { filter: (file) => !/\/(build|node_modules)$/.test(file) });
     for (const args of installCommands(host)(dir)) expect(await workspace.run(args)).toMatchObject({ exitCode: 0 });
     await workspace.exec(['git', 'init', '-q', '-b', 'the-branch']);
     expect((await workspace.session({ steps: [] })).requests[0].text.includes('Working policy')).toBe(true);

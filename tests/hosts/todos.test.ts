@@ -1,10 +1,7 @@
-import path from 'node:path';
-import fs from 'fs-extra';
 import { expect, test, vi } from 'vitest';
-import { packageRoot } from '../../build/util/package-root.ts';
 import { hostsExcept, perHost } from '../support/host-lists.ts';
 import { bash, copyPlugin, describeHosts, drivers, openHost } from '../support/hosts.ts';
-import { makeProject } from '../support/project.ts';
+import { buildOwnPlugins } from '../support/own-plugins.ts';
 
 const list = (key) => [
   { [key]: 'Still open', status: 'pending' },
@@ -21,14 +18,10 @@ const todoCalls = perHost('to-do calls', {
   copilot: [['sql', { description: 'Plan', query: "INSERT INTO todos (id, title) VALUES ('a', 'Still open')" }]],
   codex: [['update_plan', { plan: list('step') }]],
   gemini: [['write_todos', { todos: list('description') }]],
+  opencode: [['todowrite', { todos: list('content').map((todo) => ({ ...todo, priority: 'high' })) }]],
+  droid: [['TodoWrite', { todos: '1. [pending] Still open\n2. [completed] Long done' }]],
+  qwen: [['todo_write', { todos: list('content').map((todo, index) => ({ ...todo, id: `${index}` })) }]],
 });
-
-function buildSession() {
-  const project = makeProject();
-  for (const folder of ['src-hooks', 'build']) fs.copySync(path.join(packageRoot, folder), project.path(folder));
-  fs.symlinkSync(path.join(packageRoot, 'node_modules'), project.path('node_modules'));
-  return project.generate();
-}
 
 describeHosts(hostsExcept({ pi: 'it has no to-do tool' }), 'the checkpoint', (host) => {
   test('gives back the open to-dos', async () => {
@@ -40,7 +33,7 @@ describeHosts(hostsExcept({ pi: 'it has no to-do tool' }), 'the checkpoint', (ho
     const workspace = await openHost(host);
     const seen = await workspace
       .session({
-        plugins: [copyPlugin(workspace, buildSession(), host, 'session')],
+        plugins: [copyPlugin(workspace, buildOwnPlugins(host), host, 'session')],
         env: { CLAUDE_CODE_ENABLE_TODO_TOOLS: '1' },
         steps: [
           { prompt: 'First' },

@@ -7,7 +7,8 @@ import { hosts } from '../../build/hosts/index.ts';
 import { installHost } from '../../build/testing/real/install.ts';
 import { isolationProblem, type SandboxOptions } from '../../build/testing/real/sandbox.ts';
 import { openWorkspace } from '../../build/testing/real/workspace.ts';
-import { hostsWhere, ownRow } from './host-lists.ts';
+import { hostsWhere } from './host-lists.ts';
+import { isInSample } from './host-sample.ts';
 import { atWantedVersion } from './newest.ts';
 
 /** The hosts that can be run. */
@@ -28,14 +29,13 @@ if (problem) process.stderr.write(`\nSKIPPING EVERY REAL-HOST TEST. ${problem}\n
 export const describeIsolated = describe.skipIf(problem);
 
 /**
- * One suite per host; `-t claude` picks one. All tests on all hosts would take too long, so a host's own file may list
- * the 'real-host tests' that it runs, as patterns for "suite title > test name". A suite for that host alone runs whole.
+ * One suite per host; `-t claude` picks one. A test that several hosts share runs only on those whose sample has it.
+ * A suite for one host alone runs whole.
  */
 export function describeHosts(names: readonly string[], title: string, suite: (host: string) => void) {
   for (const name of names.filter((each) => HOST_NAMES.includes(each))) {
-    const sample = names.length > 1 && ownRow(name, 'real-host tests');
     describeIsolated(`${name}: ${title}`, () => {
-      if (sample) beforeEach(({ task, skip }) => skip(!sample.some((each) => each.test(`${title} > ${task.name}`))));
+      if (names.length > 1) beforeEach(({ task, skip }) => skip(!isInSample(name, `${title} > ${task.name}`)));
       suite(name);
     });
   }
@@ -44,12 +44,24 @@ export function describeHosts(names: readonly string[], title: string, suite: (h
 export const pinnedHost = (name: string) =>
   installHost(atWantedVersion(drivers[name]), (folder) => process.stderr.write(`Installing ${name} into ${folder}\n`));
 
+/** A time limit is only there to end a host that hangs, so it is long enough for a busy machine. */
+const PATIENCE_MS = 240_000;
+
 /** A workspace on the pinned host, closed when the test ends. Every path in it has a space, a quote and `$`. */
 export async function openHost(name: string, options: SandboxOptions = {}) {
   const workspace = await openWorkspace(await pinnedHost(name), { name: "App Support o'x $y", ...options });
   onTestFinished(workspace.close);
-  return workspace;
+  const patient = (more) => ({ timeoutMs: PATIENCE_MS, ...more });
+  return {
+    ...workspace,
+    run: (args, more?) => workspace.run(args, patient(more)),
+    exec: (command, more?) => workspace.exec(command, patient(more)),
+    session: (session) => workspace.session(patient(session)),
+  };
 }
+
+/** Qwen Code cannot read a git remote's URL that has a space, as one that is mapped into the workspace would. */
+export const forGitInstalls = (host: string) => (host === 'qwen' ? { name: "o'x$y" } : {});
 
 /** One session. The result also has the workspace's `project`, `home` and `session`, to look at or go on with. */
 export async function runOnHost(name: string, session: ScriptedSession, options: SandboxOptions = {}) {

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import fs from 'fs-extra';
-import { perHost } from './host-lists.ts';
 
 // Hand-written plugins in each host's own dialect, so that the drivers are tested without the generator.
 
@@ -79,19 +78,22 @@ const GEMINI_EVENTS = {
   Stop: 'AfterAgent',
   PreCompact: 'PreCompress',
 };
-const manifestPath = perHost('plugin manifests', {
+const MANIFESTS = {
   claude: '.claude-plugin/plugin.json',
   copilot: 'plugin.json',
   codex: '.codex-plugin/plugin.json',
   gemini: 'gemini-extension.json',
   pi: 'package.json',
-});
-const projectHooksPath = perHost('project settings files', {
+};
+const PROJECT_SETTINGS = {
   claude: '.claude/settings.json',
   copilot: '.github/hooks/probe.json',
   codex: '.codex/hooks.json',
   gemini: '.gemini/settings.json',
-});
+};
+
+/** The hosts that the probe is written for. The others' drivers are tested by the contract suite and its controls. */
+export const PROBED_HOSTS = Object.keys(MANIFESTS);
 
 /** Writes the plugin `probe`, which logs its events to ~/events, and returns its folder. */
 export function writeProbe(host, parent, { mcp = false, broken = false } = {}) {
@@ -99,7 +101,7 @@ export function writeProbe(host, parent, { mcp = false, broken = false } = {}) {
   const mcpServers = mcp ? { demo: { command: 'node', args: ['-e', MCP_SERVER] } } : {};
   const extra = { gemini: { mcpServers }, pi: { pi: { extensions: ['./probe.mjs'], skills: ['./skills'] } } }[host];
   const files = {
-    [manifestPath(host)]: JSON.stringify({ name: 'probe', version: '1.0.0', ...extra }),
+    [MANIFESTS[host]]: JSON.stringify({ name: 'probe', version: '1.0.0', ...extra }),
     '.mcp.json': JSON.stringify({ mcpServers }),
     'hooks/hooks.json': broken ? '{ "hooks": ' : hooksFile(host, '$CLAUDE_PLUGIN_ROOT'),
     'hook.cjs': HOOK,
@@ -115,7 +117,7 @@ export function writeProbe(host, parent, { mcp = false, broken = false } = {}) {
 export function wireProject(host, project) {
   if (host === 'pi') return fs.outputFileSync(join(project, '.pi/extensions/probe.js'), extension());
   fs.outputFileSync(join(project, 'hook.cjs'), HOOK);
-  fs.outputFileSync(join(project, projectHooksPath(host)), hooksFile(host, '.'));
+  fs.outputFileSync(join(project, PROJECT_SETTINGS[host]), hooksFile(host, '.'));
 }
 
 export function firedEvents(home) {

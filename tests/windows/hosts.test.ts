@@ -84,7 +84,6 @@ describeWindows('under Wine', (addUser) => {
         { say: 'first try' },
       ],
     });
-    if (process.env.DUMP) fs.writeJsonSync(`/tmp/windows/${host}.json`, { played, files: project.list() });
 
     expect(played).toMatchObject({ exitCode: 0, problems: [] });
     const first = played.requests.find(({ from }) => from === 'main').text;

@@ -1,15 +1,11 @@
 export const rows = {
   'skill calls': { native: 'Skill', input: { skill: 'greet' } },
-  'plugin manifests': '.factory-plugin/plugin.json',
-  'project settings files': '.factory/hooks.json',
   // Droid loads the session again before a compaction that the user asks for.
   'starts in a life': ['startup', 'resume', 'compact', 'compact', 'startup', 'resume'],
   timeouts: { timeout: 35 },
   'calls of an MCP tool': (input) => ({ tool_name: 'a___b', tool_input: input }),
   // A deny, and a message beside a tool call.
   'exit codes': [0, 2, 4],
-  // tests/hosts/droid-qwen.test.ts shows the rest, in few sessions.
-  'real-host tests': [/^the contract/],
   'sample payloads': {
     start: 'SessionStart.startup',
     prompt: 'UserPromptSubmit',

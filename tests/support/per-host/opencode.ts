@@ -8,6 +8,4 @@ export const rows = {
     permit: [EXTENSION, /question, "once"\)/g, 'question, "reject")'],
     rewrite: [EXTENSION, /Object\.assign\(args,/g, 'Object.assign({},'],
   },
-  // OpenCode takes 3 s to start. tests/hosts/opencode.test.ts shows the rest, in few sessions.
-  'real-host tests': [/^the contract/, /^output, variables/, /with no Node on the PATH/],
 };

@@ -1,7 +1,5 @@
 export const rows = {
   'skill calls': { native: 'skill', input: { skill: 'acme:greet' } },
-  'plugin manifests': 'qwen-extension.json',
-  'project settings files': '.qwen/settings.json',
   'a refusal ends the turn': true,
   // Under `--acp`, each of the two processes also ends a session of its own that never started.
   'ends in a life': 5,
@@ -11,8 +9,6 @@ export const rows = {
     'a wrong output shape': ['hookwright/dispatch.cjs', /\b(permissionDecision|continue):/g, 'my$1:'],
     rewrite: ['hookwright/dispatch.cjs', /deny: offer\b/g, 'refusal: offer'],
   },
-  // tests/hosts/droid-qwen.test.ts shows the rest, in few sessions.
-  'real-host tests': [/^the contract/],
   'sample payloads': {
     start: 'SessionStart',
     prompt: 'UserPromptSubmit',
