@@ -32,6 +32,12 @@ test.each([
   expect(fixesOf(makeProject(), ...args)).toEqual([expect.stringContaining(fix)]);
 });
 
+test('a guard function that is imported from the main entry is pointed to its own', () => {
+  const files = { 'one.ts': `import { commands } from 'hookwright';\nexport default (input) => void commands(input);` };
+  const project = makeProject(pluginFiles({ one: { event: 'PreToolUse', handler: 'one.ts' } }, { files }));
+  expect(fixesOf(project, 'generate')).toEqual([expect.stringContaining("from 'hookwright/guard'")]);
+});
+
 test('`run` shows what the hook logged', () => {
   const project = buildPlugin({ note: { event: 'Stop', code: `(_, ctx) => ctx.log('got this far')` } });
   expect(project.cli('run', 'note').stdout).toContain('Log\n  got this far');

@@ -1,17 +1,17 @@
 import { expect, test } from 'vitest';
 import { install } from '../support/installed.ts';
 import { makeProject } from '../support/project.ts';
-import { examplesIn } from './support.ts';
+import { fencesIn, repository, under } from './support.ts';
 
-test("the page's first guard judges what a line does, and not what it mentions", () => {
-  const { 'hooks/careful.ts': handler } = examplesIn('docs/guards.md');
-  const hooks = { careful: { event: 'PreToolUse', matcher: 'Bash', handler: 'hooks/careful.ts' } };
-  const project = makeProject({
-    'src-hooks/registry.yaml': { name: 'acme', version: '1.0.0', hooks },
-    'src-hooks/hooks/careful.ts': handler,
-  });
-  const plugin = install(project.generate(), 'copilot');
-  expect(plugin.fire('bash', { command: 'cd infra && sudo terraform apply' }).deny).toMatch(/Terraform/);
-  expect(plugin.fire('bash', { command: 'grep KEY <.env' }).deny).toMatch(/Secrets/);
-  expect(plugin.fire('bash', { command: 'git commit -m "never run terraform"' })).toEqual({});
+const fences = fencesIn(repository.read('docs/guards.md'));
+const [rule, handler, required] = fences.flatMap(([file, text]) => (file === 'registry.yaml' ? text : []));
+
+test.each([
+  ['rule', rule, ['cd app && sudo npm publish', 'echo x > a.pem'], ['git commit -m "npm publish"']],
+  ['handler', handler, ['cd infra && sudo terraform apply', 'grep KEY <.env'], ['terraform fmt']],
+  ['required guard', required, ['npm publish'], ['npm pack']],
+])("the page's %s judges what a line does, and not what it mentions", (_, registry, refused, others) => {
+  const files = under('src-hooks', { ...Object.fromEntries(fences), 'registry.yaml': registry });
+  const plugin = install(makeProject(files).generate(), 'copilot');
+  expect([...refused, ...others].filter((command) => plugin.fire('bash', { command }).deny)).toEqual(refused);
 });
