@@ -2,7 +2,7 @@ import { carriersOf, supportOf } from '../adapter/support.ts';
 import type { EventName } from '../model/events.ts';
 import type { Copy, HookDef } from '../model/plugin.ts';
 import type { ResultKey } from '../model/results.ts';
-import { caseOf, type Trigger, triggersFor } from './cases/triggers.ts';
+import { caseOf, readingFirst, type Trigger, triggersFor } from './cases/triggers.ts';
 import type { Case } from './cases/types.ts';
 import type { CaseResult, Engine, TestTarget } from './types.ts';
 
@@ -109,7 +109,7 @@ export const allBut = (hook: HookDef, { plugin }: TestTarget): string =>
 /** The first trigger that the engine can play, or why there is none. */
 function usableTrigger(hook: HookDef, target: TestTarget, engine: Engine): Trigger | string {
   if (hook.action.kind === 'native') return 'the host runs it by itself, out of our sight';
-  const triggers = triggersFor(hook, target.host);
+  const triggers = triggersFor(hook, target.host).map((each) => (target.driver?.needsRead ? readingFirst(each) : each));
   const obstacle = ({ step, permissions }: Trigger) =>
     (permissions === 'ask' ? target.driver?.lacks?.ask : undefined) ?? engine.obstacle(step, target);
   const [first] = triggers;

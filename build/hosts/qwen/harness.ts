@@ -54,6 +54,7 @@ export const driver: Driver = {
   executable: 'qwen',
   node: '22.19.0',
   api,
+  needsRead: true,
   tools: {
     Bash: ({ run_in_background, ...input }) => ({
       name: 'run_shell_command',
@@ -118,6 +119,7 @@ async function overAcp(run: Run, args: string[], resume: boolean): Promise<Conne
 export const replay = commandReplay({
   owns: ({ transcript_path = '', tool_call_id }) => transcript_path.includes('/.qwen/') || tool_call_id !== undefined,
   refusal: /^(\[[\w.-]+\/[\w.-]+\] |The hook \S+ )/,
+  ownRefusal: /^File .* has not been read in this session/,
   declined: /canceled by the user/,
   unknownTool: /^Tool "\S+" not found/,
   serverFiles: [MANIFEST],

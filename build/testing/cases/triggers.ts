@@ -10,6 +10,8 @@ import { type Case, type CaseStep, NEVER_ASKED, step } from './types.ts';
 /** A harmless step that one hook is due on, and what it needs. */
 export interface Trigger extends Pick<Case, 'files' | 'permissions'> {
   step: CaseStep;
+  /** A step without which the host would refuse it. */
+  before?: CaseStep;
 }
 
 const TOOLS = ['Bash', 'Write', 'Edit', 'Read', 'Glob', 'Grep', 'Agent', 'WebFetch', 'WebSearch'];
@@ -42,9 +44,17 @@ export function triggersFor(hook: HookDef, host: Host): Trigger[] {
   return triggers.sort((a, b) => cost(a) - cost(b));
 }
 
+/** For a host that edits only a file that the model has read. */
+export function readingFirst(trigger: Trigger): Trigger {
+  const { kind, value, input } = trigger.step;
+  if (kind !== 'tool' || value !== 'Edit') return trigger;
+  return { ...trigger, before: step('tool', 'Read', { file_path: input.file_path }) };
+}
+
 /** One case that plays all these triggers, which must agree on `permissions`. */
 export function caseOf(name: string, triggers: Trigger[]): Case {
-  const steps = new Map(triggers.map(({ step: each }) => [JSON.stringify(each), each]));
+  const all = triggers.flatMap(({ before, step: own }) => (before ? [before, own] : [own]));
+  const steps = new Map(all.map((each) => [JSON.stringify(each), each]));
   // Every session has these.
   const implied = ({ kind, value }: CaseStep) => kind === 'end' || kind === 'stop' || ['startup', 'go'].includes(value);
   return {

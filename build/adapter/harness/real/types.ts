@@ -35,6 +35,8 @@ export interface Driver {
   toolsFor?(offered: string[]): NativeTools;
   /** What cannot be done headless on this host, with the reason. */
   lacks?: Partial<Record<'compact' | 'clear' | 'ask', string>>;
+  /** It changes only a file that the model has read, and the driver has no way to mark one as read. */
+  needsRead?: true;
   /** More of Claude's tools that are safe to call headless, by the same name and with the same arguments. */
   plainTools?: string[];
   /** Why these steps cannot share a session, although each would work alone. */
