@@ -1,16 +1,28 @@
 import { expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { hosts } from '../../build/hosts/index.ts';
 import { expectedSkips, wholeTurnPlugin } from '../support/both-commands.ts';
 import { failuresOf, guardedPlugin } from '../support/faults.ts';
-import { bash, describeHosts, HOST_NAMES } from '../support/hosts.ts';
+import { bash, describeHosts, drivers, HOST_NAMES } from '../support/hosts.ts';
 import { buildPlugin } from '../support/project.ts';
 import { verify } from '../support/verify.ts';
 
 const withCases = (cases) => ({ 'cases.yaml': { cases } });
 
+/** The case edits a file that the model has not seen, which such a host would refuse. */
+function editWhatWasWritten(project) {
+  const { cases } = parse(project.read('src-hooks/cases.yaml'));
+  const { steps, after } = cases['a whole turn'];
+  Object.assign(steps.find(({ tool }) => tool === 'Edit').input, { file_path: 'new.txt', old_string: 'written' });
+  Object.assign(after, { 'new.txt': after['old.txt'], 'old.txt': { equals: 'before\n' } });
+  project.write({ 'src-hooks/cases.yaml': { cases } });
+}
+
 describeHosts(HOST_NAMES, 'verify', (host) => {
   test('passes the case that `test` passes', () => {
-    const result = verify(wholeTurnPlugin([host]), ['--install', 'a whole turn']);
+    const project = wholeTurnPlugin([host]);
+    if (drivers[host].needsRead) editWhatWasWritten(project);
+    const result = verify(project, ['--install', 'a whole turn']);
     expect(failuresOf(result)).toBe('');
     expect(result.cases.map(({ skips }) => skips)).toEqual([expectedSkips(hosts[host])]);
   });

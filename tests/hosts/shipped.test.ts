@@ -1,9 +1,11 @@
 import path from 'node:path';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
+import { failuresOf } from '../support/faults.ts';
 import { perHost } from '../support/host-lists.ts';
 import { bash, describeHosts, HOST_NAMES, openHost } from '../support/hosts.ts';
 import { buildOwnPlugins } from '../support/own-plugins.ts';
+import { verify } from '../support/verify.ts';
 
 const NAMES = ['session', 'memory'];
 const fromMarketplace =
@@ -50,5 +52,13 @@ describeHosts(HOST_NAMES, 'the session and memory plugins', (host) => {
     expect(main.at(-1).text.match(/Working policy/g)).toHaveLength(1);
     expect(main.at(-1).text).toMatch(/Checkpoint from.*the-branch.*changed\.txt/s);
     expect(seen.notices.join()).not.toMatch(/failed|did not run/);
+  });
+});
+
+describeHosts(HOST_NAMES, "this repository's cases", (host) => {
+  test('pass `verify`', { timeout: 1_800_000 }, () => {
+    const result = verify(buildOwnPlugins(host), ['--install']);
+    expect(failuresOf(result)).toBe('');
+    expect(result.status).toBe(0);
   });
 });

@@ -25,8 +25,11 @@ const ALL_BUT = {
   gemini: [DRIVER_ALONE, MORE_OF_VERIFY, MORE_INSTALLS, /^doctor > sees/, /^guards > computed start context/],
 };
 
+/** This takes minutes on any host, and `npm test` replays the same cases. */
+const OWN_CASES = /^this repository's cases/;
+
 export function isInSample(host, testName) {
   if (process.env.HOOKWRIGHT_TEST_ALL === '1') return true;
   const matches = (patterns) => patterns.some((pattern) => pattern.test(testName));
-  return host in ONLY ? matches(ONLY[host]) : !matches(ALL_BUT[host] ?? []);
+  return host in ONLY ? matches(ONLY[host]) : !matches([OWN_CASES, ...(ALL_BUT[host] ?? [])]);
 }

@@ -118,7 +118,7 @@ async function overAcp(run: Run, args: string[], resume: boolean): Promise<Conne
 
 export const replay = commandReplay({
   owns: ({ transcript_path = '', tool_call_id }) => transcript_path.includes('/.qwen/') || tool_call_id !== undefined,
-  refusal: /^(\[[\w.-]+\/[\w.-]+\] |The hook \S+ )/,
+  refusal: /^(\[[\w.-]+\/[\w.-]+\] |The hook \S+ |(Permission denied|Tool execution blocked) by hook)/,
   ownRefusal: /^File .* has not been read in this session/,
   declined: /canceled by the user/,
   unknownTool: /^Tool "\S+" not found/,

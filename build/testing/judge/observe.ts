@@ -126,10 +126,11 @@ function observeVerdicts({ step, effects, failedClosed, given, lost }: Evidence)
     for (const each of binding) lost(each, `it refused with ${quote(each.text)}, and the host went ahead`);
     if (!effects.asked) for (const each of asks) lost(each, 'it asked, and the host went ahead');
   }
-  if (effects.asked && !overruled) {
+  if ((effects.asked || effects.refused) && !overruled) {
     // Another hook's rewrite voids an allow.
     const allows = given('allow').filter(({ run }) => given('input').every((each) => each.run === run));
-    for (const each of allows) lost(each, 'it allowed the call, and the user was asked');
+    const instead = effects.asked ? 'the user was asked' : 'the host refused it';
+    for (const each of allows) lost(each, `it allowed the call, and ${instead}`);
   }
 
   const asked = asks.length > 0 && !refusals.length && Boolean(effects.asked || effects.refused);
