@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { JsonObject } from '../model/hook.ts';
 import { asObject, asText, isObject } from '../model/json.ts';
 import { type ComponentKind, type Plugin, RUNTIME_DIR, type SourceFile } from '../model/plugin.ts';
+import { memoize } from '../util/memoize.ts';
 
 export type PageKind = Exclude<ComponentKind, 'mcp'>;
 
@@ -42,6 +43,22 @@ export function componentsOf(plugin: Plugin, host: string): Component[] {
   }
   return components;
 }
+
+/** The files in a folder of the plugin, at any depth. `folder` ends in a slash. */
+export const filesBelow = ({ files }: Plugin, folder: string): SourceFile[] => byFolder(files).get(folder) ?? [];
+
+// Each page asks on each host, and a search of all files would grow with the square of a plugin's size.
+const byFolder = memoize((files: SourceFile[]) => {
+  const folders = new Map<string, SourceFile[]>();
+  for (const file of files) {
+    for (let slash = file.path.indexOf('/'); slash >= 0; slash = file.path.indexOf('/', slash + 1)) {
+      const folder = file.path.slice(0, slash + 1);
+      if (!folders.has(folder)) folders.set(folder, []);
+      folders.get(folder)?.push(file);
+    }
+  }
+  return folders;
+}, new WeakMap());
 
 export const isTomlCommand = (file: string): boolean => /^commands\/.+\.toml$/.test(file);
 
@@ -98,6 +115,7 @@ function pagesInFolders(plugin: Plugin, pages: SourceFile[]): Component[] {
   const found = new Map<SourceFile, Component>();
   const add = (kind: PageKind, base: string) => {
     for (const file of pages) {
+      if (base !== '.' && !file.path.startsWith(base)) continue;
       const name = nameUnder(base, file.path, kind);
       if (name !== undefined && !found.has(file)) found.set(file, { kind, name: name || plugin.meta.name, file });
     }

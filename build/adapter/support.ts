@@ -3,6 +3,7 @@ import { matcherNames, matches } from '../model/matcher.ts';
 import type { HookDef } from '../model/plugin.ts';
 import type { Delivery } from '../model/protocol.ts';
 import { RESULT_KEYS, type ResultKey } from '../model/results.ts';
+import { memoize } from '../util/memoize.ts';
 import { mayMatchMcp } from './define/matchers.ts';
 import type { Carrier, Difference, EventSupport, Host } from './types.ts';
 
@@ -14,7 +15,12 @@ export interface Support {
 }
 
 /** How well a hook's event and matcher carry over to a host. */
-export function supportOf(hook: HookDef, host: Host): Support {
+export const supportOf = (hook: HookDef, host: Host): Support => supportOn(host)(hook);
+
+// Each step of a build asks again for each hook.
+const supportOn = memoize((host: Host) => memoize((hook: HookDef) => findSupport(hook, host), new WeakMap()));
+
+function findSupport(hook: HookDef, host: Host): Support {
   const skipped = hook.skip[host.name];
   if (skipped !== undefined) return { level: 'skipped', reasons: [skipped] };
   const unsupported = (gap: string): Support => ({ level: 'unsupported', reasons: [gap], gap });

@@ -7,8 +7,8 @@ import { CACHE } from '../source/files/left-out.ts';
 import { outOfLock } from '../source/former-outs.ts';
 import type { FileChange, State } from './change.ts';
 import { findEscape, findLinkedOutput, type Kind, listOthers, listOutput, rootOf } from './disk.ts';
-import { type FoundFile, readFound } from './found-file.ts';
-import { type Lock, lockOf, lockPath, readLock } from './lock.ts';
+import { type FoundFile, isAsPlanned, readFound } from './found-file.ts';
+import { type Lock, lockOf, lockPath, readLock, rootsIn } from './lock.ts';
 import { findOpenMerge, type OpenMerge } from './merge.ts';
 import { diffShared } from './shared.ts';
 
@@ -37,8 +37,8 @@ export function diffPlan(projectDir: string, plan: Plan, force = false, right?: 
   const wasWritten = (file: string, found: FoundFile) =>
     isListed(file, found, lock) || (found.content !== undefined && openMerge().produced(file, found.content));
   const stateOf = (file: PlannedFile, found: FoundFile): State | undefined => {
-    if (found.equals(file.content))
-      return process.platform === 'win32' || found.executable === file.executable ? undefined : 'stale';
+    // Only the exec bit is wrong.
+    if (found.hash() === hashOf(file.content)) return 'stale';
     // Our .gitattributes does not reach outside the output, so there git may have changed the line endings.
     if (isOutside(file.path) && found.hashWithLf() === hashOf(file.content)) return undefined;
     return wasWritten(file.path, found) ? 'stale' : lock.hashes.has(file.path) ? 'edited' : 'foreign';
@@ -48,6 +48,7 @@ export function diffPlan(projectDir: string, plan: Plan, force = false, right?: 
   for (const file of plan.files) {
     if (right?.has(file.path)) continue;
     const kind = disk.get(file.path);
+    if (kind === 'file' && isAsPlanned(`${projectDir}/${file.path}`, file)) continue;
     const found = read(file.path, kind);
     const state = kind === 'link' ? 'foreign' : found ? stateOf(file, found) : 'missing';
     if (state)
@@ -93,7 +94,6 @@ export function diffPlan(projectDir: string, plan: Plan, force = false, right?: 
   return { changes, lock, nextLock: lockOf(plan), diagnostics };
 }
 
-const rootsIn = (out: string, lock: Lock) => Array.from(lock.hashes.keys(), (file) => rootOf(out, file) ?? file);
 const isPluginDir = (dir: string) => Object.hasOwn(hosts, path.posix.dirname(dir));
 const asBefore = (found?: FoundFile) => ({ before: found?.content, beforeHash: found?.hash() });
 

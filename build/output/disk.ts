@@ -1,5 +1,5 @@
+import fs from 'node:fs';
 import path from 'node:path';
-import fs from 'fs-extra';
 import { type Diagnostic, error } from '../model/diagnostic.ts';
 import { isInside } from '../util/paths.ts';
 
@@ -16,7 +16,7 @@ export function listOutput(projectDir: string, out: string, roots: Iterable<stri
     for (let dir = root; dir !== out && dir !== '.'; dir = path.posix.dirname(dir)) wanted.add(dir);
   const found = new Map<string, Kind>();
   const visit = (dir: string, inRoot: boolean) => {
-    for (const entry of fs.readdirSync(path.join(projectDir, dir), { withFileTypes: true })) {
+    for (const entry of fs.readdirSync(`${projectDir}/${dir}`, { withFileTypes: true })) {
       const file = `${dir}/${entry.name}`;
       found.set(file, kindOf(entry));
       if (entry.isDirectory() && (inRoot || wanted.has(file))) visit(file, inRoot || whole.has(file));

@@ -1,5 +1,5 @@
+import fs from 'node:fs';
 import path from 'node:path';
-import fs from 'fs-extra';
 import { whenNotBusy } from '../util/busy.ts';
 
 /** The half-written copy of a file that is not in the output folder, which may be on another disk. */
@@ -19,7 +19,7 @@ export function replaceFile(
   } catch (cause) {
     const { code, syscall } = cause as NodeJS.ErrnoException;
     if (code === 'EROFS' || code === 'EACCES') throw cause;
-    fs.removeSync(temporary);
+    fs.rmSync(temporary, { recursive: true, force: true });
     if (code === 'EISDIR' && syscall === 'rename') removeEmptyTree(target);
     else if (code !== 'EEXIST') throw cause;
     replaceFile(target, content, mode, temporary);

@@ -1,8 +1,10 @@
 // The lock of hookwright 0.1.0 does not record its entries in settings files and marketplaces. To find a hand edit in
 // them, this file knows what that release wrote. The lines below are history, and must not follow today's launchers.
+
+import fs from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import fs from 'fs-extra';
+import { parse } from 'jsonc-parser';
 import type { JsonObject } from '../model/hook.ts';
 import { asObject, asText } from '../model/json.ts';
 import { psQuote, shQuote } from '../util/quote.ts';
@@ -34,7 +36,7 @@ export function builtVersions(projectDir: string, locks: Lock[]): Set<unknown> {
     .filter((file) => file.endsWith('/hookwright/index.json'))
     .map((file) => path.join(projectDir, file))
     .filter((file) => fs.existsSync(file))
-    .map((file) => fs.readJsonSync(file, { throws: false }));
+    .map((file) => parse(fs.readFileSync(file, 'utf8')));
   return new Set(lists.flatMap((list) => asObject(list).version ?? []));
 }
 

@@ -1,32 +1,49 @@
 import fs from 'node:fs';
 import { hashOf, hashOfChunks } from '../plan/hash.ts';
+import type { PlannedFile } from '../plan/types.ts';
 
 const MAX_HELD_BYTES = 8 << 20;
 const CHUNK_BYTES = 1 << 16;
 
 /** A file in the output, as it is on disk. */
 export interface FoundFile {
-  executable: boolean;
   /** Absent for a large file. Each host has a copy, so holding them all would take many times its size. */
   content?: Buffer;
-  equals(content: Buffer): boolean;
   hash(): string;
   /** The hash that it would have with each CRLF turned into LF. */
   hashWithLf(): string;
 }
 
 export function readFound(file: string): FoundFile {
-  const { size, mode } = fs.statSync(file);
+  const { size } = fs.statSync(file);
   const content = size > MAX_HELD_BYTES ? undefined : fs.readFileSync(file);
   const chunks = () => (content ? [content] : readChunks(file));
   let hash: string | undefined;
   return {
-    executable: (mode & 0o100) !== 0,
     content,
-    equals: (other) => (content ? content.equals(other) : size === other.length && chunksEqual(chunks(), other)),
     hash: () => (hash ??= content ? hashOf(content) : hashOfChunks(chunks())),
     hashWithLf: () => hashOfChunks(withLf(chunks())),
   };
+}
+
+const compared = Buffer.allocUnsafeSlow(1 << 18);
+
+/** Whether the file has this content and exec bit. Nearly every file has, so this keeps no copy of it. */
+export function isAsPlanned(file: string, { content, executable }: PlannedFile): boolean {
+  const descriptor = fs.openSync(file, 'r');
+  try {
+    const { size, mode } = fs.fstatSync(descriptor);
+    if (size !== content.length) return false;
+    if (process.platform !== 'win32' && ((mode & 0o100) !== 0) !== executable) return false;
+    for (let at = 0; at < size; ) {
+      const count = fs.readSync(descriptor, compared, 0, Math.min(compared.length, size - at), at);
+      if (!count || compared.compare(content, at, at + count, 0, count) !== 0) return false;
+      at += count;
+    }
+    return true;
+  } finally {
+    fs.closeSync(descriptor);
+  }
 }
 
 /** Each chunk is valid only until the next is read. */
@@ -39,15 +56,6 @@ function* readChunks(file: string): Iterable<Buffer> {
   } finally {
     fs.closeSync(descriptor);
   }
-}
-
-function chunksEqual(chunks: Iterable<Buffer>, whole: Buffer): boolean {
-  let offset = 0;
-  for (const chunk of chunks) {
-    if (!chunk.equals(whole.subarray(offset, offset + chunk.length))) return false;
-    offset += chunk.length;
-  }
-  return offset === whole.length;
 }
 
 function* withLf(chunks: Iterable<Buffer>): Iterable<Buffer> {

@@ -1,14 +1,16 @@
+import fs from 'node:fs';
 import path from 'node:path';
-import fs from 'fs-extra';
 import { hosts } from '../hosts/index.ts';
 import { error, HookwrightError } from '../model/diagnostic.ts';
 import { hashOf } from '../plan/hash.ts';
 import type { Plan } from '../plan/types.ts';
 import { LOCAL_LOCK_FILE, LOCK_FILE, outOfLock } from '../source/former-outs.ts';
 import { OPTIONS_FILE } from '../source/options-file.ts';
+import { rootOf } from './disk.ts';
 import { fingerprintOf, plannedEntries } from './entries.ts';
 
 const FORMAT = 1;
+const HASH_LENGTH = 32;
 const HEADER = `# The files that hookwright owns. After a merge conflict, run \`hookwright generate\`.\nformat ${FORMAT}\n`;
 
 /** What the generator wrote. A path has several hashes while a build is under way, or after a merge. */
@@ -68,13 +70,19 @@ export function parseLock(text: string, out: string): Lock {
     ]);
   }
   const hashes = new Map<string, string[]>();
+  const prefix = `${out}/`;
   const movedFrom = `${outOfLock(text) ?? out}/`;
   // Lines of any other shape, such as conflict markers, are passed over, so both sides of a merge count.
-  for (const [, listed = '', hash = ''] of text.matchAll(/^([^\r\n]+) ([0-9a-f]{32})\r?$/gm)) {
-    const owned = listed.startsWith(movedFrom) ? `${out}/${listed.slice(movedFrom.length)}` : listed;
+  for (const line of text.split(/\r\n?|\n/)) {
+    const space = line.length - HASH_LENGTH - 1;
+    const hash = line.slice(space + 1);
+    if (space < 1 || line[space] !== ' ' || !/^[0-9a-f]+$/.test(hash)) continue;
+    const listed = line.slice(0, space);
+    const owned =
+      movedFrom !== prefix && listed.startsWith(movedFrom) ? prefix + listed.slice(movedFrom.length) : listed;
     // A cloned repository supplies the lock, and a build removes what it lists, so only paths that a build can write count.
-    const isWritable = owned.startsWith(`${out}/`) || path.posix.basename(owned) === OPTIONS_FILE;
-    if (isWritable && !/(^|\/)(\.{0,2}|\.git)(\/|$)|\\/.test(owned))
+    const isWritable = owned.startsWith(prefix) || path.posix.basename(owned) === OPTIONS_FILE;
+    if (isWritable && !/\/(\.{0,2}|\.git)\/|\\/.test(`/${owned}/`))
       hashes.set(owned, [...(hashes.get(owned) ?? []), hash]);
   }
   const settings = new Set(Array.from(text.matchAll(/^settings (.+)/gm), ([, file = '']) => file));
@@ -83,6 +91,19 @@ export function parseLock(text: string, out: string): Lock {
     fingerprints: list.split(','),
   }));
   return { text, files: new Map([[file, text]]), hashes, settings: [...settings], entries };
+}
+
+/** The built plugins' folders that a lock lists files in, and its other paths. */
+export function rootsIn(out: string, { hashes }: Lock): Set<string> {
+  const roots = new Set<string>();
+  let last: string | undefined;
+  for (const file of hashes.keys()) {
+    if (last && file.startsWith(last)) continue;
+    const root = rootOf(out, file);
+    roots.add(root ?? file);
+    last = root && `${root}/`;
+  }
+  return roots;
 }
 
 /** Whether the lock is from hookwright 0.1.0, which did not record its entries. */

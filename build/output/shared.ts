@@ -1,5 +1,5 @@
+import fs from 'node:fs';
 import path from 'node:path';
-import fs from 'fs-extra';
 import { error, HookwrightError } from '../model/diagnostic.ts';
 import type { JsonObject } from '../model/hook.ts';
 import { prettyJson } from '../model/json.ts';

@@ -1,5 +1,5 @@
+import fs from 'node:fs';
 import path from 'node:path';
-import fs from 'fs-extra';
 import { HOOKS_PATH } from '../adapter/manifest.ts';
 import { hosts } from '../hosts/index.ts';
 import { type Diagnostic, error, HookwrightError, hasErrors, warning } from '../model/diagnostic.ts';
@@ -36,7 +36,8 @@ export function writePlan(projectDir: string, plan: Plan, force: boolean): Writt
   if (first && (hasErrors(first.diagnostics) || !hasWork(first))) return apply(projectDir, plan, first, force);
   return withMutex(turn, STALE_TURN_MS, () => {
     // A killed build may have left these.
-    for (const shared of first ? [] : plan.shared) fs.removeSync(besideOf(path.join(projectDir, shared.path)));
+    for (const shared of first ? [] : plan.shared)
+      fs.rmSync(besideOf(path.join(projectDir, shared.path)), { recursive: true, force: true });
     return apply(projectDir, plan, first && stamp() === seen ? first : diffPlan(projectDir, plan, force), force);
   });
 }
@@ -66,7 +67,7 @@ function apply(projectDir: string, plan: Plan, diff: Diff, force: boolean): Writ
   const put = ({ path: file, after = Buffer.alloc(0), before, executable, shared }: Omit<FileChange, 'state'>) => {
     const target = `${projectDir}/${file}`;
     const folder = path.dirname(target);
-    if (!folders.has(folder)) fs.ensureDirSync(folder);
+    if (!folders.has(folder)) fs.mkdirSync(folder, { recursive: true });
     folders.add(folder);
     // The user's own file keeps its mode, and stays a link if it is one.
     if (shared && before) replaceFile(fs.realpathSync(target), after, fs.statSync(target).mode);

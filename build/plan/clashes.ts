@@ -7,10 +7,11 @@ import type { PlannedFile } from './types.ts';
 export function findClashes({ dir, files, source }: Built, projectDir: string): Diagnostic[] {
   const found: Diagnostic[] = [];
   const taken = new Map<string, { path: string; file: PlannedFile; isFile: boolean }>();
+  // All paths start with `dir`, so only the rest is compared.
   for (const file of files) {
     for (let path = file.path; path.length > dir.length; path = path.slice(0, path.lastIndexOf('/'))) {
       const isFile = path === file.path;
-      const folded = path.normalize().toLowerCase();
+      const folded = path.slice(dir.length).normalize().toLowerCase();
       const other = taken.get(folded);
       if (!other) {
         taken.set(folded, { path, file, isFile });

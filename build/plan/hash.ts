@@ -1,16 +1,16 @@
-import { createHash } from 'node:crypto';
+import { createHash, hash } from 'node:crypto';
+import { memoize } from '../util/memoize.ts';
 
-const known = new WeakMap<Buffer, string>();
+const digest = (content: Buffer | string) => hash('sha256', content).slice(0, 32);
+// Hosts share a mirrored file's buffer, so each is hashed once.
+const digestOnce = memoize<Buffer, string>(digest, new WeakMap());
 
-/** The first half of a SHA-256. Hosts share a mirrored file's buffer, so each is hashed once. */
-export function hashOf(content: Buffer | string): string {
-  const hash = (typeof content !== 'string' && known.get(content)) || hashOfChunks([content]);
-  if (typeof content !== 'string') known.set(content, hash);
-  return hash;
-}
+/** The first half of a SHA-256. */
+export const hashOf = (content: Buffer | string): string =>
+  typeof content === 'string' ? digest(content) : digestOnce(content);
 
 export function hashOfChunks(chunks: Iterable<Buffer | string>): string {
-  const hash = createHash('sha256');
-  for (const chunk of chunks) hash.update(chunk);
-  return hash.digest('hex').slice(0, 32);
+  const running = createHash('sha256');
+  for (const chunk of chunks) running.update(chunk);
+  return running.digest('hex').slice(0, 32);
 }

@@ -1,8 +1,8 @@
 import { type Diagnostic, HookwrightError, hasErrors } from '../model/diagnostic.ts';
 import { findLinkedOutput } from '../output/disk.ts';
-import type { BundleOptions } from '../plan/bundle/bundle.ts';
+import { type BundleOptions, startBundler } from '../plan/bundle/bundle.ts';
 import { planProject } from '../plan/plan.ts';
-import { lintPlugin } from '../source/lint/index.ts';
+import { checkManifests, lintPlugin } from '../source/lint/index.ts';
 import { reachOfHooks } from '../source/lint/reach.ts';
 import { type LoadedProject, type LoadOptions, loadProject } from '../source/load.ts';
 import { markTraits } from '../source/traits.ts';
@@ -14,14 +14,20 @@ export interface Build {
   diagnostics: Diagnostic[];
 }
 
+export interface BuildOptions extends LoadOptions, BundleOptions {
+  /** For a caller that shows no warnings, which are all that lint gives. */
+  skipLint?: boolean;
+}
+
 /** Loads, validates and plans the project that `dir` is in. Throws every error at once, and writes nothing. */
-export async function buildInMemory(dir: string, options: LoadOptions & BundleOptions = {}): Promise<Build> {
+export async function buildInMemory(dir: string, options: BuildOptions = {}): Promise<Build> {
   const found: Diagnostic[] = [];
-  const project = await loadProject(dir, found, options);
+  const project = await loadProject(dir, found, { ...options, onCodeToBundle: startBundler });
   found.push(...findLinkedOutput(project.dir, project.out));
   for (const plugin of project.plugins) {
     const reaches = reachOfHooks(plugin);
-    found.push(...lintPlugin(plugin, reaches, project.dir));
+    if (!options.skipLint) found.push(...lintPlugin(plugin, reaches, project));
+    found.push(...checkManifests(plugin));
     markTraits(plugin, reaches);
   }
   const plan = await planProject(project, found, options);

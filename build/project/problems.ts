@@ -63,7 +63,6 @@ export function findStillTracked({ uncommitted }: Plan, tracked: string[]): Prob
 export async function findIgnored(build: Build): Promise<Problem[]> {
   const { project, plan } = build;
   const files = [...plan.files, ...plan.shared.filter((file) => file.wanted)].map((file) => file.path);
-  const candidates = new Set([...files, lockPath(plan.out)].filter((file) => !isUncommitted(plan, file)));
   const folders = [plan.out, ...files.filter((file) => !isAtOrBelow(plan.out, file))];
   const listed = await git(project.dir, [
     '--literal-pathspecs',
@@ -75,7 +74,9 @@ export async function findIgnored(build: Build): Promise<Problem[]> {
     '--',
     ...folders,
   ]);
-  const ignored = (listed?.split('\0') ?? []).filter((file) => candidates.has(file));
+  if (!listed) return [];
+  const candidates = new Set([...files, lockPath(plan.out)].filter((file) => !isUncommitted(plan, file)));
+  const ignored = listed.split('\0').filter((file) => candidates.has(file));
   const mayBePrivate = ignored.length ? privateOutput(build) : new Set();
   return ignored.map((path) =>
     mayBePrivate.has(path)

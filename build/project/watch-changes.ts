@@ -4,10 +4,10 @@ import { watch } from 'chokidar';
 import type { WatchedInputs } from './watch-inputs.ts';
 
 // A save is often several operations, and a checkout many.
-const QUIET_MS = 40;
+const QUIET_MS = 20;
 const POLL_MS = 500;
 // File times come from a coarser clock than Date.now().
-const CLOCK_SLACK_MS = 20;
+const CLOCK_SLACK_MS = 16;
 
 interface Wait {
   /** When the last build began to read. */

@@ -1,8 +1,9 @@
 import { type Diagnostic, error, HookwrightError } from '../model/diagnostic.ts';
 import { locateProject } from '../source/registry/locate.ts';
-import { type GenerateOptions, type GenerateResult, generate } from './generate.ts';
+import { buildInMemory } from './build.ts';
+import { type GenerateOptions, type GenerateResult, writeBuild } from './generate.ts';
 import { nextChange } from './watch-changes.ts';
-import { findInputs } from './watch-inputs.ts';
+import { inputsOf, NO_INPUTS, type WatchedInputs } from './watch-inputs.ts';
 
 export type Attempt = ({ ok: true } & GenerateResult) | { ok: false; diagnostics: Diagnostic[] };
 
@@ -16,9 +17,10 @@ export async function watch({ dir: start = '.', force, signal, onBuild }: WatchO
   const { dir } = locateProject(start);
   let edited = true;
   let reported = '';
+  let inputs = NO_INPUTS;
   while (!signal.aborted) {
     const began = Date.now();
-    const attempt = await build(dir, force);
+    const { attempt, read } = await build(dir, force);
     // Ctrl-C also reaches the bundler's process, which fails a build that is under way.
     if (signal.aborted && !attempt.ok) return;
     // --force applies only to the first build, so that it does not discard edits made hours later.
@@ -28,22 +30,28 @@ export async function watch({ dir: start = '.', force, signal, onBuild }: WatchO
       onBuild(attempt);
     reported = state;
 
-    const inputs = await findInputs(dir);
+    inputs = read ?? inputs;
     // What mends a failed build can be anywhere: a missing import, a package, an edit in the output.
-    const retryMs = attempt.ok && inputs.complete ? undefined : Math.max(500, 5 * (Date.now() - began));
+    const retryMs = attempt.ok ? undefined : Math.max(500, 5 * (Date.now() - began));
     edited = await nextChange(inputs, { since: began, retryMs, signal });
   }
 }
 
-async function build(dir: string, force?: boolean): Promise<Attempt> {
+/** `read` is absent if the source does not build. */
+async function build(dir: string, force = false): Promise<{ attempt: Attempt; read?: WatchedInputs }> {
+  let read: WatchedInputs | undefined;
   try {
     // With the registry gone, the search would go on to a project further up.
     if (locateProject(dir).dir !== dir)
-      return { ok: false, diagnostics: [error('no-registry', `${dir} has no registry any more.`, 'Restore it.')] };
-    return { ok: true, ...(await generate({ dir, force })) };
+      throw new HookwrightError([error('no-registry', `${dir} has no registry any more.`, 'Restore it.')]);
+    const inputFiles = new Set<string>();
+    const built = await buildInMemory(dir, { inputFiles });
+    read = inputsOf(built.project, inputFiles);
+    return { attempt: { ok: true, ...writeBuild(built, force) }, read };
   } catch (cause) {
-    if (cause instanceof HookwrightError) return { ok: false, diagnostics: cause.diagnostics };
     const fix = 'Correct that; the build is tried again.';
-    return { ok: false, diagnostics: [error('system', `${(cause as Error).message}.`, fix)] };
+    const diagnostics =
+      cause instanceof HookwrightError ? cause.diagnostics : [error('system', `${(cause as Error).message}.`, fix)];
+    return { attempt: { ok: false, diagnostics }, read };
   }
 }

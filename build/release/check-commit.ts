@@ -2,14 +2,15 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { type Diagnostic, HookwrightError, type Problem } from '../model/diagnostic.ts';
 import { rootOf } from '../output/disk.ts';
-import { lockPath, readLock } from '../output/lock.ts';
-import { loadBundler } from '../plan/bundle/bundle.ts';
+import { lockPath, readLock, rootsIn } from '../output/lock.ts';
 import type { BundledPackage } from '../plan/bundle/packages.ts';
+import type { PlannedFile } from '../plan/types.ts';
 import { type Build, buildInMemory, sortedUnique } from '../project/build.ts';
 import { findProblems, findStillTracked } from '../project/problems.ts';
 import { locateProject, SOURCE_DIR } from '../source/registry/locate.ts';
 import { cleanPath, relativePath } from '../util/paths.ts';
-import { type Commit, holds } from './git/commit.ts';
+import { type Commit, holds, type TreeEntry } from './git/commit.ts';
+import { commitTree } from './scratch/commit-tree.ts';
 import { findUnlocked } from './scratch/locked-packages.ts';
 import { registryFields, writeNeeded } from './scratch/needed-files.ts';
 import { lendPackages } from './scratch/packages.ts';
@@ -34,7 +35,7 @@ export function checkCommit(
   top: string,
   commit: Commit,
   folder: string,
-  { anyPackages = false } = {},
+  { anyPackages = false, skipLint = false } = {},
 ): Promise<CheckedCommit | undefined> {
   return withScratchTree(commit, async (tree) => {
     const found = await findProject(tree, folder);
@@ -42,18 +43,22 @@ export function checkCommit(
     const inCommit = (absolute: string) => relativePath(tree.dir, absolute) || '.';
     const [project, registry] = [inCommit(found.dir), inCommit(found.registryFile)];
     const out = join(project, cleanPath(String(registryFields(tree, registry).out ?? 'dist')));
-    // If it cannot start, the build that needs it says so.
-    loadBundler().catch(() => {});
     const packages = lendPackages(top, tree);
+    const [sources] = await Promise.all([writeNeeded(tree, registry, out, packages), tree.addPath(out)]);
     const bundled: BundledPackage[] = [];
     const attempt = () => {
-      const inProject = (file: string) => relativePath(found.dir, path.join(tree.dir, file));
-      const files = [...tree.written.values()];
-      const tracked = new Map(files.map((entry) => [inProject(entry.path), entry.kind === 'executable']));
-      return buildInMemory(found.dir, { tracked, bundled, nodePaths: packages.nodePaths });
+      const tracked = new Map<string, boolean>();
+      for (const entry of [...sources, ...tree.written.values()])
+        tracked.set(inProject(project, entry), entry.kind === 'executable');
+      return buildInMemory(found.dir, {
+        tracked,
+        tree: commitTree(tree, top),
+        bundled,
+        nodePaths: packages.nodePaths,
+        skipLint,
+      });
     };
 
-    await Promise.all([writeNeeded(tree, registry, out, packages), tree.addPath(out)]);
     // Git lists the output while the build runs. A failure shows when the list is used.
     commit.below(out).catch(() => {});
     const build = await attempt().catch(async (cause) => {
@@ -73,11 +78,19 @@ export function checkCommit(
     problems.push(
       ...findStillTracked(
         build.plan,
-        committed.map((entry) => path.posix.relative(project, entry.path)),
+        committed.map((entry) => inProject(project, entry)),
       ),
     );
     return { folder: project, build, problems, diagnostics };
   });
+}
+
+/** An entry's path as seen from the project's folder. */
+function inProject(folder: string, entry: TreeEntry): string {
+  if (folder === '.') return entry.path;
+  return entry.path.startsWith(`${folder}/`)
+    ? entry.path.slice(folder.length + 1)
+    : path.posix.relative(folder, entry.path);
 }
 
 const mayLackFiles = ({ code, message }: Diagnostic) => code === 'missing-file' || /^Could not resolve/.test(message);
@@ -106,19 +119,19 @@ async function writeOutput(tree: ScratchTree, folder: string, { project, plan }:
   ]);
   const lock = readLock(project.dir, plan.out);
   const owned = [...lock.hashes.keys()];
-  const amongSource = [...owned, ...plan.files.map((file) => file.path)].filter(
-    (file) => !file.startsWith(`${plan.out}/`),
-  );
-  await write([...lock.settings, ...amongSource]);
-  const ours = new Set([...plan.roots, ...owned.map((file) => rootOf(plan.out, file) ?? file)]);
-  const planned = new Map(plan.files.map((file) => [file.path, file]));
+  const isAmongSource = (file: string) => !file.startsWith(`${plan.out}/`);
+  await write([...lock.settings, ...[...owned, ...plan.files.map((file) => file.path)].filter(isAmongSource)]);
+  const planned = new Map<string, PlannedFile>();
+  for (const file of plan.files) planned.set(file.path, file);
+  const ours = new Set([...plan.roots, ...rootsIn(plan.out, lock)]);
   const right = new Set<string>();
-  const doubtful = committed.filter((entry) => {
-    const file = folder === '.' ? entry.path : entry.path.slice(folder.length + 1);
+  const doubtful: TreeEntry[] = [];
+  for (const entry of committed) {
+    const file = inProject(folder, entry);
     const wanted = planned.get(file);
-    if (wanted && holds(entry, wanted) && !tree.written.has(entry.path)) return !right.add(file);
-    return wanted !== undefined || ours.has(rootOf(plan.out, file) ?? file);
-  });
+    if (wanted && holds(entry, wanted) && !tree.written.has(entry.path)) right.add(file);
+    else if (wanted || ours.has(rootOf(plan.out, file) ?? file)) doubtful.push(entry);
+  }
   await tree.add(doubtful);
   return right;
 }

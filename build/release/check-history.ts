@@ -48,7 +48,7 @@ async function findUnbumped(repository: Repository, since: string, folder: strin
 /** A commit with `branches` holds no plugin to compare with. One that does not build cannot have been released. */
 async function rebuild({ top }: Repository, commit: Commit, folder: string): Promise<Build | undefined> {
   try {
-    return (await checkCommit(top, commit, folder, { anyPackages: true }))?.build;
+    return (await checkCommit(top, commit, folder, { anyPackages: true, skipLint: true }))?.build;
   } catch (cause) {
     if (cause instanceof HookwrightError) return undefined;
     throw cause;

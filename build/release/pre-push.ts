@@ -98,7 +98,7 @@ async function findUnpublished(repository: Repository, build: Build, updates: Re
 async function checkTip(repository: Repository, commit: Commit, updates: RefUpdate[]): Promise<CommitVerdict[]> {
   const check = async (folder: string): Promise<CommitVerdict[]> => {
     try {
-      const checked = await checkCommit(repository.top, commit, folder);
+      const checked = await checkCommit(repository.top, commit, folder, { skipLint: true });
       if (!checked) return [];
       const warnings = await findUnpublished(repository, checked.build, updates);
       return [{ folder: checked.folder, problems: checked.problems, errors: [], warnings }];

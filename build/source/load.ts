@@ -2,12 +2,14 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { hosts } from '../hosts/index.ts';
 import { type Diagnostic, error, HookwrightError } from '../model/diagnostic.ts';
+import { asObject } from '../model/json.ts';
 import type { Checkout, Plugin, Project } from '../model/plugin.ts';
 import { cleanPath, isInside, isPattern, relativePath } from '../util/paths.ts';
 import { type Branches, readBranches } from './branches.ts';
-import { commitCheckout, openCheckout } from './files/checkout.ts';
+import { commitCheckout, openCheckout, type SourceCheckout } from './files/checkout.ts';
 import { gitignoreRules } from './files/ignored.ts';
 import { foldersOf, type ScanContext } from './files/scan.ts';
+import type { FileTree } from './files/tree.ts';
 import { DEFAULT_OUT, formerOuts, LOCAL_LOCK_FILE, LOCK_FILE } from './former-outs.ts';
 import { fastGlob } from './libraries.ts';
 import { optionsFileOf, ownsOptionsFile } from './options-file.ts';
@@ -16,6 +18,7 @@ import { locateProject, REGISTRY_FILE, registryIn } from './registry/locate.ts';
 import { folderAt, type Registry, readRegistry } from './registry/registry.ts';
 
 export interface LoadedProject extends Project {
+  tree: FileTree;
   /** What `out` was before, while output or entries from then remain. */
   formerOuts: string[];
   /** The marketplaces' name. */
@@ -27,6 +30,10 @@ export interface LoadedProject extends Project {
 export interface LoadOptions {
   /** For a tree that is not a checkout: its tracked paths, relative to the project, and whether each is executable. */
   tracked?: Map<string, boolean>;
+  /** With `tracked`: where the plugins' files are read, if they are not all on disk. */
+  tree?: FileTree;
+  /** Called as soon as it is likely that there is code to bundle, so that the bundler can start meanwhile. */
+  onCodeToBundle?(): void;
 }
 
 /**
@@ -40,9 +47,11 @@ export async function loadProject(
 ): Promise<LoadedProject> {
   const { dir, registryFile } = locateProject(start);
   // Git lists its files while the registry is read.
-  const opening = options.tracked ? commitCheckout(dir, options.tracked) : openCheckout(dir);
+  const opening = options.tracked ? commitCheckout(dir, options.tracked, options.tree) : openCheckout(dir);
   const top = readRegistry(registryFile, dir, diagnostics);
   if (!top) throw new HookwrightError(diagnostics);
+  const { plugins, mcp, hooks = {} } = top.fields;
+  if (plugins || mcp || Object.values(hooks).some((hook) => asObject(hook).handler)) options.onCodeToBundle?.();
   const checkout = await opening;
 
   const members = new Map<Plugin, Registry>();
@@ -77,6 +86,7 @@ export async function loadProject(
   const project: LoadedProject = {
     dir,
     registryFile,
+    tree: checkout.tree,
     out,
     formerOuts: formerOuts(dir, out, checkout.tracked.keys()),
     meta: top.meta,
@@ -131,7 +141,7 @@ function readMembers(top: Registry, projectDir: string, checkout: Checkout, diag
   });
 }
 
-function scanContext(project: LoadedProject, checkout: Checkout, diagnostics: Diagnostic[]): ScanContext {
+function scanContext(project: LoadedProject, checkout: SourceCheckout, diagnostics: Diagnostic[]): ScanContext {
   const { dir, out, plugins } = project;
   const trackedDirs = foldersOf(checkout.tracked.keys());
   const wiring = Object.values(hosts).flatMap(({ emit }) =>

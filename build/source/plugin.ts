@@ -3,8 +3,9 @@ import path from 'node:path';
 import { DEFAULT_HOSTS, hostsNamed } from '../hosts/index.ts';
 import { type Diagnostic, error, warning } from '../model/diagnostic.ts';
 import { isToolEvent } from '../model/events.ts';
-import type { Checkout, Plugin } from '../model/plugin.ts';
+import type { Plugin } from '../model/plugin.ts';
 import { isInside } from '../util/paths.ts';
+import type { SourceCheckout } from './files/checkout.ts';
 import { mirrorFiles } from './files/mirror.ts';
 import type { ScanContext } from './files/scan.ts';
 import { locateFile } from './registry/action.ts';
@@ -16,7 +17,7 @@ import { folderAt, type Registry } from './registry/registry.ts';
 export function readPlugin(
   registry: Registry,
   projectDir: string,
-  checkout: Checkout,
+  checkout: SourceCheckout,
   diagnostics: Diagnostic[],
 ): Plugin | undefined {
   const { file, fields, meta, libs, at } = registry;
@@ -29,7 +30,12 @@ export function readPlugin(
   }
   const hosts = hostsNamed(fields.hosts ?? DEFAULT_HOSTS).map((host) => host.name);
   const options = readOptions(registry, diagnostics);
-  const hooks = readHooks(fields.hooks ?? {}, { hosts, options, projectDir, root, libs }, at, diagnostics);
+  const hooks = readHooks(
+    fields.hooks ?? {},
+    { hosts, options, projectDir, root, libs, tree: checkout.tree },
+    at,
+    diagnostics,
+  );
 
   const perCall = hooks.filter(
     (hook) => hook.scope !== 'project' && (isToolEvent(hook.event) || hook.event === 'PostToolBatch'),

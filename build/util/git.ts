@@ -1,4 +1,5 @@
 import { execFile, spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { error, HookwrightError } from '../model/diagnostic.ts';
 
@@ -32,9 +33,23 @@ export const trackedFiles = async (dir: string): Promise<Map<string, boolean>> =
 
 export const trackedFilesSync = (dir: string): Map<string, boolean> => readTracked(askGit(dir, LIST_TRACKED));
 
+// Hosts share a mirrored file's buffer, so each is hashed once.
+const blobIds = new WeakMap<Buffer, string>();
+
+/** Whether `id` is git's name for exactly these bytes. */
+export function isBlob(id: string, bytes: Buffer): boolean {
+  if (blobIds.get(bytes)?.length !== id.length) {
+    const hash = createHash(id.length === 40 ? 'sha1' : 'sha256');
+    blobIds.set(bytes, hash.update(`blob ${bytes.length}\0`).update(bytes).digest('hex'));
+  }
+  return blobIds.get(bytes) === id;
+}
+
 function readTracked(listing = ''): Map<string, boolean> {
-  const rows = listing.split('\0').filter(Boolean);
-  return new Map(rows.map((row) => [row.slice(row.indexOf('\t') + 1), row.startsWith('100755')]));
+  const tracked = new Map<string, boolean>();
+  for (const row of listing.split('\0'))
+    if (row) tracked.set(row.slice(row.indexOf('\t') + 1), row.startsWith('100755'));
+  return tracked;
 }
 
 function optionsFor(cwd: string) {

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { fileURLToPath } from 'node:url';
 import fs from 'fs-extra';
 import { HOST_NAMES } from '../../build/hosts/index.ts';
 import { guardPlugin, hookwright, makeProject, run, times, writeFiles } from './fixtures.ts';
@@ -14,8 +15,8 @@ const holds = (dir: string, file: string, text: string) => fs.readFileSync(path.
 export const builds: Suite = {
   name: 'builds',
   rounds: 11,
-  rows: (scratch) =>
-    [10, 1000].flatMap((count): Row[] => {
+  rows: (scratch) => [
+    ...[10, 1000].flatMap((count): Row[] => {
       const [fresh = '', built = ''] = ['fresh', 'built'].map((name) =>
         makeProject(path.join(scratch, `${name}-${count}`), guardPlugin(count)),
       );
@@ -59,7 +60,22 @@ export const builds: Suite = {
         },
       ];
     }),
+    watchEdit(path.join(scratch, 'watch')),
+  ],
 };
+
+function watchEdit(dir: string): Row {
+  makeProject(dir, guardPlugin(100));
+  const editor = fileURLToPath(new URL('watch-edit.ts', import.meta.url));
+  return {
+    name: '`generate --watch`, one handler edited among 100',
+    command: [process.execPath, '--import', import.meta.resolve('tsx'), editor],
+    cwd: dir,
+    isRight: ({ status }) => status === 0 && run(hookwright('check'), dir).includes('up to date'),
+    reportedMs: ({ stdout }) => Number(stdout),
+    target: { ratio: 5 },
+  };
+}
 
 export const scale: Suite = {
   name: 'scale',

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import * as esbuild from 'esbuild';
 import { loadNoticeTools } from './notices.mjs';
-import { uncommentedParser } from './plugins.mjs';
+import { onlyBuildCommands, plainBuiltinsWithNames, uncommentedParser } from './plugins.mjs';
 import { bundleRuntimes } from './runtime.mjs';
 
 /** @type {esbuild.BuildOptions} */
@@ -24,8 +24,9 @@ const HANDLER_ENTRIES = Object.keys(packageJson.exports).flatMap((key) => /^\.\/
 export async function bundle() {
   await Promise.all([
     bundleRuntimes(),
-    // Both are two folders deep, as the source is, so the package root is found the same way.
-    bundleCli(),
+    // All are two folders deep, as the source is, so the package root is found the same way.
+    bundleCli('cli'),
+    bundleCli('cli-build', onlyBuildCommands),
     ...HANDLER_ENTRIES.map(bundleHandlerEntry),
     esbuild.build({
       ...common,
@@ -59,8 +60,12 @@ async function bundleHandlerEntry(name) {
   fs.writeFileSync(`bin/lib/${name}.packages.json`, JSON.stringify(packages));
 }
 
-/** One function, in ASCII and ending in its hash, which is the form that start.cjs loads. */
-async function bundleCli() {
+/**
+ * One function, in ASCII and ending in its hash, which is the form that start.cjs loads.
+ * @param {string} name
+ * @param {esbuild.Plugin[]} plugins
+ */
+async function bundleCli(name, ...plugins) {
   const { outputFiles } = await esbuild.build({
     ...common,
     entryPoints: ['build/cli/bin.ts'],
@@ -70,6 +75,7 @@ async function bundleCli() {
     legalComments: 'none',
     supported: { 'dynamic-import': false },
     define: { 'import.meta.url': 'ownUrl' },
+    plugins: [plainBuiltinsWithNames, ...plugins],
   });
   // esbuild escapes strings, but not regular expressions.
   const code = (outputFiles[0]?.text ?? '').replace(
@@ -78,5 +84,5 @@ async function bundleCli() {
   );
   const head = `(function (require, __filename, __dirname) { 'use strict'; const ownUrl = require('node:url').pathToFileURL(__filename).href;`;
   fs.mkdirSync('bin/lib', { recursive: true });
-  fs.writeFileSync('bin/lib/cli.cjs', `${head}\n${code}})\n// ${createHash('sha256').update(code).digest('hex')}`);
+  fs.writeFileSync(`bin/lib/${name}.cjs`, `${head}\n${code}})\n// ${createHash('sha256').update(code).digest('hex')}`);
 }

@@ -15,6 +15,32 @@ export const plainBuiltins = /** @type {esbuild.Plugin} */ ({
   },
 });
 
+/** The same for the CLI, whose files also import single names. Each builtin still loads only when a command needs it. */
+export const plainBuiltinsWithNames = /** @type {esbuild.Plugin} */ ({
+  name: 'plain-builtins-with-names',
+  setup(build) {
+    build.onResolve({ filter: /^node:/ }, ({ path, kind }) =>
+      kind === 'import-statement' ? { path, namespace: 'builtin' } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: 'builtin' }, async ({ path }) => {
+      const names = Object.keys(await import(path)).filter((name) => name !== 'default');
+      // Marked as pure, so that the names which nothing imports are dropped.
+      const exported = names.map((name) => `export const ${name} = /* @__PURE__ */ (() => builtin.${name})();`);
+      return { contents: [`const builtin = require('${path}');`, 'export default builtin;', ...exported].join('\n') };
+    });
+  },
+});
+
+/** Leaves out the code that is loaded on demand, and that `generate`, `check` and `pre-push` never ask for. */
+export const onlyBuildCommands = /** @type {esbuild.Plugin} */ ({
+  name: 'only-build-commands',
+  setup(build) {
+    build.onResolve({ filter: /^\.\/(commands\/.*|harness|installs)\.ts$/ }, ({ path, kind }) =>
+      kind === 'dynamic-import' && !/\/(generate|check|pre-push)\.ts$/.test(path) ? { external: true } : undefined,
+    );
+  },
+});
+
 /**
  * Drops the shell parser's comments. Some hold characters outside ASCII, which make Node decode the whole bundle
  * several times as slowly. The code keeps its names, and the bundle lays it out again, so it stays readable.

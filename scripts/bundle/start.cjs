@@ -10,7 +10,9 @@ if (major < 20 || (major === 20 && minor < 19)) {
 const fs = require('node:fs');
 const { Script } = require('node:vm');
 
-const file = `${__dirname}/lib/cli.cjs`;
+// The commands that run on each save and push have a bundle of their own, which is half as large to load.
+const isBuild = ['generate', 'check', 'pre-push'].includes(process.argv[2] || '');
+const file = `${__dirname}/lib/${isBuild ? 'cli-build' : 'cli'}.cjs`;
 // A cache holds the functions that its command ran.
 const command = ['generate', 'check', 'pre-push', 'test'].find((name) => process.argv.includes(name));
 const cacheFile = `${file}.${command || 'generate'}-${process.versions.v8}.cache`;

@@ -1,6 +1,7 @@
 // Puts a plugin's components in the form that a host loads. `audit` reads the same conversion, so the two cannot drift.
 import { mergeDeep } from '../../model/json.ts';
 import type { Plugin, SourceFile } from '../../model/plugin.ts';
+import { memoize } from '../../util/memoize.ts';
 import { REFERENCE_MANIFEST, referenceFields } from '../components.ts';
 import { jsonFile } from '../manifest.ts';
 import type { Assessment, HostFile } from '../types.ts';
@@ -26,11 +27,15 @@ export function assessComponents(target: Target): Assessment[] {
   return [...pages, ...servers, ...assessOptions(target), ...assessOtherParts(target)];
 }
 
+const namesManifest = memoize(
+  (files: SourceFile[]) => files.some((file) => !file.path.endsWith('.md') && file.content.includes('.claude-plugin')),
+  new WeakMap(),
+);
+
 /** Claude's manifest, for a plugin whose scripts read their version from it. Else nothing. */
 export function manifestForScripts(plugin: Plugin): HostFile[] {
   const runsScripts = plugin.hooks.some(({ action }) => action.kind === 'script' || action.kind === 'command');
-  const isRead =
-    runsScripts && plugin.files.some((file) => !file.path.endsWith('.md') && file.content.includes('.claude-plugin'));
+  const isRead = runsScripts && namesManifest(plugin.files);
   // `userConfig` may hold a secret's default.
   const { userConfig, ...fields } = referenceFields(plugin);
   return isRead ? [jsonFile(REFERENCE_MANIFEST, mergeDeep({ ...plugin.meta }, fields))] : [];

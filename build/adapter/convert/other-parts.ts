@@ -1,7 +1,7 @@
 // The folders, files and manifest fields that mean something to Claude, beside hooks, pages, MCP servers and options.
 import { asObject } from '../../model/json.ts';
 import type { Plugin } from '../../model/plugin.ts';
-import { referenceFields } from '../components.ts';
+import { filesBelow, referenceFields } from '../components.ts';
 import { degraded, unsupported } from '../differences.ts';
 import type { Assessment, Finding } from '../types.ts';
 import type { Target } from './conversion.ts';
@@ -86,7 +86,7 @@ export function assessOtherParts(target: Target): Assessment[] {
 }
 
 /** Whether the host's plugin has this file, or for a path that ends in a slash, any file in that folder. */
-export function ships({ files }: Plugin, host: string, path?: string): boolean {
-  const isThere = (file: string) => (path?.endsWith('/') ? file.startsWith(path) : file === path);
-  return path !== undefined && files.some((file) => isThere(file.path) && file.hosts.includes(host));
+export function ships(plugin: Plugin, host: string, path?: string): boolean {
+  const files = path?.endsWith('/') ? filesBelow(plugin, path) : plugin.files.filter((file) => file.path === path);
+  return files.some((file) => file.hosts.includes(host));
 }

@@ -1,5 +1,5 @@
 // What Claude does to a page's text before the model reads it, for hosts that do not.
-import { ROOT_PLACEHOLDER } from '../components.ts';
+import { filesBelow, ROOT_PLACEHOLDER } from '../components.ts';
 import { degraded, emulated } from '../differences.ts';
 import { namesIn } from '../front-matter.ts';
 import type { Finding } from '../types.ts';
@@ -9,6 +9,7 @@ import { defaultText, isFixed, replaceOptions, undeclaredOptions } from './optio
 export const INLINE_SHELL = /(^|\s)!`[^`\n]+`|^```!/m;
 const ROOT = /\$\{?CLAUDE_PLUGIN_ROOT\b/;
 const SKILL_DIR = /\$\{?CLAUDE_SKILL_DIR\b/;
+const FIRST_WORD = /(?:^|[`|;(]|&&|\$ )[ \t]*([\w.-]+)(?=[\s`;)]|$)/gm;
 /** The placeholders that no note can make up for. */
 const UNFILLED = /\$\{CLAUDE_(?:PLUGIN_DATA|SESSION_ID|EFFORT)\}/g;
 
@@ -123,11 +124,11 @@ const leftToModel = (what: string) => degraded(`only Claude Code ${what}; here t
 
 /** The programs of `bin/` that start a line or a stretch of code in this text. Claude puts that folder on PATH. */
 function programsIn(body: string, { plugin, host }: Target): string[] {
-  const programs = plugin.files
-    .filter((file) => file.path.startsWith('bin/') && file.hosts.includes(host))
+  const programs = filesBelow(plugin, 'bin/')
+    .filter((file) => file.hosts.includes(host))
     .map(({ path }) => path.slice('bin/'.length))
     .filter((name) => body.includes(name));
   if (!programs.length) return [];
-  const firstWords = new Set(body.match(/(?<=(?:^|[`|;(]|&&|\$ )[ \t]*)[\w.-]+(?=[\s`;)]|$)/gm));
+  const firstWords = new Set(Array.from(body.matchAll(FIRST_WORD), ([, word]) => word));
   return programs.filter((name) => firstWords.has(name));
 }

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { asText } from '../../model/json.ts';
 import type { SourceFile } from '../../model/plugin.ts';
-import { type Component, componentsOf, isTomlCommand, type PageKind, SKILL_FILE } from '../components.ts';
+import { type Component, componentsOf, filesBelow, isTomlCommand, type PageKind, SKILL_FILE } from '../components.ts';
 import { degraded, emulated, note, unsupported } from '../differences.ts';
 import { type Page, writePage } from '../front-matter.ts';
 import type { Finding, HostFile } from '../types.ts';
@@ -154,8 +154,8 @@ function kindOn(target: Target, component: Component, { fields, body }: Page): P
 
 /** Whether a skill can leave its folder: it has no other files, and nothing in the plugin refers to that folder. */
 function standsAlone(skill: Component, target: Target): boolean {
-  const isNamed = target.plugin.files.some(({ content }) => content.includes(`skills/${skill.name}/`));
-  return !skill.twin && !isNamed && !resourcesOf(skill, target).length;
+  if (skill.twin || resourcesOf(skill, target).length) return false;
+  return !target.plugin.files.some(({ content }) => content.includes(`skills/${skill.name}/`));
 }
 
 /** A page's name in its new folder. One that changes kind and meets another gets its former kind as a suffix. */
@@ -181,8 +181,8 @@ function claimSkillName(wanted: string, folder: string, { skillNames }: Taken): 
 function resourcesOf({ kind, file }: Component, { plugin, host }: Target): SourceFile[] {
   const folder = kind === 'skills' && file.path.slice(0, -SKILL_FILE.length);
   if (!folder) return [];
-  return plugin.files
-    .filter((other) => other.path.startsWith(folder) && other !== file && other.hosts.includes(host))
+  return filesBelow(plugin, folder)
+    .filter((other) => other !== file && other.hosts.includes(host))
     .map((other) => ({ ...other, path: other.path.slice(folder.length) }));
 }
 

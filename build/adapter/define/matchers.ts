@@ -42,7 +42,7 @@ export function mayMatchMcp(matcher?: string): boolean {
 export function toolMatcher(hooks: readonly HookDef[], tools: ToolNames, mcp?: string): string | undefined {
   const exact = new Set<string>();
   const patterns = new Set<string>();
-  for (const { matcher } of hooks) {
+  for (const matcher of new Set(hooks.map((hook) => hook.matcher))) {
     if (matcher === undefined) return undefined;
     for (const native of toolsMatching(matcher, tools)) exact.add(native);
     const list = matcherNames(matcher);
@@ -66,9 +66,10 @@ export function directMatcher(
   routes: Decoding['routes'] = {},
   scope?: MatcherScope,
 ): string | undefined {
-  const written = hooks.map(({ matcher }) => matcher);
+  const distinct = [...new Map(hooks.map((hook) => [`${hook.event} ${hook.matcher ?? ''}`, hook])).values()];
+  const written = distinct.map(({ matcher }) => matcher);
   if (scope?.kind === 'direct' || scope?.kind === 'native') return unionMatcher(written);
-  const others = hooks.flatMap(({ event, matcher }) => {
+  const others = distinct.flatMap(({ event, matcher }) => {
     if (matcher === undefined || !isToolEvent(event)) return [];
     const standIns = Object.entries(routes).flatMap(([tool, { as }]) => (matches(matcher, as) ? tool : []));
     return [...standIns, ...(scope ? ownServerMatchers(matcher, scope) : [])];

@@ -12,7 +12,7 @@ import { ownEntries } from './own-entries.ts';
 import { type BundledPackage, joinNotices, noticeOf } from './packages.ts';
 import { entryPoints } from './plugins.ts';
 
-export { type BundleOptions, loadBundler } from './compile.ts';
+export { type BundleOptions, startBundler } from './compile.ts';
 
 /** A bundle that failed to compile is absent. */
 export interface Bundles {
@@ -60,6 +60,7 @@ export async function bundlePlugin(
     servers: new Map(),
     imports: new Map([...servers.imports, ...handlers.imports]),
   };
+  for (const file of bundles.imports.keys()) if (!/[\\/]handlers:\d+$/.test(file)) options.inputFiles?.add(file);
   for (const [index, key] of [...unique.keys()].entries()) {
     const bundle = handlers.bundles[index];
     if (bundle) bundles.handlers.set(key, { ...bundle, code: banner('handlers') + bundle.code });

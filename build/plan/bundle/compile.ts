@@ -20,6 +20,8 @@ export interface BundleOptions {
   nodePaths?: string[];
   /** Collects the project's npm packages that end up in a bundle. */
   bundled?: BundledPackage[];
+  /** Collects the absolute path of each file that a bundle is made from, assets included. */
+  inputFiles?: Set<string>;
 }
 
 /** One file of bundled code, and what must ship with it. */
@@ -182,8 +184,12 @@ function portable(code: string, inputs: string[]): string {
   return text;
 }
 
-/** esbuild, with its process started. An early call lets that go on beside other work. */
-export function loadBundler(): Promise<typeof Esbuild> {
+/** Lets esbuild's process start beside other work. If it cannot start, the build that needs it says so. */
+export function startBundler(): void {
+  loadBundler().catch(() => {});
+}
+
+function loadBundler(): Promise<typeof Esbuild> {
   loading ??= import('esbuild').then((esbuild) => {
     // It takes no environment for its process but ours.
     const added = Object.entries(GO_SETTINGS).filter(([name]) => !(name in process.env));

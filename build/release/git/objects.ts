@@ -1,8 +1,9 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { error, HookwrightError } from '../../model/diagnostic.ts';
 
 // A push of several commits would otherwise hold every version of a large file.
 const MAX_KEPT_BYTES = 1 << 20;
+const CAT_FILE = ['--no-replace-objects', 'cat-file', '--batch'];
 
 export interface GitObject {
   id: string;
@@ -12,12 +13,14 @@ export interface GitObject {
 export interface Objects {
   /** The object by any name that git takes, with no filter or line-ending rule applied. Undefined if there is none. */
   read(name: string): Promise<GitObject | undefined>;
+  /** The same for a caller that cannot wait. Each call starts git. */
+  readNow(names: string[]): (GitObject | undefined)[];
   close(): void;
 }
 
 /** One git process that answers any number of reads, in order. */
 export function openObjects(cwd: string, env: NodeJS.ProcessEnv): Objects {
-  const child = spawn('git', ['--no-replace-objects', 'cat-file', '--batch'], { cwd, env });
+  const child = spawn('git', CAT_FILE, { cwd, env });
   // By number, and dropped once answered, since a promise holds on to its object.
   const waiting = new Map<number, { resolve(found?: GitObject): void; reject(cause: Error): void }>();
   let [sent, answered] = [0, 0];
@@ -35,8 +38,7 @@ export function openObjects(cwd: string, env: NodeJS.ProcessEnv): Objects {
     stderr += chunk;
   });
   const fail = (why: string) => {
-    const message = `git cannot read the repository: ${why.trim()}.`;
-    failure ??= new HookwrightError([error('no-repository', message, 'Run this inside a git repository.')]);
+    failure ??= unreadable(why);
     for (const each of waiting.values()) each.reject(failure);
   };
   child.on('error', ({ message }) => fail(message)).on('close', () => fail(stderr));
@@ -67,11 +69,24 @@ export function openObjects(cwd: string, env: NodeJS.ProcessEnv): Objects {
       asked.set(name, answer);
       return answer;
     },
+    readNow(names) {
+      const input = names.map((name) => `${name}\n`).join('');
+      const run = spawnSync('git', CAT_FILE, { cwd, env, input, maxBuffer: Number.POSITIVE_INFINITY });
+      if (run.status !== 0) throw unreadable(run.error?.message ?? run.stderr.toString());
+      const objects: (GitObject | undefined)[] = [];
+      batchReader((found) => objects.push(found))(run.stdout);
+      return objects;
+    },
     close() {
       for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
       child.unref();
     },
   };
+}
+
+function unreadable(why: string): HookwrightError {
+  const message = `git cannot read the repository: ${why.trim()}.`;
+  return new HookwrightError([error('no-repository', message, 'Run this inside a git repository.')]);
 }
 
 /** Takes git's output in any chunks. Each answer is a header line, then the object and a newline if there is one. */

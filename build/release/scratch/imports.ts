@@ -5,6 +5,8 @@ import { asObject, asText } from '../../model/json.ts';
 export const CODE = /\.[cm]?[jt]sx?$/;
 const SPECIFIER = /(?:\bfrom|\bimport|\brequire)\s*\(?\s*['"`]([^'"`\n]+)/g;
 const TYPE_IMPORT = /^(import|export) type [^;'"]*['"].*/gm;
+/** A computed import, or code that asks where it is and so may name any file beside it. */
+const OPEN_ENDED = /\b(?:require|import)\s*\((?!\s*["'][^"'\n]*["']\s*[,)])|import\.meta|__dirname|__filename/;
 const HAS_SETTINGS = /"(extends|paths|baseUrl|imports)"\s*:/;
 
 /** A bare specifier that matches `pattern` may be the file `target`. A star in both stands for the same text. */
@@ -13,12 +15,19 @@ export interface Alias {
   target: string;
 }
 
+interface Leads {
+  specifiers: string[];
+  aliases: Alias[];
+  /** The text does not show all that the file leads to. */
+  isOpenEnded?: boolean;
+}
+
 /** What a file may lead the bundler to. Only the text is searched, so it errs towards too much. */
-export function leadsIn(file: string, content: Buffer): { specifiers: string[]; aliases: Alias[] } {
+export function leadsIn(file: string, content: Buffer): Leads {
   const text = CODE.test(file) || file.endsWith('.json') ? content.toString() : '';
   if (CODE.test(file)) {
     const specifiers = Array.from(text.replace(TYPE_IMPORT, '').matchAll(SPECIFIER), ([, name = '']) => name);
-    return { specifiers, aliases: [] };
+    return { specifiers, aliases: [], isOpenEnded: OPEN_ENDED.test(text) };
   }
   const settings = asObject(HAS_SETTINGS.test(text) ? parse(text) : {});
   const { paths, baseUrl } = asObject(settings.compilerOptions);
@@ -37,5 +46,5 @@ export function aliased(specifier: string, { pattern, target }: Alias): string[]
   return matches ? [target.replace('*', () => specifier.slice(start.length, specifier.length - end.length))] : [];
 }
 
-const textsIn = (value: unknown): string[] =>
+export const textsIn = (value: unknown): string[] =>
   typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(textsIn);

@@ -16,6 +16,8 @@ export interface ScratchTree {
   folders: Set<string>;
   /** Writes the entries that are not there yet, and returns those with their content. */
   add(entries: (TreeEntry | undefined)[]): Promise<[TreeEntry, Buffer][]>;
+  /** Makes a folder, and those above it. */
+  addFolder(folder: string): void;
   /** Writes what opening this path would meet: each link on the way, and the file at its end. */
   addPath(file: string): Promise<void>;
 }
@@ -58,7 +60,7 @@ export async function withScratchTree<T>(commit: Commit, use: (tree: ScratchTree
   try {
     // The search for a project, and for ignore rules, ends here.
     fs.writeFileSync(path.join(dir, '.git'), '');
-    return await use({ commit, dir, written, folders, add, addPath });
+    return await use({ commit, dir, written, folders, add, addFolder: makeFolder, addPath });
   } finally {
     isOpen = false;
     fs.rmSync(dir, { recursive: true, force: true });

@@ -6,11 +6,13 @@ import { isInside } from '../../util/paths.ts';
 import { crlfAttribute } from './attributes.ts';
 import { gitignoreRules } from './ignored.ts';
 import { convertedByGit, toCrlf, toLf } from './line-endings.ts';
+import { diskTree, type FileTree } from './tree.ts';
 
 const CRLF = Buffer.from('\r\n');
 
-/** A checkout, with what only the scan needs. */
+/** A checkout, with what is needed only to read the source. */
 export interface SourceCheckout extends Checkout {
+  tree: FileTree;
   /**
    * Adds a folder's tracked files to `tracked`, and returns them. The project's own list lacks those of a submodule, of
    * another repository, and of any folder outside the project. A commit's list is whole, so it has no need of this.
@@ -65,13 +67,18 @@ export async function openCheckout(dir: string): Promise<SourceCheckout> {
     for (const [file, executable] of files) tracked.set(file, executable);
     return [...files.keys()];
   };
-  return { tracked, ignoredAmong, asCloned, addTrackedIn };
+  return { tree: diskTree(), tracked, ignoredAmong, asCloned, addTrackedIn };
 }
 
-/** A commit's files, written below `dir` just as git stores them. `tracked` is relative to `dir`. */
-export function commitCheckout(dir: string, tracked: Map<string, boolean>): Checkout {
+/** A commit's files, which `tree` has below `dir` just as git stores them. `tracked` is relative to `dir`. */
+export function commitCheckout(
+  dir: string,
+  tracked: Map<string, boolean>,
+  tree: FileTree = diskTree(),
+): SourceCheckout {
   const wantsCrlf = crlfAttribute();
   return {
+    tree,
     tracked: byAbsolutePath(dir, tracked),
     ignoredAmong: () => new Set(),
     asCloned: (stored) => withAttributes(stored, wantsCrlf),
@@ -82,8 +89,9 @@ function byAbsolutePath(dir: string, tracked: Map<string, boolean>): Map<string,
   // Git's paths are clean already, and path.join adds up over a large repository.
   const prefix = path.join(dir, path.sep);
   const absolute = new Map<string, boolean>();
+  const isPlain = (file: string) => path.sep === '/' && !file.startsWith('../');
   for (const [file, executable] of tracked)
-    absolute.set(file.startsWith('../') ? path.join(dir, file) : prefix + file.replaceAll('/', path.sep), executable);
+    absolute.set(isPlain(file) ? prefix + file : path.join(dir, file), executable);
   return absolute;
 }
 

@@ -12,13 +12,16 @@ export const exceptionsIn = (globs: string[]): string[] => globs.filter(isExcept
 
 /** A glob that names a folder covers all that is in it. A name with brackets in it also matches as it is written. */
 export function matcherFor(globs: string[]): Matcher {
+  if (!globs.length) return () => false;
   if (globs.includes('.')) return () => true;
   const patterns = globs.filter(isPattern).flatMap((glob) => [glob, `${glob}/**`]);
   const matchesPattern = patterns.length ? picomatch(patterns) : () => false;
   const names = new Set(globs);
-  const isNamed = (file: string): boolean =>
-    names.has(file) || (file.includes('/') && isNamed(file.slice(0, file.lastIndexOf('/'))));
-  return (file) => isNamed(file) || matchesPattern(file);
+  return (file) => {
+    for (let end = file.length; end > 0; end = file.lastIndexOf('/', end - 1))
+      if (names.has(file.slice(0, end))) return true;
+    return matchesPattern(file);
+  };
 }
 
 /** Tells whether one of the globs could match something inside a folder, so that no other folder need be opened. */

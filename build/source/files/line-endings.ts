@@ -1,5 +1,4 @@
-import { createHash } from 'node:crypto';
-import { askGit } from '../../util/git.ts';
+import { askGit, isBlob } from '../../util/git.ts';
 import { relativePath } from '../../util/paths.ts';
 
 // Windows limits a command line to 32,767 characters.
@@ -44,7 +43,7 @@ export function convertedByGit(top: string, contents: Map<string, Buffer>): stri
 
 /** Changes no other byte, so it suits any encoding that holds ASCII. */
 export function toLf(bytes: Buffer): Buffer {
-  if (!bytes.includes('\r\n')) return bytes;
+  if (!bytes.includes(0x0d) || !bytes.includes('\r\n')) return bytes;
   const result = Buffer.allocUnsafe(bytes.length);
   let length = 0;
   for (let at = 0; at < bytes.length; at++)
@@ -61,9 +60,4 @@ function listLineEndings(top: string, files: string[]): Row[] {
   for (let start = 0; start < files.length; start += FILES_PER_CALL)
     rows.push(...(askGit(top, [...command, ...files.slice(start, start + FILES_PER_CALL)])?.split('\0') ?? []));
   return rows.flatMap((row) => (ROW.exec(row)?.groups as Row | undefined) ?? []);
-}
-
-function isBlob(id: string, bytes: Buffer): boolean {
-  const hash = createHash(id.length === 40 ? 'sha1' : 'sha256');
-  return hash.update(`blob ${bytes.length}\0`).update(bytes).digest('hex') === id;
 }

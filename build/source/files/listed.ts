@@ -1,17 +1,18 @@
 // The registry's `files`: only what it lists ships, with what hooks and components need.
-import fs from 'node:fs';
 import path from 'node:path';
 import { OTHER_PART_PATHS } from '../../adapter/convert/other-parts.ts';
 import { hosts } from '../../hosts/index.ts';
 import { warning } from '../../model/diagnostic.ts';
 import { isObject } from '../../model/json.ts';
 import type { Plugin } from '../../model/plugin.ts';
+import { memoize } from '../../util/memoize.ts';
 import { cleanPath, isException, isInside } from '../../util/paths.ts';
 import { reachIn, type Start } from '../lint/reach.ts';
-import { locateFile } from '../registry/action.ts';
+import { locateBase } from '../registry/action.ts';
 import { cleanGlob, exceptionsIn, leadsInto, type Matcher, matcherFor } from './globs.ts';
 import { isLeftOut, isPackage } from './left-out.ts';
 import { type ScanContext, type ScannedFile, scanDefault } from './scan.ts';
+import { findFile, kindAt } from './tree.ts';
 
 /** What a host loads from a plugin although no manifest names it. */
 const COMPONENT_PATHS = ['skills', 'agents', 'commands', 'SKILL.md', '.mcp.json', ...OTHER_PART_PATHS];
@@ -57,8 +58,8 @@ export function scanListed(
   const componentFiles = [...found.keys()].filter(matcherFor(components));
   const used = usedFiles(plugin, componentFiles, sourceReader(plugin, isOffLimits, context));
   const companions = [...[...found.keys()].filter((file) => !isPackage(file)), ...used].flatMap(companionsOf);
-  const isOnDisk = (file: string) => fs.existsSync(path.join(plugin.root, file));
-  const needed = [...new Set([...used, ...companions])].filter((file) => !found.has(file) && isOnDisk(file));
+  const exists = (file: string) => kindAt(context.checkout.tree, plugin.root, file) !== undefined;
+  const needed = [...new Set([...used, ...companions])].filter((file) => !found.has(file) && exists(file));
   if (needed.length) scan(needed, isOffLimits);
 
   const paths = [...found.keys()];
@@ -112,18 +113,17 @@ function usedFiles(plugin: ListingPlugin, componentFiles: string[], read: Reader
 
 /** Reads a file by its path in the plugin, once. Undefined for one that is absent or cannot ship. */
 function sourceReader(plugin: ListingPlugin, isOffLimits: Matcher, context: ScanContext): Reader {
-  const contents = new Map<string, Buffer | undefined>();
-  const read = (file: string) => {
-    const { base, absolute } = locateFile(plugin, file);
-    if (!isInside(base, absolute) || isOffLimits(file) || isLeftOut(file)) return undefined;
-    if (!fs.existsSync(absolute) || !fs.statSync(absolute).isFile()) return undefined;
-    const real = fs.realpathSync.native(absolute);
-    const isIgnored = !context.checkout.tracked.has(real) && context.isIgnored(real, false);
-    return isInside(base, real) && !isIgnored ? fs.readFileSync(real) : undefined;
-  };
-  return (file: string) => {
-    if (!contents.has(file)) contents.set(file, read(file));
-    return contents.get(file);
+  const { tree, tracked } = context.checkout;
+  const read = memoize((file: string) => {
+    const { base, rest } = locateBase(plugin, file);
+    const real = findFile(tree, base, rest);
+    if (!real || !isInside(base, real) || isOffLimits(file) || isLeftOut(file)) return undefined;
+    return tracked.has(real) || !context.isIgnored(real, false) ? tree.read(real) : undefined;
+  });
+  // Nearly all names that code mentions are no file, and those are not worth remembering.
+  return (file) => {
+    const { base, rest } = locateBase(plugin, file);
+    return !rest.startsWith('../') && kindAt(tree, base, rest) ? read(file) : undefined;
   };
 }
 

@@ -1,7 +1,7 @@
-import fs from 'node:fs';
 import { hosts as allHosts } from '../../hosts/index.ts';
 import { error, warning } from '../../model/diagnostic.ts';
 import type { Plugin, SourceFile } from '../../model/plugin.ts';
+import { memoize } from '../../util/memoize.ts';
 import { byPath, isException, isInside, relativePath } from '../../util/paths.ts';
 import { cleanGlob, exceptionsIn, type Matcher, matcherFor } from './globs.ts';
 import { gitignoreRules } from './ignored.ts';
@@ -20,7 +20,9 @@ type Source = ListingPlugin & Pick<Plugin, 'hosts'> & { include?: Globs; exclude
 /** Reads the files that a plugin ships: its own, and its libs' under `lib/<name>/`. */
 export function mirrorFiles(source: Source, context: ScanContext): Pick<Plugin, 'files' | 'included'> {
   const { root, libs, hosts, hooks, exclude } = source;
-  const excluders = hosts.map((host) => excluderFor(globsFor(exclude, host)));
+  // Hosts mostly have the same list, and then each file is matched once.
+  const excluderOf = memoize((list: string) => memoize(excluderFor(JSON.parse(list))));
+  const excluders = hosts.map((host) => excluderOf(JSON.stringify(globsFor(exclude, host))));
   const excludedEverywhere = (file: string) => excluders.every((excluded) => excluded(file));
   const found = new Map<string, ScannedFile & { hosts: readonly string[] }>();
   const add = (file: ScannedFile, forHosts: readonly string[]) => {
@@ -53,27 +55,28 @@ export function mirrorFiles(source: Source, context: ScanContext): Pick<Plugin, 
     included.add(file.absolute);
   }
 
+  const { tree, tracked } = context.checkout;
+  tree.preload?.([...found.values()].map(({ absolute }) => absolute));
   const accepted: (ScannedFile & Pick<SourceFile, 'executable' | 'hosts'>)[] = [];
   for (const { path, absolute, hosts: named } of found.values()) {
     const kept = exclude ? hosts.filter((host, index) => named.includes(host) && !excluders[index]?.(path)) : named;
     if (!kept.length) continue;
     const refuse = (code: string, message: string, fix: string) =>
       context.diagnostics.push(error(code, message, fix, { file: relativePath(context.projectDir, absolute) }));
-    const { size, mode } = fs.statSync(absolute);
+    const stats = tree.stat(absolute);
     if (MANIFEST_PATHS.has(path.toLowerCase())) {
       refuse(
         'source-manifest',
         `A host would read ${path} as a manifest, and could silently run no hooks.`,
         'Remove it, or add it to `exclude`.',
       );
-    } else if (size > MAX_FILE_BYTES) {
+    } else if (stats.size > MAX_FILE_BYTES) {
       refuse('too-large', `The file is over the limit of ${MAX_FILE_BYTES >> 20} MB.`, 'Add it to `exclude`.');
     } else if (/[\p{Cc}\\]/u.test(path)) {
       refuse('bad-value', 'The name holds a control character or a backslash.', 'Rename the file.');
     } else {
       // Windows has no exec bit, but git remembers it.
-      const executable =
-        process.platform === 'win32' ? context.checkout.tracked.get(absolute) === true : (mode & 0o100) !== 0;
+      const executable = process.platform === 'win32' ? tracked.get(absolute) === true : stats.executable;
       accepted.push({ path, absolute, executable, hosts: kept });
     }
   }

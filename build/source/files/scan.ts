@@ -8,6 +8,7 @@ import type { SourceCheckout } from './checkout.ts';
 import { exceptionsIn } from './globs.ts';
 import type { IsIgnored } from './ignored.ts';
 import { isLeftOut, isLikelySecret, isPackage, isPrivate, isPrivateBeyond } from './left-out.ts';
+import { kindOf } from './tree.ts';
 
 // The end of a glob that takes every file, such as `/**` or `/*`.
 const ANY_FILE = /((^|\/)\*+)+$/;
@@ -48,31 +49,31 @@ export function scanDefault(dir: string, skip: (file: string) => boolean, contex
   const candidates: ScanCandidate[] = [];
   // `real` is where the folder is on disk. `above` holds the real folders that lead here, to catch a loop.
   const visit = (real: string, prefix: string, onlyTracked: boolean, above: string[], links: string[]) => {
-    const entries = fs.readdirSync(real, { withFileTypes: true });
-    if (real === dir || entries.some(({ name }) => name === '.git'))
+    const entries = checkout.tree.list(real);
+    if (real === dir || entries.has('.git'))
       for (const folder of foldersOf(checkout.addTrackedIn?.(real) ?? [])) trackedDirs.add(folder);
-    for (const entry of entries) {
-      const absolute = real + path.sep + entry.name;
-      const file = prefix + entry.name;
-      const isDirectory = entry.isDirectory();
-      if (reserved.has(absolute) || isLeftOut(isDirectory ? `${file}/` : file) || skip(file)) continue;
+    for (const [name, kind] of entries) {
+      const file = prefix + name;
+      if (skip(file)) continue;
+      const absolute = real + path.sep + name;
+      const isDirectory = kind === 'folder';
+      if (reserved.has(absolute) || isLeftOut(isDirectory ? `${file}/` : file)) continue;
       if (isDirectory ? roots?.has(absolute) : isPacked(absolute, context)) continue;
       // Git tracks a submodule as if it were a file.
       const isTracked = checkout.tracked.has(absolute) || (isDirectory && trackedDirs.has(absolute));
       const hidden =
-        (isDirectory || !isTracked) &&
-        (onlyTracked || entry.name === 'node_modules' || isIgnored(absolute, isDirectory));
+        (isDirectory || !isTracked) && (onlyTracked || name === 'node_modules' || isIgnored(absolute, isDirectory));
       if (hidden && !isTracked) continue;
 
-      const isLink = entry.isSymbolicLink();
+      const isLink = kind === 'link';
       const route = isLink ? [...links, absolute] : links;
       const faults: Diagnostic[] = [];
       const target = isLink ? followLink(absolute, dir, above, { ...context, diagnostics: faults }) : absolute;
       if (!target) candidates.push({ route, faults });
       if (!target || (isLink && leadsToHidden(target, dir, context))) continue;
-      const kind = isLink ? fs.statSync(target) : entry;
-      if (kind.isDirectory()) visit(target, `${file}/`, hidden, [...above, target], route);
-      else if (kind.isFile() && !isUntrackedSecret(target, checkout))
+      const targetKind = isLink ? kindOf(fs.statSync(target)) : kind;
+      if (targetKind === 'folder') visit(target, `${file}/`, hidden, [...above, target], route);
+      else if (targetKind === 'file' && !isUntrackedSecret(target, checkout))
         candidates.push({ route: [...route, target], found: { path: file, absolute: target } });
     }
   };
@@ -180,6 +181,10 @@ function followLink(
 /** Every folder that holds one of these files, at any depth. */
 export function foldersOf(files: Iterable<string>): Set<string> {
   const folders = new Set<string>();
-  for (const file of files) for (let up = path.dirname(file); !folders.has(up); up = path.dirname(up)) folders.add(up);
+  for (const file of files) {
+    // Most files share their folder with the one before, and this finds that out faster than path.dirname.
+    if (folders.has(file.slice(0, file.lastIndexOf(path.sep)))) continue;
+    for (let up = path.dirname(file); !folders.has(up); up = path.dirname(up)) folders.add(up);
+  }
   return folders;
 }

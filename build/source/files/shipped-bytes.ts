@@ -1,5 +1,4 @@
-import fs from 'node:fs';
-import type { Checkout } from '../../model/plugin.ts';
+import type { SourceCheckout } from './checkout.ts';
 import { toCrlf, toLf } from './line-endings.ts';
 import type { ScannedFile } from './scan.ts';
 
@@ -14,9 +13,8 @@ const KEEPS_BOM = /\.ps[dm]?1$/i;
 const BOM = Buffer.from('\ufeff');
 
 /** What ships for each file. Data keeps its bytes. `scripts` are the paths that hooks run, whatever their names. */
-export function shippedBytes(files: ScannedFile[], scripts: Set<string>, checkout: Checkout): Buffer[] {
-  const onDisk = new Map(files.map(({ absolute }) => [absolute, fs.readFileSync(absolute)]));
-  const bytesOf = ({ absolute }: ScannedFile) => onDisk.get(absolute) as Buffer;
+export function shippedBytes(files: ScannedFile[], scripts: Set<string>, checkout: SourceCheckout): Buffer[] {
+  const bytesOf = ({ absolute }: ScannedFile) => checkout.tree.read(absolute);
   const isScript = (file: ScannedFile) =>
     scripts.has(file.path) || CODE.test(file.path) || READ_BY_HOST.test(file.path) || hasShebang(bytesOf(file));
   const data = new Set(files.filter((file) => !isScript(file)));

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { memoize } from '../../util/memoize.ts';
 import { shebangOf } from '../registry/interpreter.ts';
 
 export type Language = 'js' | 'python' | 'shell' | 'other';
@@ -35,28 +36,27 @@ export function readCode(file: string, content: Buffer): Code | undefined {
     LANGUAGES.find(([, extension]) => extension.test(path.extname(file))) ??
     LANGUAGES.find(([, , program]) => program.test(shebang)) ??
     [];
-  const blank = (comment: string) => comment.replace(/[^\n]+/g, '');
+  const blank = (comment: string) => (comment.includes('\n') ? comment.replace(/[^\n]+/g, '') : '');
   return language && { path: file, language, text: content.toString().replace(COMMENTS[language], blank) };
 }
 
-const searches = new WeakMap<Code, Map<string, RegExpExecArray[]>>();
+const searchesIn = memoize((_: Code) => new Map<string, RegExpExecArray[]>(), new WeakMap());
+const keyOf = memoize((pattern: RegExp) => String(pattern), new WeakMap());
 
 /** The matches of a pattern, or its first if it is not global. Many hooks can reach one file, so they are kept. */
 export function matchesIn(code: Code, pattern: RegExp): RegExpExecArray[] {
-  const known = searches.get(code) ?? new Map<string, RegExpExecArray[]>();
-  searches.set(code, known);
-  const key = String(pattern);
-  if (!known.has(key)) {
+  const known = searchesIn(code);
+  const key = keyOf(pattern);
+  let matches = known.get(key);
+  if (!matches) {
     const found = pattern.global ? [...code.text.matchAll(pattern)] : [pattern.exec(code.text)];
-    known.set(
-      key,
-      found.filter((match) => match !== null),
-    );
+    matches = found.filter((match) => match !== null);
+    known.set(key, matches);
   }
-  return known.get(key) ?? [];
+  return matches;
 }
 
 export const someMatch = (files: Code[], pattern: RegExp): boolean =>
   files.some((code) => matchesIn(code, pattern).length > 0);
 
-export const lineAt = ({ text }: Code, index: number): number => text.slice(0, index).split('\n').length;
+export const lineAt = ({ text }: Code, index: number): number => (text.slice(0, index).match(/\n/g)?.length ?? 0) + 1;

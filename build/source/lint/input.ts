@@ -1,5 +1,6 @@
 import { type Diagnostic, type Position, warning } from '../../model/diagnostic.ts';
 import { type EventName, isToolEvent } from '../../model/events.ts';
+import { memoize } from '../../util/memoize.ts';
 import { type Code, matchesIn, someMatch } from './code.ts';
 
 // Many published hooks read their input from places that no host fills. They get an empty text, and pass every call.
@@ -47,6 +48,7 @@ const PARSED_STDIN =
 
 /** Warns of input that one file reads from a variable or key that no host gives. `all` is all the hook's code. */
 export function lintInput(code: Code, all: Code[], event: EventName, at: (index: number) => Position): Diagnostic[] {
+  if (!wrongVariablesIn(code).length && !wrongKeysIn(code).length) return [];
   const found = new Map<string, Diagnostic>();
   const report = (what: string, key: string, index: number) => {
     const fix = `Read \`${key}\` from the JSON on stdin.`;
@@ -54,14 +56,23 @@ export function lintInput(code: Code, all: Code[], event: EventName, at: (index:
     if (!found.has(what) && !someMatch(all, readsKey(key)))
       found.set(what, warning('no-such-input', `No host gives a hook ${what}, so it is always empty.`, fix, at(index)));
   };
-  for (const { 1: name = '', index } of matchesIn(code, VARIABLE_READ)) {
-    const key = keyMeantBy(name);
-    if (key && !found.has(`the variable ${name}`) && !someMatch(all, providesFor(name)))
+  for (const { name, key, index } of wrongVariablesIn(code)) {
+    if (!found.has(`the variable ${name}`) && !someMatch(all, providesFor(name)))
       report(`the variable ${name}`, key, index);
   }
-  for (const { wrong, key, index } of wrongKeysIn(code, event)) report(`the key ${wrong}`, key, index);
+  for (const { wrong, key, on, index } of wrongKeysIn(code)) if (on(event)) report(`the key ${wrong}`, key, index);
   return [...found.values()];
 }
+
+// Many hooks can reach one file, so this and `wrongKeysIn` search each once.
+const wrongVariablesIn = memoize(
+  (code: Code) =>
+    matchesIn(code, VARIABLE_READ).flatMap(({ 1: name = '', index }) => {
+      const key = keyMeantBy(name);
+      return key ? { name, key, index } : [];
+    }),
+  new WeakMap(),
+);
 
 function keyMeantBy(variable: string): string | undefined {
   const name = variable.replace(/^CLAUDE_(CODE_)?/, '');
@@ -84,22 +95,27 @@ function providesFor(name: string): RegExp {
   return new RegExp(`${assigns}|${reads}|${fallsBack}`);
 }
 
-function wrongKeysIn(code: Code, event: EventName): { wrong: string; key: string; index: number }[] {
-  const holders = [...new Set(matchesIn(code, PARSED_STDIN).map(([, name]) => name))].join('|');
+const wrongKeysIn = memoize((code: Code) => {
+  // Finding what holds the input takes longer than ruling out that a wrong key is there at all.
+  const mayRead = ANY_WRONG_KEY.test(code.text);
+  const holders = mayRead ? [...new Set(matchesIn(code, PARSED_STDIN).map(([, name]) => name))].join('|') : '';
   const jq = code.text.includes('jq') ? [`${jqOnInput(code)}\\.`] : [];
   return [...KEYS, ...JQ_KEYS].flatMap((row) => {
     const [wrong, key, on] = row;
     const starts = [...jq, ...(holders && KEYS.includes(row) ? [`\\b(?:${holders})${ACCESS}`] : [])];
-    const path = wrong.replaceAll('\\.', `(?:["'](?:, *\\{\\})?[\\])])?${ACCESS}`);
-    if (!on(event) || !starts.length) return [];
+    if (!starts.length) return [];
+    const path = accessTo(wrong);
     const [match] = matchesIn(code, new RegExp(`(?:${starts.join('|')})(${path})\\b`, 'm'));
     const name = match?.[1]?.replace(/\W+(?:get\W+)?/g, '.');
-    return match && name ? [{ wrong: name, key, index: match.index + match[0].length }] : [];
+    return match && name ? [{ wrong: name, key, on, index: match.index + match[0].length }] : [];
   });
-}
+}, new WeakMap());
 
 /** `.key`, `?.key`, `["key"]` or `.get("key")`, up to the key. */
 const ACCESS = `(?:\\.get\\(["']|\\??\\.|\\[["'])`;
+/** Turns a regex for a dotted key into one for each way that code can step from one name to the next. */
+const accessTo = (key: string) => key.replaceAll('\\.', `(?:["'](?:, *\\{\\})?[\\])])?${ACCESS}`);
+const ANY_WRONG_KEY = new RegExp(`[."'](?:${KEYS.map(([wrong]) => accessTo(wrong)).join('|')})\\b`);
 
 /** A regex for jq, up to its filter, where it reads the hook's stdin or a variable that holds it. */
 function jqOnInput(code: Code): string {

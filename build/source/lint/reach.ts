@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { HookDef, Plugin } from '../../model/plugin.ts';
+import { memoize } from '../../util/memoize.ts';
 import { type Code, readCode } from './code.ts';
 import { type Import, importsOf } from './imports.ts';
 
@@ -15,25 +16,44 @@ export type ShippedReach = Reach & { hostsOf(file: string): readonly string[] };
 export type Start = { file: string; args?: string[] } | { line: string };
 
 // A name after a slash or a quote: "$DIR/lib/util.sh", join(root, 'rules.json').
-const MENTION = /[/"']([\w.@-]+(?:\/[\w.@-]+)*)/g;
+const MENTION = /[/"'][\w.@-]+(?:\/[\w.@-]+)*/g;
+const CLEAN_NAME = /^[\w@-][\w.@-]*(?:\/[\w@-][\w.@-]*)*$/;
+
+/** A file's code, and the names in it that may be files. */
+interface Parsed {
+  code: Reach['code'][number];
+  mentions: string[];
+}
+
+// A build follows the same files when it picks what ships, when it lints, and for each server.
+const parsedAs = memoize((content: Buffer) => memoize((file: string) => parse(readCode(file, content))), new WeakMap());
 
 /** Follows imports, and file names in the text, through a plugin. Only what is reached is read, and only once. */
 export function reachIn(read: (file: string) => Buffer | undefined): (starts: Start[]) => Reach {
   type Node = { code?: Reach['code'][number]; next: string[] };
-  const nodes = new Map<string, Node>();
   const exists = (file: string) => read(file) !== undefined;
-  const named = (names: string[], dir: string) =>
-    names.flatMap((name) => [path.posix.join(dir, name), path.posix.normalize(name)].find(exists) ?? []);
-  const nodeOf = (code: Code | undefined): Node => {
-    if (!code) return { next: [] };
-    const imports = importsOf(code);
-    const mentions = new Set([...code.text.matchAll(MENTION)].map((match) => match[1] as string));
-    const loaded = imports.flatMap(({ candidates }) => candidates.find(exists) ?? []);
-    return {
-      code: { ...code, imports },
-      next: [...loaded, ...named([...mentions], path.posix.dirname(code.path ?? ''))],
-    };
+  const named = (names: string[], dir: string) => {
+    const files: string[] = [];
+    for (const name of names) {
+      // Nearly all names are clean, and there are many thousands.
+      const isClean = CLEAN_NAME.test(name);
+      const fromRoot = isClean ? name : path.posix.normalize(name);
+      const beside = isClean && dir !== '.' ? `${dir}/${name}` : path.posix.join(dir, name);
+      if (exists(beside)) files.push(beside);
+      else if (exists(fromRoot)) files.push(fromRoot);
+    }
+    return files;
   };
+  const nodeOf = (parsed: Parsed | undefined): Node => {
+    if (!parsed) return { next: [] };
+    const { code, mentions } = parsed;
+    const loaded = code.imports.flatMap(({ candidates }) => candidates.find(exists) ?? []);
+    return { code, next: [...loaded, ...named(mentions, path.posix.dirname(code.path ?? ''))] };
+  };
+  const nodeAt = memoize((file: string) => {
+    const content = file.includes('node_modules/') ? undefined : read(file);
+    return nodeOf(content && parsedAs(content)(file));
+  });
 
   return (starts) => {
     const reach: Reach = { code: [], files: new Set() };
@@ -43,7 +63,7 @@ export function reachIn(read: (file: string) => Buffer | undefined): (starts: St
     };
     for (const start of starts) {
       if ('line' in start) {
-        visit(nodeOf({ language: 'shell', text: start.line }));
+        visit(nodeOf(parse({ language: 'shell', text: start.line })));
         // A runner is given the script by a bare path, as in `node -e '…' hooks/recap.js`.
         const paths = start.line.split(/\s+/).filter((word) => /^[\w.@/-]+\.\w+$/.test(word));
         visit({ next: named(paths, '.') });
@@ -53,13 +73,16 @@ export function reachIn(read: (file: string) => Buffer | undefined): (starts: St
         visit({ next: [start.file, ...named(args, path.posix.dirname(start.file))] });
       }
     }
-    for (const file of reach.files) {
-      const content = nodes.has(file) || file.includes('node_modules/') ? undefined : read(file);
-      if (content) nodes.set(file, nodeOf(readCode(file, content)));
-      visit(nodes.get(file) ?? { next: [] });
-    }
+    for (const file of reach.files) visit(nodeAt(file));
     return reach;
   };
+}
+
+function parse(code: Code | undefined): Parsed | undefined {
+  if (!code) return undefined;
+  const mentions = new Set<string>();
+  for (const mention of code.text.match(MENTION) ?? []) mentions.add(mention.slice(1));
+  return { code: { ...code, imports: importsOf(code) }, mentions: [...mentions] };
 }
 
 /** What each hook reaches among the files that ship. By default only scripts and commands, which are not bundled. */

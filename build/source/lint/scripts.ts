@@ -1,9 +1,11 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { type Diagnostic, type Position, warning } from '../../model/diagnostic.ts';
 import type { HookDef, Plugin } from '../../model/plugin.ts';
+import { memoize } from '../../util/memoize.ts';
 import { relativePath } from '../../util/paths.ts';
-import { locateFile } from '../registry/action.ts';
+import { type FileTree, findFile } from '../files/tree.ts';
+import type { LoadedProject } from '../load.ts';
+import { locateBase, locateFile } from '../registry/action.ts';
 import { type Code, lineAt, matchesIn, someMatch } from './code.ts';
 import type { Import } from './imports.ts';
 import { lintInput } from './input.ts';
@@ -27,7 +29,7 @@ interface Program {
 }
 
 /** What would break a script or command on a user's machine, though it works on the author's. */
-export function lintProgram(hook: HookDef, reach: ShippedReach, plugin: Plugin, projectDir: string): Diagnostic[] {
+export function lintProgram(hook: HookDef, reach: ShippedReach, plugin: Plugin, project: LoadedProject): Diagnostic[] {
   const texts = [...reach.code];
   if (hook.action.kind === 'script') texts.push({ language: 'other', text: hook.action.args.join(' '), imports: [] });
   const program = {
@@ -35,20 +37,23 @@ export function lintProgram(hook: HookDef, reach: ShippedReach, plugin: Plugin, 
     hosts: plugin.hosts.filter((host) => hook.skip[host] === undefined),
     bundling: 'Make the hook a `handler`',
   };
+  const isProvided = memoize((name: string) => isProvidedFor(name, reach));
   return texts.flatMap((code) => {
     const at = (index: number): Position =>
       code.path
-        ? positionIn(code, index, plugin, projectDir)
+        ? positionIn(code, index, plugin, project)
         : hook.at(hook.action.kind === 'script' ? 'args' : 'command');
-    const found = code.imports.flatMap((each) => missingImport(each, code, program, reach, plugin, at) ?? []);
+    const found = code.imports.flatMap(
+      (each) => missingImport(each, code, program, reach, { plugin, tree: project.tree }, at) ?? [],
+    );
     found.push(...lintInput(code, texts, hook.event, at));
-    for (const { 0: home, 1: user = '', index } of firstOfEach(code, HOME_PATH)) {
+    for (const { 0: home, 1: user = '', index } of homePathsIn(code)) {
       if (NOBODY.test(user)) continue;
       const fix = 'Start from HOME, CLAUDE_PLUGIN_ROOT or CLAUDE_PROJECT_DIR.';
       found.push(warning('home-path', `${home} exists on one machine only.`, fix, at(index)));
     }
-    for (const { 1: name = '', index } of firstOfEach(code, VARIABLE)) {
-      if (name === 'CLAUDE_PLUGIN_ROOT' || isProvidedFor(name, reach)) continue;
+    for (const { 1: name = '', index } of variablesIn(code)) {
+      if (name === 'CLAUDE_PLUGIN_ROOT' || isProvided(name)) continue;
       const fix = `Use ${name.includes('PROJECT') ? 'CLAUDE_PROJECT_DIR' : 'CLAUDE_PLUGIN_ROOT'}, which every host gets.`;
       found.push(warning('unset-variable', `A hook cannot count on ${name} being set.`, fix, at(index)));
     }
@@ -57,17 +62,31 @@ export function lintProgram(hook: HookDef, reach: ShippedReach, plugin: Plugin, 
 }
 
 /** What the files that a program reaches load, and users will not have. */
-export function lintImports(program: Program, reach: ShippedReach, plugin: Plugin, projectDir: string): Diagnostic[] {
+export function lintImports(
+  program: Program,
+  reach: ShippedReach,
+  plugin: Plugin,
+  project: LoadedProject,
+): Diagnostic[] {
   return reach.code.flatMap((code) => {
-    const at = (index: number) => positionIn(code, index, plugin, projectDir);
-    return code.imports.flatMap((each) => missingImport(each, code, program, reach, plugin, at) ?? []);
+    const at = (index: number) => positionIn(code, index, plugin, project);
+    return code.imports.flatMap(
+      (each) => missingImport(each, code, program, reach, { plugin, tree: project.tree }, at) ?? [],
+    );
   });
 }
 
-const positionIn = (code: Code, index: number, plugin: Plugin, projectDir: string): Position => ({
-  file: relativePath(projectDir, locateFile(plugin, code.path ?? '').absolute),
+const positionIn = (code: Code, index: number, plugin: Plugin, project: LoadedProject): Position => ({
+  file: relativePath(project.dir, locateFile(plugin, code.path ?? '').absolute),
   line: lineAt(code, index),
 });
+
+// Many hooks can reach one file, so each is searched once. Most have no such text, which is quicker to rule out.
+const homePathsIn = memoize(
+  (code: Code) => (/Users|home\//.test(code.text) ? firstOfEach(code, HOME_PATH) : []),
+  new WeakMap(),
+);
+const variablesIn = memoize((code: Code) => firstOfEach(code, VARIABLE), new WeakMap());
 
 /** One warning for a value is enough, however often a file repeats it. */
 function firstOfEach(code: Code, pattern: RegExp): RegExpExecArray[] {
@@ -77,29 +96,36 @@ function firstOfEach(code: Code, pattern: RegExp): RegExpExecArray[] {
 
 /** The code sets the variable itself, tests it, or has a fallback. */
 function isProvidedFor(name: string, { code }: Reach): boolean {
-  const uses = new RegExp(
-    `\\b${name}(["']\\])? *=|\\{${name}:?[-=+?]|-[nzd] +"?\\$\\{?${name}\\b|\\b${name} *(\\|\\||\\?|&&)|(\\|\\||\\?\\?|if *\\(!?) *process\\.env\\.${name}\\b|["']${name}["'](\\)| in\\b)`,
-  );
-  return someMatch(code, uses);
+  // Few files name the variable at all, and that is far quicker to search for.
+  const named = new RegExp(name);
+  const naming = code.filter((each) => matchesIn(each, named).length);
+  return someMatch(naming, providesPattern(name));
 }
+
+const providesPattern = memoize(
+  (name: string) =>
+    new RegExp(
+      `\\b${name}(["']\\])? *=|\\{${name}:?[-=+?]|-[nzd] +"?\\$\\{?${name}\\b|\\b${name} *(\\|\\||\\?|&&)|(\\|\\||\\?\\?|if *\\(!?) *process\\.env\\.${name}\\b|["']${name}["'](\\)| in\\b)`,
+    ),
+);
 
 function missingImport(
   { written, index, candidates, package: name, required }: Import,
   code: Code,
   program: Program,
   reach: ShippedReach,
-  plugin: Plugin,
+  { plugin, tree }: { plugin: Plugin; tree: FileTree },
   at: (index: number) => Position,
 ): Diagnostic | undefined {
   const warn = (message: string, fix: string) => warning('unshipped-import', message, fix, at(index));
   const loaded = candidates.find((file) => reach.files.has(file));
   if (loaded) {
     const hosts = required ? reach.hostsOf(loaded) : plugin.hosts;
-    const without = program.hosts.filter((host) => !hosts.includes(host));
+    const without = hosts === plugin.hosts ? [] : program.hosts.filter((host) => !hosts.includes(host));
     if (!without.length) return undefined;
     return warn(`"${written}" does not ship to ${without.join(', ')}.`, 'Correct `include` or `exclude`.');
   }
-  const onDisk = candidates.find((file) => isFile(locateFile(plugin, file).absolute));
+  const onDisk = candidates.find((file) => isInSource(file, plugin, tree));
   if (onDisk?.startsWith('../'))
     return warn(`"${written}" is outside the plugin.`, 'Move it in, or share its folder through `libs`.');
   if (onDisk && (required || !name))
@@ -117,7 +143,10 @@ function missingImport(
   return warn(`The package "${name}" does not ship, and users may not have it.`, fix);
 }
 
-const isFile = (file: string) => fs.existsSync(file) && fs.statSync(file).isFile();
+function isInSource(file: string, plugin: Plugin, tree: FileTree): boolean {
+  const { base, rest } = locateBase(plugin, file);
+  return findFile(tree, base, rest) !== undefined;
+}
 
 /** These install what a script needs, or the script brings an environment of its own. */
 function fetchesPackages({ runner }: Program, { code }: Reach): boolean {

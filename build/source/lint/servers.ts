@@ -3,6 +3,7 @@ import { type Diagnostic, warning } from '../../model/diagnostic.ts';
 import { asObject } from '../../model/json.ts';
 import type { Plugin } from '../../model/plugin.ts';
 import { cleanPath, relativePath } from '../../util/paths.ts';
+import type { LoadedProject } from '../load.ts';
 import { shippedReachIn } from './reach.ts';
 import { lintImports } from './scripts.ts';
 
@@ -10,9 +11,9 @@ const IN_PLUGIN = /^\$\{CLAUDE_PLUGIN_ROOT\}\/(.+)/;
 const PROGRAM = /\.([cm]?[jt]s|py|sh)$/;
 
 /** What would keep a server of `.mcp.json` from starting on a user's machine. Those of the registry are bundled. */
-export function lintServers(plugin: Plugin, projectDir: string): Diagnostic[] {
+export function lintServers(plugin: Plugin, project: LoadedProject): Diagnostic[] {
   const config = plugin.files.find((file) => file.path === '.mcp.json');
-  const at = () => (config ? { file: relativePath(projectDir, config.source) } : plugin.at('manifest'));
+  const at = () => (config ? { file: relativePath(project.dir, config.source) } : plugin.at('manifest'));
   try {
     if (config) JSON.parse(config.content.toString());
   } catch (cause) {
@@ -42,7 +43,7 @@ export function lintServers(plugin: Plugin, projectDir: string): Diagnostic[] {
           at(),
         ),
       ),
-      ...lintImports(program, reach, plugin, projectDir),
+      ...lintImports(program, reach, plugin, project),
     ];
   });
 }

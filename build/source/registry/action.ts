@@ -1,10 +1,10 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { type Diagnostic, error, HookwrightError } from '../../model/diagnostic.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import type { Action, Locate } from '../../model/plugin.ts';
 import { cleanPath, isInside, relativePath } from '../../util/paths.ts';
 import { scriptBytes } from '../files/shipped-bytes.ts';
+import { type FileTree, findFile } from '../files/tree.ts';
 import { readText } from '../text.ts';
 import type { Fields } from './fields.ts';
 import { interpretersFor } from './interpreter.ts';
@@ -18,16 +18,22 @@ export interface ActionSource {
   /** Real paths. */
   root: string;
   libs: Record<string, string>;
+  tree: FileTree;
 }
 
-/** Where a path in the plugin is on disk: `lib/<name>/` leads into that shared lib. */
-export function locateFile(
-  { root, libs }: Pick<ActionSource, 'root' | 'libs'>,
-  file: string,
-): { base: string; absolute: string } {
-  const [, name = '', rest = ''] = /^lib\/([^/]+)\/?(.*)$/.exec(file) ?? [];
+type PluginFolders = Pick<ActionSource, 'root' | 'libs'>;
+
+/** Where a path in the plugin is on disk. */
+export function locateFile(folders: PluginFolders, file: string): { base: string; absolute: string } {
+  const { base, rest } = locateBase(folders, file);
+  return { base, absolute: path.resolve(base, rest) };
+}
+
+/** The folder that a path in the plugin starts from, and the rest of it: `lib/<name>/` leads into that shared lib. */
+export function locateBase({ root, libs }: PluginFolders, file: string): { base: string; rest: string } {
+  const [, name = '', rest = ''] = (file.startsWith('lib/') && /^lib\/([^/]+)\/*(.*)$/.exec(file)) || [];
   const lib = Object.hasOwn(libs, name) ? libs[name] : undefined;
-  return lib ? { base: lib, absolute: path.join(lib, rest) } : { base: root, absolute: path.resolve(root, file) };
+  return lib ? { base: lib, rest } : { base: root, rest: file };
 }
 
 /** What the hook does. Undefined, with a diagnostic, if that cannot be told. */
@@ -62,7 +68,8 @@ export function readAction(
   if (kind === 'context' || kind === 'deny' || kind === 'ask') return { kind, text: value.trimEnd() };
 
   const file = cleanPath(value);
-  const { base, absolute } = locateFile(source, file);
+  const { base, rest } = locateBase(source, file);
+  const absolute = path.resolve(base, rest);
   const outside = () =>
     refuse(
       'outside-plugin',
@@ -71,10 +78,11 @@ export function readAction(
       kind,
     );
   if (path.win32.isAbsolute(file) || file.startsWith('../')) return outside();
-  if (!fs.existsSync(absolute) || !fs.statSync(absolute).isFile()) {
+  // The second way finds a name that differs by case, on a system that ignores it.
+  const real = findFile(source.tree, base, rest) ?? source.tree.realFile(absolute);
+  if (!real) {
     return refuse('missing-file', `There is no file "${value}".`, missingFileFix(file, absolute, source), kind);
   }
-  const real = fs.realpathSync.native(absolute);
   if (!isInside(base, real)) return outside();
   if (real !== absolute && real.toLowerCase() === absolute.toLowerCase()) {
     return refuse(
@@ -95,7 +103,7 @@ export function readAction(
     );
   }
   if (kind === 'script') {
-    const interpreters = interpretersFor(file, scriptBytes(file, fs.readFileSync(absolute)), fields.interpreter);
+    const interpreters = interpretersFor(file, scriptBytes(file, source.tree.read(real)), fields.interpreter);
     if (interpreters.length) return { kind, file, args: [], interpreters };
     return refuse(
       'no-interpreter',
@@ -116,9 +124,9 @@ export function readAction(
 }
 
 /** Newcomers give the path from the project's root, or leave out the extension as they would in an import. */
-function missingFileFix(file: string, absolute: string, { projectDir, root }: ActionSource): string {
+function missingFileFix(file: string, absolute: string, { projectDir, root, tree }: ActionSource): string {
   const guesses = [path.resolve(projectDir, file), ...['.ts', '.js'].map((extension) => absolute + extension)];
-  const meant = guesses.find((guess) => isInside(root, guess) && fs.existsSync(guess) && fs.statSync(guess).isFile());
+  const meant = guesses.find((guess) => isInside(root, guess) && tree.realFile(guess));
   return meant
     ? `Did you mean ${relativePath(root, meant)}? A path starts at the plugin's folder, and has its extension.`
     : `Create ${relativePath(projectDir, absolute)}, or correct the path.`;
