@@ -51,6 +51,26 @@ export function undeclaredOptions(text: string, plugin: Plugin): Finding[] {
     .map(([placeholder]) => degraded(`\`${placeholder}\` names no option; declare it under \`options\``));
 }
 
+/** An option that only `userConfig` declares is in no config.json, so nothing is lost. */
+export function onlyFromPrompt(option: string, { plugin, title }: Target): Finding[] {
+  const why = `it gets option \`${option}\` only from ${title}'s own prompt, not from config.json`;
+  return option in plugin.options ? [note(why)] : [];
+}
+
+/** The options in a text whose value is not fixed at build time. */
+export function optionsIn(text: string, { plugin }: Target): [string, OptionDef][] {
+  const found = new Map<string, OptionDef>();
+  replaceOptions(text, plugin, (name, option) => {
+    if (!isFixed(option)) found.set(name, option);
+    return '';
+  });
+  return [...found];
+}
+
+/** For a text or server that only the host fills in, since no host reads the repository's file. */
+export const withoutRepositoryValue = (name: string, { project }: OptionDef): Finding[] =>
+  project ? [degraded(`it does not get a repository's value of option \`${name}\``)] : [];
+
 export function assessOptions(target: Target): Assessment[] {
   return Object.entries(allOptions(target.plugin)).map(([name, option]) => ({
     kind: 'options',

@@ -3,12 +3,22 @@ import type { JsonObject } from '../../model/hook.ts';
 import { asObject, asText, someString } from '../../model/json.ts';
 import { type OptionDef, optionVariable } from '../../model/options.ts';
 import { type ServerCommand, VARIABLE } from '../../model/server-table.ts';
-import { MCP_FILE, mapTexts, mcpServersOf, namedPaths, replacePlaceholders } from '../components.ts';
+import { MCP_FILE, mapTexts, mcpServersOf, namedPaths, referenceFields, replacePlaceholders } from '../components.ts';
 import { degraded, emulated, unsupported } from '../differences.ts';
 import { jsonFile } from '../manifest.ts';
 import type { Finding, HostFile } from '../types.ts';
 import type { ServerForm, Target } from './conversion.ts';
-import { defaultText, isFixed, replaceOptions, undeclaredOptions, withDirectOptions } from './options.ts';
+import {
+  defaultText,
+  isFixed,
+  onlyFromPrompt,
+  optionsIn,
+  replaceOptions,
+  undeclaredOptions,
+  userConfigKey,
+  withDirectOptions,
+  withoutRepositoryValue,
+} from './options.ts';
 import { launcherFile, throughLauncher } from './server-launcher.ts';
 
 interface Outcome {
@@ -21,6 +31,7 @@ interface Outcome {
 
 const COMMON_KEYS = ['type', 'command', 'args', 'env', 'cwd', 'url', 'headers', 'description'];
 const FOLDER_PLACEHOLDERS = ['${CLAUDE_PLUGIN_DATA}', '${CLAUDE_PROJECT_DIR}'];
+const LAUNCHED = emulated('a launcher in Node fills in its settings, and starts it');
 
 /** `files`, with a `.mcp.json` for the host, and the launcher if a server needs it. */
 export function withServers(files: HostFile[], target: Target): HostFile[] {
@@ -61,10 +72,15 @@ function convertServer(name: string, given: JsonObject, target: Target): Outcome
   if (!given.command && !given.url) return { findings: [unsupported('it has neither a `command` nor a `url`')] };
   // Claude passes over a server that has an address and no type.
   const typed = given.url && !given.type ? { type: 'http', ...given } : given;
-  const options = optionsIn(given, target);
-  const fromProject = options.filter(([, option]) => option.project).map(([each]) => `\`${each}\``);
-  const noProject = fromProject.map((each) => degraded(`it does not get a repository's value of option ${each}`));
-  if (direct) return { settings: mapTexts(typed, (text) => withDirectOptions(text, plugin)), findings: noProject };
+  const options = optionsIn(JSON.stringify(given), target);
+  const noProject = options.flatMap(([each, option]) => withoutRepositoryValue(each, option));
+  // Claude reads the servers of its manifest from there, as they were written.
+  const isOursToStart = Boolean(given.command) && !referenceFields(plugin).mcpServers;
+  if (direct && isOursToStart && noProject.length) return withRepositoryOptions(name, typed, options, target);
+  if (direct) {
+    const settings = mapTexts(typed, (text) => withDirectOptions(text, plugin));
+    return { settings, findings: [...noProject, ...options.flatMap(([each]) => onlyFromPrompt(each, target))] };
+  }
   if (!components.mcp) return { findings: [unsupported(`${title} loads no MCP servers from a plugin`)] };
   const type = asText(typed.type) ?? 'stdio';
   if (form.lacksTransports?.includes(type)) return { findings: [unsupported(`${title} has no \`${type}\` transport`)] };
@@ -75,12 +91,27 @@ function convertServer(name: string, given: JsonObject, target: Target): Outcome
   const withVariables = withOptionVariables(typed, target, !needsLauncher);
   const plain = { settings: withVariables, launched: undefined };
   const { settings, launched } = needsLauncher ? throughLauncher(name, withVariables) : plain;
-  if (launched) findings.push(emulated('a launcher in Node fills in its settings, and starts it'));
+  if (launched) findings.push(LAUNCHED);
   else findings.push(...noProject, ...options.flatMap(([each]) => withoutLauncher(each, target)));
 
   const own = replacePlaceholders(settings, form.placeholders ?? {});
   const written = form.write?.(own, target) ?? { settings: own };
   return { settings: written.settings, launched, findings: [...findings, ...(written.findings ?? [])] };
+}
+
+/** Claude would fill in only what its user gave at its prompt. The launcher gets that, and reads the repository's file too. */
+function withRepositoryOptions(
+  name: string,
+  given: JsonObject,
+  options: [string, OptionDef][],
+  target: Target,
+): Outcome {
+  const { settings, launched } = throughLauncher(name, withOptionVariables(given, target, false));
+  const fromPrompt = options
+    .filter(([, option]) => !option.locked)
+    .map(([each]) => [optionVariable(each), `\${user_config.${userConfigKey(each)}}`]);
+  const env = { ...asObject(settings.env), ...Object.fromEntries(fromPrompt) };
+  return { settings: { ...settings, env }, launched, findings: [LAUNCHED] };
 }
 
 function lostParts(given: JsonObject, { keys = [], placeholders = {} }: ServerForm): Finding[] {
@@ -92,16 +123,6 @@ function lostParts(given: JsonObject, { keys = [], placeholders = {} }: ServerFo
     ...lostKeys.map((key) => degraded(`its \`${key}\` is not known to be heeded`)),
     ...unfilled.map((placeholder) => degraded(`\`${placeholder}\` is not filled in`)),
   ];
-}
-
-/** The options in a server's settings whose value is not fixed at build time. */
-function optionsIn(settings: JsonObject, { plugin }: Target): [string, OptionDef][] {
-  const found = new Map<string, OptionDef>();
-  replaceOptions(JSON.stringify(settings), plugin, (name, option) => {
-    if (!isFixed(option)) found.set(name, option);
-    return '';
-  });
-  return [...found];
 }
 
 /** Whether it uses a variable that has no default, other than to pass it on under its own name. */
@@ -123,7 +144,7 @@ function withOptionVariables(settings: JsonObject, { plugin }: Target, withDefau
 }
 
 /** A remote server has no program in front of which a launcher could stand. */
-function withoutLauncher(option: string, { optionsBeside }: Target): Finding[] {
+function withoutLauncher(option: string, target: Target): Finding[] {
   const why = `it gets option \`${option}\` only from the variable ${optionVariable(option)}, not from config.json`;
-  return optionsBeside ? [] : [degraded(why)];
+  return target.optionsBeside ? onlyFromPrompt(option, target) : [degraded(why)];
 }
