@@ -22,6 +22,8 @@ interface Target {
 }
 
 const MAX_NAMES = 50_000;
+/** Their files are not the user's own, and often have names that rules protect, such as `cacert.pem`. */
+const TOOL_FOLDERS = ['node_modules', '.venv', 'venv', '.git'];
 const MANY_LOOK_UPS = 1000;
 /** Linux's limits. The system refuses a longer path, or a longer chain of links. */
 const MAX_PATH_LENGTH = 4096;
@@ -117,19 +119,16 @@ export function matchGlob(disk: Disk, cwd: string, written: string): string[] {
   return matches;
 }
 
-/**
- * Each path below a folder, nearest first. It enters no link, as deleting one leaves its target alone, and neither
- * `node_modules` nor `.git`, whose files are not the user's own.
- */
+/** Each path below a folder, nearest first. It enters no link, as deleting one leaves its target alone. */
 export function* pathsBelow(disk: Disk, top: string): Generator<string> {
   const folders = [top];
   // The loop also reaches the folders that it adds.
   for (const folder of folders) {
-    if (!isRealFolder(folder)) continue;
+    if (TOOL_FOLDERS.includes(path.basename(folder)) || !isRealFolder(folder)) continue;
     for (const name of namesIn(disk, folder)) {
       const file = path.join(folder, name);
       yield file;
-      if (name !== 'node_modules' && name !== '.git') folders.push(file);
+      folders.push(file);
     }
   }
 }

@@ -9,7 +9,7 @@ import { buildPlugin, makeProject } from '../support/project.ts';
 test.each([
   ['Write(db/migrations/**)', ['rm -rf db', 'mv db old', 'git rm -r db', 'rm -rf *'], ['rm -rf app', 'cp -r db copy']],
   ['Write(.env)', ['rm -r app', 'cd db && rm -rf ..'], ['rm -rf db', "find . -name '*.pyc' -delete", 'git clean -f .']],
-  ['Write(*.pem)', [], ['rm -rf vendor']],
+  ['Write(*.pem)', [], ['rm -rf vendor', 'rm -rf vendor/node_modules']],
 ])('%s matches the removal of a folder that holds such a file', (text, matching, others) => {
   const project = makeProject({ 'db/migrations/1.sql': '', 'app/api/.env': '', 'vendor/node_modules/a/test.pem': '' });
   fs.symlinkSync(project.path('app'), project.path('db/link'), 'junction');
