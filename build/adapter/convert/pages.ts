@@ -7,7 +7,7 @@ import { degraded, emulated, note, unsupported } from '../differences.ts';
 import { type Page, writePage } from '../front-matter.ts';
 import type { Finding, HostFile } from '../types.ts';
 import type { CommandForm, HostPage, PageForm, Target } from './conversion.ts';
-import { undeclaredOptions, withDirectOptions } from './options.ts';
+import { onlyFromPrompt, optionsIn, undeclaredOptions, withDirectOptions, withoutRepositoryValue } from './options.ts';
 import { fieldsFor, keyFindings, MANUAL, withPlainValues } from './page-fields.ts';
 import { pageOf } from './page-source.ts';
 import { convertText, INLINE_SHELL, needsFolder } from './page-text.ts';
@@ -88,8 +88,16 @@ function convertPage(component: Component, target: Target, taken: Taken): Outcom
 }
 
 /** For a host that loads Claude's own layout. A page outside the usual folders ships with the plugin's other files. */
-function asWritten({ kind, name, file }: Component, page: Page, { plugin }: Target): Outcome {
-  const findings = [...keyFindings(kind, page.fields), ...undeclaredOptions(page.body, plugin)];
+function asWritten({ kind, name, file }: Component, page: Page, target: Target): Outcome {
+  const { plugin } = target;
+  const findings = [
+    ...keyFindings(kind, page.fields),
+    ...undeclaredOptions(page.body, plugin),
+    ...optionsIn(page.body, target).flatMap(([each, option]) => [
+      ...withoutRepositoryValue(each, option),
+      ...onlyFromPrompt(each, target),
+    ]),
+  ];
   const body = withDirectOptions(page.body, plugin);
   if (isTomlCommand(file.path))
     return { files: [{ path: pathOf(kind, name), content: writePage({ ...page, body }) }], findings };
