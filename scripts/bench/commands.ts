@@ -1,32 +1,76 @@
 import path from 'node:path';
 import fs from 'fs-extra';
+import { HOST_NAMES } from '../../build/hosts/index.ts';
 import { packageRoot } from '../../build/util/package-root.ts';
 import { hookCall } from './calls.ts';
 import { guardPlugin, hookwright, makeProject, REFUSED_COMMAND, run, times, writeFiles } from './fixtures.ts';
+import { largePlugin } from './large-plugin.ts';
 import type { Row, Suite } from './measure.ts';
 
 export const commands: Suite = {
   name: 'commands',
   rounds: 15,
-  rows: (scratch) => [prePush(path.join(scratch, 'clone')), cases(path.join(scratch, 'cases')), ...recall(scratch)],
+  rows: (scratch) => [
+    ownPrePush(path.join(scratch, 'clone')),
+    ...imported(scratch),
+    cases(path.join(scratch, 'cases')),
+    ...recall(scratch),
+  ],
 };
 
 /** The installed git hook, on a clone of this repository's last commit. */
-function prePush(dir: string): Row {
+function ownPrePush(dir: string): Row {
   run(['git', 'clone', '--quiet', packageRoot, dir], packageRoot);
   fs.symlinkSync(path.join(packageRoot, 'node_modules'), path.join(dir, 'node_modules'));
   run(['npm', 'run', 'install-hook'], dir);
+  return prePush('pre-push hook of this repository', dir, 10);
+}
+
+function prePush(name: string, dir: string, ratio: number): Row {
   // In a clone that is a moment old, git trusts no file's date. A repository that is being pushed is past that.
   run(['git', 'update-index', '--really-refresh'], dir);
   const commit = run(['git', 'rev-parse', 'HEAD'], dir).trim();
   return {
-    name: 'pre-push hook of this repository',
+    name,
     command: [path.join(dir, '.git/hooks/pre-push')],
     cwd: dir,
     input: `refs/heads/main ${commit} refs/heads/main ${'0'.repeat(40)}\n`,
-    isRight: ({ status, stdout }) => status === 0 && stdout.includes('up to date'),
-    target: { ratio: 10 },
+    isRight: isUpToDate,
+    target: { ratio },
   };
+}
+
+const isUpToDate: Row['isRight'] = ({ status, stdout }) => status === 0 && stdout.includes('up to date');
+
+/** A large plugin after `import`, with its output built and committed. */
+function imported(scratch: string): Row[] {
+  const files = largePlugin();
+  return [2, 5].flatMap((count) => {
+    const dir = writeFiles(path.join(scratch, `imported-${count}`), files);
+    const commit = () => {
+      run(['git', 'add', '.'], dir);
+      // No collection may start in the background while the rows are timed.
+      const settings = ['user.name=Bench', 'user.email=bench@example.com', 'gc.auto=0'].flatMap((each) => ['-c', each]);
+      run(['git', ...settings, 'commit', '--quiet', '--no-gpg-sign', '--message', 'Change'], dir);
+    };
+    run(['git', 'init'], dir);
+    commit();
+    run(hookwright('import', '.', ...HOST_NAMES.slice(0, count).flatMap((host) => ['--host', host])), dir);
+    run(hookwright('generate', '--force'), dir);
+    commit();
+    run(hookwright('pre-push', '--install'), dir);
+    const size = `a 46 MB plugin on ${count} hosts`;
+    return [
+      {
+        name: `\`check\`, ${size}`,
+        command: hookwright('check'),
+        cwd: dir,
+        isRight: isUpToDate,
+        target: { ratio: 30 },
+      },
+      prePush(`pre-push hook, ${size}`, dir, 30),
+    ];
+  });
 }
 
 function cases(dir: string): Row {
