@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
-import { Gzip, Zip, ZipDeflate } from 'fflate';
+import { Gzip, Zip, ZipDeflate, type ZipInputFile } from 'fflate';
 import fs from 'fs-extra';
 import { error, HookwrightError } from '../model/diagnostic.ts';
+import { memoize } from '../util/memoize.ts';
 import { byPath } from '../util/paths.ts';
 import { replaceFile } from './files.ts';
 
@@ -10,6 +11,8 @@ export const RELEASE_DIR = 'release';
 export const CHECKSUMS = 'SHA256SUMS';
 const MAX_ZIP_FILES = 0xffff;
 const CHUNK_BYTES = 1 << 15;
+/** A larger file is compressed again for each archive, so that the result need not be held. */
+const MAX_SHARED_BYTES = 16 << 20;
 const BLOCK = 512;
 /** The date that npm gives every packed file. */
 const TAR_TIME = 499162500;
@@ -39,13 +42,34 @@ export function zipOf(files: ArchiveFile[]): Archive {
       write(chunk);
     });
     for (const file of files.toSorted(byPath)) {
-      const entry = Object.assign(new ZipDeflate(file.path), { mtime, os: 3, attrs: (0o100000 | modeOf(file)) << 16 });
-      zip.add(entry);
-      compress([file.content], entry);
+      const fields = { filename: file.path, mtime, os: 3, attrs: (0o100000 | modeOf(file)) << 16 };
+      if (file.content.length > MAX_SHARED_BYTES) {
+        const entry = Object.assign(new ZipDeflate(file.path), fields);
+        zip.add(entry);
+        compress([file.content], entry);
+      } else {
+        const { bytes, ...summary } = deflated(file.content);
+        const entry: ZipInputFile = { ...fields, ...summary };
+        zip.add(entry);
+        entry.ondata?.(null, bytes, true);
+      }
     }
     zip.end();
   };
 }
+
+// Hosts share most of a plugin's files, so each is compressed once for all their archives.
+const deflated = memoize((content: Buffer) => {
+  const chunks: Uint8Array[] = [];
+  const entry = new ZipDeflate('');
+  entry.ondata = (failure, chunk) => {
+    if (failure) throw failure;
+    chunks.push(chunk);
+  };
+  compress([content], entry);
+  const { compression, flag, crc, size } = entry;
+  return { compression, flag, crc, size, bytes: Buffer.concat(chunks) };
+}, new WeakMap());
 
 /** A tarball in the form that `npm publish` takes, as repeatable as the zip. */
 export function npmTarballOf(files: ArchiveFile[]): Archive {

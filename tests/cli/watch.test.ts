@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
+import fg from 'fast-glob';
 import fs from 'fs-extra';
 import { expect, onTestFinished, test } from 'vitest';
 import { CLI, makeProject, pluginFiles } from '../support/project.ts';
@@ -105,6 +106,34 @@ test('--force does not cover an edit made later, and one failure is reported onc
   await sleep(2000);
   expect(project.read(BUNDLE)).toBe('mine');
   expect(builds.map(({ ok }) => ok)).toEqual([true, false]);
+});
+
+test('after each kind of edit, the output is what a fresh build of that source writes', async () => {
+  const files = { ...plugin('./word.ts'), 'src-hooks/word.ts': word('ONE'), 'src-hooks/old.md': 'old' };
+  const project = makeProject(files);
+  const { ships } = await watching(project);
+  // The same size as before, so nothing but the content tells the two apart.
+  const edits = { 'src-hooks/word.ts': word('TWO'), 'src-hooks/skills/a/SKILL.md': 'NEW' };
+  project.remove('src-hooks/old.md');
+  project.write(edits);
+  await ships('TWO');
+  await ships('NEW', 'dist/claude/acme/skills/a/SKILL.md');
+
+  const fresh = makeProject({ ...plugin('./word.ts'), ...edits }).generate();
+  const output = ({ dir, path }) =>
+    fg
+      .sync('**', { cwd: dir, dot: true })
+      .sort()
+      .map((file) => [file, fs.readFileSync(path(file), 'utf8')]);
+  await expect.poll(() => output(project), { timeout: 20_000 }).toEqual(output(fresh));
+});
+
+test('a source that does not build at first is picked up once it is mended', async () => {
+  const project = makeProject(plugin('./word.ts'));
+  const { ships, fails } = await watching(project);
+  await fails('handler-compile');
+  project.write({ 'src-hooks/word.ts': word('ONE') });
+  await ships('ONE');
 });
 
 test('refuses to start outside a project', () => {

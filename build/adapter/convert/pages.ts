@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { asText } from '../../model/json.ts';
 import type { SourceFile } from '../../model/plugin.ts';
+import { memoize } from '../../util/memoize.ts';
 import { type Component, componentsOf, filesBelow, isTomlCommand, type PageKind, SKILL_FILE } from '../components.ts';
 import { degraded, emulated, note, unsupported } from '../differences.ts';
 import { type Page, writePage } from '../front-matter.ts';
@@ -27,6 +28,8 @@ interface Taken {
 
 /** A name that every host takes for a skill. */
 const SKILL_NAME = /^\w[\w .:-]{0,63}$/;
+/** Enough for `skills/`, the longest name that a folder can have, and a slash. */
+const MAX_PATH_BYTES = 1024;
 const AGENT_NOTE =
   '> These are the instructions of a subagent. If you can start one, give it these and the task. Otherwise follow them yourself.';
 
@@ -163,8 +166,19 @@ function kindOn(target: Target, component: Component, { fields, body }: Page): P
 /** Whether a skill can leave its folder: it has no other files, and nothing in the plugin refers to that folder. */
 function standsAlone(skill: Component, target: Target): boolean {
   if (skill.twin || resourcesOf(skill, target).length) return false;
-  return !target.plugin.files.some(({ content }) => content.includes(`skills/${skill.name}/`));
+  return !skillFoldersNamedIn(target.plugin.files).has(skill.name);
 }
+
+const skillFoldersNamedIn = memoize((files: SourceFile[]) => {
+  const names = new Set<string>();
+  for (const { content } of files) {
+    for (let at = content.indexOf('skills/'); at >= 0; at = content.indexOf('skills/', at + 1)) {
+      const name = /^skills\/([^/]+)\//.exec(content.toString('utf8', at, at + MAX_PATH_BYTES))?.[1];
+      if (name) names.add(name);
+    }
+  }
+  return names;
+}, new WeakMap());
 
 /** A page's name in its new folder. One that changes kind and meets another gets its former kind as a suffix. */
 function claimPath(kind: PageKind, component: Component, { paths }: Taken): string {
