@@ -14,6 +14,7 @@ import {
   RUNTIME_DIR,
   type SourceFile,
 } from '../model/plugin.ts';
+import { memoize } from '../util/memoize.ts';
 import {
   assetFiles,
   type BundleOptions,
@@ -76,6 +77,8 @@ export async function planPlugin(
     project: mirroredFiles(plugin, bundles, 'project'),
   };
 
+  // Hosts share the bundles and much of the runtime, and one buffer is hashed only once.
+  const bytesOf = memoize((text: string) => Buffer.from(text));
   const mcpServers = Object.keys(mcpServersOf(plugin));
   return targets.map((target, index) => {
     const { host, copy, entries } = target;
@@ -85,7 +88,7 @@ export async function planPlugin(
       for (const { path, content, executable = false, source } of list) {
         files.push({
           path: `${dir}/${path}`,
-          content: typeof content === 'string' ? Buffer.from(content) : content,
+          content: typeof content === 'string' ? bytesOf(content) : content,
           executable,
           step,
           source,

@@ -1,7 +1,7 @@
 import { eventInfo, isAfterTool, isStopEvent } from '../model/events.ts';
 import { type HookDef, isProgram, type Plugin } from '../model/plugin.ts';
 import { RESULT_KEYS } from '../model/results.ts';
-import type { Code } from './lint/code.ts';
+import { type Code, someMatch } from './lint/code.ts';
 import { type Reach, reachOfHooks } from './lint/reach.ts';
 import { mayReadInputKey } from './lint/reads-input.ts';
 import { isObserver } from './observers.ts';
@@ -37,7 +37,7 @@ export function markTraits(plugin: Plugin, scripts: Map<HookDef, Reach>): void {
     const { action, event, needs } = hook;
     const { code } = reach;
     const isScript = isProgram(action);
-    const names = (sign: RegExp, files: Code[] = code) => files.some(({ text }) => sign.test(text));
+    const names = (sign: RegExp, files: Code[] = code) => someMatch(files, sign);
 
     if (isScript && names(/\/dev\/tty/)) action.terminal = true;
     if (isScript && names(/HOOKWRIGHT_HOST/)) hook.readsHost = true;
