@@ -71,7 +71,8 @@ describeHosts(Object.keys(SPELLINGS), 'components', (host) => {
     if (listedAgent) expect(seen.agents).toContain(listedAgent);
     const [{ text }] = seen.requests;
     expect(text.includes('SHIP-BODY')).toBe(Boolean(manual));
-    expect(text).not.toMatch(/ship-it: |<name>ship-it/);
+    // Droid names the skill around the text that the user asked for, which is no offer to the model.
+    expect(text.replace(/<skill filePath=.*\n.*/, '')).not.toMatch(/ship-it: |<name>ship-it/);
     if (host === 'codex') expect(text).toContain('WAVE at $ARGUMENTS');
     if (host === 'copilot') expect(skills).toEqual(expect.arrayContaining(['wave', 'greet', 'git-ahead']));
     if (!agent) return;

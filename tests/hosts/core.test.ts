@@ -1,6 +1,7 @@
 import path from 'node:path';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
+import { deliveryOf } from '../../build/adapter/support.ts';
 import { hosts } from '../../build/hosts/index.ts';
 import { bash, copyPlugin, describeHosts, HOST_NAMES, openHost } from '../support/hosts.ts';
 import { buildPlugin } from '../support/project.ts';
@@ -73,7 +74,10 @@ describeHosts(HOST_NAMES, 'a built plugin', (host) => {
       expect(seen.requests[0].text).toContain(text);
     expect(seen.calls[0].result).toContain('NO-COMMAND');
     expect(seen.calls[1].result).toContain('NO-WRITE');
-    expect(fs.readdirSync(seen.project)).toEqual(['after', 'notes.txt']);
+    // Where no rewrite is taken, the model is told what to send.
+    const takesRewrite = deliveryOf(hosts[host].spec.events.PreToolUse).input === 'input';
+    if (!takesRewrite) expect(seen.calls[2].result).toContain('{"command":"touch after"}');
+    expect(fs.readdirSync(seen.project)).toEqual([...(takesRewrite ? ['after'] : []), 'notes.txt']);
     const last = seen.requests.at(-1);
     expect(last.text).toContain(`WROTE ${path.join(seen.project, 'notes.txt')}`);
     expect(last.text.includes('FAILED Exit code 3')).toBe('PostToolUseFailure' in hosts[host].spec.events);

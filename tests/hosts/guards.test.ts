@@ -113,7 +113,7 @@ describeHosts(hostsThatCanPlay({ steps: [], permissions: 'ask' }), 'approval', (
         permissions: 'ask',
         lingers: true,
       });
-      expect(seen.files).toEqual(host === 'claude' ? ['rewritten'] : []);
+      expect(seen.files).toEqual(['claude', 'qwen'].includes(host) ? ['rewritten'] : []);
     });
 });
 

@@ -20,17 +20,21 @@ describeHosts(MCP_HOSTS, 'an MCP tool with a long name', (host) => {
   const native = {
     copilot: 'code-review-service-delete_pending_pull_request_review_comment_t',
     gemini: 'mcp_code-review-service_delete..._request_review_comment_thread',
+    droid: 'code-review-service___delete_pending_pull_request_revie_a19bd748',
+    qwen: 'mcp__code-review-service__delete_pending_pull_request_r_1dpwiyg',
   }[host];
 
   test('meets its guard, even where the host shortens it', async () => {
     const workspace = await openHost(host);
     const code = `(i) => i.tool_input.text === 'bad' ? { deny: 'NO ' + i.tool_name } : undefined`;
-    const guard = { event: 'PreToolUse', matcher: `mcp__plugin_acme_${server}__${tool}`, code };
+    // Qwen Code tells hooks only the shortened name, so there a guard must match by the name's start.
+    const name = `mcp__plugin_acme_${server}__${host === 'qwen' ? 'delete_pending' : tool}`;
+    const guard = { event: 'PreToolUse', matcher: host === 'qwen' ? `${name}.*` : name, code };
     const plugin = pluginIn(workspace, host, { guard }, { [server]: stdio }, MCP_SERVER.replace("'echo'", `'${tool}'`));
     const call = native ? { native } : { mcp: { plugin: 'acme', server, tool } };
     const steps = ['bad', 'good'].map((text) => ({ ...call, input: { text } }));
     const { calls } = await workspace.session({ steps, plugins: [plugin], trustProject: true });
-    expect(calls[0].result).toContain(`NO ${guard.matcher}`);
+    expect(calls[0].result).toContain(`NO ${name}`);
     expect(calls[1].result).toContain('echoed good');
   });
 });

@@ -58,14 +58,20 @@ describeHosts(HOST_NAMES, 'output, variables and dialects', (host) => {
     const files = { 'server.cjs': server, '.mcp.json': JSON.stringify({ mcpServers }) };
     const { sent, notices, project } = await play(host, hooks, { steps }, { files });
 
-    const keepsFailures = events.PostToolUseFailure && !events.PostToolUseFailure.results.output;
-    expect
-      .soft([...new Set(sent.match(/KEY-\d+/g))].sort())
-      .toEqual(keepsFailures ? ['KEY-3333', 'KEY-5555'] : ['KEY-5555']);
-    expect.soft(notices.join().includes('The model got the original')).toBe(Boolean(keepsFailures));
-    for (const text of ['shell gone', 'NOTE-2', 'output is withheld']) expect.soft(sent).toContain(text);
-    if (drivers[host].tools.Read) expect.soft(sent).toContain('file gone');
-    if (components.mcp) expect.soft(sent).toContain('server gone');
+    const keys = [...new Set(sent.match(/KEY-\d+/g))].sort();
+    const warns = notices.join().includes('The model got the original');
+    if (events.PostToolUse.results.output) {
+      const keepsFailures = events.PostToolUseFailure && !events.PostToolUseFailure.results.output;
+      expect.soft(keys).toEqual(keepsFailures ? ['KEY-3333', 'KEY-5555'] : ['KEY-5555']);
+      expect.soft(warns).toBe(Boolean(keepsFailures && events.PostToolUseFailure.results.message));
+      for (const text of ['shell gone', 'output is withheld']) expect.soft(sent).toContain(text);
+      if (drivers[host].tools.Read) expect.soft(sent).toContain('file gone');
+      if (components.mcp) expect.soft(sent).toContain('server gone');
+    } else {
+      // The host has no way to replace output, which the user must be told.
+      expect.soft({ keys, warns }).toEqual({ keys: [1, 2, 3, 4, 5, 9].map((n) => `KEY-${n * 1111}`), warns: true });
+    }
+    expect.soft(sent).toContain('NOTE-2');
 
     const variables = fs.readFileSync(path.join(project, 'variables'), 'utf8');
     expect.soft(variables).toBe(events.SessionStart.results.env ? "<it's b2>\n" : '< >\n');

@@ -25,9 +25,6 @@ const GUARD = {
   code: `(_, ctx) => { ${logLine('ctx.pluginRoot')}; return { deny: 'Refused.' }; }`,
 };
 
-/** Droid calls a marketplace after its repository, and runs both copies of a plugin that it knows by two names. */
-const PERSONAL_SOURCE = 'http://127.0.0.1/team/acme.git';
-
 /** What a person does at the host's own prompts, as `enable` tells them to. `fetches`: the plugins come from git. */
 const approve = perHost('approvals', {
   async claude({ home, project, session }, fetches) {
@@ -77,8 +74,7 @@ describeHosts(HOST_NAMES, 'enable', (host) => {
     const served = path.join(workspace.root, 'served.git');
     published.git('clone', '-q', '--bare', '.', served);
     const gitConfig = path.join(workspace.home, '.gitconfig');
-    for (const url of [SOURCE, PERSONAL_SOURCE])
-      repository.git('config', '--file', gitConfig, '--add', `url.file://${served}.insteadOf`, url);
+    repository.git('config', '--file', gitConfig, `url.file://${served}.insteadOf`, SOURCE);
     repository.git('clone', '-q', '.', workspace.project);
     // With an empty PI_OFFLINE, pi fetches packages and nothing else. It runs npm in each.
     const env = {
@@ -138,22 +134,40 @@ describeHosts(HOST_NAMES, 'enable', (host) => {
     const plugins = [];
     if (hosts[host].emit.marketplace) {
       const { installs } = await hosts[host].installs();
-      const [, install] = installs.install({ name: 'acme', marketplace: 'acme', root: 'acme' });
-      await runAll([[host, 'plugin', 'marketplace', 'add', PERSONAL_SOURCE], install], workspace.home);
+      const [add, install] = installs.install({ name: 'acme', marketplace: 'acme', root: SOURCE });
+      // Droid calls a marketplace after its repository.
+      await runAll([add, host === 'droid' ? [host, 'plugin', 'install', 'acme@hooks'] : install], workspace.home);
     } else {
       // Another version has other command lines, by which Gemini would tell the two apart.
       const older = buildPlugin({ guard: GUARD, gone: { ...GUARD, code: '() => {}' } }, { hosts: [host] });
       plugins.push(copyPlugin(workspace, older, host));
     }
     const fired = await guards({ plugins });
-    // A project's settings cannot turn off another version on Qwen Code, so there it is for doctor to tell.
-    const bothRun = host === 'qwen';
+    // No setting turns off a copy of another version on Qwen Code, or of another id on Droid. Doctor must then tell.
+    const bothRun = ['qwen', 'droid'].includes(host);
     expect(fired).toHaveLength(bothRun ? 2 : 1);
     const { copies, codes } = doctor();
     const enabled = copies.filter((copy) => copy.enabled).map((copy) => copy.dir);
     expect(enabled.sort()).toEqual(fired.sort());
     expect(codes.includes('double-wiring')).toBe(bothRun);
   });
+
+  if (host === 'droid')
+    test('a person who has the plugin from a repository of its own name gets each hook once', async () => {
+      const repository = pluginRepository(source());
+      expect(repository.run('enable').status).toBe(0);
+      repository.commit();
+      const { workspace, guards, runAll, doctor } = await teammate(repository);
+      const root = path.join(workspace.root, 'acme');
+      repository.git('clone', '-q', '.', root);
+      const { installs } = await hosts[host].installs();
+      await runAll(installs.install({ name: 'acme', marketplace: 'acme', root }), workspace.home);
+      // The first session has the time to install the project's copy too.
+      await workspace.session({ steps: [{ prompt: 'go' }, { prompt: 'go on' }], trustProject: true });
+      const fired = await guards();
+      expect(fired).toHaveLength(1);
+      expect(doctor().copies.filter(({ enabled }) => enabled)).toMatchObject([{ dir: fired[0] }]);
+    });
 
   test('with branches, a fresh clone that has no output is guarded', async () => {
     const repository = pluginRepository(source({ branches: true, repository: SOURCE }));

@@ -1,10 +1,12 @@
+import { readFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
+import glob from 'fast-glob';
 import { typedText } from '../../adapter/harness/real/connections.ts';
 import { captures } from '../../adapter/harness/real/process.ts';
 import type { Connection, HostProcess, Run } from '../../adapter/harness/real/types.ts';
 
-/** The screen and the log must both rest this long before the next keys. */
-const QUIET_MS = 300;
+/** The screen and the log must both rest this long before the next keys, or longer if Gemini is slow to answer keys. */
+const QUIET_MS = { least: 300, most: 3000 };
 /** A busy machine is slow to change the title, and a second Escape means something else. */
 const REFUSE_AGAIN_MS = 5000;
 const ESCAPE = '\x1b';
@@ -19,14 +21,17 @@ export async function connectTerminal(host: HostProcess, run: Run, log: () => st
   const hooksRunning = () =>
     log().split('Created execution plan for').length > log().split('Hook execution for').length;
   let refusedAt = 0;
+  let quietMs = QUIET_MS.least;
 
-  async function settle(started: () => boolean): Promise<void> {
+  /** Waits until Gemini has `started` and come to rest again, or until there is no more need to. */
+  async function settle(started = () => true, isDone = () => false): Promise<void> {
     let size = 0;
     let changed = Date.now();
     await host.waitFor(() => {
+      if (isDone()) return true;
       const now = host.output().length + log().length;
       if (now !== size) [size, changed] = [now, Date.now()];
-      if (Date.now() - changed < QUIET_MS) return false;
+      if (Date.now() - changed < quietMs) return false;
       const title = titles().at(-1);
       // Refusing a permission also ends the turn.
       if (title !== 'Action') refusedAt = 0;
@@ -39,15 +44,25 @@ export async function connectTerminal(host: HostProcess, run: Run, log: () => st
     });
   }
 
-  async function enter(text: string): Promise<void> {
+  /** Types the keys, and waits until the screen answers. False if Gemini has ended. */
+  function press(keys: string, isDone = () => false): Promise<boolean> {
     const before = host.output().length;
-    host.type(`${ESCAPE}[200~${text}${ESCAPE}[201~`);
-    // An Enter that follows a paste too closely counts as part of it.
-    await settle(() => host.output().length > before);
-    host.type('\r');
+    host.type(keys);
+    return host.waitFor(() => host.output().length > before || isDone());
   }
 
-  await settle(() => host.output().includes('Gemini CLI'));
+  async function enter(text: string): Promise<void> {
+    const [pastedAt, inputs, titleCount] = [Date.now(), inputsTaken(run), titles().length];
+    await press(`${ESCAPE}[200~${text}${ESCAPE}[201~`);
+    quietMs = Math.min(QUIET_MS.most, Math.max(QUIET_MS.least, 2 * (Date.now() - pastedAt)));
+    await settle();
+    // An Enter that Gemini reads too soon after a paste counts as part of it, and a busy machine can delay the paste.
+    const isTaken = () => inputsTaken(run) > inputs || titles().length > titleCount;
+    while (!isTaken() && (await press('\r', isTaken))) await settle(undefined, isTaken);
+  }
+
+  // Keys are lost until the input box is there.
+  await settle(() => stripVTControlCharacters(host.output()).includes('Type your message'));
   return {
     async act(action) {
       const before = titles().length;
@@ -61,4 +76,10 @@ export async function connectTerminal(host: HostProcess, run: Run, log: () => st
       run.report.notices.push(...new Set(captures(screen, /^ *[ℹ⚠✕] +(.*?)\s*$/gm)));
     },
   };
+}
+
+/** Gemini logs each prompt and command as it takes it. */
+function inputsTaken({ home }: Run): number {
+  const logs = glob.sync('.gemini/tmp/*/logs.json', { cwd: home, absolute: true });
+  return logs.reduce((sum, file) => sum + readFileSync(file, 'utf8').split('"messageId"').length - 1, 0);
 }
