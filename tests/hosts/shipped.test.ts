@@ -48,7 +48,8 @@ describeHosts(HOST_NAMES, 'the session and memory plugins', (host) => {
     const main = seen.requests.filter(({ from }) => from === 'main');
     expect(main[0].text).toContain('Working policy');
     expect(main.at(-2).text).not.toContain('Checkpoint from');
-    expect(main.at(-1).text).toContain('Work so far.');
+    // OpenCode sends the summary as the model's own words, which `text` leaves out.
+    expect(JSON.stringify(main.at(-1).body)).toContain('Work so far.');
     expect(main.at(-1).text.match(/Working policy/g)).toHaveLength(1);
     expect(main.at(-1).text).toMatch(/Checkpoint from.*the-branch.*changed\.txt/s);
     expect(seen.notices.join()).not.toMatch(/failed|did not run/);

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
+import { hosts } from '../../build/hosts/index.ts';
 import { bash, copyPlugin, describeHosts, HOST_NAMES, loggedLines, logLine, openHost } from '../support/hosts.ts';
 import { buildPlugin } from '../support/project.ts';
 
@@ -48,7 +49,8 @@ describeHosts(HOST_NAMES, 'never wedged', (host) => {
     const sleep = { event: 'PostToolUse', timeout: '1s', command: 'sleep 100' };
     const seen = await session({ acme: { ...onEach(hang), spin, sleep } });
     expect(seen.made).toBe(true);
-    expect(seen.notices.join()).toMatch(/acme\/PreToolUse failed: timed out/);
+    const event = hosts[host].spec.warnsOnlyOn ?? 'PreToolUse';
+    expect(seen.notices.join()).toContain(`acme/${event} failed: timed out`);
   });
 
   test('a Stop hook that always refuses is overruled, and no plugin takes its reason for a prompt', async () => {
@@ -61,8 +63,9 @@ describeHosts(HOST_NAMES, 'never wedged', (host) => {
     // With a tool call between refusals, some hosts forget that there was one.
     const steps = Array.from({ length: 12 }, (_, round) => [{ say: `Done ${round}.` }, bash(`echo ${round}`)]).flat();
     const seen = await session({ refuser, watcher }, { steps });
-    expect(seen.calls).toHaveLength(8);
-    expect(loggedLines(seen.home, 'fired')).toEqual(['go', 'false', ...Array(8).fill('true')]);
+    const followed = Math.min(8, hosts[host].spec.stopLimit ?? 8);
+    expect(seen.calls).toHaveLength(followed);
+    expect(loggedLines(seen.home, 'fired')).toEqual(['go', 'false', ...Array(followed).fill('true')]);
     expect(seen.requests.at(-1).text.match(/PER-PROMPT/g)).toHaveLength(1);
   });
 });

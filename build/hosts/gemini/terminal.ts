@@ -53,7 +53,9 @@ export async function connectTerminal(host: HostProcess, run: Run, log: () => st
 
   async function enter(text: string): Promise<void> {
     const [pastedAt, inputs, titleCount] = [Date.now(), inputsTaken(run), titles().length];
-    await press(`${ESCAPE}[200~${text}${ESCAPE}[201~`);
+    // A command's bare name opens a menu, and until that has been filtered Enter would pick its first item.
+    const pasted = /^\/\S+$/.test(text) ? `${text} ` : text;
+    await press(`${ESCAPE}[200~${pasted}${ESCAPE}[201~`);
     quietMs = Math.min(QUIET_MS.most, Math.max(QUIET_MS.least, 2 * (Date.now() - pastedAt)));
     await settle();
     // An Enter that Gemini reads too soon after a paste counts as part of it, and a busy machine can delay the paste.
