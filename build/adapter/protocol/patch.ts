@@ -7,8 +7,8 @@ export interface PatchDialect {
   trim(line: string): string;
   /** The path, from a header's text after the colon and space. */
   path(text: string): string;
-  /** Whether the host passes over this line, where it is no part of a file's text. Most refuse the whole patch. */
-  passesOver?(line: string): boolean;
+  /** For a host that passes over some lines: the lines as it reads them, with undefined in place of each of those. */
+  linesRead?(lines: string[]): (string | undefined)[];
 }
 
 /** One file of an `apply_patch` text. Line numbers index the patch's lines. */
@@ -45,7 +45,7 @@ export function decodePatch(
   const lines = patch.split('\n');
   let calls: FileCall[];
   try {
-    calls = parse(lines, dialect).flatMap((section) => callsOf(section, absolute));
+    calls = parse(dialect.linesRead?.(lines) ?? lines, dialect).flatMap((section) => callsOf(section, absolute));
   } catch (cause) {
     const input = { ...base, tool_name: 'Edit', tool_input: {} };
     return { event, parts: [{ input, aliases: ['Write'] }], error: `unreadable patch: ${(cause as Error).message}` };
@@ -66,13 +66,14 @@ export function decodePatch(
 }
 
 // Strict on purpose: a line that a host might read as a header, and we would not, could hide a file from a guard.
-function parse(lines: string[], dialect: PatchDialect): Section[] {
-  const marks = lines.map((line) => (line.includes('*** ') ? dialect.trim(line) : ''));
+function parse(lines: (string | undefined)[], dialect: PatchDialect): Section[] {
+  const marks = lines.map((line) => (line?.includes('*** ') ? dialect.trim(line) : ''));
   const begin = marks.indexOf('*** Begin Patch');
   const end = marks.lastIndexOf('*** End Patch');
   if (begin < 0 || end < begin) throw new Error('it lacks "*** Begin Patch" or "*** End Patch"');
   const sections: Section[] = [];
   for (const [index, raw] of lines.entries()) {
+    if (raw === undefined) continue;
     const line = raw.endsWith('\r') ? raw.slice(0, -1) : raw;
     const mark = marks[index] as string;
     const [, kind, text = ''] = HEADER.exec(mark) ?? [];
@@ -90,8 +91,6 @@ function parse(lines: string[], dialect: PatchDialect): Section[] {
       if (kind === 'Move to' && mayMove) throw bad();
       open.body.push(line);
       open.last = index;
-    } else if (!mayMove && dialect.passesOver?.(line)) {
-      // The lines after it still belong to the open file.
     } else if (kind) {
       const path = dialect.path(text);
       if (kind !== 'Move to') sections.push({ kind, path, header: index, body: [], last: index });

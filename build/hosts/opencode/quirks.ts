@@ -1,16 +1,12 @@
-import { decodePatch, type PatchDialect } from '../../adapter/protocol/patch.ts';
+import { decodePatch } from '../../adapter/protocol/patch.ts';
 import { protocolWith } from '../../adapter/protocol/protocol.ts';
 import { replyText } from '../../adapter/protocol/reply.ts';
 import { shellResult, toolFailure } from '../../adapter/protocol/tool-call.ts';
 import { asObject, asText } from '../../model/json.ts';
 import { type McpTool, plainName } from './mcp-tools.ts';
+import { PATCH_DIALECT } from './patch.ts';
 
 export const PATCH_TOOL = 'apply_patch';
-const PATCH_DIALECT: PatchDialect = {
-  trim: (line) => line.trim(),
-  path: (text) => text.trim(),
-  passesOver: (line) => !line.startsWith('***'),
-};
 
 export const protocol = protocolWith({
   events: {
