@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { parse, patch } from '@decimalturn/toml-patch';
+import { diffArrays } from 'diff';
 import fs from 'fs-extra';
 import { stringify } from 'smol-toml';
 import { error, HookwrightError } from '../model/diagnostic.ts';
@@ -61,15 +62,25 @@ function parseToml(text: string, file: string): JsonObject {
 }
 
 function editToml(text: string, before: JsonObject, next: JsonObject, file: string): string {
-  // New tables at the end leave every byte above them alone, where a patch would also tidy white space.
+  // New tables at the end leave every byte above them alone.
   const appended = withTablesAdded(text, before, next);
   if (tomlMeans(appended, next)) return appended;
   // A trailing comma in an inline table is not TOML 1.0.
-  const patched = patch(text, next, { inlineTableStart: 2, trailingComma: false });
+  const patched = withOwnLineEnds(text, patch(text, next, { inlineTableStart: 2, trailingComma: false }));
   if (tomlMeans(patched, next)) return patched;
   const message = 'The entries cannot be changed without a change to other settings.';
-  const fix = 'Give the file one kind of line ending, or change the entries by hand.';
-  throw new HookwrightError([error('bad-toml', message, fix, { file })]);
+  throw new HookwrightError([error('bad-toml', message, 'Change the entries by hand.', { file })]);
+}
+
+/** The patcher drops spaces at the end of every line, and gives all lines one ending. This undoes that for the lines that it kept. */
+function withOwnLineEnds(text: string, patched: string): string {
+  const [before, after] = [text, patched].map((each) => each.split(/(?<=\n)/)) as [string[], string[]];
+  const isSame = (one: string, other: string) =>
+    one.trimEnd() === other.trimEnd() && one.endsWith('\n') === other.endsWith('\n');
+  // The diff takes the lines that both sides share from its second argument.
+  return diffArrays(after, before, { comparator: isSame })
+    .flatMap(({ added, value }) => (added ? [] : value))
+    .join('');
 }
 
 function withTablesAdded(text: string, before: JsonObject, next: JsonObject): string {

@@ -183,6 +183,16 @@ test('TOML is edited in place where a table cannot be added below', () => {
   expect(project.read('.codex/config.toml')).toBe(text('"acme@acme" = { enabled = true }'));
 });
 
+test("a change to a TOML entry keeps the ends of the user's other lines", () => {
+  const text = (isOn) =>
+    `model = "a"  \n \nnotes = """\nkept \r\n"""\n\n[plugins."acme@acme"] \nenabled = ${isOn}\n\n[tui]\t\nx = 1 # Mine. \n`;
+  const project = makeProject({ ...source(HOOKS, { hosts: ['codex'] }), '.codex/config.toml': text(false) }).generate();
+  project.run('enable');
+  expect(project.read('.codex/config.toml')).toBe(text(true));
+  project.run('enable', '--off');
+  expect(project.read('.codex/config.toml')).toBe(text(true).replace(/\[plugins.*\n.*\n\n/, ''));
+});
+
 test('a marketplace that is pinned to a ref stays so', () => {
   const pinned = { acme: { source: { source: 'git', url: SOURCE.replace('.git', ''), ref: 'v1' }, autoUpdate: false } };
   const project = makeProject(source(HOOKS, { branches: true, repository: SOURCE })).generate();
