@@ -9,6 +9,7 @@ import type { Borrowing } from './borrowing.ts';
 import type { Driver } from './harness/real/types.ts';
 import type { Replay } from './harness/replay/types.ts';
 import type { Installs, Trust } from './installs/types.ts';
+import type { Limit } from './limits.ts';
 import type { Rollout } from './rollout/types.ts';
 
 /** Everything about one host. `defineHost` makes one, and `hosts/index.ts` lists it. */
@@ -79,6 +80,8 @@ export interface Spec {
   unseen?: readonly UnseenRoute[];
   /** The output that a PostToolUse hook's `output` does not replace. `what` completes "cannot replace …". */
   unreplaced?: readonly UnseenRoute[];
+  /** Its other limits, each of which concerns only some hooks. */
+  limits?: readonly Limit[];
   /** Claude's input keys that it never sends. */
   lacks?: readonly string[];
   /** It speaks Claude's protocol and matchers, so scripts and fixed context need no dispatcher. */
@@ -117,6 +120,8 @@ export interface UnseenRoute {
   what: string;
   /** The tool that the model uses in place of `tools`. Every hook on them misses the route, unless it is on this one too. */
   instead?: string;
+  /** It goes through the shell, so a guard whose `if` is a rule on paths sees it. */
+  inShell?: true;
 }
 
 export interface EventSupport {

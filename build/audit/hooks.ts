@@ -11,12 +11,15 @@ import type { Built } from '../plan/plugin.ts';
 import type { Code } from '../source/lint/code.ts';
 import type { HookAudit, HookCell } from './findings.ts';
 import { cellOf, hostFindings } from './findings.ts';
+import { limitsOn } from './limits.ts';
 import { resultFindings, weakenedResults } from './results.ts';
 import { routesPast } from './routes.ts';
 import { traitsOf } from './traits.ts';
 
 /** For some of Claude's native fields, the registry's key that does the same on every host. */
 const OWN_KEYS: Record<string, string> = { async: 'background: true', if: 'if' };
+
+const EXIT_2 = /\bexit[ (]2\b/;
 
 /** `built` holds each copy of the plugin, for every host. */
 export function auditHook(hook: HookDef, code: Code[], plugin: Plugin, hosts: Host[], built: Built[]): HookAudit {
@@ -37,11 +40,29 @@ function cellFor(hook: HookDef, code: Code[], plugin: Plugin, host: Host, entrie
     ...reasons.map((why) => ({ level, why })),
     ...resultFindings(hook, code, host, plugin),
     ...traitsOf(hook, code, host, plugin),
+    ...limitsOn(hook, code, host, plugin),
+    ...silentFailure(hook, host),
     ...wiringOf(hook, host, entries),
+    ...startedByHost(hook, code, host, entries),
     ...fieldsOf(hook, host),
     ...routesPast(hook, host, entries, plugin),
   ];
   return { ...cellOf(findings), results: weakenedResults(hook, host) };
+}
+
+/** A hook's error reaches the user as a message, which some hosts do not show on every event. */
+function silentFailure({ event, action, background, onError }: HookDef, host: Host): Finding[] {
+  const isUnshown = eventInfo(event).results.includes('message') && !host.spec.events[event]?.results.message;
+  if (!isUnshown || 'text' in action || background || onError === 'deny') return [];
+  return [note('if it fails, the user is not told; `hookwright doctor` shows the failure')];
+}
+
+/** What a script or command loses by running with no dispatcher around it. */
+function startedByHost(hook: HookDef, code: Code[], host: Host, entries: HookGroup[]): Finding[] {
+  if (!entries.some(({ kind, hooks }) => kind === 'direct' && hooks.includes(hook))) return [];
+  const refusesByExitCode = hook.event === 'PermissionRequest' && code.some(({ text }) => EXIT_2.test(text));
+  const why = `${host.title} ignores exit code 2 on this event; print a decision, or give it \`onError: deny\``;
+  return refusesByExitCode ? [degraded(why)] : [];
 }
 
 function wiringOf(hook: HookDef, host: Host, entries: HookGroup[]): Finding[] {
@@ -53,7 +74,7 @@ function wiringOf(hook: HookDef, host: Host, entries: HookGroup[]): Finding[] {
       const found: Finding[] = [];
       if (action.kind === 'context' && action.text.length > contextCap)
         found.push(degraded(`past ${contextCap} characters, the model gets a file's path instead of the rest`));
-      if (deadlineMs && hook.hasTimeout && hook.timeoutMs > deadlineMs && !hook.background)
+      if (deadlineMs && hook.timeoutMs > deadlineMs && !hook.background)
         found.push(note(`is ended after about ${deadlineMs / 1000}s, whatever its timeout`));
       if (action.kind === 'context') found.push(...nodeForContext(hook, entry, host));
       if (entry.kind === 'direct' && hook.rules?.some(({ kind }) => kind === 'command')) {

@@ -33,23 +33,32 @@ export function reportOf({ name, hosts, hooks, components }: PluginAudit): Repor
     ],
   ].filter((rows) => rows.length > 1);
 
-  const sections = hosts.flatMap((host) => {
-    const cells = [...hooks.map((each) => ({ ...each, name: each.id })), ...components].flatMap((row) => {
-      const { reasons = [], notes = [] } = row.hosts[host] ?? {};
-      return [...reasons, ...notes].map((text): [string, string] => [text, row.name]);
+  const rows = [...hooks.map((each) => ({ ...each, name: each.id })), ...components];
+  /** The remarks on one host, that either do or do not hold on all the others too. */
+  const remarksOn = (host: string, areCommon: boolean) =>
+    rows.flatMap((row) => {
+      const isCommon = (text: string) =>
+        hosts.length > 1 && hosts.every((each) => textsOf(row.hosts[each]).includes(text));
+      return textsOf(row.hosts[host])
+        .filter((text) => isCommon(text) === areCommon)
+        .map((text): [string, string] => [text, row.name]);
     });
+  const common = { title: 'On every host', remarks: grouped(remarksOn(hosts[0] ?? '', true)) };
+  const sections = hosts.flatMap((host) => {
     const results = hooks.flatMap(({ event, hosts: byHost }) =>
       Object.entries(byHost[host]?.results ?? {})
         .filter(([, { level }]) => level !== 'emulated')
         .map(([key, { why }]): [string, string] => [`\`${key}\`: ${why}`, event]),
     );
     return [
-      { title: `On ${host}`, remarks: grouped(cells) },
+      { title: `On ${host}`, remarks: grouped(remarksOn(host, false)) },
       { title: `Result keys on ${host}`, remarks: grouped(results) },
     ];
   });
-  return { name, tables, sections: sections.filter(({ remarks }) => remarks.length) };
+  return { name, tables, sections: [common, ...sections].filter(({ remarks }) => remarks.length) };
 }
+
+const textsOf = (cell?: Cell) => [...(cell?.reasons ?? []), ...(cell?.notes ?? [])];
 
 /** Each remark once, with all that it is about. */
 function grouped(pairs: [text: string, about: string][]): Report['sections'][number]['remarks'] {

@@ -74,7 +74,7 @@ function stopLimits({ maxStops }: HookDef, code: Code[], { title, spec: { stopLi
   return [note(stopLimit ? limit : `may refuse ${DEFAULT_MAX_STOPS} stops in a row; a longer loop needs \`maxStops\``)];
 }
 
-function seemsToReturn(key: ResultKey, hook: HookDef, code: Code[]): boolean {
+export function seemsToReturn(key: ResultKey, hook: HookDef, code: Code[]): boolean {
   const { action, needs } = hook;
   if ('text' in action) return key === action.kind;
   if (needs.includes(key)) return true;

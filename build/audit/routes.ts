@@ -16,12 +16,13 @@ export function routesPast(hook: HookDef, host: Host, entries: HookGroup[], plug
   if (!isToolEvent(hook.event)) return found;
 
   const guards = isGuard(hook);
-  const unseen = (host.spec.unseen ?? []).filter(
-    ({ tools, instead }) =>
-      (instead ? !matches(hook.matcher, instead) : guards) &&
-      (tools?.some((tool) => matches(hook.matcher, tool)) ?? true),
-  );
+  const sees = (tool: string) => matches(hook.matcher, tool);
+  const seesShellPaths = sees('Bash') && hook.rules?.some(({ kind }) => kind === 'path');
+  const unseen = (host.spec.unseen ?? [])
+    .filter(({ tools, instead }) => (instead ? !sees(instead) : guards) && (tools?.some(sees) ?? true))
+    .filter(({ inShell }) => !(inShell && seesShellPaths));
   found.push(...unseen.map(({ what }) => degraded(`does not see ${what}`)));
+  if (guards) found.push(...shellRoutes(hook));
 
   const startedByHost = entries.some(
     ({ hooks, kind }) => hooks.includes(hook) && (kind === 'direct' || kind === 'native'),
@@ -36,6 +37,14 @@ export function routesPast(hook: HookDef, host: Host, entries: HookGroup[], plug
     found.push((guards ? degraded : note)(`${why}, so it does not see ${missed.join(' or ')}${fix}`));
   }
   return found;
+}
+
+/** The ways to reach a file through the shell that a guard on files misses, on every host. */
+function shellRoutes({ matcher, rules = [] }: HookDef): Finding[] {
+  if (!matches(matcher, 'Bash') && ['Write', 'Edit'].some((tool) => matches(matcher, tool)))
+    return [note('does not see a shell command that writes the file; `if: Write(PATH)` with no matcher does')];
+  const guardsReads = rules.some((rule) => rule.kind === 'path' && rule.access === 'read');
+  return guardsReads ? [note('does not see a search or a copy of a folder above the file, as in `grep -r KEY .`')] : [];
 }
 
 /** The routes that only the dispatcher would bring to this hook. */

@@ -88,6 +88,7 @@ function dialectTraits(hook: HookDef, code: Code[], host: Host): Trait[] {
     const finding = degraded(`uses the transcript, which is not in the format of \`dialect: ${dialect}\``);
     return [
       ...misreadArguments(hook, code, dialect),
+      ...undeliverableKeys(dialect),
       ...(dialect === host.name ? [] : [{ sign: TRANSCRIPT, finding }]),
     ];
   }
@@ -95,6 +96,12 @@ function dialectTraits(hook: HookDef, code: Code[], host: Host): Trait[] {
   const fix = hook.action.kind === 'handler' ? 'read tool_name and tool_input' : 'give it a `dialect`';
   const finding = degraded(`reads toolName or toolArgs, which the input never has, so it sees no call; ${fix}`);
   return [{ sign: /[."']tool(Name|Args)\b|\{[\w\s,]*\btoolArgs\b/, finding }];
+}
+
+function undeliverableKeys(dialect: string): Trait[] {
+  return hostsNamed([dialect])
+    .flatMap(({ protocol }) => protocol.undeliverable ?? [])
+    .map((key) => ({ sign: new RegExp(`\\b${key}\\b`), finding: degraded(`returns ${key}, which is an error here`) }));
 }
 
 /** A script that looks for a call's arguments under another key than its own dialect has for this event. */

@@ -39,10 +39,13 @@ test('a redactor is told which output passes it', () => {
   const { it } = audit({ it: { event: 'PostToolUse', matcher: 'Bash', code } });
   expect(it.claude).toMatchObject(saying('degraded', 'a call that failed'));
   expect(it.codex).toMatchObject(saying('degraded', 'still running'));
-  expect(it.pi).toMatchObject({ level: 'native', notes: [expect.stringContaining('add PostToolUseFailure')] });
+  expect(it.pi).toMatchObject({
+    ...saying('degraded', 'stays on disk'),
+    notes: [expect.stringContaining('add PostToolUseFailure')],
+  });
   const failures = audit({ it: { event: ['PostToolUse', 'PostToolUseFailure'], code } }).it;
   expect(failures.claude).toMatchObject(saying('degraded', '`output`: dropped'));
-  expect(failures.pi).toMatchObject({ level: 'native', notes: [] });
+  expect(failures.pi.notes.join()).not.toContain('add PostToolUseFailure');
 });
 
 test('what a script does by a route of ours is no longer a gap', () => {

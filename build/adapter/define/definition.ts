@@ -13,7 +13,10 @@ export interface HostDefinition
       'name' | 'title' | 'unverified' | 'borrows' | 'packaging' | 'rollout' | 'harness' | 'installs' | 'trust'
     >,
     Pick<Spec, 'direct' | 'chainFields' | 'backgroundFields' | 'stopLimit' | 'envPrefixOn' | 'hasDialect'>,
-    Pick<Spec, 'components' | 'reservedNames' | 'unseen' | 'unreplaced' | 'transcriptOnDemand' | 'warnsOnlyOn'>,
+    Pick<
+      Spec,
+      'components' | 'reservedNames' | 'unseen' | 'unreplaced' | 'limits' | 'transcriptOnDemand' | 'warnsOnlyOn'
+    >,
     Omit<Decoding, 'natives'> {
   /** The export of the host's `quirks.ts`. */
   protocol(decoding: Decoding): Protocol;

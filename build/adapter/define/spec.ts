@@ -12,7 +12,7 @@ const OPTIONAL_INPUT_KEYS = ['tool_use_id', 'permission_mode', 'agent_id', 'agen
 /** What the host can do, in the form that the build's warnings, the launchers, `audit` and the matrix read. */
 export function specOf(definition: HostDefinition): Spec {
   const { direct, chainFields, components, reservedNames, unseen, manifest, hooks, fields, tools } = definition;
-  const { backgroundFields, stopLimit, envPrefixOn, hasDialect, unreplaced, transcriptOnDemand } = definition;
+  const { backgroundFields, stopLimit, envPrefixOn, hasDialect, unreplaced, limits, transcriptOnDemand } = definition;
   const events = eventsOf(definition);
   const natives = [...nativesOf(definition)];
   const defers = events.some(({ carriers }) => carriers.some(({ deferred }) => deferred));
@@ -29,6 +29,7 @@ export function specOf(definition: HostDefinition): Spec {
     reservedNames,
     unseen,
     unreplaced,
+    limits,
     transcriptOnDemand,
     manifestPaths: [
       ...(manifest.absorbsSource ? [] : [manifest.path]),

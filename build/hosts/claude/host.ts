@@ -6,6 +6,7 @@ import { fileListMatcher } from '../../adapter/define/matchers.ts';
 import { FILE_MENTION } from '../../adapter/differences.ts';
 import { EVENT_NAMES, type EventName, eventInfo } from '../../model/events.ts';
 import { componentFacts } from './components.ts';
+import { limits } from './limits.ts';
 import { protocol, TASK_NOTIFICATION } from './quirks.ts';
 import { rollout } from './rollout.ts';
 
@@ -70,6 +71,7 @@ export default defineHost({
   ],
   unreplaced: [{ what: 'the output of a call that failed' }, { tools: ['Read'], what: 'an image' }],
   events: Object.fromEntries(EVENT_NAMES.map((event) => [event, nativeEvent(event)])),
+  limits,
   ...componentFacts,
   reservedNames: /^(claude|anthropics?|cc-plugin)-/,
   manifest: { path: REFERENCE_MANIFEST },

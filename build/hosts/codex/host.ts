@@ -6,6 +6,7 @@ import type { ManifestEntry } from '../../adapter/types.ts';
 import { type EventName, eventInfo } from '../../model/events.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import { componentFacts } from './components.ts';
+import { limits } from './limits.ts';
 import { PATCH_TOOL, protocol } from './quirks.ts';
 import { rollout } from './rollout.ts';
 
@@ -28,13 +29,14 @@ export default defineHost({
     { tools: ['Bash'], what: 'text typed into a command that is already running, such as a shell (`write_stdin`)' },
     {
       tools: ['Read', 'Grep', 'Glob'],
+      inShell: true,
       what: 'reads and searches, as Codex has no Read tool for text and uses the shell',
     },
     { tools: ['WebSearch', 'WebFetch'], what: "web searches, which run on the model's servers" },
   ],
   unreplaced: [
     { tools: ['Bash'], what: 'output from a command that is still running' },
-    { what: "the error of an MCP call, or the original in the session's transcript" },
+    { what: 'the error of an MCP call' },
   ],
   notices: { message: true, terminal: TO_TTY },
   // A key that the event does not take voids the whole reply, a deny included.
@@ -70,6 +72,7 @@ export default defineHost({
     PostCompact: { lacks: ['compact_summary'] },
     SessionEnd: { values: { other: true }, deadlineMs: 3000 },
   },
+  limits,
   ...componentFacts,
   manifest: { path: '.codex-plugin/plugin.json', otherPaths: ['plugin.json'] },
   hooks: { root: { variable: 'PLUGIN_ROOT' }, entry: hookEntry },

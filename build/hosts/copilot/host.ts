@@ -13,6 +13,7 @@ import type { ManifestEntry } from '../../adapter/types.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import { borrows } from './borrows.ts';
 import { componentFacts } from './components.ts';
+import { limits } from './limits.ts';
 import { wholeNameMatcher } from './matcher.ts';
 import { POOL_IN_SHELL } from './prompt-pool.ts';
 import { PATCH_TOOL, protocol } from './quirks.ts';
@@ -55,7 +56,7 @@ export default defineHost({
     web_search: { as: 'WebSearch' },
     [PATCH_TOOL]: { as: ['Write', 'Edit'] },
   },
-  unreplaced: [{ what: "the error of any tool but the shell, or the original in the session's log" }],
+  unreplaced: [{ what: 'the error of any tool but the shell' }],
   notices: { message: emulated('shown as a progress line'), terminal: TO_TTY },
   events: {
     SessionStart: {
@@ -162,6 +163,7 @@ export default defineHost({
       },
     },
   },
+  limits,
   ...componentFacts,
   manifest: {
     path: 'plugin.json',

@@ -16,6 +16,7 @@ import type { JsonObject } from '../../model/hook.ts';
 import { borrows } from './borrows.ts';
 import { componentFacts } from './components.ts';
 import { MANIFEST } from './config.ts';
+import { limits } from './limits.ts';
 import { BEFORE_MCP, MCP_PREFIX, protocol, REFUSED_CALL, TOOL_CONTEXT_CAP } from './quirks.ts';
 import { rollout } from './rollout.ts';
 
@@ -124,6 +125,7 @@ export default defineHost({
     PreCompact: { native: 'preCompact', fields: { trigger: 'trigger' }, lacks: ['custom_instructions'] },
     SessionEnd: { native: 'sessionEnd', fields: { reason: { otherwise: 'other' } }, values: { other: true } },
   },
+  limits,
   ...componentFacts,
   manifest: {
     path: MANIFEST,

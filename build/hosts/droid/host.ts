@@ -6,6 +6,7 @@ import type { Carrier, ManifestEntry } from '../../adapter/types.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import { borrows } from './borrows.ts';
 import { componentFacts } from './components.ts';
+import { limits } from './limits.ts';
 import { AFTER_TOOL, BEFORE_TOOL, ON_PROMPT, WITH_MESSAGE } from './pass-on.ts';
 import { PATCH_TOOL, protocol } from './quirks.ts';
 import { rollout } from './rollout.ts';
@@ -106,6 +107,7 @@ export default defineHost({
     },
     SessionEnd: { values: { clear: true, logout: true, other: true } },
   },
+  limits,
   ...componentFacts,
   manifest: { path: '.factory-plugin/plugin.json', otherPaths: ['hooks.json'] },
   hooks: { root: { variable: 'hw_dir', pasted: '${DROID_PLUGIN_ROOT}' }, entry: hookEntry },

@@ -5,6 +5,7 @@ import { EXTENSION_PATH, EXTENSION_ROOT } from '../../adapter/extensions/config.
 import type { Carrier, ManifestEntry } from '../../adapter/types.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import { componentFacts } from './components.ts';
+import { limits } from './limits.ts';
 import { protocol } from './quirks.ts';
 import { rollout } from './rollout.ts';
 import { RECORD_IN_SHELL } from './start-context.ts';
@@ -130,6 +131,7 @@ export default defineHost({
       repeats: true,
     },
   },
+  limits,
   ...componentFacts,
   manifest: {
     path: 'gemini-extension.json',

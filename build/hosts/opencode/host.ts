@@ -14,6 +14,7 @@ import type { ManifestEntry } from '../../adapter/types.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import type { Plugin } from '../../model/plugin.ts';
 import { componentFacts } from './components.ts';
+import { limits } from './limits.ts';
 import { PATCH_TOOL, protocol } from './quirks.ts';
 import { CONFIG_HEADER, rollout } from './rollout.ts';
 
@@ -112,6 +113,7 @@ export default defineHost({
       difference: emulated('fires when OpenCode exits, for each session that it has started'),
     },
   },
+  limits,
   ...componentFacts,
   manifest: { path: 'package.json', fields: packageOf, absorbsSource: true },
   hooks: 'extension',

@@ -8,6 +8,7 @@ import type { ManifestEntry } from '../../adapter/types.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import type { Plugin } from '../../model/plugin.ts';
 import { componentFacts } from './components.ts';
+import { limits } from './limits.ts';
 import { protocol } from './quirks.ts';
 import { rollout } from './rollout.ts';
 
@@ -95,6 +96,7 @@ export default defineHost({
       values: { clear: true, resume: true, other: true },
     },
   },
+  limits,
   ...componentFacts,
   manifest: { path: 'package.json', fields: packageOf, absorbsSource: true },
   hooks: 'extension',

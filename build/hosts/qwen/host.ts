@@ -17,6 +17,7 @@ import type { JsonObject } from '../../model/hook.ts';
 import { borrows } from './borrows.ts';
 import { componentFacts } from './components.ts';
 import { FORMAT } from './config.ts';
+import { limits } from './limits.ts';
 import { protocol } from './quirks.ts';
 import { rollout } from './rollout.ts';
 
@@ -109,6 +110,7 @@ export default defineHost({
       difference: degraded('does not fire when `qwen -p` ends'),
     },
   },
+  limits,
   ...componentFacts,
   manifest: {
     path: FORMAT.manifest,
