@@ -74,6 +74,8 @@ async function play({ hook, input, output, event, session, messages, onlyIfAskin
   if (onlyIfAsking && !request.asks) return;
   if (event) await Promise.all(plugins.map((hooks) => hooks.event?.({ event })));
   if (hook) await callHook(hook, input, output);
+  // A fork's earlier messages have served by now, and must not come after the session's own.
+  if (hook === 'chat.message') stored.delete(input.sessionID);
   if (event?.type.match(/idle|compacted/)) stored.clear();
 }
 

@@ -87,7 +87,8 @@ export async function replaySession(
       const stop_hook_active = step.kind === 'stop' && stopWasRefused;
       const note = (happening: Happening) => transcribe(session_id, happening);
       const fire: Player['fire'] = (event, fields) => {
-        if (step.kind === 'start' && /startup|clear/.test(fields.source)) session_id = randomUUID();
+        const isFork = event === 'SessionStart' && fields.source === 'fork';
+        if (isFork || (step.kind === 'start' && /startup|clear/.test(fields.source))) session_id = randomUUID();
         note({ kind: 'start' });
         const payload = step.number && own?.event === event ? own.payload : undefined;
         return player.fire(event, { session_id, ...fields, ...(stop_hook_active && { stop_hook_active }) }, payload);
