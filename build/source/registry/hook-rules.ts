@@ -77,15 +77,37 @@ export function checkHook(hook: HookDef, hosts: Host[], listed: EventName[]): Di
       found.push(error('bad-value', `"${key}" is not a result or input key.`, suggest(key, known), at('needs', index)));
     return known.includes(key);
   });
-  return [...found, ...hosts.flatMap((host) => checkOnHost(hook, needs, host, listed))];
+  const targets = hosts.filter((host) => isMeantFor(hook, host, listed));
+  return [...found, ...targets.flatMap((host) => checkOnHost(hook, needs, host)), ...hostGaps(hook, targets, listed)];
 }
 
-function checkOnHost(hook: HookDef, needs: string[], host: Host, listed: EventName[]): Diagnostic[] {
-  const { id, event, at } = hook;
-  const { level, gap } = supportOf(hook, host);
+function isMeantFor({ event, skip }: HookDef, host: Host, listed: EventName[]): boolean {
   // A host with no event for failed calls brings those that it tells of as PostToolUse.
   const isCovered = event === 'PostToolUseFailure' && !host.spec.events[event] && listed.includes('PostToolUse');
-  if (level === 'skipped' || isCovered) return [];
+  return skip[host.name] === undefined && !isCovered;
+}
+
+/** One warning for all the hosts that lack the hook's event, and one for each other gap. */
+function hostGaps(hook: HookDef, hosts: Host[], listed: EventName[]): Diagnostic[] {
+  const { id, event, at } = hook;
+  const how = listed.length > 1 ? `give ${event} a hook of its own, with` : 'add';
+  const report = (where: Host[], effect: string, why: string) => {
+    const [titles, skips] = [where.map(({ title }) => title), where.map(({ name }) => `${name}: <reason>`)];
+    const fix = `If that is meant, ${how} \`skip: { ${skips.join(', ')} }\`.`;
+    return warning('host-gap', `"${id}" ${effect} on ${titles.join(', ')}: ${why}.`, fix, at('event'));
+  };
+  const lacking = hosts.filter(({ spec }) => !spec.events[event]);
+  const together = lacking.length > 1 ? lacking : [];
+  const others = hosts.flatMap((host) => {
+    const { level, gap } = supportOf(hook, host);
+    if (!gap || together.includes(host)) return [];
+    return report([host], level === 'unsupported' ? 'will not run' : 'will not always run', gap);
+  });
+  return together.length ? [report(together, 'will not run', `they have no ${event} event`), ...others] : others;
+}
+
+function checkOnHost(hook: HookDef, needs: string[], host: Host): Diagnostic[] {
+  const { id, event, at } = hook;
   const skip = `\`skip: { ${host.name}: <reason> }\``;
   const onHost: Diagnostic[] = [];
   for (const key of needs) {
@@ -99,18 +121,6 @@ function checkOnHost(hook: HookDef, needs: string[], host: Host, listed: EventNa
           at('needs'),
         ),
       );
-  }
-  if (gap) {
-    const how = listed.length > 1 ? `give ${event} a hook of its own, with` : 'add';
-    const effect = level === 'unsupported' ? 'will not run' : 'will not always run';
-    onHost.push(
-      warning(
-        'host-gap',
-        `"${id}" ${effect} on ${host.title}: ${gap}.`,
-        `If that is meant, ${how} ${skip}.`,
-        at('event'),
-      ),
-    );
   }
   if (hook.scope !== 'plugin' && !host.emit.project) {
     onHost.push(error('bad-combination', `${host.title} has no project-level hooks.`, `Add ${skip}.`, at('scope')));
