@@ -1,9 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { DEFAULT_HOSTS, hostsNamed, REFERENCE_HOST } from '../hosts/index.ts';
+import { SOURCE_FORMATS } from '../hosts/source-formats.ts';
 import { type Diagnostic, error, HookwrightError, warning } from '../model/diagnostic.ts';
 import type { JsonObject } from '../model/hook.ts';
+import { asObject } from '../model/json.ts';
 import { addNewFiles, type NewFile } from '../output/user-files.ts';
+import type { SharedFile } from '../plan/types.ts';
 import { type Build, buildInMemory, sortedUnique } from '../project/build.ts';
 import { REGISTRY_FILE, registryIn, SOURCE_DIR } from '../source/registry/locate.ts';
 import { isInside, relativePath } from '../util/paths.ts';
@@ -15,6 +18,7 @@ import { contextFilesOf, marketplaceMetadata, metadataFor } from './metadata.ts'
 import { orNothing } from './options.ts';
 import { registryText } from './registry.ts';
 import { findOrigins } from './sources/find.ts';
+import { readJsonIfValid } from './sources/json-file.ts';
 import type { Origin } from './sources/origin.ts';
 import { pageHooks, pagePaths, reportForeignPages } from './sources/pages.ts';
 import { reportUnread } from './sources/unread.ts';
@@ -36,10 +40,16 @@ export interface ImportedPlugin {
   hooks: { id: string; kind: string; repairs: string[]; off?: string }[];
   /** The files and folders of its repository that it does not seem to use, and that do not ship. */
   leftOut: string[];
+  /** Its hand-written manifests and hooks files in the project. They stay as they are, and the build writes its own. */
+  superseded: string[];
 }
 
 export interface ImportResult {
   plugins: ImportedPlugin[];
+  /** The hosts that the plugins are built for. */
+  hosts: string[];
+  /** A marketplace still points at an original, and only `generate --force` points it at the built plugin. */
+  needsForce: boolean;
   /** Warnings, about the original and from a trial build of the result. */
   diagnostics: Diagnostic[];
 }
@@ -105,10 +115,11 @@ export async function importPlugins({ from, dir = '.', hosts: named }: ImportOpt
     if (empty.length === origins.length) throw new HookwrightError([...sortedUnique(diagnostics), ...empty]);
     found.push(...empty.map((each): Diagnostic => ({ ...each, severity: 'warning' })));
     found.push(...findIgnoredListings(projectDir, plan.shared));
+    const needsForce = plan.shared.some((file) => listsOriginal(file, projectDir));
     // Only the plan knows the names that the build makes up, such as skills/build/ for a command.
-    return addNewFiles(projectDir, unignore(projectDir, plan.out, plan.files), async () => found);
+    return addNewFiles(projectDir, unignore(projectDir, plan.out, plan.files), async () => ({ found, needsForce }));
   });
-  return { plugins, diagnostics: sortedUnique([...diagnostics, ...built]) };
+  return { plugins, hosts, needsForce: built.needsForce, diagnostics: sortedUnique([...diagnostics, ...built.found]) };
 }
 
 /** If the build fails, the registries are taken back, so an error in one is reported at the original. */
@@ -156,6 +167,7 @@ async function importPlugin(found: Origin, { projectDir, hosts, origins, taken, 
     inPlace: isInside(projectDir, origin.root),
     hooks: hooks.map(summaryOf),
     leftOut: selection.leftOut,
+    superseded: supersededFiles(origin, projectDir),
   };
   const marketplace = rootKeys?.marketplace === meta.name ? undefined : rootKeys?.marketplace;
   const content = registryText(
@@ -166,6 +178,24 @@ async function importPlugin(found: Origin, { projectDir, hosts, origins, taken, 
     hooks.every(({ off }) => off) && !hasComponents(origin, selection.files, manifest[REFERENCE_HOST.name]);
   // The registry comes last, so that an import that is killed leaves no project that seems whole.
   return { plugin, isEmpty, added: [...copies, { path: registry, content }] };
+}
+
+function supersededFiles({ root, isPlugin, hookMaps }: Origin, projectDir: string): string[] {
+  if (!isPlugin || !isInside(projectDir, root)) return [];
+  const manifests = SOURCE_FORMATS.flatMap((format) => format.manifests).map((file) => path.join(root, file));
+  const hookFiles = hookMaps.flatMap(({ file, owner }) => (owner ? [] : file.absolute));
+  const files = [...manifests.filter((file) => fs.existsSync(file)), ...hookFiles];
+  // A marketplace's entry may hold hooks too, and that file lives on.
+  const own = files.filter((file) => path.basename(file) !== 'marketplace.json');
+  return [...new Set(own.map((file) => relativePath(projectDir, file)))].sort();
+}
+
+/** Whether a marketplace of the project has an entry of its own for a plugin that is now built. */
+function listsOriginal(shared: SharedFile, projectDir: string): boolean {
+  const current = readJsonIfValid(path.join(projectDir, shared.path), projectDir)?.value;
+  const names = [current?.plugins].flat().map((entry) => asObject(entry).name);
+  const built = shared.update(undefined, { force: false, owns: () => false, wrote: () => false, diagnostics: [] });
+  return [built?.plugins ?? []].flat().some((entry) => names.includes(asObject(entry).name));
 }
 
 function summaryOf({ id, keys, repairs, off }: NamedHook): ImportedPlugin['hooks'][number] {

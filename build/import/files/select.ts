@@ -95,7 +95,9 @@ export async function selectFiles(
   const isRebuilt = (file: string) =>
     replaced.has(file) ||
     (holdsManifests.has(file) && list(root, [`${fg.escapePath(file)}/**`]).every((each) => replaced.has(each)));
-  const leftOut = passedOver.filter((file) => !shipped.has(file) && !isRebuilt(file)).sort();
+  // Installing hookwright makes these, and nobody expects them to ship.
+  const isNpms = (file: string) => file === 'node_modules' || file === 'package-lock.json';
+  const leftOut = passedOver.filter((file) => !shipped.has(file) && !isRebuilt(file) && !isNpms(file)).sort();
   if (extent === 'settings') {
     const tops = [...new Set([...PLUGIN_FOLDERS, ...[...files].map(topOf)])];
     const inTops = [...excluded, ...leftOut].filter((file) => tops.includes(topOf(file)));

@@ -1,7 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { hostsNamed } from '../../hosts/index.ts';
 import { type Diagnostic, warning } from '../../model/diagnostic.ts';
 import { isStopEvent } from '../../model/events.ts';
+import { matches } from '../../model/matcher.ts';
 import type { Reach, Start } from '../../source/lint/reach.ts';
 import { contextFilesOf } from '../metadata.ts';
 import type { Origin } from '../sources/origin.ts';
@@ -32,7 +34,7 @@ export function importHooks(
     keepToItsOwner(hook, diagnostics);
     if (!hook.off) checkEvent(hook, reach, diagnostics);
   }
-  const hooks = [...contextHooks(origin, hosts), ...merged];
+  const hooks = [...contextHooks(origin, hosts), ...merged.flatMap((hook) => [hook, ...forFailedCalls(hook, hosts)])];
   const ids = idsFor(hooks);
   return hooks.map((hook, index) => ({ ...hook, id: ids[index] as string }));
 }
@@ -61,6 +63,26 @@ function keepToItsOwner(hook: ReadHook, diagnostics: Diagnostic[]): void {
     const fix = 'The registry has each as a comment. To run one on every host, uncomment it there and remove it here.';
     diagnostics.push(warning('not-imported', message, fix, file.at()));
   }
+}
+
+/** A host's event after a tool may also fire when some tools fail, as Copilot's does for the shell. A second hook keeps that. */
+function forFailedCalls({ keys, handler, ...hook }: ReadHook, hosts: string[]): ImportedHook[] {
+  const { events } = handler.format.host.spec;
+  if (keys.event !== 'PostToolUse' || !handler.dialect || hook.off) return [];
+  const native = events.PostToolUse?.carriers[0]?.native;
+  const failing = events.PostToolUseFailure?.carriers.find((carrier) => carrier.native === native)?.only ?? [];
+  const tools = failing.filter((tool) => matches(keys.matcher, tool));
+  if (!tools.length) return [];
+  const lacking = hostsNamed(hosts).filter(({ spec }) => !spec.events.PostToolUseFailure);
+  const skip = Object.fromEntries(lacking.map(({ name, title }) => [name, `${title} has no event for a failed call.`]));
+  return [
+    {
+      ...hook,
+      keys: { ...keys, event: 'PostToolUseFailure', matcher: tools.join('|') },
+      repairs: [`${native} also fired for a ${tools.join(' or ')} call that failed`],
+      skip: { ...skip, ...hook.skip },
+    },
+  ];
 }
 
 function checkEvent(

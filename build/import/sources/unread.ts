@@ -51,7 +51,11 @@ export function reportUnread({ dir, origins }: ImportSources, projectDir: string
       ),
     ),
     ...ofPlugins.map((file) =>
-      report(file, 'These hooks are not imported, as no host that hookwright builds for loads this file.', byHand),
+      report(
+        file,
+        'These hooks are not imported, as no manifest in a format that import reads names this file.',
+        byHand,
+      ),
     ),
     ...inToml.map((file) => report(file, 'Hooks in TOML are not imported.', byHand)),
     ...find(['package.json']).flatMap((file) =>
