@@ -5,7 +5,7 @@ import { hosts } from '../../hosts/index.ts';
 import { REFERENCE_FORMAT, SOURCE_FORMATS } from '../../hosts/source-formats.ts';
 import { type Diagnostic, warning } from '../../model/diagnostic.ts';
 import { type Checkout, componentKind } from '../../model/plugin.ts';
-import { openCheckout } from '../../source/files/checkout.ts';
+import { openCheckout, type SourceCheckout } from '../../source/files/checkout.ts';
 import { gitignoreRules } from '../../source/files/ignored.ts';
 import { CACHE, isLeftOut, isLikelySecret } from '../../source/files/left-out.ts';
 import { foldersOf, scanDefault } from '../../source/files/scan.ts';
@@ -120,7 +120,7 @@ function scanChosen(
   { root, at }: Origin,
   chosen: string[] | undefined,
   isUnwanted: (file: string) => boolean,
-  checkout: Checkout,
+  checkout: SourceCheckout,
   diagnostics: Diagnostic[],
 ) {
   const [exact, onTheWay] = [new Set(chosen), withFolders(chosen ?? [])];
@@ -169,7 +169,7 @@ function replacedFiles(origin: Origin, origins: Origin[]): Set<string> {
 function usedFiles(
   { root, extent, at }: Origin,
   { starts, reach }: FileSearch,
-  checkout: Checkout,
+  checkout: SourceCheckout,
   diagnostics: Diagnostic[],
 ): string[] {
   const entries = starts.flatMap((start) => ('file' in start ? start.file : []));
@@ -194,7 +194,7 @@ function usedFiles(
 }
 
 /** What a build takes into account when it scans `root`. */
-function scanRules(root: string, checkout: Checkout) {
+function scanRules(root: string, checkout: SourceCheckout) {
   return {
     projectDir: root,
     isIgnored: gitignoreRules(gitRoot(root) ?? root),
