@@ -13,6 +13,10 @@ test('the support matrix is current', async () => {
   await expect(`${intro}${MARK}\n${supportMatrix()}`).toMatchFileSnapshot(page('README'));
 });
 
-test.each(HOST_NAMES)("%s's page names the version that the suite runs", async (host) => {
-  expect(fs.readFileSync(page(host), 'utf8')).toContain((await hosts[host].harness()).driver.version);
-});
+test.each(HOST_NAMES)(
+  "%s's page names the version that the suite runs, or says that it is unverified",
+  async (host) => {
+    const { driver } = await hosts[host].harness();
+    expect(fs.readFileSync(page(host), 'utf8')).toContain(driver?.version ?? `# ${hosts[host].title} (unverified)`);
+  },
+);
