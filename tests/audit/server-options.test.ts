@@ -37,6 +37,7 @@ test("on Claude, a local server gets the repository's value of an option, beside
 test('`audit` names the values that Claude does not fill in', () => {
   const { components } = buildPlugin({}, { hosts: ['claude'], options, files }).run('audit').plugins[0];
   const cellOf = (name) => components.find((each) => each.name === name).hosts.claude;
+  expect(cellOf('where').reasons).toEqual(["it does not get a repository's value of option `region`"]);
   expect(cellOf('personal').notes).toEqual([expect.stringContaining('not from config.json')]);
   expect(cellOf('shared').level).toBe('emulated');
 });
