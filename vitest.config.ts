@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 /** Most tests run hooks in a POSIX shell, or use names and links that Windows refuses. These do not. */
 const ON_WINDOWS = [
@@ -8,10 +9,19 @@ const ON_WINDOWS = [
   'tests/unit/{matchers,mutex,patch,results,tool-matcher}.test.ts',
 ];
 
+/** The contract suite is a quarter of the real-host tests' work. Started late, it would leave a core idle at the end. */
+class ContractFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]) {
+    const isContract = ({ moduleId }: TestSpecification) => Number(moduleId.endsWith('/hosts/contract.test.ts'));
+    return (await super.sort(files)).sort((a, b) => isContract(b) - isContract(a));
+  }
+}
+
 export default defineConfig({
   test: {
     // The tests mostly wait for processes, so even two cores are better used by three workers.
     maxWorkers: Math.max(3, availableParallelism() - 1),
+    sequence: { sequencer: ContractFirst },
     globalSetup: 'tests/support/bundle-cli-thread.ts',
     projects: [
       {

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
+import { hosts } from '../../build/hosts/index.ts';
 import { SHELL_HOSTS } from '../support/host-lists.ts';
 import { bash, copyPlugin, describeHosts, loggedLines, openHost } from '../support/hosts.ts';
 import { buildPlugin } from '../support/project.ts';
@@ -54,6 +55,10 @@ describeHosts(SHELL_HOSTS, 'fixed context and a `contains` miss', (host) => {
     expect(after(11).added).not.toContain('ON-compact');
     expect(after(13).text).toContain('ON-resume');
     expect(calls.at(-1).result).toContain('NO-PUSH');
-    expect(loggedLines(workspace.home, 'starts')).toEqual([expect.stringMatching(/^(preToolUse|BeforeTool)$/i)]);
+    // A host that can warn of a broken install on only one event has an entry there, whose whole job is to try Node.
+    const starts = loggedLines(workspace.home, 'starts').filter(
+      (key) => key !== `${hosts[host].spec.warnsOnlyOn}-check`,
+    );
+    expect(starts).toEqual([expect.stringMatching(/^(preToolUse|BeforeTool)$/i)]);
   });
 });

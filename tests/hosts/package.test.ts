@@ -5,6 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { packageRoot } from '../../build/util/package-root.ts';
 import { npm, ownSource } from '../release/support.ts';
+import { RUNS_EVERY_TEST } from '../support/host-sample.ts';
 import { install } from '../support/installed.ts';
 import { makeProject, pluginFiles, scratch } from '../support/project.ts';
 
@@ -77,6 +78,7 @@ test('`npm run generate` works alone on a fresh clone, and installs no git hook'
   expect(clone.has('.git/hooks/pre-push')).toBe(false);
 });
 
-test('so does `npm test`', () => {
+// It starts with the same step as `npm run generate`.
+test.runIf(RUNS_EVERY_TEST)('so does `npm test`', () => {
   expect(npm(ownSource().dir, 'test', '--', 'tests/release/version.test.ts')).toContain('passed');
 });

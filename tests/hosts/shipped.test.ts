@@ -50,7 +50,8 @@ describeHosts(HOST_NAMES, 'the session and memory plugins', (host) => {
     expect(main.at(-2).text).not.toContain('Checkpoint from');
     // OpenCode sends the summary as the model's own words, which `text` leaves out.
     expect(JSON.stringify(main.at(-1).body)).toContain('Work so far.');
-    expect(main.at(-1).text.match(/Working policy/g)).toHaveLength(1);
+    // Droid keeps the end of a conversation beside its summary, which here is all of it, with the first copy.
+    expect(main.at(-1).text.match(/Working policy/g)).toHaveLength(host === 'droid' ? 2 : 1);
     expect(main.at(-1).text).toMatch(/Checkpoint from.*the-branch.*changed\.txt/s);
     expect(seen.notices.join()).not.toMatch(/failed|did not run/);
   });

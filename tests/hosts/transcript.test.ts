@@ -39,6 +39,8 @@ describeHosts(HOST_NAMES, 'the transcript', (host) => {
       { prompt: 'Fix it', answer: 'Not yet.', last: expect.stringContaining('Not yet.'), made: made.slice(0, 1) },
       { prompt: 'Fix it', answer: 'COMPLETE', last: expect.stringContaining('COMPLETE'), made },
     ]);
-    expect(loggedLines(workspace.home, 'looped')).toEqual(['Not yet. true', 'COMPLETE true']);
+    // Droid's transcript has no token counts.
+    const counted = host !== 'droid';
+    expect(loggedLines(workspace.home, 'looped')).toEqual([`Not yet. ${counted}`, `COMPLETE ${counted}`]);
   });
 });
