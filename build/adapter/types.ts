@@ -298,6 +298,8 @@ export interface Emitter {
     fromMainCheckout?: true;
     /** Fields that the file must have. */
     header?: JsonObject;
+    /** Fields that the host adds to a file that lacks them. A new file has them, so that no clone is left with a change. */
+    initial?: JsonObject;
     /** Our part of the file. Each item of its lists must name `dir`, which is how it is found again. */
     settings(wires: ManifestEntry[], dir: string): JsonObject;
   };

@@ -16,7 +16,7 @@ import type { ManifestEntry } from '../../adapter/types.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import { borrows } from './borrows.ts';
 import { componentFacts } from './components.ts';
-import { FORMAT } from './config.ts';
+import { FORMAT, SETTINGS_HEADER } from './config.ts';
 import { limits } from './limits.ts';
 import { protocol } from './quirks.ts';
 import { rollout } from './rollout.ts';
@@ -31,7 +31,8 @@ export default defineHost({
   protocol,
   variables: { launchDir: 'QWEN_PROJECT_DIR' },
   resendsStopReason: true,
-  stopLimit: 8,
+  // It ends the turn at the eighth refusal, which it does not follow.
+  stopLimit: 7,
   tools: {
     run_shell_command: {
       as: 'Bash',
@@ -120,7 +121,7 @@ export default defineHost({
   },
   // Only in the manifest does Qwen Code fill in the extension's folder for a variable.
   hooks: { inManifest: true, root: EXTENSION_ROOT, entry: hookEntry },
-  project: { path: FORMAT.settingsFile, dir: 'cwd' },
+  project: { path: FORMAT.settingsFile, initial: SETTINGS_HEADER, dir: 'cwd' },
   borrows,
   rollout,
   harness: () => import('./harness.ts'),

@@ -38,8 +38,8 @@ export function projectWiring(host: Host, project: LoadedProject, built: Built[]
         const isOurs = (item: unknown) => startsRuntime(item) || holdsAny(item, known);
         if (!parts.length && !keys.some((key) => isOurs(current?.[key]))) return current;
         const next = replaceOurs(current ?? {}, parts, { isOurs, path }, keys);
-        if (parts.length) return { ...format.header, ...next };
-        return Object.keys(next).every((key) => key in (format.header ?? {})) ? undefined : next;
+        if (parts.length) return { ...(!current && format.initial), ...format.header, ...next };
+        return Object.keys(next).every((key) => key in { ...format.initial, ...format.header }) ? undefined : next;
       },
     };
   });
