@@ -51,7 +51,7 @@ export const COMMANDS: Usage[] = [
   {
     usage: 'import <path>',
     load: () => import('./commands/import.ts'),
-    about: 'Start from a Claude Code plugin, marketplace or settings file',
+    about: 'Start from an existing plugin, marketplace or settings file',
     options: hosts,
   },
   {
