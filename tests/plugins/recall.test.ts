@@ -1,4 +1,4 @@
-import { readFileSync, renameSync, rmSync, symlinkSync, truncateSync, utimesSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, rmSync, symlinkSync, truncateSync, utimesSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { stringify } from 'yaml';
@@ -16,14 +16,16 @@ const open = (project = 'shop', config = {}) => openSession('memory', folder(pro
 const ask = async (prompt, project?) => recalledIn(await open(project).call('UserPromptSubmit', recall, { prompt }));
 
 test.each([
-  ['tuning', 1],
-  ['held-out', 3],
-])('on the %s set, recalls no wrong note and misses at most %i prompts', async (name, misses) => {
+  ['web-service', 1, 0],
+  ['platform', 3, 0],
+  // Some of this set's prompts repeat a phrase of a note on another subject, which words alone cannot tell apart.
+  ['conversations', 0, 4],
+])('on the %s set, misses at most %i prompts and gives at most %i a wrong note', async (name, misses, wrong) => {
   const { files, prompts } = readSet(name);
   folder(VAULT, files);
   const session = open();
   const { missed, noisy } = await grade(prompts, (prompt) => session.call('UserPromptSubmit', recall, { prompt }));
-  expect(noisy).toEqual([]);
+  expect(noisy.length, noisy.join('\n')).toBeLessThanOrEqual(wrong);
   expect(missed.length).toBeLessThanOrEqual(misses);
 });
 
@@ -58,9 +60,16 @@ test('finds a note by two rare words of its text, when they are the whole prompt
 test.each([0, 30, -3])('rebuilds a cache that was cut at byte %i', async (length) => {
   folder(VAULT, { 'Kafka lag.md': 'x' });
   await ask('kafka lag');
-  const cache = at('data/memory/index-v2');
+  const cache = at('data/memory/index-v3');
   truncateSync(cache, length < 0 ? readFileSync(cache).length + length : length);
   expect(await ask('kafka lag')).toEqual(['Kafka lag']);
+});
+
+test('replaces the cache of an earlier release', async () => {
+  const vault = folder(VAULT, { 'Kafka lag.md': 'x' });
+  folder('data/memory', { 'index-v2': `${JSON.stringify({ vault, bytes: 0, notes: [] })}\n` });
+  expect(await ask('kafka lag')).toEqual(['Kafka lag']);
+  expect(existsSync(at('data/memory/index-v2'))).toBe(false);
 });
 
 test('a vault too large for one prompt is finished by the next', async () => {
@@ -147,17 +156,25 @@ test("a project's id is matched exactly, and never as another project's name", a
 });
 
 test('after many saved edits, the cache finds only what the notes now say, and does not grow without end', async () => {
-  const revise = (round) => Array.from({ length: 60 }, (_, i) => [`${i}.md`, `# round${round} note${i}\n${filler}`]);
+  const revise = (round) =>
+    Array.from({ length: 60 }, (_, i) => [`${i}.md`, `# round${round} note${i} draft${round + 10}x${i}\n${filler}`]);
   const filler = Array.from({ length: 40 }, (_, i) => `filler${i}`).join(' ');
   const sizes = [];
   for (let round = 0; round < 6; round++) {
     folder(VAULT, { ...Object.fromEntries(revise(round)), 'Kafka lag.md': 'x' });
     expect(await ask(`round${round} note7`)).toEqual(['7']);
-    expect(await ask(`round${round + 1} round${round - 1} note7`)).toEqual([]);
-    sizes.push(readFileSync(at('data/memory/index-v2')).length);
+    expect(await ask(`draft${round + 10}x7`)).toEqual(['7']);
+    expect(await ask(`draft${round + 9}x7`)).toEqual([]);
+    sizes.push(readFileSync(at('data/memory/index-v3')).length);
   }
   expect(sizes[1]).toBeGreaterThan(sizes[0]);
   expect(Math.max(...sizes)).toBeLessThan(4 * sizes[0]);
+});
+
+test("another project's notes take no place from the one that this project may see", async () => {
+  const hidden = Array.from({ length: 12 }, (_, i) => [`${i}/Kafka lag.md`, '---\nproject: blog\n---\nKafka lag']);
+  folder(VAULT, { ...Object.fromEntries(hidden), 'Kafka lag.md': 'Add partitions, and then consumers.' });
+  expect(await ask('kafka lag')).toEqual(['Kafka lag']);
 });
 
 test('reads properties as a YAML library writes them', () => {
@@ -182,10 +199,15 @@ test('matches aliases, accents and text with no spaces', async () => {
     'a.md': '---\naliases: [k8s ingress]\n---\nx',
     'Déploiement échoué.md': 'x',
     '数据库迁移.md': 'x',
+    'thai.md': 'การสำรองฐานข้อมูลทำทุกคืนวันศุกร์',
+    'de.md': 'Die Sicherung der Datenbank läuft freitags, und sie ist nicht verschlüsselt.',
   });
   expect(await ask('the k8s ingress')).toEqual(['a']);
   expect(await ask('deploiement echoue')).toEqual(['Déploiement échoué']);
   expect(await ask('如何做数据库迁移')).toEqual(['数据库迁移']);
+  expect(await ask('สำรองฐานข้อมูลเมื่อไร')).toEqual(['thai']);
+  expect(await ask('Wann läuft die Sicherung der Datenbank?')).toEqual(['de']);
+  expect(await ask('Der Knopf ist nicht blau, und die Liste ist leer')).toEqual([]);
 });
 
 test('ignores links, hidden folders, packages and the journal', async () => {
@@ -212,6 +234,51 @@ test('shows the relevant part of a long note, then only points to it until the c
   expect(await told()).toMatch(/\[\[Ops\]\].*\n\(given earlier/);
   await session.call('SessionStart', briefing, { source: 'compact' });
   expect(await told()).toBe(first);
+});
+
+const smallTalk = (lines) => 'Ann: Lovely weather today, and the garden looks well.\n'.repeat(lines);
+const LONG_SESSION = [
+  '# Call of 3 March\n',
+  'Ann: Where is the spare key to the boathouse?\nBob: Under the third flowerpot.\n',
+  'Ann: Who insures the trailer?\nBob: Northwind does, until May.\n',
+  '',
+].join(smallTalk(2500));
+const contextFor = async (session, prompt) => (await session.call('UserPromptSubmit', recall, { prompt })).context;
+
+test('a later question about another part of a long note gets that part', async () => {
+  folder(VAULT, { 'call.md': LONG_SESSION });
+  const session = open();
+  expect(await contextFor(session, 'where is the boathouse key')).toMatch(/# Call of 3 March\n.*third flowerpot/s);
+  expect(await contextFor(session, 'who insures the trailer')).toContain('Northwind');
+});
+
+test.each([1200, 4000])(
+  'gives both parts of a note that a prompt asks about, in %i characters',
+  async (recallChars) => {
+    folder(VAULT, { 'call.md': LONG_SESSION });
+    const context = await contextFor(open('shop', { recallChars }), 'spare boathouse key, trailer');
+    expect(context).toMatch(/spare key.*…\n.*insures the trailer/s);
+    expect(context.length).toBeLessThanOrEqual(recallChars);
+  },
+);
+
+test.each([1, 150, 400])('keeps within a limit of %i characters', async (recallChars) => {
+  folder(VAULT, { 'a.md': LONG_SESSION.slice(130_000, 140_000), 'b.md': LONG_SESSION.slice(130_000, 140_000) });
+  const context = await contextFor(open('shop', { recallChars }), 'spare boathouse key');
+  expect(context.length).toBeLessThanOrEqual(recallChars);
+});
+
+test('gives a note again once it has been edited', async () => {
+  folder(VAULT, { 'Kafka lag.md': 'Add consumers.' });
+  const session = open();
+  await contextFor(session, 'kafka lag');
+  folder(VAULT, { 'Kafka lag.md': 'Add partitions first.' });
+  expect(await contextFor(session, 'kafka lag')).toContain('partitions first');
+});
+
+test('reports a note that is too long to be searched to its end', async () => {
+  folder(VAULT, { 'log.md': ' '.repeat(2_000_001) });
+  expect((await open().call('SessionStart', briefing)).message).toContain('log.md: Only its first 2 MB');
 });
 
 test.each([

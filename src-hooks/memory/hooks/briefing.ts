@@ -1,7 +1,7 @@
 import { numberSetting, reportingSettings } from 'lib/settings/settings.ts';
 import { bullets, fit } from 'lib/text/text.ts';
 import { latestEntries } from '../src/journal.ts';
-import { presentNote, readBody } from '../src/note.ts';
+import { MAX_MEGABYTES, presentNote, readBody } from '../src/note.ts';
 import { currentProject, isVisibleIn } from '../src/project.ts';
 import { recallSettings } from '../src/recall.ts';
 import { openIndex } from '../src/search/cache.ts';
@@ -28,7 +28,11 @@ export default reportingSettings('memory', async (input, ctx) => {
     maxChars,
   );
   const context = fit([howTo, notesText, latestEntries(vault, project)].filter(Boolean), maxChars);
-  const leftOut = notes.flatMap((note) => (note?.problem ? `${note.path}: ${note.problem}` : []));
+  const leftOut = notes.flatMap((note) => {
+    if (note?.isCut)
+      return `${note.path}: Only its first ${MAX_MEGABYTES} MB are searched. Split it into several notes.`;
+    return note?.problem ? `${note.path}: ${note.problem}` : [];
+  });
   const message = leftOut.length > 0 ? `memory: these notes are left out.\n${bullets(leftOut, 5)}` : undefined;
   return { context: context || undefined, message };
 });

@@ -9,6 +9,6 @@ const touch: Hook<'PostToolUse'> = async (input, ctx) => {
   const { ownFolder } = await currentProject(input.cwd, ctx);
   const roots = ownFolder ? [ownFolder] : [currentWorktree(input.cwd, ctx.projectDir), ctx.projectDir];
   const path = roots.map((root) => projectPath(root, input.tool_input.file_path)).find(Boolean);
-  if (path) remember(ctx.state, ['touched'], [path]);
+  if (path) remember(ctx.state, { touched: [path] });
 };
 export default touch;

@@ -1,39 +1,46 @@
 import { numberSetting } from 'lib/settings/settings.ts';
-import { fit } from 'lib/text/text.ts';
+import { clip } from 'lib/text/text.ts';
 import { presentNote } from './note.ts';
-import type { Hit } from './search/relevance.ts';
-import { finderOf } from './search/terms.ts';
+import { excerpt } from './search/passages.ts';
+import type { Hit } from './search/search.ts';
 
 /** The `reflect` hook skips transcript lines with this text, so that recalling a note does not count as using it. */
 export const RECALL_MARK = 'Recalled from the memory vault';
 const HEADING = `${RECALL_MARK}. These notes may be out of date. If you rely on one, cite its [[link]] in your answer.`;
+const POINTER = '(given earlier in this session)';
+const MIN_NOTE_CHARS = 350;
 
 export function recallSettings(config: Record<string, unknown>) {
   return { maxNotes: numberSetting(config, 'recallNotes', 10), maxChars: numberSetting(config, 'recallChars', 10_000) };
 }
 
+/**
+ * The text for the model, and the keys of the passages that it holds. `shown` has the keys from earlier prompts.
+ * A note is only pointed to when the model already has every passage that it would get now.
+ */
 export function presentRecall(
   vault: string,
   hits: Hit[],
-  { query, maxChars, shown }: { query: string[]; maxChars: number; shown: string[] },
-): string {
-  const share = maxChars / hits.length - HEADING.length;
-  const sections = hits.map(({ path, body }) =>
-    presentNote(vault, path, shown.includes(path) ? '(given earlier in this session)' : excerpt(body, query, share)),
-  );
-  return fit([HEADING, ...sections], maxChars);
-}
+  { maxChars, shown }: { maxChars: number; shown: string[] },
+): { context: string; given: string[] } {
+  const labelOf = (hit: Hit) => `\n\n${presentNote(vault, hit.path, '')}`;
+  let room = maxChars - HEADING.length;
+  // With little room, one note that can be read is worth more than three scraps.
+  const kept = hits.slice(0, Math.max(1, Math.floor(room / MIN_NOTE_CHARS)));
+  room -= kept.map(labelOf).join('').length;
 
-/** A note that will be cut starts just before its best line, so that the cut takes what matters least. */
-function excerpt(body: string, query: string[], room: number): string {
-  if (body.length <= room) return body;
-  const find = finderOf(query);
-  let best = { matches: 0, offset: 0 };
-  for (const line of body.matchAll(/.{1,400}/g)) {
-    const matches = new Set(find(line[0])).size;
-    if (matches > best.matches) best = { matches, offset: line.index };
+  const texts = new Map<Hit, string>();
+  const given: string[] = [];
+  // The shortest go first, so that the long ones share the room that those leave.
+  for (const hit of [...kept].sort((a, b) => a.passages.length - b.passages.length)) {
+    const { text, positions } = excerpt(hit.passages, Math.floor(room / (kept.length - texts.size)));
+    // The stamp is part of the key, so a note that was edited is given again.
+    const keys = positions.map((position) => `${hit.stamp}:${position}:${hit.path}`);
+    const isKnown = keys.length > 0 && keys.every((key) => shown.includes(key));
+    texts.set(hit, isKnown ? POINTER : text);
+    room -= isKnown ? POINTER.length : text.length;
+    given.push(...keys);
   }
-  if (best.offset < room / 2) return body;
-  const paragraph = body.lastIndexOf('\n\n', best.offset);
-  return `…${body.slice(best.offset - paragraph < room / 2 ? paragraph + 1 : best.offset)}`;
+  const sections = kept.map((hit) => labelOf(hit) + texts.get(hit));
+  return { context: clip(HEADING + sections.join(''), maxChars), given };
 }

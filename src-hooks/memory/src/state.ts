@@ -1,6 +1,9 @@
 import type { HookState } from 'hookwright';
 
-/** The session's lists of paths: project files written, notes now in the context, and notes awaiting reflection. */
+/**
+ * The session's lists. `touched` has the project's files that were written, `shown` the passages of notes that are
+ * now in the model's context, and `recalled` the notes whose use has not been checked yet.
+ */
 type List = 'touched' | 'shown' | 'recalled';
 /** Under one key, so that a prompt changes two lists with one write. */
 type Lists = Partial<Record<List, string[]>>;
@@ -9,9 +12,11 @@ export function listed(state: HookState, list: List): string[] {
   return state.get<Lists>('lists')?.[list] ?? [];
 }
 
-export function remember(state: HookState, lists: List[], paths: string[]): void {
+export function remember(state: HookState, additions: Lists): void {
   state.update<Lists>('lists', (known = {}) => {
-    for (const list of lists) known[list] = [...new Set([...(known[list] ?? []), ...paths])];
+    for (const [list, added] of Object.entries(additions) as [List, string[]][]) {
+      known[list] = [...new Set([...(known[list] ?? []), ...added])];
+    }
     return known;
   });
 }

@@ -1,13 +1,12 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { HookContext } from 'hookwright';
 import { writeWhole } from '../vault.ts';
-import type { Index } from './indexer.ts';
-import { addNotes } from './indexer.ts';
+import { addNotes, type Index, MARKS } from './indexer.ts';
 import { scanVault } from './scan.ts';
 
 /** Part of the file's name, so two releases never read each other's cache. */
-const VERSION = 2;
+const VERSION = 3;
 /** Reading a few edited notes again on each prompt is quicker than rewriting the cache. */
 const UNSAVED_BYTES = 4000;
 
@@ -16,6 +15,7 @@ export function openIndex(vault: string, ctx: Pick<HookContext, 'dataDir' | 'log
   const file = join(ctx.dataDir, `index-v${VERSION}`);
   const stamps = scanVault(vault);
   let index = load(file, vault);
+  // Each edit leaves a hole. Once the holes outnumber the notes, the index is made afresh.
   if (index.notes.length > 2 * stamps.size + 100) index = empty();
 
   index.notes.forEach((note, number) => {
@@ -29,20 +29,40 @@ export function openIndex(vault: string, ctx: Pick<HookContext, 'dataDir' | 'log
   if (saved === 0 || index.postings.length - saved > UNSAVED_BYTES) {
     const header = JSON.stringify({ vault, bytes: index.postings.length, notes: index.notes });
     writeWhole(file, Buffer.concat([Buffer.from(`${header}\n`), index.postings]));
+    for (let older = 1; older < VERSION; older++) rmSync(join(ctx.dataDir, `index-v${older}`), { force: true });
   }
   return index;
 }
 
-/** For each term, the codes of the notes that hold it now. */
-export function lookUp({ notes, postings }: Index, terms: string[]): Map<string, number[]> {
-  // Latin-1 is bytes as they are, which is quicker than decoding megabytes. Terms hold only letters and digits.
-  const byBytes = new Map(terms.map((term) => [Buffer.from(term).toString('latin1'), [] as number[]]));
+/** Where one term occurs in the vault. */
+export interface Occurrences {
+  /** The numbers of the notes that hold it. */
+  holders: number[];
+  /** Its mark in each note, by the note's number, or 0. `indexer.ts` says what a mark holds. */
+  marks: Uint8Array;
+}
+
+/** Where each of these terms occurs now. A term that no note holds has no entry. */
+export function lookUp({ notes, postings }: Index, terms: string[]): Map<string, Occurrences> {
+  // Read as Latin-1, bytes stay as they are, which is quicker than decoding megabytes of UTF-8.
+  const byBytes = new Map(terms.map((term) => [Buffer.from(term).toString('latin1'), term]));
+  // Terms hold only letters and digits, so they need no escaping.
   const lines = new RegExp(`\n(${[...byBytes.keys()].join('|')}) (.*)`, 'g');
-  for (const [, term = '', list] of postings.toString('latin1').matchAll(lines)) {
-    const codes = (JSON.parse(`[${list}]`) as number[]).filter((code) => notes[code >> 1]);
-    byBytes.set(term, codes.concat(byBytes.get(term) ?? []));
+  const found = new Map<string, Occurrences>();
+  for (const [, bytes = '', gaps] of postings.toString('latin1').matchAll(lines)) {
+    const term = byBytes.get(bytes) ?? '';
+    const { holders, marks } = found.get(term) ?? { holders: [] as number[], marks: new Uint8Array(notes.length) };
+    let code = 0;
+    (JSON.parse(`[${gaps}]`) as number[]).forEach((gap) => {
+      code += gap;
+      const number = Math.floor(code / MARKS);
+      if (!notes[number]) return;
+      holders.push(number);
+      marks[number] = code % MARKS;
+    });
+    if (holders.length > 0) found.set(term, { holders, marks });
   }
-  return new Map([...byBytes].map(([bytes, codes]) => [Buffer.from(bytes, 'latin1').toString(), codes]));
+  return found;
 }
 
 function load(file: string, vault: string): Index {

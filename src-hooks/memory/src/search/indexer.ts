@@ -7,22 +7,33 @@ import { terms } from './terms.ts';
 export interface IndexedNote {
   path: string;
   stamp: number;
+  /** How many terms it holds, with repeats. */
+  length?: number;
   pinned?: true;
   projects?: string[];
+  /** Whether the note goes on beyond the part that is searched. */
+  isCut?: true;
   /** Why it could not be indexed. */
   problem?: string;
 }
 
 /**
- * On disk, a line of JSON for `notes`, then `postings`. A prompt parses only the lines of its own terms, where
- * loading a whole serialised MiniSearch would take many times as long as the rest of the hook.
+ * On disk, this is a line of JSON for `notes`, and then `postings`. A prompt parses only the lines of its own terms.
+ * Loading the whole saved index of a search library would take many times as long as the rest of the hook.
  */
 export interface Index {
   /** A note's position is its number. An edit leaves a hole, and gives the note a new number. */
   notes: (IndexedNote | null)[];
-  /** Lines of `<term> <code>,<code>…`, where a code is twice a note's number, plus 1 if the term is in its title. */
+  /** Lines of `<term> <gap>,<gap>…`. Adding up the gaps gives one code for each note that holds the term. */
   postings: Buffer;
 }
+
+/** A code is a note's number times this, plus the term's mark in that note. */
+export const MARKS = 16;
+/** A mark is the count of the term in the note, up to this. More repeats would hardly change the ranking. */
+export const MAX_COUNT = 7;
+/** Added to the mark when the term is in the note's file name, first heading, title, aliases or tags. */
+export const IN_TITLE = 8;
 
 /** A vault too large for one call is finished by the next ones. */
 const BUDGET_MS = 4000;
@@ -38,29 +49,36 @@ export function addNotes(index: Index, vault: string, stamps: Map<string, number
     }
     try {
       const { title, body, ...facts } = describe(vault, path);
-      const code = 2 * (index.notes.push({ path, stamp, ...facts }) - 1);
-      const add = (term: string, flag: number) => {
+      const [titleTerms, bodyTerms] = [terms(title), terms(body)];
+      const firstCode = MARKS * index.notes.length;
+      index.notes.push({ path, stamp, length: titleTerms.length + bodyTerms.length, ...facts });
+      const add = (term: string, place: number) => {
         const codes = postings.get(term);
-        if (!codes) postings.set(term, [code + flag]);
-        else if ((codes[codes.length - 1] ?? 0) < code) codes.push(code + flag);
+        const last = codes?.[codes.length - 1] ?? -1;
+        if (!codes) postings.set(term, [firstCode + place + 1]);
+        else if (last < firstCode) codes.push(firstCode + place + 1);
+        else if (last % IN_TITLE < MAX_COUNT) codes[codes.length - 1] = last + 1;
       };
-      for (const term of terms(title)) add(term, 1);
-      for (const term of terms(body)) add(term, 0);
+      for (const term of titleTerms) add(term, IN_TITLE);
+      for (const term of bodyTerms) add(term, 0);
     } catch (error) {
       index.notes.push({ path, stamp, problem: (error as Error).message });
     }
   }
-  const lines = Array.from(postings, ([term, codes]) => `\n${term} ${codes}`);
+  // Gaps have fewer digits than codes, and every prompt reads the whole file.
+  const gaps = (codes: number[]) => codes.map((code, position) => code - (codes[position - 1] ?? 0));
+  const lines = Array.from(postings, ([term, codes]) => `\n${term} ${gaps(codes)}`);
   index.postings = Buffer.concat([index.postings, Buffer.from(lines.join(''))]);
 }
 
 function describe(vault: string, path: string) {
-  const { frontMatter, body } = readNote(vault, path);
+  const { frontMatter, body, isCut } = readNote(vault, path);
   const values = (...names: string[]) => (frontMatter ? names.flatMap((name) => property(frontMatter, name)) : []);
   const heading = /^# (.*)/.exec(body)?.[1] ?? '';
   return {
     title: [basename(path).slice(0, -3), heading, ...values('title', 'aliases', 'tags')].join(' '),
     body,
+    isCut: isCut || undefined,
     pinned: /^(true|yes)$/i.test(values('pinned').join()) || undefined,
     projects: readProjects(frontMatter, body),
   };

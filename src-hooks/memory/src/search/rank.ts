@@ -1,40 +1,40 @@
-import MiniSearch from 'minisearch';
-import { timesUsed } from '../usage.ts';
-import type { Hit } from './relevance.ts';
-import { finderOf } from './terms.ts';
+import type { Occurrences } from './cache.ts';
+import { IN_TITLE, type Index } from './indexer.ts';
 
-/** A note that scores under this part of the best one's score would only be noise beside it. */
-const RUNNER_UP = 0.4;
+// The usual constants of BM25: how soon repeats of a term stop counting, and how much a note's length counts.
+const SATURATION = 1.2;
+const LENGTH_EFFECT = 0.75;
+/** A term in the title counts as this many more repeats. */
+const TITLE_REPEATS = 2;
 
-/** Orders by BM25, then by use. `rarity` has the query's terms, each weighed against the whole vault. */
-export function rank(vault: string, hits: Hit[], rarity: Map<string, number>): Hit[] {
-  const find = finderOf([...rarity.keys()]);
-  // MiniSearch takes a text's length from its count of distinct words, which grows about as the root of its size.
-  // Fillers stand in for them, since splitting a long note into words takes a prompt past its time budget.
-  const tokensOf = (body: string) => [
-    ...find(body),
-    ...Array.from({ length: Math.sqrt(body.length) }, (_, index) => `#${index}`),
-  ];
-  const ranker = new MiniSearch<Hit>({
-    idField: 'path',
-    fields: ['title', 'body'],
-    storeFields: ['title', 'body'],
-    tokenize: (text, field) => (field === 'body' ? tokensOf(text) : text.split(' ')),
-    processTerm: (term) => rarity.has(term) && term,
-  });
-  ranker.addAll(hits);
-  const results = ranker.search([...rarity.keys()].join(' '), {
-    boost: { title: 2 },
-    boostTerm: (term) => rarity.get(term) ?? 0,
-  });
-  const best = results[0]?.score ?? 0;
-  return results
-    .filter(({ score }) => score >= RUNNER_UP * best)
-    .map(({ id, title, body, score }) => ({ path: id, title, body, score: score * boost(timesUsed(vault, id)) }))
-    .sort((a, b) => b.score - a.score);
+export interface Ranking {
+  /** Each note's BM25 score, by its number. */
+  scores: Float64Array;
+  /** The numbers of the notes that hold any of the terms. */
+  matching: number[];
+  /** How well each term tells notes apart: its inverse document frequency. */
+  weights: Map<string, number>;
+  noteCount: number;
 }
 
-/** Always under 2, so that a note that is often used cannot outrank a much better match. */
-function boost(uses: number): number {
-  return 1 + uses / (uses + 2);
+/** Scores the notes by BM25. The index has all that this needs, so no note is read. */
+export function rank({ notes }: Index, found: Map<string, Occurrences>): Ranking {
+  const noteCount = notes.filter(Boolean).length;
+  const averageLength = notes.reduce((sum, note) => sum + (note?.length ?? 0), 0) / noteCount;
+  const scores = new Float64Array(notes.length);
+  const matching: number[] = [];
+  const weights = new Map<string, number>();
+  for (const [term, { holders, marks }] of found) {
+    const weight = Math.log(1 + (noteCount - holders.length + 0.5) / (holders.length + 0.5));
+    weights.set(term, weight);
+    holders.forEach((number) => {
+      const mark = marks[number] ?? 0;
+      const repeats = mark > IN_TITLE ? mark - IN_TITLE + TITLE_REPEATS : mark;
+      const relativeLength = (notes[number]?.length ?? 0) / averageLength;
+      const damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * relativeLength);
+      if (!scores[number]) matching.push(number);
+      scores[number] = (scores[number] ?? 0) + (weight * repeats * (SATURATION + 1)) / (repeats + damping);
+    });
+  }
+  return { scores, matching, weights, noteCount };
 }

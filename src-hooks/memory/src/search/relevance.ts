@@ -1,81 +1,97 @@
+// A ranking always has a winner, however poor. This file decides whether a note is worth the model's attention, by
+// comparing the evidence for it with what chance alone would give. The numbers were fitted to public data, and
+// docs/plugins.md has the results. After changing one, measure again with scripts/evaluate-recall.ts.
+
 import { basename } from 'node:path';
-import { lookUp } from './cache.ts';
-import type { Index } from './indexer.ts';
+import type { Occurrences } from './cache.ts';
+import { IN_TITLE, type IndexedNote } from './indexer.ts';
+import type { QueryTerm } from './query.ts';
 import { terms } from './terms.ts';
 
-export interface Candidate {
-  path: string;
-  /** The query's terms that are in the note's title, aliases or tags. */
-  title: string;
-  projects?: string[];
-}
+/**
+ * For each kind of term: its `worth` as evidence, where 1 is a distinctive word that occurs once in one note's text,
+ * and the `cost` that it adds to the bar if the whole prompt is of that kind. Some kinds often match by chance.
+ */
+const KINDS: Record<QueryTerm['kind'], { worth: number; cost: number }> = {
+  distinctive: { worth: 1, cost: 0 },
+  everyday: { worth: 0.8, cost: 0 },
+  programming: { worth: 0.6, cost: 1.3 },
+  foreign: { worth: 1, cost: 0.5 },
+  fragment: { worth: 0.35, cost: 0.5 },
+};
+/** The part of its worth that a term loses by being in every note. It still shows that the prompt suits the vault. */
+const COMMON_LOSS = 0.7;
+const TITLE_FACTOR = 1.7;
+/** The most that a term gains by being repeated, which suggests that the note is about it. */
+const REPEAT_GAIN = 0.4;
+const NAME_BONUS = 1;
 
-/** A word in a note's text is weaker evidence than one in its title. */
-const BODY_WEIGHT = 0.55;
-const MIN_EVIDENCE = 1.1;
-/** The part of the query, weighted by rarity, that a note must account for. Twice the evidence needs half of it. */
-const MIN_COVERAGE = 0.5;
-/** Common in any talk about programs, however rare they are in a small vault. */
-const EVERYDAY = `app build call class create data error fail function issue line list method name open page problem
-  project remove run set start test time type update user value version`;
+// The bar that the evidence must reach is a sum of costs. A larger vault holds more chance matches, so some costs
+// have a part that grows with the logarithm of its size.
+const VAULT_COST = { base: 0, growth: 0.2 };
+/** For the prompt's terms that the note lacks. It goes with their square root, so that a long prompt can pass. */
+const MISSING_COST = { base: 0.87, growth: 0.08 };
+/** For the logarithm of the note's length. */
+const LENGTH_COST = 0.28;
+/** Beyond this many terms the cost stops growing, or a short question could never find a very long note. */
+const LONGEST = 2000;
+/** The whole bar for a note that the prompt names, however much else the prompt says. */
+const NAMED_BAR = { base: 1.8, growth: 0.3 };
+
+/** A word that the whole vault lacks is the stronger sign that the prompt is about something else. */
+const MISSING = { fromVault: 1, fromNote: 0.4 };
+
+/** The prompt's terms, and where in the vault they occur. */
+export interface Lookup {
+  query: QueryTerm[];
+  found: Map<string, Occurrences>;
+  noteCount: number;
+}
 
 /**
- * A ranking always has a winner, however poor. This decides which notes deserve ranking at all: those that account
- * for much of the prompt, and those that the prompt names.
+ * Whether the prompt is about this note. `together` has the terms that stand close to each other in its text. Only
+ * those and the title's terms are evidence, since a long note holds almost any word somewhere.
  */
-export function findRelevant(index: Index, query: string[]) {
-  const { evidence, covered, titles, rarity } = weigh(index, query);
-  const total = [...rarity.values()].reduce((sum, weight) => sum + weight, 0);
-
-  const isRelevant = (number: number, path: string) => {
-    const strength = (evidence[number] ?? 0) / MIN_EVIDENCE;
-    const coverage = (covered[number] ?? 0) / total;
-    const inTitle = titles.get(number)?.length ?? 0;
-    // A prompt of a word or two cannot give more evidence than to match in full.
-    if (strength < 1) return coverage > 0.99 && strength >= (inTitle > 0 ? 0.5 : 0.8);
-    if (coverage >= MIN_COVERAGE / Math.min(strength, 2)) return true;
-    return inTitle >= 2 && terms(basename(path, '.md')).every((term) => rarity.has(term));
-  };
-
-  const found: (Candidate & { evidence: number })[] = [];
-  evidence.forEach((amount, number) => {
-    const note = amount >= MIN_EVIDENCE / 2 && index.notes[number];
-    if (!note || !isRelevant(number, note.path)) return;
-    found.push({
-      path: note.path,
-      projects: note.projects,
-      title: titles.get(number)?.join(' ') ?? '',
-      evidence: amount,
-    });
-  });
-  return { candidates: found.sort((a, b) => b.evidence - a.evidence), rarity };
-}
-
-/** By note number: `evidence` gains about 1 for a rare word in the title, and `covered` sums the terms' rarity. */
-function weigh(index: Index, query: string[]) {
-  // The 20 keeps a word from looking common in a vault of three notes.
-  const scale = Math.log(index.notes.filter(Boolean).length + 20);
-  const everyday = new Set(terms(EVERYDAY));
-  const rarity = new Map<string, number>();
-  const evidence = new Float64Array(index.notes.length);
-  const covered = new Float64Array(index.notes.length);
-  const titles = new Map<number, string[]>();
-  for (const [term, codes] of lookUp(index, query)) {
-    const rarityAmong = (holders: number) => (everyday.has(term) ? 0.5 : 1) * (1 - Math.log(holders || 1) / scale);
-    const anywhere = rarityAmong(codes.length);
-    const inTitles = rarityAmong(codes.filter((code) => code & 1).length);
-    rarity.set(term, anywhere);
-    codes.forEach((code) => {
-      const number = code >> 1;
-      covered[number] = (covered[number] ?? 0) + anywhere;
-      evidence[number] = (evidence[number] ?? 0) + (code & 1 ? inTitles : anywhere * BODY_WEIGHT);
-      if (code & 1) titles.set(number, (titles.get(number) ?? []).concat(term));
-    });
+export function isRelevant(lookup: Lookup, note: IndexedNote, number: number, together: string[]): boolean {
+  const { query, found, noteCount } = lookup;
+  let evidence = 0;
+  let missing = 0;
+  const inTitle: string[] = [];
+  for (const queryTerm of query) {
+    const occurrences = found.get(queryTerm.term);
+    const mark = occurrences?.marks[number] ?? 0;
+    if (mark > IN_TITLE) inTitle.push(queryTerm.term);
+    if (!occurrences) missing += MISSING.fromVault;
+    else if (mark === 0) missing += MISSING.fromNote;
+    else if (mark > IN_TITLE || together.includes(queryTerm.term)) {
+      evidence += worthOf(queryTerm, mark, occurrences.holders.length, noteCount);
+    }
   }
-  return { evidence, covered, titles, rarity };
+  if (evidence >= barFor(lookup, note, missing)) return true;
+  return evidence >= scaled(NAMED_BAR, noteCount) && isNamed(note, inTitle);
 }
 
-/** A candidate whose text has been read. */
-export interface Hit extends Candidate {
-  body: string;
+function worthOf({ kind, isName }: QueryTerm, mark: number, holders: number, noteCount: number): number {
+  // The 20 keeps a word from looking common in a vault of three notes.
+  const commonness = Math.log(holders) / Math.log(noteCount + 20);
+  const prominence = mark > IN_TITLE ? TITLE_FACTOR : 1 + REPEAT_GAIN * (1 - 1 / mark);
+  return KINDS[kind].worth * (1 - COMMON_LOSS * commonness) * prominence + (isName ? NAME_BONUS : 0);
+}
+
+function barFor({ query, noteCount }: Lookup, note: IndexedNote, missing: number): number {
+  const kindCost = query.reduce((sum, { kind }) => sum + KINDS[kind].cost, 0) / query.length;
+  // This is 0 for a note of twenty terms.
+  const lengthCost = LENGTH_COST * Math.log((Math.min(note.length ?? 0, LONGEST) + 30) / 50);
+  return kindCost + lengthCost + scaled(VAULT_COST, noteCount) + scaled(MISSING_COST, noteCount) * Math.sqrt(missing);
+}
+
+/** `base` is the amount in a vault of ten notes. */
+function scaled({ base, growth }: { base: number; growth: number }, noteCount: number): number {
+  return base + growth * Math.log((noteCount + 20) / 30);
+}
+
+/** Whether the prompt holds the note's whole file name, and at least two words of its title. */
+function isNamed(note: IndexedNote, inTitle: string[]): boolean {
+  const name = terms(basename(note.path).slice(0, -3));
+  return inTitle.length >= 2 && name.length > 0 && name.every((term) => inTitle.includes(term));
 }

@@ -1,20 +1,13 @@
-// Grammar, and the words of a request that say nothing about its subject.
-const STOP_WORDS = new Set(
-  `about above actually add after again ahead all already also always am an and another any anything are aren around
-  as at back be because been before being below best better between both but by can cannot change check code come
-  continue could did didn do does doesn doing don done down each else even ever every everything explain few file
-  find first fix for from get getting give go going good got great had happen has have having he hello help her here
-  hey hi him his how if in instead into is isn it its just keep know last let like little ll look lot made make many
-  may maybe me might more most much must my need never new next no not nothing now of off ok okay on once one only or
-  other our out over own please put quick re really right same say see seem she should show so some something still
-  such sure take tell than thank that the their them then there these they thing think this those though through to
-  too try two under until up us use used using ve very want was way we well were what when where whether which while
-  who why will with without won work would write wrong yes yet you your`.split(/\s+/),
-);
+import { IRREGULAR_FORMS, OTHER_STOP_WORDS, STOP_WORDS } from './vocabulary.ts';
 
-const MAX_QUERY_CHARS = 4000;
-const MAX_QUERY_TERMS = 60;
+const ENGLISH_GRAMMAR = new Set(STOP_WORDS.split(/\s+/));
+const OTHER_GRAMMAR = new Set(OTHER_STOP_WORDS.split(/\s+/));
+const PLAIN_FORMS = new Map(IRREGULAR_FORMS.split(/\s+/).map((pair) => pair.split(':') as [string, string]));
+
+/** Japanese and Chinese. */
 const UNSPACED = /[\u3040-\u30ff\u3400-\u9fff]+/g;
+/** Thai, Lao, Burmese and Khmer. */
+export const UNSPACED_ALPHABETS = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]+/g;
 const BEYOND_ASCII = /[\u00c0-\u1fff\u2c00-\ud7ff]/;
 const stems = new Map<string, string>();
 
@@ -23,41 +16,54 @@ export function terms(text: string): string[] {
   return words(text.toLowerCase()).map(termOf).filter(Boolean);
 }
 
-/** Finds only these terms in a text. Most words start like none of them, and need no stemming to be ruled out. */
+/**
+ * Makes a function that lists which of the wanted terms a text holds. It is far quicker than `terms`, because a
+ * word that starts like none of them is ruled out without being stemmed.
+ */
 export function finderOf(wanted: string[]): (text: string) => string[] {
-  const starts = new Set(wanted.map((term) => term.slice(0, 2)));
-  const inAscii = new RegExp(`(?<![a-z0-9])(?:${[...starts].join('|')})[a-z0-9]*`, 'g');
+  const irregular = [...PLAIN_FORMS.keys()].filter((word) => wanted.includes(termOf(word)));
+  // A stem may end in another letter than its word does, as `query` and `queries` do.
+  const starts = [...wanted.map((term) => term.replace(/y$/, '')), ...irregular].join('|');
+  const startsRight = new RegExp(`^(?:${starts})`);
+  const inAscii = new RegExp(`(?<![a-z0-9])(?:${starts})[a-z0-9]*`, 'g');
   return (text) => {
     const lower = text.toLowerCase();
     const likely = BEYOND_ASCII.test(lower)
-      ? words(lower).filter((word) => starts.has(word.slice(0, 2)))
+      ? words(lower).filter((word) => startsRight.test(word))
       : lower.match(inAscii);
     return likely?.map(termOf).filter((term) => wanted.includes(term)) ?? [];
   };
 }
 
-/** In a long prompt the request comes before or after what was pasted. */
-export function queryTerms(prompt: string): string[] {
-  const half = MAX_QUERY_CHARS / 2;
-  const text = prompt.length > MAX_QUERY_CHARS ? `${prompt.slice(0, half)} ${prompt.slice(-half)}` : prompt;
-  const all = [...new Set(terms(text))];
-  all.splice(MAX_QUERY_TERMS / 2, all.length - MAX_QUERY_TERMS);
-  return all;
+/** Whether the text shows at least as many signs of English as of any other language. */
+export function seemsEnglish(text: string): boolean {
+  const all = text.toLowerCase().match(/[a-z\u00c0-\u1fff\u2c00-\ud7ff]+/g) ?? [];
+  const english = all.filter((word) => ENGLISH_GRAMMAR.has(word));
+  const other = all.filter((word) => OTHER_GRAMMAR.has(word) || BEYOND_ASCII.test(word));
+  return english.length >= other.length;
+}
+
+function isGrammar(word: string): boolean {
+  return ENGLISH_GRAMMAR.has(word) || OTHER_GRAMMAR.has(word);
 }
 
 function words(text: string): string[] {
   // Most text has no letter beyond ASCII, and is split far quicker.
   if (!BEYOND_ASCII.test(text)) return text.match(/[a-z0-9]+/g) ?? [];
   const plain = text.normalize('NFKD').replace(/[\u0300-\u036f]/g, '');
-  // Chinese and Japanese put no space between words, so each pair of characters stands for one.
-  const spaced = plain.normalize().replace(UNSPACED, (run) => ` ${run.replace(/.(?=(.))/g, '$&$1 ')} `);
+  // Some scripts put no space between words, so overlapping pieces stand for the words: two characters at a
+  // time where each is a syllable, and four where each is a letter.
+  const spaced = plain
+    .normalize()
+    .replace(UNSPACED, (run) => ` ${run.replace(/.(?=(.))/g, '$&$1 ')} `)
+    .replace(UNSPACED_ALPHABETS, (run) => ` ${run.replace(/.(?=(...))/g, '$&$1 ')} `);
   return spaced.match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
 }
 
 function termOf(word: string): string {
   let term = stems.get(word);
   if (term === undefined) {
-    term = stem(word);
+    term = stem(PLAIN_FORMS.get(word) ?? word);
     stems.set(word, term);
   }
   return term;
@@ -65,9 +71,9 @@ function termOf(word: string): string {
 
 /** Folds English inflections: `cache`, `caches`, `cached` and `caching` are one term. Empty for a word to ignore. */
 function stem(word: string): string {
-  if (word.length < 2 || word.length > 40 || STOP_WORDS.has(word) || /^\d\d$/.test(word)) return '';
+  if (word.length < 2 || word.length > 40 || isGrammar(word) || /^\d\d$/.test(word)) return '';
   const singular = word.replace(/(?<=..)ies$/, 'y').replace(/(?<=..[^su])s$/, '');
-  if (STOP_WORDS.has(singular)) return '';
+  if (ENGLISH_GRAMMAR.has(singular)) return '';
   return singular
     .replace(/(?<=..)ied$/, 'y')
     .replace(/(?<=....)ment$|(?<=...[st])ion$|(?<=[aeiouy].+)(?<=...)(ing|(?<!e)ed)$/, '')

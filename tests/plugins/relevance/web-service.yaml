@@ -1,4 +1,4 @@
-# Model-written and model-labelled. The thresholds in relevance.ts were chosen on this set.
+# Model-written and model-labelled. Part of the data that the thresholds in relevance.ts were chosen on.
 notes:
   Postgres connection pooling: PgBouncer runs in transaction mode, so prepared statements and advisory locks break. Keep the pool at 20 per pod. "Too many connections" errors mean a worker bypassed the pooler.
   Release checklist: Bump the version, update the changelog, tag the commit and publish to npm with provenance. Never release on a Friday. Announce it in the team channel.

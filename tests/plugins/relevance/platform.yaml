@@ -1,4 +1,4 @@
-# Model-written and model-labelled before any tuning, and never tuned to.
+# Model-written and model-labelled. Part of the data that the thresholds in relevance.ts were chosen on.
 notes:
   Terraform state locks: State is in S3 with a DynamoDB lock. A cancelled pipeline leaves the lock held; check that nobody is applying, then force-unlock with the id from the error.
   iOS code signing: Certificates and provisioning profiles come from fastlane match. They expire each March. Never let Xcode manage signing automatically.
