@@ -166,7 +166,7 @@ test('sessions that end together, in processes of their own, all reach the vault
     import sync from './memory/hooks/sync.ts';
     const [projectDir, syncRemote, file] = process.argv.slice(2);
     const state = { get: (key) => (key === 'lists' ? { touched: [file] } : undefined), update: (_, change) => change() };
-    const ctx = { projectDir, state, config: { vault: '', syncRemote, syncBranch: 'main' } };
+    const ctx = { projectDir, state, transcript: () => [], config: { vault: '', syncRemote, syncBranch: 'main' } };
     journal({ cwd: projectDir }, ctx).then(() => sync({}, ctx)).then(() => process.exit());`;
   await build({ stdin: { contents, resolveDir: SOURCE }, bundle: true, platform: 'node', outfile: at('end.cjs') });
   const dir = repository('shop');

@@ -248,7 +248,9 @@ const contextFor = async (session, prompt) => (await session.call('UserPromptSub
 test('a later question about another part of a long note gets that part', async () => {
   folder(VAULT, { 'call.md': LONG_SESSION });
   const session = open();
-  expect(await contextFor(session, 'where is the boathouse key')).toMatch(/# Call of 3 March\n.*third flowerpot/s);
+  expect(await contextFor(session, 'where is the spare boathouse key')).toMatch(
+    /# Call of 3 March\n.*third flowerpot/s,
+  );
   expect(await contextFor(session, 'who insures the trailer')).toContain('Northwind');
 });
 

@@ -1,6 +1,7 @@
 import { numberSetting, reportingSettings } from 'lib/settings/settings.ts';
 import { bullets, fit } from 'lib/text/text.ts';
 import { latestEntries } from '../src/journal.ts';
+import { reportMovedRemote } from '../src/moved-remote.ts';
 import { MAX_MEGABYTES, presentNote, readBody } from '../src/note.ts';
 import { currentProject, isVisibleIn } from '../src/project.ts';
 import { recallSettings } from '../src/recall.ts';
@@ -33,6 +34,9 @@ export default reportingSettings('memory', async (input, ctx) => {
       return `${note.path}: Only its first ${MAX_MEGABYTES} MB are searched. Split it into several notes.`;
     return note?.problem ? `${note.path}: ${note.problem}` : [];
   });
-  const message = leftOut.length > 0 ? `memory: these notes are left out.\n${bullets(leftOut, 5)}` : undefined;
-  return { context: context || undefined, message };
+  const message = [
+    leftOut.length > 0 && `memory: these notes are left out.\n${bullets(leftOut, 5)}`,
+    reportMovedRemote(vault, project),
+  ].filter(Boolean);
+  return { context: context || undefined, message: message.join('\n') || undefined };
 });

@@ -9,6 +9,8 @@ export interface VaultProject {
   name: string;
   /** `<name>-<digest of its address>`. The address itself never enters the vault. */
   id: string;
+  /** The id that this checkout had, or would have, with no remote. Notes from that time are still its own. */
+  localId?: string;
   firstBranch?: string;
   /** The project's folder, where it is not part of a repository. */
   ownFolder?: string;
@@ -17,8 +19,8 @@ export interface VaultProject {
 /** The project of a session that started in `folder`. */
 export async function identify(folder: string): Promise<VaultProject> {
   if (!(await isPartOfRepository(folder))) return { ...nameAndId(real(folder)), ownFolder: folder };
-  const [address, firstBranch] = await Promise.all([findAddress(folder), describeHead(folder)]);
-  return { ...nameAndId(address), firstBranch };
+  const [{ home, url }, firstBranch] = await Promise.all([locate(folder), describeHead(folder)]);
+  return { ...nameAndId(url ? remoteAddress(url, home) : home), localId: nameAndId(home).id, firstBranch };
 }
 
 /**
@@ -36,17 +38,21 @@ function nameAndId(address: string): Pick<VaultProject, 'name' | 'id'> {
 }
 
 /**
- * The same for every clone and worktree: the remote, or else the main checkout's folder.
- * Never the first commit, which unrelated projects share when they start from one template.
+ * The remote and the main checkout's folder, which are the same for every worktree. A project is never known by its
+ * first commit, which unrelated projects share when they start from one template.
  */
-async function findAddress(dir: string): Promise<string> {
+async function locate(dir: string): Promise<{ home: string; url?: string }> {
   const [remotes = '', commonDir] = await Promise.all([
     askGit(dir, 'remote', '-v'),
     askGit(dir, 'rev-parse', '--git-common-dir'),
   ]);
   const home = commonDir ? localAddress(resolve(real(dir), commonDir)) : real(dir);
   const url = (/^origin\t(.+) \(fetch\)/m.exec(remotes) ?? /\t(.+) \(fetch\)/.exec(remotes))?.[1];
-  if (!url) return home;
+  return { home, url };
+}
+
+/** The same for every clone, however it spells the remote's URL. */
+function remoteAddress(url: string, home: string): string {
   if (url.startsWith('file:///')) return localAddress(fileURLToPath(url));
   // https://user:token@host:443/a/b.git and git@host:a/b are both host/a/b.
   const hosted =

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { readStart } from 'lib/text/files.ts';
 import { clip, oneLine } from 'lib/text/text.ts';
 import type { VaultProject } from './identity.ts';
+import { idsOf } from './project.ts';
 import { JOURNAL, writeRecord } from './vault.ts';
 
 export interface JournalEntry {
@@ -32,14 +33,13 @@ export function appendEntry(vault: string, project: VaultProject, { branch, host
 
 /** The last session, and before it those that touched files, one to a line. Empty when there are none. */
 export function latestEntries(vault: string, project: VaultProject): string {
-  const folder = join(vault, JOURNAL, project.id);
-  if (!existsSync(folder)) return '';
-  const lines = readdirSync(folder, { withFileTypes: true })
-    .flatMap((file) => (file.isFile() && ENTRY_NAME.test(file.name) ? file.name : []))
-    .sort()
+  const lines = idsOf(project)
+    .map((id) => join(vault, JOURNAL, id))
+    .flatMap(entriesIn)
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
     .slice(-SEARCHED)
     .reverse()
-    .map((name) => ({ name, text: readStart(join(folder, name), 4000) }))
+    .map(({ name, folder }) => ({ name, text: readStart(join(folder, name), 4000) }))
     .filter(({ text }, age) => age === 0 || !text.trimEnd().endsWith('No files touched.'))
     .slice(0, SHOWN)
     .map(({ name, text }) => {
@@ -48,6 +48,11 @@ export function latestEntries(vault: string, project: VaultProject): string {
       return clip(`- ${name.replace(ENTRY_NAME, '$1 $2:$3 UTC')}${branch ? `, ${branch}` : ''}. ${body}`, 400);
     });
   return lines.length > 0 ? `Latest sessions in this project:\n${lines.join('\n')}` : '';
+}
+
+function entriesIn(folder: string): { folder: string; name: string }[] {
+  const files = existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
+  return files.filter((file) => file.isFile() && ENTRY_NAME.test(file.name)).map(({ name }) => ({ folder, name }));
 }
 
 /** As a code span, a path such as `[[id]].tsx` is no link. */

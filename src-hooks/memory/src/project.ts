@@ -18,17 +18,28 @@ export async function currentProject(cwd: string, { projectDir, state }: HookCon
   return state.update('project', () => ({ ...project, dir: projectDir }));
 }
 
+/** The ids under which this project's notes and journal may have been written. */
+export function idsOf({ id, localId = id }: VaultProject): string[] {
+  return [...new Set([id, localId])];
+}
+
 /** A note that names no project belongs to all of them. */
 export function isVisibleIn(project: VaultProject, { projects }: { projects?: string[] }): boolean {
   // A Japanese or Chinese keyboard may type Latin letters at full width.
   const plain = (name: string) => slug(name.normalize('NFKC'));
   // An id never counts as a name, or a repository could be named after another project's id.
   const matches = (key: string) =>
-    /-[0-9a-f]{12}\W*$/.test(key) ? key === project.id : plain(key) === plain(project.name);
+    /-[0-9a-f]{12}\W*$/.test(key) ? idsOf(project).includes(key) : plain(key) === plain(project.name);
   return !projects || projects.some(matches);
 }
 
-/** The file's path within the project, also when one of the two was reached through a link. */
-export function projectPath(projectDir: string, file: string): string | undefined {
-  return pathInside(projectDir, file) ?? pathInside(real(projectDir), join(real(dirname(file)), basename(file)));
+/** The paths, within the project or the session's worktree, of those of the files that lie there. */
+export function projectPaths(files: string[], { ownFolder }: VaultProject, cwd: string, projectDir: string): string[] {
+  const roots = ownFolder ? [ownFolder] : [currentWorktree(cwd, projectDir), projectDir];
+  return files.flatMap((file) => roots.map((root) => pathWithin(root, file)).find(Boolean) ?? []);
+}
+
+/** Also finds the path when the folder or the file was reached through a link. */
+function pathWithin(root: string, file: string): string | undefined {
+  return pathInside(root, file) ?? pathInside(real(root), join(real(dirname(file)), basename(file)));
 }
