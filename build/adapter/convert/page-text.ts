@@ -6,7 +6,8 @@ import type { Finding } from '../types.ts';
 import type { HostPage, PageForm, Target } from './conversion.ts';
 import { defaultText, isFixed, replaceOptions, undeclaredOptions } from './options.ts';
 
-export const INLINE_SHELL = /(^|\s)!`[^`\n]+`|^```!/m;
+// It starts at the `!`, which is rare in a page, as that makes the search several times as fast.
+export const INLINE_SHELL = /!(?:(?<=(?:^|\s)!)`[^`\n]+`|(?<=^```!))/m;
 const ROOT = /\$\{?CLAUDE_PLUGIN_ROOT\b/;
 const SKILL_DIR = /\$\{?CLAUDE_SKILL_DIR\b/;
 const FIRST_WORD = /(?:^|[`|;(]|&&|\$ )[ \t]*([\w.-]+)(?=[\s`;)]|$)/gm;

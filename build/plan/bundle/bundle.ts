@@ -4,6 +4,7 @@ import type { HostFile } from '../../adapter/types.ts';
 import { type Diagnostic, error } from '../../model/diagnostic.ts';
 import { type HookDef, type Plugin, RUNTIME_DIR } from '../../model/plugin.ts';
 import { locateFile } from '../../source/registry/action.ts';
+import { memoize } from '../../util/memoize.ts';
 import { cleanPath, isInside, relativePath } from '../../util/paths.ts';
 import { packageText, render } from '../templates.ts';
 import { type Bundle, type BundleOptions, type CompileJob, compile } from './compile.ts';
@@ -122,9 +123,15 @@ const asProgram = (code: string, entry: string): string =>
 
 /** The packages' files that these bundles read at run time, each once. */
 export function assetFiles(bundles: Bundle[]): HostFile[] {
-  const sources = new Map(bundles.flatMap(({ assets }) => assets.map(({ path, source }) => [path, source])));
-  return [...sources].map(([path, source]) => ({ path, content: fs.readFileSync(source) }));
+  const byPath = new Map(bundles.flatMap(({ assets }) => assets.map((asset) => [asset.path, asset])));
+  return [...byPath.values()].map(readAsset);
 }
+
+// Hosts share a bundle, and so one copy of each of its assets in memory.
+const readAsset = memoize(
+  ({ path, source }: Bundle['assets'][number]): HostFile => ({ path, content: fs.readFileSync(source) }),
+  new WeakMap(),
+);
 
 /** The licences of the code that the generator puts into a plugin: its own runtime, and bundled npm packages. */
 export function noticesFile(bundles: Bundle[], inRuntime: BundledPackage[]): HostFile {

@@ -9,7 +9,7 @@ import { memoize } from '../../util/memoize.ts';
 import { cleanPath, isException, isInside } from '../../util/paths.ts';
 import { reachIn, type Start } from '../lint/reach.ts';
 import { locateBase } from '../registry/action.ts';
-import { cleanGlob, exceptionsIn, leadsInto, type Matcher, matcherFor } from './globs.ts';
+import { cleanGlob, exceptionsIn, fixedFolderOf, leadsInto, type Matcher, matcherFor } from './globs.ts';
 import { isLeftOut, isPackage } from './left-out.ts';
 import { type ScanContext, type ScannedFile, scanDefault } from './scan.ts';
 import { findFile, kindAt } from './tree.ts';
@@ -64,7 +64,9 @@ export function scanListed(
 
   const paths = [...found.keys()];
   for (const [index, glob] of globs.entries()) {
-    if (isException(glob) || isDropped(glob) || paths.some(matcherFor([glob]))) continue;
+    if (isException(glob) || isDropped(glob) || found.has(glob)) continue;
+    const [folder, matches] = [fixedFolderOf(glob), matcherFor([glob])];
+    if (paths.some((file) => file.startsWith(folder) && matches(file))) continue;
     const fix = 'Correct or remove it. A test, a secret or a file that git ignores ships only through `include`.';
     context.diagnostics.push(
       warning('no-match', `"${written[index]}" in \`files\` brings no file.`, fix, plugin.at('files', index)),

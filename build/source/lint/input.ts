@@ -48,7 +48,6 @@ const PARSED_STDIN =
 
 /** Warns of input that one file reads from a variable or key that no host gives. `all` is all the hook's code. */
 export function lintInput(code: Code, all: Code[], event: EventName, at: (index: number) => Position): Diagnostic[] {
-  if (!wrongVariablesIn(code).length && !wrongKeysIn(code).length) return [];
   const found = new Map<string, Diagnostic>();
   const report = (what: string, key: string, index: number) => {
     const fix = `Read \`${key}\` from the JSON on stdin.`;
@@ -64,10 +63,13 @@ export function lintInput(code: Code, all: Code[], event: EventName, at: (index:
   return [...found.values()];
 }
 
+/** False if `lintInput` finds nothing in this file, whichever hook reaches it. */
+export const mayReadWrongInput = (code: Code): boolean => wrongVariablesIn(code).length + wrongKeysIn(code).length > 0;
+
 // Many hooks can reach one file, so this and `wrongKeysIn` search each once.
 const wrongVariablesIn = memoize(
   (code: Code) =>
-    matchesIn(code, VARIABLE_READ).flatMap(({ 1: name = '', index }) => {
+    (/CLAUDE_|TOOL_|USER_/.test(code.text) ? matchesIn(code, VARIABLE_READ) : []).flatMap(({ 1: name = '', index }) => {
       const key = keyMeantBy(name);
       return key ? { name, key, index } : [];
     }),

@@ -10,7 +10,11 @@ export interface Reach {
   files: Set<string>;
 }
 
-export type ShippedReach = Reach & { hostsOf(file: string): readonly string[] };
+export interface ShippedReach extends Reach {
+  hostsOf(file: string): readonly string[];
+  /** A file's imports, but for those that ship to every host. */
+  doubtfulImports(code: Reach['code'][number]): Import[];
+}
 
 /** A script's path, or a shell line. */
 export type Start = { file: string; args?: string[] } | { line: string };
@@ -95,10 +99,16 @@ export function reachOfHooks(
   return new Map(programs.map((hook) => [hook, reach(startsOf(hook))]));
 }
 
-export function shippedReachIn({ files }: Plugin): (starts: Start[]) => ShippedReach {
+export function shippedReachIn({ files, hosts }: Plugin): (starts: Start[]) => ShippedReach {
   const shipped = new Map(files.map((file) => [file.path, file]));
   const reach = reachIn((file) => shipped.get(file)?.content);
-  return (starts) => ({ ...reach(starts), hostsOf: (file) => shipped.get(file)?.hosts ?? [] });
+  const hostsOf = (file: string) => shipped.get(file)?.hosts ?? [];
+  const shipsEverywhere = ({ candidates }: Import) =>
+    hostsOf(candidates.find((file) => shipped.has(file)) ?? '').length === hosts.length;
+  const doubtfulImports = memoize((code: Reach['code'][number]) =>
+    code.imports.filter((each) => !shipsEverywhere(each)),
+  );
+  return (starts) => ({ ...reach(starts), hostsOf, doubtfulImports });
 }
 
 function startsOf({ action, byHost = {} }: HookDef): Start[] {

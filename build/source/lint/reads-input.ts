@@ -1,6 +1,7 @@
 // Some of a hook's input takes work to provide, so it is provided only to a program that may read it. A wrong yes
 // costs a little time, and a wrong no breaks the hook, so any doubt is a yes.
 import type { Plugin, SourceFile } from '../../model/plugin.ts';
+import { memoize } from '../../util/memoize.ts';
 import { type Code, someMatch } from './code.ts';
 import type { Reach } from './reach.ts';
 
@@ -43,19 +44,28 @@ const SHELL_DATA = /<<-? *['"]?(\w+)[\s\S]*?^\s*\1$|'[^']*'|"(?:[^"\\]|\\.)*"/gm
 
 /** Whether a script or command may read this key of its input, in its own code or in any that it runs. */
 export function mayReadInputKey(key: string, reach: Reach, { files }: Plugin): boolean {
-  const spelling = new RegExp(key.replaceAll('_', '_?'), 'i');
-  const namesKey = ({ path, content }: SourceFile) =>
-    !path.endsWith('.md') && spelling.test(content.toString('latin1'));
+  const { spelling, namesKey, isNamedIn } = searchFor(key);
   if (someMatch(reach.code, spelling)) return true;
 
   // These are bundles, compiled programs and languages that are not followed.
   const read = new Set(reach.code.map(({ path }) => path));
-  const unread = files.filter(({ path }) => reach.files.has(path) && !read.has(path));
+  const unread = [...reach.files].flatMap((file) => (!read.has(file) && byPath(files).get(file)) || []);
   if (unread.some((file) => namesKey(file) || (file.executable && file.content.includes(0)))) return true;
 
   if (reach.code.some((code) => passesInputOn(code, reach))) return true;
-  return reach.code.some((code) => someMatch([code], LOADS_BY_NAME[code.language])) && files.some(namesKey);
+  return reach.code.some((code) => someMatch([code], LOADS_BY_NAME[code.language])) && isNamedIn(files);
 }
+
+// Every hook asks about the same few keys, so each file is searched once for each.
+const searchFor = memoize((key: string) => {
+  const spelling = new RegExp(key.replaceAll('_', '_?'), 'i');
+  const namesKey = memoize(
+    ({ path, content }: SourceFile) => !path.endsWith('.md') && spelling.test(content.toString('latin1')),
+    new WeakMap(),
+  );
+  return { spelling, namesKey, isNamedIn: memoize((files: SourceFile[]) => files.some(namesKey), new WeakMap()) };
+});
+const byPath = memoize((files: SourceFile[]) => new Map(files.map((file) => [file.path, file])), new WeakMap());
 
 function passesInputOn(code: Code, reach: Reach): boolean {
   if (code.language !== 'shell') return someMatch([code], PASSES_INPUT_ON);

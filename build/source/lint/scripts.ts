@@ -8,7 +8,7 @@ import type { LoadedProject } from '../load.ts';
 import { locateBase, locateFile } from '../registry/action.ts';
 import { type Code, lineAt, matchesIn, someMatch } from './code.ts';
 import type { Import } from './imports.ts';
-import { lintInput } from './input.ts';
+import { lintInput, mayReadWrongInput } from './input.ts';
 import type { Reach, ShippedReach } from './reach.ts';
 
 const HOME_PATH = /(?<![\w./}*)-])(?:\/Users\/|\/home\/|[A-Z]:[\\/]+Users[\\/]+)(\w[\w.-]*)[\\/]/g;
@@ -38,14 +38,16 @@ export function lintProgram(hook: HookDef, reach: ShippedReach, plugin: Plugin, 
     bundling: 'Make the hook a `handler`',
   };
   const isProvided = memoize((name: string) => isProvidedFor(name, reach));
-  return texts.flatMap((code) => {
+  // Nearly all files have nothing to look into, and hundreds can be reached from each hook.
+  const isDoubtful = (code: Reach['code'][number]) => reach.doubtfulImports(code).length > 0 || hasSigns(code);
+  return texts.filter(isDoubtful).flatMap((code) => {
     const at = (index: number): Position =>
       code.path
         ? positionIn(code, index, plugin, project)
         : hook.at(hook.action.kind === 'script' ? 'args' : 'command');
-    const found = code.imports.flatMap(
-      (each) => missingImport(each, code, program, reach, { plugin, tree: project.tree }, at) ?? [],
-    );
+    const found = reach
+      .doubtfulImports(code)
+      .flatMap((each) => missingImport(each, code, program, reach, { plugin, tree: project.tree }, at) ?? []);
     found.push(...lintInput(code, texts, hook.event, at));
     for (const { 0: home, 1: user = '', index } of homePathsIn(code)) {
       if (NOBODY.test(user)) continue;
@@ -70,9 +72,9 @@ export function lintImports(
 ): Diagnostic[] {
   return reach.code.flatMap((code) => {
     const at = (index: number) => positionIn(code, index, plugin, project);
-    return code.imports.flatMap(
-      (each) => missingImport(each, code, program, reach, { plugin, tree: project.tree }, at) ?? [],
-    );
+    return reach
+      .doubtfulImports(code)
+      .flatMap((each) => missingImport(each, code, program, reach, { plugin, tree: project.tree }, at) ?? []);
   });
 }
 
@@ -86,7 +88,14 @@ const homePathsIn = memoize(
   (code: Code) => (/Users|home\//.test(code.text) ? firstOfEach(code, HOME_PATH) : []),
   new WeakMap(),
 );
-const variablesIn = memoize((code: Code) => firstOfEach(code, VARIABLE), new WeakMap());
+const variablesIn = memoize(
+  (code: Code) => (/PLUGIN_|CLAUDE_PROJECT_/.test(code.text) ? firstOfEach(code, VARIABLE) : []),
+  new WeakMap(),
+);
+const hasSigns = memoize(
+  (code: Code) => mayReadWrongInput(code) || homePathsIn(code).length > 0 || variablesIn(code).length > 0,
+  new WeakMap(),
+);
 
 /** One warning for a value is enough, however often a file repeats it. */
 function firstOfEach(code: Code, pattern: RegExp): RegExpExecArray[] {
@@ -121,7 +130,7 @@ function missingImport(
   const loaded = candidates.find((file) => reach.files.has(file));
   if (loaded) {
     const hosts = required ? reach.hostsOf(loaded) : plugin.hosts;
-    const without = hosts === plugin.hosts ? [] : program.hosts.filter((host) => !hosts.includes(host));
+    const without = program.hosts.filter((host) => !hosts.includes(host));
     if (!without.length) return undefined;
     return warn(`"${written}" does not ship to ${without.join(', ')}.`, 'Correct `include` or `exclude`.');
   }

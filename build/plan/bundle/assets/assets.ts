@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { type Plugin, RUNTIME_DIR } from '../../../model/plugin.ts';
+import { memoize } from '../../../util/memoize.ts';
 import { isInside, relativePath } from '../../../util/paths.ts';
 import { packageFolderOf, readPackage } from '../packages.ts';
 import { CODE, pathsBeside, resolveCalls } from './names.ts';
@@ -30,23 +31,27 @@ const FILE_NAME = /["'`]([\w@./-]+\.\w+)["'`]/g;
 /** Finds the assets of these bundled modules, and warns of each file that they read and that cannot ship. */
 export function findAssets(modules: string[], search: AssetSearch): Assets {
   const texts = new Map(modules.filter((file) => CODE.test(file)).map((file) => [file, fs.readFileSync(file, 'utf8')]));
-  const locating = [...texts].filter(([, text]) => ASKS_LOCATION.test(text)).map(([file]) => packageFolderOf(file));
+  const locating = new Set(
+    [...texts].filter(([, text]) => ASKS_LOCATION.test(text)).map(([file]) => packageFolderOf(file)),
+  );
+  const filesOf = memoize(filesByName);
   const files = new Map<string, string[]>();
   const resolved = new Map<string, Map<string, string>>();
 
   for (const [module, text] of texts) {
     const folder = packageFolderOf(module);
     const byName = resolvedFiles(module, text, search);
-    const beside = !folder || locating.includes(folder) ? pathsBeside(module, text) : [];
+    const beside = !folder || locating.has(folder) ? pathsBeside(module, text) : [];
     if (!folder) search.diagnostics.push(...findUnshipped(module, text, beside, search));
+    const namedIn = (within: string, names: RegExp) => namedFilesIn(within, module, [...text.matchAll(names)], filesOf);
     const named = [
       ...byName.values(),
       ...(folder ? beside.flatMap(({ file }) => assetsAt(file, module, folder)) : []),
-      ...(folder && locating.includes(folder) ? namedFilesIn(folder, module, text, BINARY_NAME) : []),
+      ...(folder && locating.has(folder) ? namedIn(folder, BINARY_NAME) : []),
       // One file of another package often leads to more, as in `join(dirname(require.resolve('p')), 'p.wasm')`.
       ...[...byName.values()]
         .flatMap((file) => packageFolderOf(file) ?? [])
-        .flatMap((other) => namedFilesIn(other, module, text, other === folder ? BINARY_NAME : FILE_NAME)),
+        .flatMap((other) => namedIn(other, other === folder ? BINARY_NAME : FILE_NAME)),
     ];
     files.set(module, [...new Set(named.filter((file) => !CODE.test(file)))]);
     resolved.set(module, byName);
@@ -90,15 +95,22 @@ function assetsAt(named: string, module: string, folder: string): string[] {
   return fs.statSync(named).isDirectory() ? filesIn(named) : [named];
 }
 
-/** For each name in the text that matches `names`, the package's file of that name which is nearest to the module. */
-function namedFilesIn(folder: string, module: string, text: string, names: RegExp): string[] {
-  const endings = [...text.matchAll(names)].map(([, name = '']) => name.replace(/^(\.{0,2}\/)*/, '/'));
-  const all = endings.length ? filesIn(folder) : [];
+/** For each name that a module's text gives, the package's file of that name which is nearest to the module. */
+function namedFilesIn(folder: string, module: string, names: RegExpExecArray[], filesOf: typeof filesByName): string[] {
+  const endings = names.map(([, name = '']) => name.replace(/^(\.{0,2}\/)*/, '/'));
   const distance = (file: string) => path.relative(path.dirname(module), file).split(path.sep).length;
   return endings.flatMap((ending) => {
-    const matching = all.filter((file) => `/${relativePath(folder, file)}`.endsWith(ending));
+    const sameName = filesOf(folder).get(path.posix.basename(ending)) ?? [];
+    const matching = sameName.filter((file) => `/${relativePath(folder, file)}`.endsWith(ending));
     return matching.sort((a, b) => distance(a) - distance(b)).slice(0, 1);
   });
+}
+
+function filesByName(folder: string): Map<string, string[]> {
+  const byName = new Map<string, string[]>();
+  for (const file of filesIn(folder))
+    byName.set(path.basename(file), [...(byName.get(path.basename(file)) ?? []), file]);
+  return byName;
 }
 
 function filesIn(dir: string): string[] {
