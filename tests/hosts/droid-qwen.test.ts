@@ -133,8 +133,7 @@ for (const host of ['droid', 'qwen']) {
     });
 
     test("another host's build blocks nothing, and says once that its hooks do not run", async () => {
-      // With a space, a quote or `$` in the path, the host's own pasting would break the line.
-      const workspace = await openHost(host, { name: 'plain' });
+      const workspace = await openHost(host);
       const lenders = { acme: 'claude', ...(host === 'qwen' && { other: 'gemini' }) };
       const plugins = Object.entries(lenders).map(([name, lender]) =>
         copyPlugin(workspace, buildPlugin({ guard }, { name, hosts: [lender, host] }), lender, name),

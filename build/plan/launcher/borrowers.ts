@@ -2,7 +2,6 @@ import type { Borrowing } from '../../adapter/borrowing.ts';
 import type { Host, ManifestEntry } from '../../adapter/types.ts';
 import { hosts } from '../../hosts/index.ts';
 import { type Copy, type Plugin, RUNTIME_DIR } from '../../model/plugin.ts';
-import { shQuote } from '../../util/quote.ts';
 
 /** How one build treats a host that loads it although it is not for that host. */
 export interface Borrower extends Borrowing {
@@ -55,7 +54,8 @@ export function borrowersEntries(borrowers: Borrower[], plugin: string): Manifes
     native,
     matcher,
     title: `${plugin}: a notice for other hosts`,
-    command: `set ${plugin}/ ${entryKeyOn(native)}; . ${shQuote(`${root}/${RUNTIME_DIR}/run.sh`)}`,
+    // The host pastes the path unquoted, so only a here-document keeps it from being read as code.
+    command: `set ${plugin}/ ${entryKeyOn(native)}; read -r hw_dir <<'END'; . "$hw_dir/${RUNTIME_DIR}/run.sh"\n${root}\nEND`,
     fields: {},
   }));
 }
