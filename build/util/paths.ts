@@ -12,6 +12,12 @@ export function isInside(dir: string, file: string): boolean {
   return relative !== '..' && !relative.startsWith(`..${path.sep}`) && !path.isAbsolute(relative);
 }
 
+/** As `path.resolve`, for a `dir` that is absolute and clean. */
+export function resolveIn(dir: string, file: string): string {
+  const joined = `${dir}/${file}`;
+  return dir.length > 1 && isPlainlyBelow(dir, joined) ? joined : path.resolve(dir, file);
+}
+
 // path.relative normalises both paths, which adds up over thousands of files.
 const isPlainlyBelow = (dir: string, file: string) =>
   file[dir.length] === path.sep && file.startsWith(dir) && !/[\\/]\.{0,2}([\\/]|$)/.test(file.slice(dir.length));

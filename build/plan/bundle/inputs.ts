@@ -1,10 +1,9 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import type * as Esbuild from 'esbuild';
 import { type Diagnostic, error } from '../../model/diagnostic.ts';
 import type { Plugin } from '../../model/plugin.ts';
 import { isPackage, isSecretData } from '../../source/files/left-out.ts';
-import { isInside, relativePath } from '../../util/paths.ts';
+import { isInside, relativePath, resolveIn } from '../../util/paths.ts';
 
 type BundleInputs = Esbuild.Metafile['inputs'];
 
@@ -49,7 +48,7 @@ export function clonedData(plugin: Plugin, inputs: BundleInputs): Esbuild.Plugin
 
 /** The file behind one of esbuild's names for an input, which may end in a query or in import attributes. */
 export function inputFile({ root }: Plugin, name: string): string {
-  const file = path.resolve(root, name.replace(/ with \{.*\}$/, ''));
+  const file = resolveIn(root, name.replace(/ with \{.*\}$/, ''));
   return /[?#]/.test(name) && !fs.existsSync(file) ? file.replace(/[?#][^\\/]*$/, '') : file;
 }
 

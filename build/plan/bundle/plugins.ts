@@ -3,6 +3,7 @@ import path from 'node:path';
 import type * as Esbuild from 'esbuild';
 import type { Plugin } from '../../model/plugin.ts';
 import { locateFile } from '../../source/registry/action.ts';
+import { memoize } from '../../util/memoize.ts';
 import { isInside, relativePath } from '../../util/paths.ts';
 
 /** Entry points that exist only in memory. */
@@ -27,6 +28,10 @@ export function resolveLibs(plugin: Plugin): Esbuild.Plugin {
   const names = Object.keys(plugin.libs).map((name) => name.replaceAll('.', '\\.'));
   const resolved = new Map<string, Promise<Esbuild.OnResolveResult | undefined>>();
   const roots = Object.entries(plugin.libs);
+  const libOf = memoize((file: string) => roots.find(([, dir]) => isInside(dir, file)));
+  const plainFile = memoize(
+    (file: string) => fs.lstatSync(file, { throwIfNoEntry: false })?.isFile() && fs.realpathSync(file),
+  );
   return {
     name: 'libs',
     setup(build) {
@@ -41,17 +46,18 @@ export function resolveLibs(plugin: Plugin): Esbuild.Plugin {
       build.onResolve({ filter }, ({ path: wanted, resolveDir, kind, pluginData }) => {
         if (pluginData || resolveDir.includes('node_modules')) return undefined;
         // A lib's own imports are read as if it stood in the plugin.
-        const [name, dir] = roots.find(([, each]) => isInside(each, resolveDir)) ?? [];
+        const [name, dir] = libOf(resolveDir) ?? [];
         const from = dir
           ? path.join('lib', name ?? '', path.relative(dir, resolveDir))
           : path.relative(plugin.root, resolveDir);
         const file = path.posix.join(wanted.startsWith('.') ? from.replaceAll(path.sep, '/') : '', wanted);
         const located = locateFile(plugin, file);
         const absolute = located.base === plugin.root ? path.resolve(resolveDir, wanted) : located.absolute;
-        const base = roots.find(([, each]) => isInside(each, absolute))?.[1];
+        const base = libOf(absolute)?.[1];
         if (!base) return undefined;
         // Each call of esbuild's resolver reads every folder above again.
-        if (fs.lstatSync(absolute, { throwIfNoEntry: false })?.isFile()) return { path: fs.realpathSync(absolute) };
+        const plain = plainFile(absolute);
+        if (plain) return { path: plain };
         if (!resolved.has(absolute)) {
           const result = build.resolve(`./${relativePath(base, absolute)}`, {
             resolveDir: base,

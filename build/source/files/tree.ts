@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { memoize } from '../../util/memoize.ts';
+import { resolveIn } from '../../util/paths.ts';
 
 export type EntryKind = 'file' | 'folder' | 'link' | 'other';
 
@@ -55,7 +56,7 @@ export function kindAt(tree: FileTree, base: string, file: string): EntryKind | 
 export function findFile(tree: FileTree, base: string, file: string): string | undefined {
   const kind = kindAt(tree, base, file);
   if (kind === 'link') return tree.realFile(path.join(base, file));
-  return kind === 'file' ? path.join(base, file) : undefined;
+  return kind === 'file' ? resolveIn(base, file) : undefined;
 }
 
 export function kindOf(entry: fs.Dirent | fs.Stats): EntryKind {

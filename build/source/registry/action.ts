@@ -2,7 +2,7 @@ import path from 'node:path';
 import { type Diagnostic, error, HookwrightError } from '../../model/diagnostic.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import type { Action, Locate } from '../../model/plugin.ts';
-import { cleanPath, isInside, relativePath } from '../../util/paths.ts';
+import { cleanPath, isInside, relativePath, resolveIn } from '../../util/paths.ts';
 import { scriptBytes } from '../files/shipped-bytes.ts';
 import { type FileTree, findFile } from '../files/tree.ts';
 import { readText } from '../text.ts';
@@ -26,7 +26,7 @@ type PluginFolders = Pick<ActionSource, 'root' | 'libs'>;
 /** Where a path in the plugin is on disk. */
 export function locateFile(folders: PluginFolders, file: string): { base: string; absolute: string } {
   const { base, rest } = locateBase(folders, file);
-  return { base, absolute: path.resolve(base, rest) };
+  return { base, absolute: resolveIn(base, rest) };
 }
 
 /** The folder that a path in the plugin starts from, and the rest of it: `lib/<name>/` leads into that shared lib. */
@@ -69,7 +69,7 @@ export function readAction(
 
   const file = cleanPath(value);
   const { base, rest } = locateBase(source, file);
-  const absolute = path.resolve(base, rest);
+  const absolute = resolveIn(base, rest);
   const outside = () =>
     refuse(
       'outside-plugin',

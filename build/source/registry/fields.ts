@@ -2,6 +2,7 @@ import type * as z from 'zod/mini';
 import { type Diagnostic, error } from '../../model/diagnostic.ts';
 import { isObject } from '../../model/json.ts';
 import type { Locate } from '../../model/plugin.ts';
+import { memoize } from '../../util/memoize.ts';
 import { suggest } from '../../util/suggest.ts';
 
 type Issue = z.core.$ZodIssue;
@@ -40,13 +41,18 @@ export function parseFields<Shape extends Record<string, z.ZodMiniType>>(
       else diagnostics.push(...parsed.error.issues.flatMap((issue) => explain(issue, [key], at)));
     }
   }
-  for (const [key, schema] of Object.entries(shape)) {
-    if (schema._zod.optin === undefined && (value[key] ?? undefined) === undefined) {
+  for (const key of requiredKeysOf(shape)) {
+    if ((value[key] ?? undefined) === undefined) {
       diagnostics.push(error('missing-key', `The key "${key}" is missing.`, `Add \`${key}:\` with a value.`, at()));
     }
   }
   return fields as Fields<Shape>;
 }
+
+const requiredKeysOf = memoize(
+  (shape: Record<string, z.ZodMiniType>) => Object.keys(shape).filter((key) => shape[key]?._zod.optin === undefined),
+  new WeakMap(),
+);
 
 const KINDS: Record<string, string> = {
   string: 'text',
