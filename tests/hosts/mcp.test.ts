@@ -27,9 +27,10 @@ describeHosts(MCP_HOSTS, 'an MCP tool with a long name', (host) => {
   test('meets its guard, even where the host shortens it', async () => {
     const workspace = await openHost(host);
     const code = `(i) => i.tool_input.text === 'bad' ? { deny: 'NO ' + i.tool_name } : undefined`;
-    // Qwen Code tells hooks only the shortened name, so there a guard must match by the name's start.
-    const name = `mcp__plugin_acme_${server}__${host === 'qwen' ? 'delete_pending' : tool}`;
-    const guard = { event: 'PreToolUse', matcher: host === 'qwen' ? `${name}.*` : name, code };
+    // These tell hooks only the shortened name, so there a guard must match by the name's start.
+    const byStart = ['droid', 'qwen'].includes(host);
+    const name = `mcp__plugin_acme_${server}__${byStart ? 'delete_pending' : tool}`;
+    const guard = { event: 'PreToolUse', matcher: byStart ? `${name}.*` : name, code };
     const plugin = pluginIn(workspace, host, { guard }, { [server]: stdio }, MCP_SERVER.replace("'echo'", `'${tool}'`));
     const call = native ? { native } : { mcp: { plugin: 'acme', server, tool } };
     const steps = ['bad', 'good'].map((text) => ({ ...call, input: { text } }));

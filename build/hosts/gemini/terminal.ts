@@ -9,6 +9,8 @@ import type { Connection, HostProcess, Run } from '../../adapter/harness/real/ty
 const QUIET_MS = { least: 300, most: 3000 };
 /** A busy machine is slow to change the title, and a second Escape means something else. */
 const REFUSE_AGAIN_MS = 5000;
+/** On a busy machine a short turn may never show in the title, so this much rest also counts as its end. */
+const UNSEEN_TURN_MS = 20_000;
 const ESCAPE = '\x1b';
 const TITLE = new RegExp(`${ESCAPE}\\]0;\\S+ +(\\w+)`, 'g');
 
@@ -40,7 +42,8 @@ export async function connectTerminal(host: HostProcess, run: Run, log: () => st
         refusedAt = Date.now();
         changed = Date.now();
       }
-      return title === 'Ready' && started() && !hooksRunning();
+      const hasStarted = started() || Date.now() - changed > UNSEEN_TURN_MS;
+      return title === 'Ready' && hasStarted && !hooksRunning();
     });
   }
 
