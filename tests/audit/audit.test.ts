@@ -77,7 +77,7 @@ test('a script wired directly is said to miss the rewrites of another, until tha
     audit({ rewrite: { ...rewrite, ...more }, guard: { event: 'PreToolUse', command: 'true' } }).guard;
   expect(guard({})).toMatchObject({
     claude: { notes: [expect.stringContaining('onError: deny')] },
-    copilot: { notes: [] },
+    copilot: { notes: [expect.stringContaining('--acp')] },
   });
   expect(guard({ onError: 'deny' }).claude.notes).toEqual([]);
 });

@@ -45,6 +45,8 @@ const GENERATED = Object.values(hosts).flatMap(({ spec, emit }) =>
 );
 // The rest of a settings folder is the user's own: history, credentials, other plugins.
 const PLUGIN_FOLDERS = ['hooks', 'skills', 'agents', 'commands', 'output-styles'];
+/** Git's and npm's own files, which nobody expects to ship, so the summary does not list them. */
+const TOOL_FILES = /^(\.git(ignore|attributes|modules)?|node_modules|package-lock\.json)$/;
 /** What a compiler writes for editors and debuggers. */
 export const BY_PRODUCTS = ['map', 'd.ts'];
 const topOf = (file: string) => file.split('/', 1)[0] as string;
@@ -95,9 +97,7 @@ export async function selectFiles(
   const isRebuilt = (file: string) =>
     replaced.has(file) ||
     (holdsManifests.has(file) && list(root, [`${fg.escapePath(file)}/**`]).every((each) => replaced.has(each)));
-  // Installing hookwright makes these, and nobody expects them to ship.
-  const isNpms = (file: string) => file === 'node_modules' || file === 'package-lock.json';
-  const leftOut = passedOver.filter((file) => !shipped.has(file) && !isRebuilt(file) && !isNpms(file)).sort();
+  const leftOut = passedOver.filter((file) => !shipped.has(file) && !isRebuilt(file) && !TOOL_FILES.test(file)).sort();
   if (extent === 'settings') {
     const tops = [...new Set([...PLUGIN_FOLDERS, ...[...files].map(topOf)])];
     const inTops = [...excluded, ...leftOut].filter((file) => tops.includes(topOf(file)));

@@ -6,6 +6,7 @@ import { CACHE, isLeftOut } from '../../source/files/left-out.ts';
 import { type Code, readCode } from '../../source/lint/code.ts';
 import { importsOf } from '../../source/lint/imports.ts';
 import type { Start } from '../../source/lint/reach.ts';
+import { memoize } from '../../util/memoize.ts';
 import { isInside } from '../../util/paths.ts';
 import { readJsonIfValid } from '../sources/json-file.ts';
 import type { Origin } from '../sources/origin.ts';
@@ -70,6 +71,7 @@ export function usedPaths(origin: Origin, starts: Start[]): string[] {
   }
   use(['hooks', 'bin'].flatMap((folder) => (paths.has(folder) && !isFile(folder) ? filesBelow(root, folder) : [])));
 
+  const filesIn = memoize((folder: string) => filesByName(root, folder));
   // The set grows while it is walked.
   for (const file of reached) {
     const content = file.includes('node_modules/') ? undefined : fs.readFileSync(path.join(root, file));
@@ -77,7 +79,7 @@ export function usedPaths(origin: Origin, starts: Start[]): string[] {
     if (file.endsWith('.md')) use(rootedIn(String(content)));
     if (!code) continue;
     use(importsOf(code).flatMap(({ candidates }) => candidates.find(isFile) ?? []));
-    use([...joinedPaths(code, exists), ...siblingsNamed(code, root)]);
+    use([...joinedPaths(code, exists), ...siblingsNamed(code, filesIn)]);
   }
 
   // Built code looks for its own sources only to tell a checkout from an install.
@@ -154,14 +156,21 @@ function joinedPaths({ text, path: file = '' }: Code, exists: (file: string) => 
 }
 
 /** Code may name a neighbour in any way, even by a name that it completes later, as in `require('./' + name)`. */
-function siblingsNamed({ text, path: file }: Code, root: string): string[] {
+function siblingsNamed({ text, path: file }: Code, filesIn: (folder: string) => Map<string, string[]>): string[] {
   if (!file) return [];
-  const folder = path.posix.dirname(file);
+  const siblings = filesIn(path.posix.dirname(file));
   const quoted = new Set(text.match(/(?<=["'/])[\w.-]+(?=["'\s])/g));
-  return fs
-    .readdirSync(path.join(root, folder), { withFileTypes: true })
-    .filter((entry) => entry.isFile() && (quoted.has(entry.name) || quoted.has(path.parse(entry.name).name)))
-    .map(({ name }) => path.posix.join(folder, name));
+  return [...quoted].flatMap((name) => siblings.get(name) ?? []);
+}
+
+/** A folder's files, each under its name with and without the extension. */
+function filesByName(root: string, folder: string): Map<string, string[]> {
+  const files = new Map<string, string[]>();
+  for (const entry of fs.readdirSync(path.join(root, folder), { withFileTypes: true })) {
+    for (const name of entry.isFile() ? [entry.name, path.parse(entry.name).name] : [])
+      files.set(name, [...(files.get(name) ?? []), path.posix.join(folder, entry.name)]);
+  }
+  return files;
 }
 
 /** The largest small folder that holds a used file, or else the file alone. */
