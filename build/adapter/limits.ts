@@ -2,22 +2,10 @@
 // `audit` names a limit for the hooks that it concerns. Those that several hosts share are here.
 import type { EventName } from '../model/events.ts';
 import { matcherNames, matches } from '../model/matcher.ts';
-import type { HookDef, Plugin } from '../model/plugin.ts';
-import type { ResultKey } from '../model/results.ts';
+import type { HookDef } from '../model/plugin.ts';
 import { mayMatchMcp } from './define/matchers.ts';
 import { degraded, note } from './differences.ts';
-import type { Finding } from './types.ts';
-
-/** It concerns the hooks that meet every condition that it has. A note is for what happens only in a particular set-up. */
-export interface Limit {
-  finding: Finding;
-  events?: readonly EventName[];
-  /** The hook seems to return this key. */
-  result?: ResultKey;
-  /** The hook's code has this text. */
-  sign?: RegExp;
-  concerns?(hook: HookDef, plugin: Plugin): boolean;
-}
+import type { Finding, Limit } from './types.ts';
 
 export const BEFORE_TOOL: readonly EventName[] = ['PreToolUse', 'PermissionRequest'];
 export const AFTER_TOOL: readonly EventName[] = ['PostToolUse', 'PostToolUseFailure'];

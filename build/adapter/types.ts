@@ -9,7 +9,6 @@ import type { Borrowing } from './borrowing.ts';
 import type { Driver } from './harness/real/types.ts';
 import type { Replay } from './harness/replay/types.ts';
 import type { Installs, Trust } from './installs/types.ts';
-import type { Limit } from './limits.ts';
 import type { Rollout } from './rollout/types.ts';
 
 /** Everything about one host. `defineHost` makes one, and `hosts/index.ts` lists it. */
@@ -110,6 +109,20 @@ export interface Spec {
   reservedNames?: RegExp;
   /** What comes just before the session's id in a payload. With it, the launcher defers events with no Node. */
   sessionKey?: string;
+}
+
+/**
+ * A host's own limit, which concerns the hooks that meet every condition that it has. Its finding is only a note if it
+ * takes a particular set-up.
+ */
+export interface Limit {
+  finding: Finding;
+  events?: readonly EventName[];
+  /** The hook seems to return this key. */
+  result?: ResultKey;
+  /** The hook's code has this text. */
+  sign?: RegExp;
+  concerns?(hook: HookDef, plugin: Plugin): boolean;
 }
 
 /** A way to do what one of Claude's tools does, for which the host fires no hook. */

@@ -1,5 +1,6 @@
 import { degraded, note } from '../../adapter/differences.ts';
-import { keepsOriginal, type Limit, ONE_REPLACEMENT, ONE_REWRITE, sees } from '../../adapter/limits.ts';
+import { keepsOriginal, ONE_REPLACEMENT, ONE_REWRITE, sees } from '../../adapter/limits.ts';
+import type { Limit } from '../../adapter/types.ts';
 
 export const limits: Limit[] = [
   keepsOriginal('the file that holds a very long output'),

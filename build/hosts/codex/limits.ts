@@ -1,5 +1,6 @@
 import { note } from '../../adapter/differences.ts';
-import { inTranscript, keepsOriginal, type Limit, ONE_REPLACEMENT, PATCH_REWRITE } from '../../adapter/limits.ts';
+import { inTranscript, keepsOriginal, ONE_REPLACEMENT, PATCH_REWRITE } from '../../adapter/limits.ts';
+import type { Limit } from '../../adapter/types.ts';
 
 export const limits: Limit[] = [
   keepsOriginal("the session's transcript and history"),

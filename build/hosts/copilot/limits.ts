@@ -1,12 +1,6 @@
 import { note } from '../../adapter/differences.ts';
-import {
-  AROUND_TOOL,
-  FOREIGN_STOPS,
-  hasMcpPattern,
-  keepsOriginal,
-  type Limit,
-  PATCH_REWRITE,
-} from '../../adapter/limits.ts';
+import { AROUND_TOOL, FOREIGN_STOPS, hasMcpPattern, keepsOriginal, PATCH_REWRITE } from '../../adapter/limits.ts';
+import type { Limit } from '../../adapter/types.ts';
 
 export const limits: Limit[] = [
   keepsOriginal("the session's log"),

@@ -1,6 +1,7 @@
 import { mayMatchMcp } from '../../adapter/define/matchers.ts';
 import { degraded, note } from '../../adapter/differences.ts';
-import { AFTER_TOOL, inTranscript, type Limit, sees } from '../../adapter/limits.ts';
+import { AFTER_TOOL, inTranscript, sees } from '../../adapter/limits.ts';
+import type { Limit } from '../../adapter/types.ts';
 import { TOOL_CONTEXT_CAP } from './quirks.ts';
 
 export const limits: Limit[] = [

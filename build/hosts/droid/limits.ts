@@ -1,12 +1,6 @@
 import { degraded, note } from '../../adapter/differences.ts';
-import {
-  FOREIGN_STOPS,
-  inTranscript,
-  type Limit,
-  missesLongMcpNames,
-  ONE_REWRITE,
-  PATCH_REWRITE,
-} from '../../adapter/limits.ts';
+import { FOREIGN_STOPS, inTranscript, missesLongMcpNames, ONE_REWRITE, PATCH_REWRITE } from '../../adapter/limits.ts';
+import type { Limit } from '../../adapter/types.ts';
 
 export const limits: Limit[] = [
   ONE_REWRITE,

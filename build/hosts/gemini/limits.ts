@@ -1,5 +1,6 @@
 import { degraded, note } from '../../adapter/differences.ts';
-import { altersContext, FOREIGN_STOPS, type Limit, ONE_REPLACEMENT, ONE_REWRITE, sees } from '../../adapter/limits.ts';
+import { altersContext, FOREIGN_STOPS, ONE_REPLACEMENT, ONE_REWRITE, sees } from '../../adapter/limits.ts';
+import type { Limit } from '../../adapter/types.ts';
 
 export const limits: Limit[] = [
   ONE_REPLACEMENT,

@@ -1,5 +1,6 @@
 import { note } from '../../adapter/differences.ts';
-import { keepsOriginal, type Limit, NEEDS_EXTENSION, PATCH_REWRITE, sees } from '../../adapter/limits.ts';
+import { keepsOriginal, NEEDS_EXTENSION, PATCH_REWRITE, sees } from '../../adapter/limits.ts';
+import type { Limit } from '../../adapter/types.ts';
 
 export const limits: Limit[] = [
   keepsOriginal("OpenCode's database, the file that holds a very long output, and an edit's diff"),

@@ -1,13 +1,6 @@
 import { degraded, note } from '../../adapter/differences.ts';
-import {
-  AFTER_TOOL,
-  BEFORE_TOOL,
-  hasMcpPattern,
-  keepsOriginal,
-  type Limit,
-  NEEDS_EXTENSION,
-  sees,
-} from '../../adapter/limits.ts';
+import { AFTER_TOOL, BEFORE_TOOL, hasMcpPattern, keepsOriginal, NEEDS_EXTENSION, sees } from '../../adapter/limits.ts';
+import type { Limit } from '../../adapter/types.ts';
 
 export const limits: Limit[] = [
   keepsOriginal('the temporary file that holds a very long output'),

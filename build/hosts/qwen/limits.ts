@@ -4,11 +4,11 @@ import {
   altersContext,
   inTranscript,
   keepsOriginal,
-  type Limit,
   mcpToolsNamed,
   missesLongMcpNames,
   ONE_REPLACEMENT,
 } from '../../adapter/limits.ts';
+import type { Limit } from '../../adapter/types.ts';
 
 export const limits: Limit[] = [
   keepsOriginal('the file that holds a very long output'),
