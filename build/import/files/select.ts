@@ -4,7 +4,7 @@ import fg from 'fast-glob';
 import { hosts } from '../../hosts/index.ts';
 import { REFERENCE_FORMAT, SOURCE_FORMATS } from '../../hosts/source-formats.ts';
 import { type Diagnostic, warning } from '../../model/diagnostic.ts';
-import { type Checkout, componentKind } from '../../model/plugin.ts';
+import { componentKind } from '../../model/plugin.ts';
 import { openCheckout, type SourceCheckout } from '../../source/files/checkout.ts';
 import { gitignoreRules } from '../../source/files/ignored.ts';
 import { CACHE, isLeftOut, isLikelySecret } from '../../source/files/left-out.ts';
