@@ -1,4 +1,4 @@
-import fs from 'fs-extra';
+import fs from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { HOST_NAMES } from '../../build/hosts/index.ts';
 import { pluginFiles } from '../support/project.ts';
