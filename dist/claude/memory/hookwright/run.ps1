@@ -69,7 +69,9 @@ function Start-Dispatcher {
     Write-HookWarning 'Node.js was not found, so the hooks of the memory plugin did not run. Install Node.js 18 or later.'
   }
   # These can keep Node from starting. The dispatcher puts them back for the hooks and their children.
-  foreach ($name in 'NODE_OPTIONS', 'NODE_CHANNEL_FD', 'NODE_UNIQUE_ID', 'NODE_ICU_DATA', 'OPENSSL_CONF') {
+  $names = 'NODE_OPTIONS', 'NODE_CHANNEL_FD', 'NODE_UNIQUE_ID', 'NODE_ICU_DATA', 'OPENSSL_CONF'
+  if ($hwOffline) { $names += 'NODE_EXTRA_CA_CERTS' }
+  foreach ($name in $names) {
     if (Test-Path "env:$name") { Rename-Item "env:$name" "HOOKWRIGHT_USER_$name" }
   }
   $words = "$hwRoot/hookwright/supervise.cjs", $hwEntry
@@ -84,29 +86,34 @@ switch -CaseSensitive ($hwEntry) {
   { $_ -cin 'SessionStart.briefing', '_ovzh' } {
     $hwEntry = 'SessionStart.briefing'
     $hwFormat = '{"systemMessage":"%s"}'
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'memory' })) { exit 0 }
     Start-Dispatcher
   }
   { $_ -cin 'SessionStart.sync-report', '_xibj' } {
     $hwEntry = 'SessionStart.sync-report'
     $hwFormat = '{"systemMessage":"%s"}'
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'memory' })) { exit 0 }
     Start-Dispatcher
   }
   { $_ -cin 'UserPromptSubmit', '_ucpk' } {
     $hwEntry = 'UserPromptSubmit'
     $hwFormat = '{"systemMessage":"%s"}'
+    $hwOffline = $true
     Start-Dispatcher
   }
   { $_ -cin 'PostToolUse', '_tsu0' } {
     $hwEntry = 'PostToolUse'
     $hwFormat = '{"systemMessage":"%s"}'
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'memory' })) { exit 0 }
     Start-Dispatcher
   }
   { $_ -cin 'SessionEnd', '_d49w' } {
     $hwEntry = 'SessionEnd'
     $hwFormat = ''
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'memory' })) { exit 0 }
     Start-Dispatcher
   }

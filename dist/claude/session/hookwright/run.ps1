@@ -69,7 +69,9 @@ function Start-Dispatcher {
     Write-HookWarning 'Node.js was not found, so the hooks of the session plugin did not run. Install Node.js 18 or later.'
   }
   # These can keep Node from starting. The dispatcher puts them back for the hooks and their children.
-  foreach ($name in 'NODE_OPTIONS', 'NODE_CHANNEL_FD', 'NODE_UNIQUE_ID', 'NODE_ICU_DATA', 'OPENSSL_CONF') {
+  $names = 'NODE_OPTIONS', 'NODE_CHANNEL_FD', 'NODE_UNIQUE_ID', 'NODE_ICU_DATA', 'OPENSSL_CONF'
+  if ($hwOffline) { $names += 'NODE_EXTRA_CA_CERTS' }
+  foreach ($name in $names) {
     if (Test-Path "env:$name") { Rename-Item "env:$name" "HOOKWRIGHT_USER_$name" }
   }
   $words = "$hwRoot/hookwright/supervise.cjs", $hwEntry
@@ -93,6 +95,7 @@ switch -CaseSensitive ($hwEntry) {
   { $_ -cin 'SessionStart.policy', '_59r7' } {
     $hwEntry = 'SessionStart.policy'
     $hwFormat = '{"systemMessage":"%s"}'
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'session' })) { exit 0 }
     if ($hwOff.Where({ $_ -cin 'session/policy' })) { exit 0 }
     Write-Reply 'replies/56436ba9b101.json'
@@ -100,41 +103,48 @@ switch -CaseSensitive ($hwEntry) {
   { $_ -cin 'SessionStart.diagnosis', '_cmje' } {
     $hwEntry = 'SessionStart.diagnosis'
     $hwFormat = '{"systemMessage":"%s"}'
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'session' })) { exit 0 }
     Start-Dispatcher
   }
   { $_ -cin 'SessionStart.freshness', '_mnq4' } {
     $hwEntry = 'SessionStart.freshness'
     $hwFormat = '{"systemMessage":"%s"}'
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'session' })) { exit 0 }
     Start-Dispatcher
   }
   { $_ -cin 'SessionStart.drift', '_ajwo' } {
     $hwEntry = 'SessionStart.drift'
     $hwFormat = '{"systemMessage":"%s"}'
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'session' })) { exit 0 }
     Start-Dispatcher
   }
   { $_ -cin 'SessionStart.notes', '_tonq' } {
     $hwEntry = 'SessionStart.notes'
     $hwFormat = '{"systemMessage":"%s"}'
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'session' })) { exit 0 }
     Start-Dispatcher
   }
   { $_ -cin 'PreCompact', '_fdln' } {
     $hwEntry = 'PreCompact'
     $hwFormat = ''
+    $hwOffline = $true
     Start-Dispatcher
   }
   { $_ -cin 'SessionStart.restore-checkpoint', '_nvfi' } {
     $hwEntry = 'SessionStart.restore-checkpoint'
     $hwFormat = '{"systemMessage":"%s"}'
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'session' })) { exit 0 }
     Start-Dispatcher
   }
   { $_ -cin 'Notification', '_wzty' } {
     $hwEntry = 'Notification'
     $hwFormat = '{"systemMessage":"%s"}'
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'session' })) { exit 0 }
     Start-Dispatcher
   }

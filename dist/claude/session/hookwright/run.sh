@@ -67,7 +67,7 @@ if [ -n "$QWEN_PROJECT_DIR" ] && hw_peek '"timestamp":'; then
 fi
 
 hw_root="$CLAUDE_PLUGIN_ROOT"
-hw_payload=
+hw_payload= hw_offline=
 
 hw_warn() {
   if [ -n "$hw_format" ]; then printf "$hw_format\n" "$1"; else printf '%s\n' "$1" >&2; fi
@@ -80,6 +80,11 @@ hw_dispatch() {
   [ -r "$hw_code/dispatch.cjs" ] || hw_warn 'The session plugin is missing files, so its hooks did not run. Reinstall it.'
   [ -d "$PWD" ] || cd /
   [ -z "$NODE_OPTIONS$NODE_CHANNEL_FD$NODE_UNIQUE_ID$NODE_ICU_DATA$OPENSSL_CONF" ] || hw_hide_variables
+  # Loading certificates takes Node longer than its start. The hooks and their children get the variable back.
+  if [ -n "$hw_offline" ] && [ -n "$NODE_EXTRA_CA_CERTS" ]; then
+    export HOOKWRIGHT_USER_NODE_EXTRA_CA_CERTS="$NODE_EXTRA_CA_CERTS"
+    unset NODE_EXTRA_CA_CERTS
+  fi
   # Windows cannot pass descriptors from a shell, so there supervise.cjs makes the first attempt too.
   hw_journal= hw_started=yes
   [ "$OS" = Windows_NT ] || { hw_journal=$(hw_attempt); } 3>&1 2>/dev/null
@@ -158,42 +163,42 @@ hw_print_long() { if command -pv cat >/dev/null 2>&1; then command -p cat "$1"; 
 # A session that began with a plugin built by 0.1.0 gives the key in a variable.
 case ${2:-$hw_entry} in
 SessionStart.policy | _59r7)
-  hw_entry=SessionStart.policy hw_format='{"systemMessage":"%s"}'
+  hw_entry=SessionStart.policy hw_format='{"systemMessage":"%s"}' hw_offline=yes
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session[,\ ]*) exit 0 ;; esac
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session/policy[,\ ]*) exit 0 ;; esac
   hw_reply 'replies/56436ba9b101.json' hw_print
   ;;
 SessionStart.diagnosis | _cmje)
-  hw_entry=SessionStart.diagnosis hw_format='{"systemMessage":"%s"}'
+  hw_entry=SessionStart.diagnosis hw_format='{"systemMessage":"%s"}' hw_offline=yes
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session[,\ ]*) exit 0 ;; esac
   hw_dispatch
   ;;
 SessionStart.freshness | _mnq4)
-  hw_entry=SessionStart.freshness hw_format='{"systemMessage":"%s"}'
+  hw_entry=SessionStart.freshness hw_format='{"systemMessage":"%s"}' hw_offline=yes
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session[,\ ]*) exit 0 ;; esac
   hw_dispatch
   ;;
 SessionStart.drift | _ajwo)
-  hw_entry=SessionStart.drift hw_format='{"systemMessage":"%s"}'
+  hw_entry=SessionStart.drift hw_format='{"systemMessage":"%s"}' hw_offline=yes
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session[,\ ]*) exit 0 ;; esac
   hw_dispatch
   ;;
 SessionStart.notes | _tonq)
-  hw_entry=SessionStart.notes hw_format='{"systemMessage":"%s"}'
+  hw_entry=SessionStart.notes hw_format='{"systemMessage":"%s"}' hw_offline=yes
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session[,\ ]*) exit 0 ;; esac
   hw_dispatch
   ;;
 PreCompact | _fdln)
-  hw_entry=PreCompact hw_format=''
+  hw_entry=PreCompact hw_format='' hw_offline=yes
   hw_dispatch
   ;;
 SessionStart.restore-checkpoint | _nvfi)
-  hw_entry=SessionStart.restore-checkpoint hw_format='{"systemMessage":"%s"}'
+  hw_entry=SessionStart.restore-checkpoint hw_format='{"systemMessage":"%s"}' hw_offline=yes
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session[,\ ]*) exit 0 ;; esac
   hw_dispatch
   ;;
 Notification | _wzty)
-  hw_entry=Notification hw_format='{"systemMessage":"%s"}'
+  hw_entry=Notification hw_format='{"systemMessage":"%s"}' hw_offline=yes
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session[,\ ]*) exit 0 ;; esac
   hw_dispatch
   ;;

@@ -410,7 +410,7 @@ function decodePatch(base, patch, absolute, dialect) {
   const lines = patch.split("\n");
   let calls;
   try {
-    calls = parse(lines, dialect).flatMap((section) => callsOf(section, absolute));
+    calls = parse(dialect.linesRead?.(lines) ?? lines, dialect).flatMap((section) => callsOf(section, absolute));
   } catch (cause) {
     const input = { ...base, tool_name: "Edit", tool_input: {} };
     return { event, parts: [{ input, aliases: ["Write"] }], error: `unreadable patch: ${cause.message}` };
@@ -430,12 +430,13 @@ function decodePatch(base, patch, absolute, dialect) {
   };
 }
 function parse(lines, dialect) {
-  const marks = lines.map((line) => line.includes("*** ") ? dialect.trim(line) : "");
+  const marks = lines.map((line) => line?.includes("*** ") ? dialect.trim(line) : "");
   const begin = marks.indexOf("*** Begin Patch");
   const end = marks.lastIndexOf("*** End Patch");
   if (begin < 0 || end < begin) throw new Error('it lacks "*** Begin Patch" or "*** End Patch"');
   const sections = [];
   for (const [index, raw] of lines.entries()) {
+    if (raw === void 0) continue;
     const line = raw.endsWith("\r") ? raw.slice(0, -1) : raw;
     const mark = marks[index];
     const [, kind, text = ""] = HEADER.exec(mark) ?? [];

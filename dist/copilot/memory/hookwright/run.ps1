@@ -36,7 +36,9 @@ function Start-Dispatcher {
     Write-HookWarning 'Node.js was not found, so the hooks of the memory plugin did not run. Install Node.js 18 or later.'
   }
   # These can keep Node from starting. The dispatcher puts them back for the hooks and their children.
-  foreach ($name in 'NODE_OPTIONS', 'NODE_CHANNEL_FD', 'NODE_UNIQUE_ID', 'NODE_ICU_DATA', 'OPENSSL_CONF') {
+  $names = 'NODE_OPTIONS', 'NODE_CHANNEL_FD', 'NODE_UNIQUE_ID', 'NODE_ICU_DATA', 'OPENSSL_CONF'
+  if ($hwOffline) { $names += 'NODE_EXTRA_CA_CERTS' }
+  foreach ($name in $names) {
     if (Test-Path "env:$name") { Rename-Item "env:$name" "HOOKWRIGHT_USER_$name" }
   }
   $words = "$hwRoot/hookwright/supervise.cjs", $hwEntry
@@ -51,18 +53,21 @@ switch -CaseSensitive ($hwEntry) {
   { $_ -cin 'sessionStart', '_g9ct' } {
     $hwEntry = 'sessionStart'
     $hwFormat = '{"type":"progress","message":"%s"}'
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'memory' })) { exit 0 }
     Start-Dispatcher
   }
   { $_ -cin 'preCompact-compact', '_k1wn' } {
     $hwEntry = 'preCompact-compact'
     $hwFormat = ''
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'memory' })) { exit 0 }
     Start-Dispatcher
   }
   { $_ -cin 'userPromptSubmitted-compact', '_j4ql' } {
     $hwEntry = 'userPromptSubmitted-compact'
     $hwFormat = '{"type":"progress","message":"%s"}'
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'memory' })) { exit 0 }
     if ($hwOff.Where({ $_ -cin 'memory/briefing' })) { Start-Dispatcher }
     if (-not (Get-ChildItem -LiteralPath "$env:COPILOT_PLUGIN_DATA/compacted" -ErrorAction Ignore)) { exit 0 }
@@ -71,17 +76,20 @@ switch -CaseSensitive ($hwEntry) {
   { $_ -cin 'userPromptSubmitted', '_pamt' } {
     $hwEntry = 'userPromptSubmitted'
     $hwFormat = '{"type":"progress","message":"%s"}'
+    $hwOffline = $true
     Start-Dispatcher
   }
   { $_ -cin 'postToolUse', '_noyg' } {
     $hwEntry = 'postToolUse'
     $hwFormat = '{"type":"progress","message":"%s"}'
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'memory' })) { exit 0 }
     Start-Dispatcher
   }
   { $_ -cin 'sessionEnd', '_1z7o' } {
     $hwEntry = 'sessionEnd'
     $hwFormat = ''
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'memory' })) { exit 0 }
     Start-Dispatcher
   }

@@ -36,7 +36,9 @@ function Start-Dispatcher {
     Write-HookWarning 'Node.js was not found, so the hooks of the session plugin did not run. Install Node.js 18 or later.'
   }
   # These can keep Node from starting. The dispatcher puts them back for the hooks and their children.
-  foreach ($name in 'NODE_OPTIONS', 'NODE_CHANNEL_FD', 'NODE_UNIQUE_ID', 'NODE_ICU_DATA', 'OPENSSL_CONF') {
+  $names = 'NODE_OPTIONS', 'NODE_CHANNEL_FD', 'NODE_UNIQUE_ID', 'NODE_ICU_DATA', 'OPENSSL_CONF'
+  if ($hwOffline) { $names += 'NODE_EXTRA_CA_CERTS' }
+  foreach ($name in $names) {
     if (Test-Path "env:$name") { Rename-Item "env:$name" "HOOKWRIGHT_USER_$name" }
   }
   $words = "$hwRoot/hookwright/supervise.cjs", $hwEntry
@@ -60,6 +62,7 @@ switch -CaseSensitive ($hwEntry) {
   { $_ -cin 'sessionStart-context', '_whr7' } {
     $hwEntry = 'sessionStart-context'
     $hwFormat = '{"type":"progress","message":"%s"}'
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'session' })) { exit 0 }
     if ($hwOff.Where({ $_ -cin 'session/policy' })) { exit 0 }
     if ($null -eq $hwPayload) { $hwPayload = [IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd() }
@@ -70,12 +73,14 @@ switch -CaseSensitive ($hwEntry) {
   { $_ -cin 'preCompact-compact', '_k1wn' } {
     $hwEntry = 'preCompact-compact'
     $hwFormat = ''
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'session' })) { exit 0 }
     Start-Dispatcher
   }
   { $_ -cin 'userPromptSubmitted-compact', '_j4ql' } {
     $hwEntry = 'userPromptSubmitted-compact'
     $hwFormat = '{"type":"progress","message":"%s"}'
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'session' })) { exit 0 }
     if ($hwOff.Where({ $_ -cin 'session/policy', 'session/notes', 'session/restore-checkpoint' })) { Start-Dispatcher }
     if (-not (Get-ChildItem -LiteralPath "$env:COPILOT_PLUGIN_DATA/compacted" -ErrorAction Ignore)) { exit 0 }
@@ -84,17 +89,20 @@ switch -CaseSensitive ($hwEntry) {
   { $_ -cin 'sessionStart', '_g9ct' } {
     $hwEntry = 'sessionStart'
     $hwFormat = '{"type":"progress","message":"%s"}'
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'session' })) { exit 0 }
     Start-Dispatcher
   }
   { $_ -cin 'preCompact', '_buwr' } {
     $hwEntry = 'preCompact'
     $hwFormat = ''
+    $hwOffline = $true
     Start-Dispatcher
   }
   { $_ -cin 'notification', '_qxqe' } {
     $hwEntry = 'notification'
     $hwFormat = '{"type":"progress","message":"%s"}'
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'session' })) { exit 0 }
     Start-Dispatcher
   }

@@ -34,7 +34,7 @@ if [ -n "$VSCODE_CWD" ] && [ -z "$COPILOT_CLI" ] && hw_peek '"hook_event_name":'
 fi
 
 hw_root="$PLUGIN_ROOT"
-hw_payload=
+hw_payload= hw_offline=
 
 hw_warn() {
   if [ -n "$hw_format" ]; then printf "$hw_format\n" "$1"; else printf '%s\n' "$1" >&2; fi
@@ -47,6 +47,11 @@ hw_dispatch() {
   [ -r "$hw_code/dispatch.cjs" ] || hw_warn 'The session plugin is missing files, so its hooks did not run. Reinstall it.'
   [ -d "$PWD" ] || cd /
   [ -z "$NODE_OPTIONS$NODE_CHANNEL_FD$NODE_UNIQUE_ID$NODE_ICU_DATA$OPENSSL_CONF" ] || hw_hide_variables
+  # Loading certificates takes Node longer than its start. The hooks and their children get the variable back.
+  if [ -n "$hw_offline" ] && [ -n "$NODE_EXTRA_CA_CERTS" ]; then
+    export HOOKWRIGHT_USER_NODE_EXTRA_CA_CERTS="$NODE_EXTRA_CA_CERTS"
+    unset NODE_EXTRA_CA_CERTS
+  fi
   # Windows cannot pass descriptors from a shell, so there supervise.cjs makes the first attempt too.
   hw_journal= hw_started=yes
   [ "$OS" = Windows_NT ] || { hw_journal=$(hw_attempt); } 3>&1 2>/dev/null
@@ -192,7 +197,7 @@ hw_record() {
 # A session that began with a plugin built by 0.1.0 gives the key in a variable.
 case ${2:-$hw_entry} in
 sessionStart-context | _whr7)
-  hw_entry=sessionStart-context hw_format='{"type":"progress","message":"%s"}'
+  hw_entry=sessionStart-context hw_format='{"type":"progress","message":"%s"}' hw_offline=yes
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session[,\ ]*) exit 0 ;; esac
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session/policy[,\ ]*) exit 0 ;; esac
   hw_read
@@ -203,14 +208,14 @@ sessionStart-context | _whr7)
   esac
   ;;
 preCompact-compact | _k1wn)
-  hw_entry=preCompact-compact hw_format=''
+  hw_entry=preCompact-compact hw_format='' hw_offline=yes
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session[,\ ]*) exit 0 ;; esac
   hw_read
   case $hw_payload in *'"agentId":"'*) exit 0 ;; esac
   hw_record compact
   ;;
 userPromptSubmitted-compact | _j4ql)
-  hw_entry=userPromptSubmitted-compact hw_format='{"type":"progress","message":"%s"}'
+  hw_entry=userPromptSubmitted-compact hw_format='{"type":"progress","message":"%s"}' hw_offline=yes
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session[,\ ]*) exit 0 ;; esac
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session/policy[,\ ]* | *[,\ ]session/notes[,\ ]* | *[,\ ]session/restore-checkpoint[,\ ]*) hw_dispatch ;; esac
   set -- "$hw_data"/compacted/*
@@ -245,16 +250,16 @@ userPromptSubmitted-compact | _j4ql)
   esac
   ;;
 sessionStart | _g9ct)
-  hw_entry=sessionStart hw_format='{"type":"progress","message":"%s"}'
+  hw_entry=sessionStart hw_format='{"type":"progress","message":"%s"}' hw_offline=yes
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session[,\ ]*) exit 0 ;; esac
   hw_dispatch
   ;;
 preCompact | _buwr)
-  hw_entry=preCompact hw_format=''
+  hw_entry=preCompact hw_format='' hw_offline=yes
   hw_dispatch
   ;;
 notification | _qxqe)
-  hw_entry=notification hw_format='{"type":"progress","message":"%s"}'
+  hw_entry=notification hw_format='{"type":"progress","message":"%s"}' hw_offline=yes
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session[,\ ]*) exit 0 ;; esac
   hw_dispatch
   ;;

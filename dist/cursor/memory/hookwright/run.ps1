@@ -19,7 +19,9 @@ function Start-Dispatcher {
     Write-HookWarning 'Node.js was not found, so the hooks of the memory plugin did not run. Install Node.js 18 or later.'
   }
   # These can keep Node from starting. The dispatcher puts them back for the hooks and their children.
-  foreach ($name in 'NODE_OPTIONS', 'NODE_CHANNEL_FD', 'NODE_UNIQUE_ID', 'NODE_ICU_DATA', 'OPENSSL_CONF') {
+  $names = 'NODE_OPTIONS', 'NODE_CHANNEL_FD', 'NODE_UNIQUE_ID', 'NODE_ICU_DATA', 'OPENSSL_CONF'
+  if ($hwOffline) { $names += 'NODE_EXTRA_CA_CERTS' }
+  foreach ($name in $names) {
     if (Test-Path "env:$name") { Rename-Item "env:$name" "HOOKWRIGHT_USER_$name" }
   }
   $words = "$hwRoot/hookwright/supervise.cjs", $hwEntry
@@ -34,18 +36,21 @@ switch -CaseSensitive ($hwEntry) {
   { $_ -cin 'sessionStart', '_g9ct' } {
     $hwEntry = 'sessionStart'
     $hwFormat = '{"additional_context":"Tell the user this, once: %s"}'
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'memory' })) { exit 0 }
     Start-Dispatcher
   }
   { $_ -cin 'preCompact-compact', '_k1wn' } {
     $hwEntry = 'preCompact-compact'
     $hwFormat = ''
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'memory' })) { exit 0 }
     Start-Dispatcher
   }
   { $_ -cin 'beforeSubmitPrompt-compact', '_cg50' } {
     $hwEntry = 'beforeSubmitPrompt-compact'
     $hwFormat = '{"additional_context":"Tell the user this, once: %s"}'
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'memory' })) { exit 0 }
     if ($hwOff.Where({ $_ -cin 'memory/briefing' })) { Start-Dispatcher }
     Start-Dispatcher
@@ -53,17 +58,20 @@ switch -CaseSensitive ($hwEntry) {
   { $_ -cin 'beforeSubmitPrompt', '_oano' } {
     $hwEntry = 'beforeSubmitPrompt'
     $hwFormat = '{"additional_context":"Tell the user this, once: %s"}'
+    $hwOffline = $true
     Start-Dispatcher
   }
   { $_ -cin 'postToolUse', '_noyg' } {
     $hwEntry = 'postToolUse'
     $hwFormat = ''
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'memory' })) { exit 0 }
     Start-Dispatcher
   }
   { $_ -cin 'sessionEnd', '_1z7o' } {
     $hwEntry = 'sessionEnd'
     $hwFormat = ''
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'memory' })) { exit 0 }
     Start-Dispatcher
   }

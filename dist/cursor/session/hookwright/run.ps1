@@ -19,7 +19,9 @@ function Start-Dispatcher {
     Write-HookWarning 'Node.js was not found, so the hooks of the session plugin did not run. Install Node.js 18 or later.'
   }
   # These can keep Node from starting. The dispatcher puts them back for the hooks and their children.
-  foreach ($name in 'NODE_OPTIONS', 'NODE_CHANNEL_FD', 'NODE_UNIQUE_ID', 'NODE_ICU_DATA', 'OPENSSL_CONF') {
+  $names = 'NODE_OPTIONS', 'NODE_CHANNEL_FD', 'NODE_UNIQUE_ID', 'NODE_ICU_DATA', 'OPENSSL_CONF'
+  if ($hwOffline) { $names += 'NODE_EXTRA_CA_CERTS' }
+  foreach ($name in $names) {
     if (Test-Path "env:$name") { Rename-Item "env:$name" "HOOKWRIGHT_USER_$name" }
   }
   $words = "$hwRoot/hookwright/supervise.cjs", $hwEntry
@@ -43,6 +45,7 @@ switch -CaseSensitive ($hwEntry) {
   { $_ -cin 'sessionStart-context', '_whr7' } {
     $hwEntry = 'sessionStart-context'
     $hwFormat = '{"additional_context":"Tell the user this, once: %s"}'
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'session' })) { exit 0 }
     if ($hwOff.Where({ $_ -cin 'session/policy' })) { exit 0 }
     if ($null -eq $hwPayload) { $hwPayload = [IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd() }
@@ -52,12 +55,14 @@ switch -CaseSensitive ($hwEntry) {
   { $_ -cin 'preCompact-compact', '_k1wn' } {
     $hwEntry = 'preCompact-compact'
     $hwFormat = ''
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'session' })) { exit 0 }
     Start-Dispatcher
   }
   { $_ -cin 'beforeSubmitPrompt-compact', '_cg50' } {
     $hwEntry = 'beforeSubmitPrompt-compact'
     $hwFormat = '{"additional_context":"Tell the user this, once: %s"}'
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'session' })) { exit 0 }
     if ($hwOff.Where({ $_ -cin 'session/policy', 'session/notes', 'session/restore-checkpoint' })) { Start-Dispatcher }
     Start-Dispatcher
@@ -65,12 +70,14 @@ switch -CaseSensitive ($hwEntry) {
   { $_ -cin 'sessionStart', '_g9ct' } {
     $hwEntry = 'sessionStart'
     $hwFormat = '{"additional_context":"Tell the user this, once: %s"}'
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'session' })) { exit 0 }
     Start-Dispatcher
   }
   { $_ -cin 'preCompact', '_buwr' } {
     $hwEntry = 'preCompact'
     $hwFormat = ''
+    $hwOffline = $true
     Start-Dispatcher
   }
 }

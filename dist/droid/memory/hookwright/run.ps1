@@ -19,7 +19,9 @@ function Start-Dispatcher {
     Write-HookWarning 'Node.js was not found, so the hooks of the memory plugin did not run. Install Node.js 18 or later.'
   }
   # These can keep Node from starting. The dispatcher puts them back for the hooks and their children.
-  foreach ($name in 'NODE_OPTIONS', 'NODE_CHANNEL_FD', 'NODE_UNIQUE_ID', 'NODE_ICU_DATA', 'OPENSSL_CONF') {
+  $names = 'NODE_OPTIONS', 'NODE_CHANNEL_FD', 'NODE_UNIQUE_ID', 'NODE_ICU_DATA', 'OPENSSL_CONF'
+  if ($hwOffline) { $names += 'NODE_EXTRA_CA_CERTS' }
+  foreach ($name in $names) {
     if (Test-Path "env:$name") { Rename-Item "env:$name" "HOOKWRIGHT_USER_$name" }
   }
   $words = "$hwRoot/hookwright/supervise.cjs", $hwEntry
@@ -34,18 +36,14 @@ switch -CaseSensitive ($hwEntry) {
   { $_ -cin 'SessionStart', '_cam5' } {
     $hwEntry = 'SessionStart'
     $hwFormat = '{"systemMessage":"%s"}'
-    if ($hwOff.Where({ $_ -cin 'memory' })) { exit 0 }
-    Start-Dispatcher
-  }
-  { $_ -cin 'PreCompact-compact', '_jhmv' } {
-    $hwEntry = 'PreCompact-compact'
-    $hwFormat = ''
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'memory' })) { exit 0 }
     Start-Dispatcher
   }
   { $_ -cin 'UserPromptSubmit-compact', '_14mw' } {
     $hwEntry = 'UserPromptSubmit-compact'
     $hwFormat = '{"systemMessage":"%s"}'
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'memory' })) { exit 0 }
     if ($hwOff.Where({ $_ -cin 'memory/briefing' })) { Start-Dispatcher }
     Start-Dispatcher
@@ -53,17 +51,20 @@ switch -CaseSensitive ($hwEntry) {
   { $_ -cin 'UserPromptSubmit', '_ucpk' } {
     $hwEntry = 'UserPromptSubmit'
     $hwFormat = '{"systemMessage":"%s"}'
+    $hwOffline = $true
     Start-Dispatcher
   }
   { $_ -cin 'PostToolUse', '_tsu0' } {
     $hwEntry = 'PostToolUse'
     $hwFormat = '{"systemMessage":"%s"}'
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'memory' })) { exit 0 }
     Start-Dispatcher
   }
   { $_ -cin 'SessionEnd', '_d49w' } {
     $hwEntry = 'SessionEnd'
     $hwFormat = ''
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'memory' })) { exit 0 }
     Start-Dispatcher
   }

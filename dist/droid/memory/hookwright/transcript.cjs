@@ -424,7 +424,7 @@ function decodePatch(base, patch, absolute, dialect) {
   const lines = patch.split("\n");
   let calls;
   try {
-    calls = parse(lines, dialect).flatMap((section) => callsOf(section, absolute));
+    calls = parse(dialect.linesRead?.(lines) ?? lines, dialect).flatMap((section) => callsOf(section, absolute));
   } catch (cause) {
     const input = { ...base, tool_name: "Edit", tool_input: {} };
     return { event, parts: [{ input, aliases: ["Write"] }], error: `unreadable patch: ${cause.message}` };
@@ -444,12 +444,13 @@ function decodePatch(base, patch, absolute, dialect) {
   };
 }
 function parse(lines, dialect) {
-  const marks = lines.map((line) => line.includes("*** ") ? dialect.trim(line) : "");
+  const marks = lines.map((line) => line?.includes("*** ") ? dialect.trim(line) : "");
   const begin = marks.indexOf("*** Begin Patch");
   const end = marks.lastIndexOf("*** End Patch");
   if (begin < 0 || end < begin) throw new Error('it lacks "*** Begin Patch" or "*** End Patch"');
   const sections = [];
   for (const [index, raw] of lines.entries()) {
+    if (raw === void 0) continue;
     const line = raw.endsWith("\r") ? raw.slice(0, -1) : raw;
     const mark = marks[index];
     const [, kind, text = ""] = HEADER.exec(mark) ?? [];
@@ -757,7 +758,7 @@ function headOf(file) {
 // build/hosts/droid/quirks.ts
 var PATCH_TOOL = "ApplyPatch";
 var PATCH_DIALECT = { trim: (line) => line.trim(), path: (text) => text.trim() };
-var EXIT_TRAILER = /\n{0,2}\[Process exited with code 0\]\s*$/;
+var EXIT_TRAILER = /(?:^Command completed successfully)?\n{0,2}\[Process exited with code 0\]\s*$/;
 var TODO_LINE = /^[\s\d.)*-]*\[(\w+)\]\s*(.+)$/gm;
 var protocol = protocolWith({
   common: (raw) => ({ session_id: firstSessionOf(asText(raw.session_id) ?? "", asText(raw.transcript_path)) }),
@@ -811,7 +812,7 @@ function decodeCommand({ byTable }, args) {
 }
 function decodeWrappedPatch({ base, args, absolute }) {
   const sent = asText(args) ?? asText(asObject(args).input) ?? "";
-  const patch = asText(parseObject(sent)?.input) ?? sent;
+  const patch = (asText(parseObject(sent)?.input) ?? sent).replace(/\r\n?/g, "\n");
   const { toNative, ...decoded } = decodePatch(base, patch, absolute, PATCH_DIALECT);
   return { ...decoded, toNative: toNative && ((inputs) => ({ input: toNative(inputs) })) };
 }

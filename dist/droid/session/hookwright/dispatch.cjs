@@ -47,16 +47,11 @@ const table = {
         }
       ]
     },
-    "PreCompact-compact": {
-      "native": "PreCompact",
-      "budgetMs": 1000,
-      "deferred": "record",
-      "hooks": []
-    },
     "UserPromptSubmit-compact": {
       "native": "UserPromptSubmit",
-      "budgetMs": 45000,
+      "budgetMs": 62000,
       "deferred": "deliver",
+      "compactionMark": "\"anchorMessage\":{",
       "answerMark": "\"role\":\"assistant\"",
       "hooks": [
         {
@@ -80,6 +75,16 @@ const table = {
           "timeoutMs": 5000,
           "onError": "continue",
           "matcher": "startup|clear|compact"
+        },
+        {
+          "id": "save-checkpoint",
+          "event": "PreCompact",
+          "action": {
+            "kind": "handler",
+            "file": "hooks/save-checkpoint.ts"
+          },
+          "timeoutMs": 15000,
+          "onError": "continue"
         },
         {
           "id": "restore-checkpoint",
@@ -200,7 +205,7 @@ const decoding = {
     "SessionStart": {"event":"SessionStart"},
     "UserPromptSubmit": {"event":"UserPromptSubmit"},
     "Notification": {"event":"Notification"},
-    "PreCompact": {"event":"PreCompact"},
+    "PreCompact": {"event":"PreCompact","fields":{"trigger":{"otherwise":"manual"}}},
   },
 };
 
@@ -348,22 +353,28 @@ var CHANNEL = {
   control: 5
 };
 var NODE_VARIABLES = ["NODE_OPTIONS", "NODE_CHANNEL_FD", "NODE_UNIQUE_ID", "NODE_ICU_DATA", "OPENSSL_CONF"];
+var CERTIFICATES_VARIABLE = "NODE_EXTRA_CA_CERTS";
 var HIDDEN_PREFIX = "HOOKWRIGHT_USER_";
 var KEPT_NODE_OPTIONS = ["--use-", "--tls-", "--openssl-legacy", "--dns-", "--no-network-", "--max-"];
 var BACKGROUND_IDS = ".background";
 
 // build/runtime/environment.ts
+var ALL_VARIABLES = [...NODE_VARIABLES, CERTIFICATES_VARIABLE];
 function restoreNodeVariables() {
-  for (const name of NODE_VARIABLES) {
+  for (const name of ALL_VARIABLES) {
     const value = process.env[HIDDEN_PREFIX + name];
     if (value === void 0) continue;
     process.env[name] = value;
     delete process.env[HIDDEN_PREFIX + name];
   }
 }
-function hideNodeVariables({ keepOptions = false, from = process.env } = {}) {
+function hideNodeVariables({
+  keepOptions = false,
+  offline = false,
+  from = process.env
+} = {}) {
   const env = { ...from };
-  for (const name of NODE_VARIABLES) {
+  for (const name of offline ? ALL_VARIABLES : NODE_VARIABLES) {
     if (env[name] !== void 0) env[HIDDEN_PREFIX + name] = env[name];
     delete env[name];
   }
@@ -660,6 +671,10 @@ async function runBackground(calls, run, log) {
   }
 }
 
+// build/model/plugin.ts
+var isProgram = (action) => action.kind === "script" || action.kind === "command";
+var canRewrite = ({ action, mayRewrite }) => action.kind === "handler" || mayRewrite === true;
+
 // build/model/tool-output.ts
 var WRITERS = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
 function toolOutput(tool, response) {
@@ -741,8 +756,7 @@ function inputFor(hook, { input, aliases = [], named, cutShort, couldBe }, unrea
 function wantsByName({ matcher, action }, { name, isLastResort }, standsInAs) {
   if (!matches(matcher, name)) return false;
   if (isLastResort) return !matches(matcher, standsInAs);
-  const isScript = action.kind === "script" || action.kind === "command";
-  return isScript || matcher?.includes(name) || !matches(matcher, standsInAs);
+  return isProgram(action) || matcher?.includes(name) || !matches(matcher, standsInAs);
 }
 
 // build/runtime/dispatch/engine.ts
@@ -796,16 +810,24 @@ function showOutput(part, text) {
 async function runGate(decoded, part, hooks, runner, decision2) {
   let allow = false;
   let lastRewrite = 0;
+  const original = part.input;
+  const ahead = /* @__PURE__ */ new Map();
+  const callFor = (hook) => hook.onlyRewritten ? void 0 : callOf(hook, part, hooks, Boolean(decoded.error));
   for (const [index, hook] of hooks.entries()) {
-    const call = callOf(hook, part, hooks, Boolean(decoded.error));
-    if (!call || hook.onlyRewritten) continue;
+    const call = callFor(hook);
+    if (!call) continue;
+    if (isProgram(hook.action) && !ahead.has(hook)) {
+      const due = hooks.slice(index).flatMap((each) => ahead.has(each) ? [] : callFor(each) ?? []);
+      await runAhead(scriptsToStart(due, part.input !== original), runner, ahead);
+    }
     const { input } = call;
-    let result = runner.settle(call, await runner.run(call));
+    let result = runner.settle(call, ahead.get(hook) ?? await runner.run(call));
     try {
       const fields = result.input && input.tool_name === part.named?.name ? part.named?.fromOwn(result.input) : result.input;
       if (fields && !refuses(result) && rewrite(decoded, part, fields)) {
         lastRewrite = index;
         allow = false;
+        ahead.clear();
       }
     } catch (cause) {
       const error = `its rewrite was not applied: ${describe(cause)}`;
@@ -817,13 +839,28 @@ async function runGate(decoded, part, hooks, runner, decision2) {
     allow ||= result.allow === true;
   }
   decision2.allow &&= allow;
-  for (const hook of hooks.slice(0, lastRewrite)) {
-    const call = hook.action.kind !== "context" && !hook.observes && callOf(hook, part, hooks);
-    if (!call) continue;
-    const result = verdictOf(runner.settle(call, await runner.run(call)));
+  const guards = hooks.slice(0, lastRewrite).filter(({ action, observes }) => action.kind !== "context" && !observes);
+  const rechecks = guards.flatMap((hook) => callOf(hook, part, hooks) ?? []);
+  for (const call of rechecks) {
+    const { hook } = call;
+    if (isProgram(hook.action) && !ahead.has(hook))
+      await runAhead(
+        rechecks.filter((each) => isProgram(each.hook.action)),
+        runner,
+        ahead
+      );
+    const result = verdictOf(runner.settle(call, ahead.get(hook) ?? await runner.run(call)));
     decision2.results.push({ hook, result });
     if (refuses(result)) return;
   }
+}
+async function runAhead(calls, runner, outcomes) {
+  await Promise.all(calls.map(async (call) => outcomes.set(call.hook, await runner.run(call))));
+}
+function scriptsToStart(due, isRewritten) {
+  const rewriter = due.findIndex(({ hook }) => canRewrite(hook));
+  const isSafe = (index) => rewriter < 0 || index <= rewriter;
+  return due.filter(({ hook }, index) => isProgram(hook.action) && (isSafe(index) || hook.mayRefuse && !isRewritten));
 }
 function rewrite(decoded, part, fields) {
   const before = asObject(part.input.tool_input);
@@ -1283,6 +1320,8 @@ function storeEnv({ protocol: protocol2, settings, table: table2, id, log }, env
   const shown = protocol2.prefixEnv && settings ? settings.hide(env) : env;
   const secret = Object.keys(env).filter((name) => shown[name] !== env[name]);
   let why = secret.length ? `${secret.join(", ")} would show a secret to the model` : void 0;
+  if (protocol2.prefixEnv && !Object.values(table2.entries).some(({ prefixesEnv }) => prefixesEnv))
+    why = "the build did not see that a hook sets them, so that hook must say `needs: [env]`";
   try {
     protocol2.storeEnv?.(Object.fromEntries(Object.entries(env).filter(([name]) => !secret.includes(name))), id);
   } catch (cause) {
@@ -2227,7 +2266,7 @@ function decodePatch(base, patch, absolute, dialect) {
   const lines = patch.split("\n");
   let calls;
   try {
-    calls = parse(lines, dialect).flatMap((section) => callsOf(section, absolute));
+    calls = parse(dialect.linesRead?.(lines) ?? lines, dialect).flatMap((section) => callsOf(section, absolute));
   } catch (cause) {
     const input = { ...base, tool_name: "Edit", tool_input: {} };
     return { event, parts: [{ input, aliases: ["Write"] }], error: `unreadable patch: ${cause.message}` };
@@ -2247,12 +2286,13 @@ function decodePatch(base, patch, absolute, dialect) {
   };
 }
 function parse(lines, dialect) {
-  const marks = lines.map((line) => line.includes("*** ") ? dialect.trim(line) : "");
+  const marks = lines.map((line) => line?.includes("*** ") ? dialect.trim(line) : "");
   const begin = marks.indexOf("*** Begin Patch");
   const end = marks.lastIndexOf("*** End Patch");
   if (begin < 0 || end < begin) throw new Error('it lacks "*** Begin Patch" or "*** End Patch"');
   const sections = [];
   for (const [index, raw] of lines.entries()) {
+    if (raw === void 0) continue;
     const line = raw.endsWith("\r") ? raw.slice(0, -1) : raw;
     const mark = marks[index];
     const [, kind, text = ""] = HEADER.exec(mark) ?? [];
@@ -2465,7 +2505,7 @@ function headOf(file) {
 // build/hosts/droid/quirks.ts
 var PATCH_TOOL = "ApplyPatch";
 var PATCH_DIALECT = { trim: (line) => line.trim(), path: (text) => text.trim() };
-var EXIT_TRAILER = /\n{0,2}\[Process exited with code 0\]\s*$/;
+var EXIT_TRAILER = /(?:^Command completed successfully)?\n{0,2}\[Process exited with code 0\]\s*$/;
 var TODO_LINE = /^[\s\d.)*-]*\[(\w+)\]\s*(.+)$/gm;
 var protocol = protocolWith({
   common: (raw) => ({ session_id: firstSessionOf(asText(raw.session_id) ?? "", asText(raw.transcript_path)) }),
@@ -2519,7 +2559,7 @@ function decodeCommand({ byTable }, args) {
 }
 function decodeWrappedPatch({ base, args, absolute }) {
   const sent = asText(args) ?? asText(asObject(args).input) ?? "";
-  const patch = asText(parseObject(sent)?.input) ?? sent;
+  const patch = (asText(parseObject(sent)?.input) ?? sent).replace(/\r\n?/g, "\n");
   const { toNative, ...decoded } = decodePatch(base, patch, absolute, PATCH_DIALECT);
   return { ...decoded, toNative: toNative && ((inputs) => ({ input: toNative(inputs) })) };
 }
@@ -2667,9 +2707,9 @@ function need(candidates, variables) {
 function findProgram(name) {
   if (windows) return findOnWindows(name);
   const dirs = (process.env.PATH ?? "").split(path_default.delimiter).filter((dir) => path_default.isAbsolute(dir));
-  return (path_default.isAbsolute(name) ? [name] : dirs.map((dir) => path_default.join(dir, name))).find(isProgram);
+  return (path_default.isAbsolute(name) ? [name] : dirs.map((dir) => path_default.join(dir, name))).find(isProgram2);
 }
-function isProgram(file) {
+function isProgram2(file) {
   if (!fs_default.existsSync(file) || fs_default.existsSync(`${file}/`)) return false;
   try {
     fs_default.accessSync(file, fs_default.constants.X_OK);

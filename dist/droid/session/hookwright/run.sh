@@ -9,7 +9,7 @@ unset IFS
 trap 'exit 0' EXIT
 
 hw_root="$hw_dir"
-hw_payload=
+hw_payload= hw_offline=
 
 hw_warn() {
   if [ -n "$hw_format" ]; then printf "$hw_format\n" "$1"; else printf '%s\n' "$1" >&2; fi
@@ -22,6 +22,11 @@ hw_dispatch() {
   [ -r "$hw_code/dispatch.cjs" ] || hw_warn 'The session plugin is missing files, so its hooks did not run. Reinstall it.'
   [ -d "$PWD" ] || cd /
   [ -z "$NODE_OPTIONS$NODE_CHANNEL_FD$NODE_UNIQUE_ID$NODE_ICU_DATA$OPENSSL_CONF" ] || hw_hide_variables
+  # Loading certificates takes Node longer than its start. The hooks and their children get the variable back.
+  if [ -n "$hw_offline" ] && [ -n "$NODE_EXTRA_CA_CERTS" ]; then
+    export HOOKWRIGHT_USER_NODE_EXTRA_CA_CERTS="$NODE_EXTRA_CA_CERTS"
+    unset NODE_EXTRA_CA_CERTS
+  fi
   # Windows cannot pass descriptors from a shell, so there supervise.cjs makes the first attempt too.
   hw_journal= hw_started=yes
   [ "$OS" = Windows_NT ] || { hw_journal=$(hw_attempt); } 3>&1 2>/dev/null
@@ -134,7 +139,10 @@ hw_pass_on_1() {
   hw_said=$(hw_answer)
   [ -z "$hw_said" ] || printf '%s\n' "$hw_said"
   case $hw_said in '{"systemMessage":"'*)
-    printf '%b\n' "$(printf '%s\n' "${hw_said#*'"systemMessage":"'}" | LC_ALL=C command -p sed -E 's/(([^"\\]|\\.)*)".*/\1/; s/\\"/"/g')" >&2
+    hw_key='"systemMessage":"'
+    hw_text=${hw_said#*"$hw_key"}
+    hw_text=$(printf '%s\n' "$hw_text" | LC_ALL=C command -p sed -E 's/(([^"\\]|\\.)*)".*/\1/; s/\\"/"/g')
+    printf '%b\n' "$hw_text" >&2
     trap - EXIT; exit 0 ;;
   esac
 }
@@ -170,7 +178,10 @@ hw_pass_on_2() {
   fi
   [ -z "$hw_said" ] || printf '%s\n' "$hw_said"
   case $hw_said in '{"systemMessage":"'*)
-    printf '%b\n' "$(printf '%s\n' "${hw_said#*'"systemMessage":"'}" | LC_ALL=C command -p sed -E 's/(([^"\\]|\\.)*)".*/\1/; s/\\"/"/g')" >&2
+    hw_key='"systemMessage":"'
+    hw_text=${hw_said#*"$hw_key"}
+    hw_text=$(printf '%s\n' "$hw_text" | LC_ALL=C command -p sed -E 's/(([^"\\]|\\.)*)".*/\1/; s/\\"/"/g')
+    printf '%b\n' "$hw_text" >&2
     trap - EXIT; exit 0 ;;
   esac
 }
@@ -197,7 +208,7 @@ hw_record() {
 # A session that began with a plugin built by 0.1.0 gives the key in a variable.
 case ${2:-$hw_entry} in
 SessionStart-context | _5n0j)
-  hw_entry=SessionStart-context hw_format='{"systemMessage":"%s"}'
+  hw_entry=SessionStart-context hw_format='{"systemMessage":"%s"}' hw_offline=yes
   hw_answer() {
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session[,\ ]*) exit 0 ;; esac
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session/policy[,\ ]*) exit 0 ;; esac
@@ -213,19 +224,9 @@ SessionStart-context | _5n0j)
   }
   hw_pass_on_1
   ;;
-PreCompact-compact | _jhmv)
-  hw_entry=PreCompact-compact hw_format=''
-  case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session[,\ ]*) exit 0 ;; esac
-  hw_read
-  hw_record compact
-  ;;
 UserPromptSubmit-compact | _14mw)
-  hw_entry=UserPromptSubmit-compact hw_format='{"systemMessage":"%s"}'
+  hw_entry=UserPromptSubmit-compact hw_format='{"systemMessage":"%s"}' hw_offline=yes
   hw_answer() {
-  case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session[,\ ]*) exit 0 ;; esac
-  case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session/policy[,\ ]* | *[,\ ]session/notes[,\ ]* | *[,\ ]session/restore-checkpoint[,\ ]*) hw_dispatch ;; esac
-  set -- "$hw_data"/compacted/*
-  [ -e "$1" ] || exit 0
   hw_read
   # On a system with no utilities, the dispatcher does all this.
   command -pv grep >/dev/null 2>&1 || hw_forward
@@ -242,12 +243,17 @@ UserPromptSubmit-compact | _14mw)
   fi
   hw_owed= hw_count=0 hw_seen=0
   [ ! -e "$hw_marker" ] || hw_owed=$(command -p sort -u "$hw_marker")
+  # The host compacts without a word, but the transcript shows it.
+  [ ! -r "$hw_path" ] || hw_count=$(LC_ALL=C command -p grep -cF '"anchorMessage":{' "$hw_path")
+  { read -r hw_seen; } 2>/dev/null <"$hw_marker.seen"
+  [ "$hw_count" = "$hw_seen" ] || case $hw_owed in '' | compact) hw_owed=compact ;; *) hw_forward ;; esac
   [ -n "$hw_owed" ] || exit 0
   # Fixed context needs no Node, so it arrives even where the other hooks cannot run.
   hw_settle() {
     [ "$1" = whole ] || ! command -v node >/dev/null 2>&1 || hw_forward
     command -p rm -f "$hw_marker"
     (umask 077 && command -p mkdir -p "${hw_marker%/*}" && echo "$hw_owed $(hw_answers)" >"$hw_marker.tried") 2>/dev/null
+    [ "$hw_count" = "$hw_seen" ] || echo "$hw_count" 2>/dev/null >"$hw_marker.seen"
   }
   case $hw_owed in
   resume) hw_settle whole; exit 0 ;;
@@ -259,7 +265,7 @@ UserPromptSubmit-compact | _14mw)
   hw_pass_on_2
   ;;
 SessionStart | _cam5)
-  hw_entry=SessionStart hw_format='{"systemMessage":"%s"}'
+  hw_entry=SessionStart hw_format='{"systemMessage":"%s"}' hw_offline=yes
   hw_answer() {
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session[,\ ]*) exit 0 ;; esac
   hw_dispatch
@@ -267,11 +273,11 @@ SessionStart | _cam5)
   hw_pass_on_1
   ;;
 PreCompact | _fdln)
-  hw_entry=PreCompact hw_format=''
+  hw_entry=PreCompact hw_format='' hw_offline=yes
   hw_dispatch
   ;;
 Notification | _wzty)
-  hw_entry=Notification hw_format='{"systemMessage":"%s"}'
+  hw_entry=Notification hw_format='{"systemMessage":"%s"}' hw_offline=yes
   hw_answer() {
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session[,\ ]*) exit 0 ;; esac
   hw_dispatch

@@ -36,7 +36,9 @@ function Start-Dispatcher {
     Write-HookWarning 'Node.js was not found, so the hooks of the memory plugin did not run. Install Node.js 18 or later.'
   }
   # These can keep Node from starting. The dispatcher puts them back for the hooks and their children.
-  foreach ($name in 'NODE_OPTIONS', 'NODE_CHANNEL_FD', 'NODE_UNIQUE_ID', 'NODE_ICU_DATA', 'OPENSSL_CONF') {
+  $names = 'NODE_OPTIONS', 'NODE_CHANNEL_FD', 'NODE_UNIQUE_ID', 'NODE_ICU_DATA', 'OPENSSL_CONF'
+  if ($hwOffline) { $names += 'NODE_EXTRA_CA_CERTS' }
+  foreach ($name in $names) {
     if (Test-Path "env:$name") { Rename-Item "env:$name" "HOOKWRIGHT_USER_$name" }
   }
   $words = "$hwRoot/hookwright/supervise.cjs", $hwEntry
@@ -51,18 +53,21 @@ switch -CaseSensitive ($hwEntry) {
   { $_ -cin 'SessionStart', '_cam5' } {
     $hwEntry = 'SessionStart'
     $hwFormat = '{"systemMessage":"%s"}'
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'memory' })) { exit 0 }
     Start-Dispatcher
   }
   { $_ -cin 'SessionStart-compact', '_1do5' } {
     $hwEntry = 'SessionStart-compact'
     $hwFormat = ''
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'memory' })) { exit 0 }
     Start-Dispatcher
   }
   { $_ -cin 'BeforeAgent-compact', '_enzr' } {
     $hwEntry = 'BeforeAgent-compact'
     $hwFormat = '{"systemMessage":"%s"}'
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'memory' })) { exit 0 }
     if ($hwOff.Where({ $_ -cin 'memory/briefing', 'memory/sync-report' })) { Start-Dispatcher }
     Start-Dispatcher
@@ -70,23 +75,27 @@ switch -CaseSensitive ($hwEntry) {
   { $_ -cin 'PreCompress-compact', '_g8ai' } {
     $hwEntry = 'PreCompress-compact'
     $hwFormat = ''
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'memory' })) { exit 0 }
     Start-Dispatcher
   }
   { $_ -cin 'BeforeAgent', '_600b' } {
     $hwEntry = 'BeforeAgent'
     $hwFormat = '{"systemMessage":"%s"}'
+    $hwOffline = $true
     Start-Dispatcher
   }
   { $_ -cin 'AfterTool', '_20rf' } {
     $hwEntry = 'AfterTool'
     $hwFormat = '{"systemMessage":"%s"}'
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'memory' })) { exit 0 }
     Start-Dispatcher
   }
   { $_ -cin 'SessionEnd', '_d49w' } {
     $hwEntry = 'SessionEnd'
     $hwFormat = ''
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'memory' })) { exit 0 }
     Start-Dispatcher
   }

@@ -34,7 +34,7 @@ if [ -n "$QWEN_PROJECT_DIR" ] && hw_peek '"permission_mode":'; then
 fi
 
 hw_root="${HOOKWRIGHT_ROOT%/}"
-hw_payload=
+hw_payload= hw_offline=
 
 hw_warn() {
   if [ -n "$hw_format" ]; then printf "$hw_format\n" "$1"; else printf '%s\n' "$1" >&2; fi
@@ -48,6 +48,11 @@ hw_dispatch() {
   export HOOKWRIGHT_HOST_PID="$PPID"
   [ -d "$PWD" ] || cd /
   [ -z "$NODE_OPTIONS$NODE_CHANNEL_FD$NODE_UNIQUE_ID$NODE_ICU_DATA$OPENSSL_CONF" ] || hw_hide_variables
+  # Loading certificates takes Node longer than its start. The hooks and their children get the variable back.
+  if [ -n "$hw_offline" ] && [ -n "$NODE_EXTRA_CA_CERTS" ]; then
+    export HOOKWRIGHT_USER_NODE_EXTRA_CA_CERTS="$NODE_EXTRA_CA_CERTS"
+    unset NODE_EXTRA_CA_CERTS
+  fi
   # Windows cannot pass descriptors from a shell, so there supervise.cjs makes the first attempt too.
   hw_journal= hw_started=yes
   [ "$OS" = Windows_NT ] || { hw_journal=$(hw_attempt); } 3>&1 2>/dev/null
@@ -178,12 +183,12 @@ hw_record() {
 # A session that began with a plugin built by 0.1.0 gives the key in a variable.
 case ${2:-$hw_entry} in
 SessionStart | _cam5)
-  hw_entry=SessionStart hw_format='{"systemMessage":"%s"}'
+  hw_entry=SessionStart hw_format='{"systemMessage":"%s"}' hw_offline=yes
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]memory[,\ ]*) exit 0 ;; esac
   hw_dispatch
   ;;
 SessionStart-compact | _1do5)
-  hw_entry=SessionStart-compact hw_format=''
+  hw_entry=SessionStart-compact hw_format='' hw_offline=yes
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]memory[,\ ]*) exit 0 ;; esac
   hw_read
   case $hw_payload in
@@ -192,7 +197,7 @@ SessionStart-compact | _1do5)
   esac
   ;;
 BeforeAgent-compact | _enzr)
-  hw_entry=BeforeAgent-compact hw_format='{"systemMessage":"%s"}'
+  hw_entry=BeforeAgent-compact hw_format='{"systemMessage":"%s"}' hw_offline=yes
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]memory[,\ ]*) exit 0 ;; esac
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]memory/briefing[,\ ]* | *[,\ ]memory/sync-report[,\ ]*) hw_dispatch ;; esac
   hw_read
@@ -228,22 +233,22 @@ BeforeAgent-compact | _enzr)
   esac
   ;;
 PreCompress-compact | _g8ai)
-  hw_entry=PreCompress-compact hw_format=''
+  hw_entry=PreCompress-compact hw_format='' hw_offline=yes
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]memory[,\ ]*) exit 0 ;; esac
   hw_read
   hw_record compact
   ;;
 BeforeAgent | _600b)
-  hw_entry=BeforeAgent hw_format='{"systemMessage":"%s"}'
+  hw_entry=BeforeAgent hw_format='{"systemMessage":"%s"}' hw_offline=yes
   hw_dispatch
   ;;
 AfterTool | _20rf)
-  hw_entry=AfterTool hw_format='{"systemMessage":"%s"}'
+  hw_entry=AfterTool hw_format='{"systemMessage":"%s"}' hw_offline=yes
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]memory[,\ ]*) exit 0 ;; esac
   hw_dispatch
   ;;
 SessionEnd | _d49w)
-  hw_entry=SessionEnd hw_format=''
+  hw_entry=SessionEnd hw_format='' hw_offline=yes
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]memory[,\ ]*) exit 0 ;; esac
   hw_dispatch
   ;;

@@ -34,7 +34,7 @@ if [ -n "$QWEN_PROJECT_DIR" ] && hw_peek '"permission_mode":'; then
 fi
 
 hw_root="${HOOKWRIGHT_ROOT%/}"
-hw_payload=
+hw_payload= hw_offline=
 
 hw_warn() {
   if [ -n "$hw_format" ]; then printf "$hw_format\n" "$1"; else printf '%s\n' "$1" >&2; fi
@@ -47,6 +47,11 @@ hw_dispatch() {
   [ -r "$hw_code/dispatch.cjs" ] || hw_warn 'The session plugin is missing files, so its hooks did not run. Reinstall it.'
   [ -d "$PWD" ] || cd /
   [ -z "$NODE_OPTIONS$NODE_CHANNEL_FD$NODE_UNIQUE_ID$NODE_ICU_DATA$OPENSSL_CONF" ] || hw_hide_variables
+  # Loading certificates takes Node longer than its start. The hooks and their children get the variable back.
+  if [ -n "$hw_offline" ] && [ -n "$NODE_EXTRA_CA_CERTS" ]; then
+    export HOOKWRIGHT_USER_NODE_EXTRA_CA_CERTS="$NODE_EXTRA_CA_CERTS"
+    unset NODE_EXTRA_CA_CERTS
+  fi
   # Windows cannot pass descriptors from a shell, so there supervise.cjs makes the first attempt too.
   hw_journal= hw_started=yes
   [ "$OS" = Windows_NT ] || { hw_journal=$(hw_attempt); } 3>&1 2>/dev/null
@@ -186,7 +191,7 @@ hw_record() {
 # A session that began with a plugin built by 0.1.0 gives the key in a variable.
 case ${2:-$hw_entry} in
 SessionStart-context | _5n0j)
-  hw_entry=SessionStart-context hw_format='{"systemMessage":"%s"}'
+  hw_entry=SessionStart-context hw_format='{"systemMessage":"%s"}' hw_offline=yes
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session[,\ ]*) exit 0 ;; esac
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session/policy[,\ ]*) exit 0 ;; esac
   hw_read
@@ -198,7 +203,7 @@ SessionStart-context | _5n0j)
   esac
   ;;
 SessionStart-compact | _1do5)
-  hw_entry=SessionStart-compact hw_format=''
+  hw_entry=SessionStart-compact hw_format='' hw_offline=yes
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session[,\ ]*) exit 0 ;; esac
   hw_read
   case $hw_payload in
@@ -207,7 +212,7 @@ SessionStart-compact | _1do5)
   esac
   ;;
 BeforeAgent-compact | _enzr)
-  hw_entry=BeforeAgent-compact hw_format='{"systemMessage":"%s"}'
+  hw_entry=BeforeAgent-compact hw_format='{"systemMessage":"%s"}' hw_offline=yes
   hw_read
   # On a system with no utilities, the dispatcher does all this.
   command -pv grep >/dev/null 2>&1 || hw_forward
@@ -243,22 +248,22 @@ BeforeAgent-compact | _enzr)
   esac
   ;;
 PreCompress-compact | _g8ai)
-  hw_entry=PreCompress-compact hw_format=''
+  hw_entry=PreCompress-compact hw_format='' hw_offline=yes
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session[,\ ]*) exit 0 ;; esac
   hw_read
   hw_record compact
   ;;
 SessionStart | _cam5)
-  hw_entry=SessionStart hw_format='{"systemMessage":"%s"}'
+  hw_entry=SessionStart hw_format='{"systemMessage":"%s"}' hw_offline=yes
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session[,\ ]*) exit 0 ;; esac
   hw_dispatch
   ;;
 PreCompress | _jimm)
-  hw_entry=PreCompress hw_format=''
+  hw_entry=PreCompress hw_format='' hw_offline=yes
   hw_dispatch
   ;;
 Notification | _wzty)
-  hw_entry=Notification hw_format='{"systemMessage":"%s"}'
+  hw_entry=Notification hw_format='{"systemMessage":"%s"}' hw_offline=yes
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session[,\ ]*) exit 0 ;; esac
   hw_dispatch
   ;;

@@ -404,7 +404,7 @@ function decodePatch(base, patch, absolute, dialect) {
   const lines = patch.split("\n");
   let calls;
   try {
-    calls = parse(lines, dialect).flatMap((section) => callsOf(section, absolute));
+    calls = parse(dialect.linesRead?.(lines) ?? lines, dialect).flatMap((section) => callsOf(section, absolute));
   } catch (cause) {
     const input = { ...base, tool_name: "Edit", tool_input: {} };
     return { event, parts: [{ input, aliases: ["Write"] }], error: `unreadable patch: ${cause.message}` };
@@ -424,12 +424,13 @@ function decodePatch(base, patch, absolute, dialect) {
   };
 }
 function parse(lines, dialect) {
-  const marks = lines.map((line) => line.includes("*** ") ? dialect.trim(line) : "");
+  const marks = lines.map((line) => line?.includes("*** ") ? dialect.trim(line) : "");
   const begin = marks.indexOf("*** Begin Patch");
   const end = marks.lastIndexOf("*** End Patch");
   if (begin < 0 || end < begin) throw new Error('it lacks "*** Begin Patch" or "*** End Patch"');
   const sections = [];
   for (const [index, raw] of lines.entries()) {
+    if (raw === void 0) continue;
     const line = raw.endsWith("\r") ? raw.slice(0, -1) : raw;
     const mark = marks[index];
     const [, kind, text = ""] = HEADER.exec(mark) ?? [];
@@ -682,9 +683,37 @@ function replyText(answer) {
 // build/hosts/opencode/mcp-tools.ts
 var plainName = (name) => name.replace(/[^\w-]/g, "_");
 
+// build/hosts/opencode/patch.ts
+var BEGIN = "*** Begin Patch";
+var END = "*** End Patch";
+var HEADER2 = /^\*\*\* (Add File|Update File|Delete File|Move to):(.*)$/s;
+var PATCH_DIALECT = { trim: (line) => line.trim(), path: (text) => text.trim(), linesRead };
+function linesRead(lines) {
+  const [begin, end] = [BEGIN, END].map((mark) => lines.findIndex((line) => line.trim() === mark));
+  if (begin < 0 || end < begin) return [];
+  const read = [...Array(begin), BEGIN];
+  let body;
+  for (let index = begin + 1; index < lines.length; index++) {
+    const line = lines[index];
+    if (!line.startsWith("***")) {
+      const isRead = body?.test(line);
+      if (isRead && line.startsWith("@@")) body = /^(@@|[ +-])/;
+      read.push(isRead ? line : void 0);
+      continue;
+    }
+    if (index >= end) break;
+    const [, kind, file = ""] = HEADER2.exec(line) ?? [];
+    const followsUpdate = read.at(-1)?.startsWith("*** Update File:");
+    const isHeader = kind === "Move to" ? followsUpdate : kind !== void 0 && file.trim() !== "";
+    read.push(isHeader && file.trim() ? `*** ${kind}: ${file}` : void 0);
+    if (!isHeader || kind === "Delete File") body = void 0;
+    else body = kind === "Add File" ? /^\+/ : /^@@/;
+  }
+  return [...read, END];
+}
+
 // build/hosts/opencode/quirks.ts
 var PATCH_TOOL = "apply_patch";
-var PATCH_DIALECT = { trim: (line) => line.trim(), path: (text) => text.trim() };
 var protocol = protocolWith({
   events: {
     PostToolUse({ output }, isShell) {

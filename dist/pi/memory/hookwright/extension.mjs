@@ -6,6 +6,7 @@ const table = {
       "key": "session_start",
       "native": "session_start",
       "timeoutMs": 27000,
+      "offline": true,
       "rules": [
         {
           "disabled": [
@@ -20,6 +21,7 @@ const table = {
       "key": "input",
       "native": "input",
       "timeoutMs": 20000,
+      "offline": true,
       "rules": [],
       "otherwise": "dispatch"
     },
@@ -28,6 +30,7 @@ const table = {
       "native": "tool_result",
       "matcher": "^(?:write|edit)$",
       "timeoutMs": 602000,
+      "offline": true,
       "rules": [
         {
           "disabled": [
@@ -42,6 +45,7 @@ const table = {
       "key": "session_shutdown",
       "native": "session_shutdown",
       "timeoutMs": 10000,
+      "offline": true,
       "rules": [
         {
           "disabled": [
@@ -121,13 +125,19 @@ var CHANNEL = {
   control: 5
 };
 var NODE_VARIABLES = ["NODE_OPTIONS", "NODE_CHANNEL_FD", "NODE_UNIQUE_ID", "NODE_ICU_DATA", "OPENSSL_CONF"];
+var CERTIFICATES_VARIABLE = "NODE_EXTRA_CA_CERTS";
 var HIDDEN_PREFIX = "HOOKWRIGHT_USER_";
 var KEPT_NODE_OPTIONS = ["--use-", "--tls-", "--openssl-legacy", "--dns-", "--no-network-", "--max-"];
 
 // build/runtime/environment.ts
-function hideNodeVariables({ keepOptions = false, from = process.env } = {}) {
+var ALL_VARIABLES = [...NODE_VARIABLES, CERTIFICATES_VARIABLE];
+function hideNodeVariables({
+  keepOptions = false,
+  offline = false,
+  from = process.env
+} = {}) {
   const env = { ...from };
-  for (const name of NODE_VARIABLES) {
+  for (const name of offline ? ALL_VARIABLES : NODE_VARIABLES) {
     if (env[name] !== void 0) env[HIDDEN_PREFIX + name] = env[name];
     delete env[name];
   }
@@ -158,7 +168,7 @@ function attempt(job, keepOptions) {
   const input = job.journal || job.payload;
   const child = job.spawn(node, job.journal ? [...args, "--resume"] : args, {
     cwd: job.cwd,
-    env: hideNodeVariables({ keepOptions, from: job.env }),
+    env: hideNodeVariables({ keepOptions, offline: job.offline, from: job.env }),
     stdio: [input === void 0 ? "inherit" : "pipe", "ignore", "ignore", "pipe", "pipe", "pipe"],
     windowsHide: true
   });
@@ -233,7 +243,7 @@ function run(entry, launch) {
   if (action === "skip") return {};
   return action === "dispatch" || HOOKWRIGHT_TRACE ? dispatch(entry, launch) : JSON.parse(action.reply);
 }
-async function dispatch({ key, timeoutMs, required }, launch) {
+async function dispatch({ key, timeoutMs, required, offline }, launch) {
   const { payload, cwd, env, prepare } = launch;
   const failed = (why) => {
     const message = `The hooks of the ${table.plugin} plugin did not run: ${why}`;
@@ -248,7 +258,8 @@ async function dispatch({ key, timeoutMs, required }, launch) {
     payload,
     env,
     cwd: fs2.existsSync(cwd) ? cwd : path2.parse(START).root,
-    limitMs: timeoutMs
+    limitMs: timeoutMs,
+    offline
   }).catch(() => void 0);
   if (reply !== void 0) return JSON.parse(reply || "{}");
   const needs = "they need Node.js 18 or later, and an undamaged install.";

@@ -6,9 +6,6 @@
 var fs = require("node:fs");
 var fs_default = fs;
 
-// build/util/builtins.ts
-var childProcess = () => require("node:child_process");
-
 // build/model/launch.ts
 var CHANNEL = {
   /** The text for the host. */
@@ -19,21 +16,30 @@ var CHANNEL = {
   control: 5
 };
 var NODE_VARIABLES = ["NODE_OPTIONS", "NODE_CHANNEL_FD", "NODE_UNIQUE_ID", "NODE_ICU_DATA", "OPENSSL_CONF"];
+var CERTIFICATES_VARIABLE = "NODE_EXTRA_CA_CERTS";
 var HIDDEN_PREFIX = "HOOKWRIGHT_USER_";
 var KEPT_NODE_OPTIONS = ["--use-", "--tls-", "--openssl-legacy", "--dns-", "--no-network-", "--max-"];
 
+// build/util/builtins.ts
+var childProcess = () => require("node:child_process");
+
 // build/runtime/environment.ts
+var ALL_VARIABLES = [...NODE_VARIABLES, CERTIFICATES_VARIABLE];
 function restoreNodeVariables() {
-  for (const name of NODE_VARIABLES) {
+  for (const name of ALL_VARIABLES) {
     const value = process.env[HIDDEN_PREFIX + name];
     if (value === void 0) continue;
     process.env[name] = value;
     delete process.env[HIDDEN_PREFIX + name];
   }
 }
-function hideNodeVariables({ keepOptions = false, from = process.env } = {}) {
+function hideNodeVariables({
+  keepOptions = false,
+  offline = false,
+  from = process.env
+} = {}) {
   const env = { ...from };
-  for (const name of NODE_VARIABLES) {
+  for (const name of offline ? ALL_VARIABLES : NODE_VARIABLES) {
     if (env[name] !== void 0) env[HIDDEN_PREFIX + name] = env[name];
     delete env[name];
   }
@@ -64,7 +70,7 @@ function attempt(job, keepOptions) {
   const input = job.journal || job.payload;
   const child = job.spawn(node, job.journal ? [...args, "--resume"] : args, {
     cwd: job.cwd,
-    env: hideNodeVariables({ keepOptions, from: job.env }),
+    env: hideNodeVariables({ keepOptions, offline: job.offline, from: job.env }),
     stdio: [input === void 0 ? "inherit" : "pipe", "ignore", "ignore", "pipe", "pipe", "pipe"],
     windowsHide: true
   });
@@ -111,10 +117,16 @@ function readAll(stream) {
 
 // build/runtime/supervise.ts
 async function main([entry = "", flag]) {
+  const offline = HIDDEN_PREFIX + CERTIFICATES_VARIABLE in process.env;
   restoreNodeVariables();
   const journal = flag === "--resume" ? fs_default.readFileSync(0, "utf8") : void 0;
   const { spawn } = childProcess();
-  const reply = await supervise({ spawn, command: [process.execPath, `${__dirname}/start.cjs`, entry], journal });
+  const reply = await supervise({
+    spawn,
+    command: [process.execPath, `${__dirname}/start.cjs`, entry],
+    journal,
+    offline
+  });
   if (reply !== void 0) return void process.stdout.write(reply);
   process.stderr.write(`The hooks in ${__dirname} could not run. They need Node.js 18 and an undamaged install.
 `);

@@ -278,11 +278,13 @@ var CHANNEL = {
   control: 5
 };
 var NODE_VARIABLES = ["NODE_OPTIONS", "NODE_CHANNEL_FD", "NODE_UNIQUE_ID", "NODE_ICU_DATA", "OPENSSL_CONF"];
+var CERTIFICATES_VARIABLE = "NODE_EXTRA_CA_CERTS";
 var HIDDEN_PREFIX = "HOOKWRIGHT_USER_";
 
 // build/runtime/environment.ts
+var ALL_VARIABLES = [...NODE_VARIABLES, CERTIFICATES_VARIABLE];
 function restoreNodeVariables() {
-  for (const name of NODE_VARIABLES) {
+  for (const name of ALL_VARIABLES) {
     const value = process.env[HIDDEN_PREFIX + name];
     if (value === void 0) continue;
     process.env[name] = value;
@@ -536,6 +538,10 @@ function failed(error, result) {
 // build/runtime/dispatch/background.ts
 var BACKGROUND = "--background";
 
+// build/model/plugin.ts
+var isProgram = (action) => action.kind === "script" || action.kind === "command";
+var canRewrite = ({ action, mayRewrite }) => action.kind === "handler" || mayRewrite === true;
+
 // build/model/tool-output.ts
 var WRITERS = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
 function toolOutput(tool, response) {
@@ -617,8 +623,7 @@ function inputFor(hook, { input, aliases = [], named, cutShort, couldBe }, unrea
 function wantsByName({ matcher, action }, { name, isLastResort }, standsInAs) {
   if (!matches(matcher, name)) return false;
   if (isLastResort) return !matches(matcher, standsInAs);
-  const isScript = action.kind === "script" || action.kind === "command";
-  return isScript || matcher?.includes(name) || !matches(matcher, standsInAs);
+  return isProgram(action) || matcher?.includes(name) || !matches(matcher, standsInAs);
 }
 
 // build/runtime/dispatch/engine.ts
@@ -672,16 +677,24 @@ function showOutput(part, text) {
 async function runGate(decoded, part, hooks, runner, decision) {
   let allow = false;
   let lastRewrite = 0;
+  const original = part.input;
+  const ahead = /* @__PURE__ */ new Map();
+  const callFor = (hook) => hook.onlyRewritten ? void 0 : callOf(hook, part, hooks, Boolean(decoded.error));
   for (const [index, hook] of hooks.entries()) {
-    const call = callOf(hook, part, hooks, Boolean(decoded.error));
-    if (!call || hook.onlyRewritten) continue;
+    const call = callFor(hook);
+    if (!call) continue;
+    if (isProgram(hook.action) && !ahead.has(hook)) {
+      const due = hooks.slice(index).flatMap((each) => ahead.has(each) ? [] : callFor(each) ?? []);
+      await runAhead(scriptsToStart(due, part.input !== original), runner, ahead);
+    }
     const { input } = call;
-    let result = runner.settle(call, await runner.run(call));
+    let result = runner.settle(call, ahead.get(hook) ?? await runner.run(call));
     try {
       const fields = result.input && input.tool_name === part.named?.name ? part.named?.fromOwn(result.input) : result.input;
       if (fields && !refuses(result) && rewrite(decoded, part, fields)) {
         lastRewrite = index;
         allow = false;
+        ahead.clear();
       }
     } catch (cause) {
       const error = `its rewrite was not applied: ${describe(cause)}`;
@@ -693,13 +706,28 @@ async function runGate(decoded, part, hooks, runner, decision) {
     allow ||= result.allow === true;
   }
   decision.allow &&= allow;
-  for (const hook of hooks.slice(0, lastRewrite)) {
-    const call = hook.action.kind !== "context" && !hook.observes && callOf(hook, part, hooks);
-    if (!call) continue;
-    const result = verdictOf(runner.settle(call, await runner.run(call)));
+  const guards = hooks.slice(0, lastRewrite).filter(({ action, observes }) => action.kind !== "context" && !observes);
+  const rechecks = guards.flatMap((hook) => callOf(hook, part, hooks) ?? []);
+  for (const call of rechecks) {
+    const { hook } = call;
+    if (isProgram(hook.action) && !ahead.has(hook))
+      await runAhead(
+        rechecks.filter((each) => isProgram(each.hook.action)),
+        runner,
+        ahead
+      );
+    const result = verdictOf(runner.settle(call, ahead.get(hook) ?? await runner.run(call)));
     decision.results.push({ hook, result });
     if (refuses(result)) return;
   }
+}
+async function runAhead(calls, runner, outcomes) {
+  await Promise.all(calls.map(async (call) => outcomes.set(call.hook, await runner.run(call))));
+}
+function scriptsToStart(due, isRewritten) {
+  const rewriter = due.findIndex(({ hook }) => canRewrite(hook));
+  const isSafe = (index) => rewriter < 0 || index <= rewriter;
+  return due.filter(({ hook }, index) => isProgram(hook.action) && (isSafe(index) || hook.mayRefuse && !isRewritten));
 }
 function rewrite(decoded, part, fields) {
   const before = asObject(part.input.tool_input);
@@ -1159,6 +1187,8 @@ function storeEnv({ protocol: protocol2, settings, table: table2, id, log }, env
   const shown = protocol2.prefixEnv && settings ? settings.hide(env) : env;
   const secret = Object.keys(env).filter((name) => shown[name] !== env[name]);
   let why = secret.length ? `${secret.join(", ")} would show a secret to the model` : void 0;
+  if (protocol2.prefixEnv && !Object.values(table2.entries).some(({ prefixesEnv }) => prefixesEnv))
+    why = "the build did not see that a hook sets them, so that hook must say `needs: [env]`";
   try {
     protocol2.storeEnv?.(Object.fromEntries(Object.entries(env).filter(([name]) => !secret.includes(name))), id);
   } catch (cause) {

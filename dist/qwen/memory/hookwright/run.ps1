@@ -19,7 +19,9 @@ function Start-Dispatcher {
     Write-HookWarning 'Node.js was not found, so the hooks of the memory plugin did not run. Install Node.js 18 or later.'
   }
   # These can keep Node from starting. The dispatcher puts them back for the hooks and their children.
-  foreach ($name in 'NODE_OPTIONS', 'NODE_CHANNEL_FD', 'NODE_UNIQUE_ID', 'NODE_ICU_DATA', 'OPENSSL_CONF') {
+  $names = 'NODE_OPTIONS', 'NODE_CHANNEL_FD', 'NODE_UNIQUE_ID', 'NODE_ICU_DATA', 'OPENSSL_CONF'
+  if ($hwOffline) { $names += 'NODE_EXTRA_CA_CERTS' }
+  foreach ($name in $names) {
     if (Test-Path "env:$name") { Rename-Item "env:$name" "HOOKWRIGHT_USER_$name" }
   }
   $words = "$hwRoot/hookwright/supervise.cjs", $hwEntry
@@ -34,12 +36,14 @@ switch -CaseSensitive ($hwEntry) {
   { $_ -cin 'SessionStart', '_cam5' } {
     $hwEntry = 'SessionStart'
     $hwFormat = ''
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'memory' })) { exit 0 }
     Start-Dispatcher
   }
   { $_ -cin 'UserPromptSubmit', '_ucpk' } {
     $hwEntry = 'UserPromptSubmit'
     $hwFormat = ''
+    $hwOffline = $true
     if ($null -eq $hwPayload) { $hwPayload = [IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd() }
     if ($hwPayload -cmatch '(?s)^(?:(?>.*?"prompt":""))') { exit 0 }
     Start-Dispatcher
@@ -47,12 +51,21 @@ switch -CaseSensitive ($hwEntry) {
   { $_ -cin 'PostToolUse', '_tsu0' } {
     $hwEntry = 'PostToolUse'
     $hwFormat = ''
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'memory' })) { exit 0 }
     Start-Dispatcher
   }
   { $_ -cin 'SessionEnd', '_d49w' } {
     $hwEntry = 'SessionEnd'
     $hwFormat = ''
+    $hwOffline = $true
+    if ($hwOff.Where({ $_ -cin 'memory' })) { exit 0 }
+    Start-Dispatcher
+  }
+  { $_ -cin 'Stop-check', '_9g3k' } {
+    $hwEntry = 'Stop-check'
+    $hwFormat = '{"systemMessage":"%s"}'
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'memory' })) { exit 0 }
     Start-Dispatcher
   }

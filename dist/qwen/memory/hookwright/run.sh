@@ -9,7 +9,7 @@ unset IFS
 trap 'exit 0' EXIT
 
 hw_root="${HOOKWRIGHT_ROOT%/}"
-hw_payload=
+hw_payload= hw_offline=
 
 hw_warn() {
   if [ -n "$hw_format" ]; then printf "$hw_format\n" "$1"; else printf '%s\n' "$1" >&2; fi
@@ -22,6 +22,11 @@ hw_dispatch() {
   [ -r "$hw_code/dispatch.cjs" ] || hw_warn 'The memory plugin is missing files, so its hooks did not run. Reinstall it.'
   [ -d "$PWD" ] || cd /
   [ -z "$NODE_OPTIONS$NODE_CHANNEL_FD$NODE_UNIQUE_ID$NODE_ICU_DATA$OPENSSL_CONF" ] || hw_hide_variables
+  # Loading certificates takes Node longer than its start. The hooks and their children get the variable back.
+  if [ -n "$hw_offline" ] && [ -n "$NODE_EXTRA_CA_CERTS" ]; then
+    export HOOKWRIGHT_USER_NODE_EXTRA_CA_CERTS="$NODE_EXTRA_CA_CERTS"
+    unset NODE_EXTRA_CA_CERTS
+  fi
   # Windows cannot pass descriptors from a shell, so there supervise.cjs makes the first attempt too.
   hw_journal= hw_started=yes
   [ "$OS" = Windows_NT ] || { hw_journal=$(hw_attempt); } 3>&1 2>/dev/null
@@ -117,12 +122,12 @@ PAYLOAD
 # A session that began with a plugin built by 0.1.0 gives the key in a variable.
 case ${2:-$hw_entry} in
 SessionStart | _cam5)
-  hw_entry=SessionStart hw_format=''
+  hw_entry=SessionStart hw_format='' hw_offline=yes
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]memory[,\ ]*) exit 0 ;; esac
   hw_dispatch
   ;;
 UserPromptSubmit | _ucpk)
-  hw_entry=UserPromptSubmit hw_format=''
+  hw_entry=UserPromptSubmit hw_format='' hw_offline=yes
   hw_read
   case $hw_payload in
   *'"prompt":""'*) exit 0 ;;
@@ -130,12 +135,17 @@ UserPromptSubmit | _ucpk)
   esac
   ;;
 PostToolUse | _tsu0)
-  hw_entry=PostToolUse hw_format=''
+  hw_entry=PostToolUse hw_format='' hw_offline=yes
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]memory[,\ ]*) exit 0 ;; esac
   hw_dispatch
   ;;
 SessionEnd | _d49w)
-  hw_entry=SessionEnd hw_format=''
+  hw_entry=SessionEnd hw_format='' hw_offline=yes
+  case ,$HOOKWRIGHT_DISABLE, in *[,\ ]memory[,\ ]*) exit 0 ;; esac
+  hw_dispatch
+  ;;
+Stop-check | _9g3k)
+  hw_entry=Stop-check hw_format='{"systemMessage":"%s"}' hw_offline=yes
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]memory[,\ ]*) exit 0 ;; esac
   hw_dispatch
   ;;

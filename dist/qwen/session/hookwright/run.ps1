@@ -19,7 +19,9 @@ function Start-Dispatcher {
     Write-HookWarning 'Node.js was not found, so the hooks of the session plugin did not run. Install Node.js 18 or later.'
   }
   # These can keep Node from starting. The dispatcher puts them back for the hooks and their children.
-  foreach ($name in 'NODE_OPTIONS', 'NODE_CHANNEL_FD', 'NODE_UNIQUE_ID', 'NODE_ICU_DATA', 'OPENSSL_CONF') {
+  $names = 'NODE_OPTIONS', 'NODE_CHANNEL_FD', 'NODE_UNIQUE_ID', 'NODE_ICU_DATA', 'OPENSSL_CONF'
+  if ($hwOffline) { $names += 'NODE_EXTRA_CA_CERTS' }
+  foreach ($name in $names) {
     if (Test-Path "env:$name") { Rename-Item "env:$name" "HOOKWRIGHT_USER_$name" }
   }
   $words = "$hwRoot/hookwright/supervise.cjs", $hwEntry
@@ -43,6 +45,7 @@ switch -CaseSensitive ($hwEntry) {
   { $_ -cin 'SessionStart-context', '_5n0j' } {
     $hwEntry = 'SessionStart-context'
     $hwFormat = ''
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'session' })) { exit 0 }
     if ($hwOff.Where({ $_ -cin 'session/policy' })) { exit 0 }
     if ($null -eq $hwPayload) { $hwPayload = [IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd() }
@@ -56,20 +59,30 @@ switch -CaseSensitive ($hwEntry) {
   { $_ -cin 'SessionStart', '_cam5' } {
     $hwEntry = 'SessionStart'
     $hwFormat = ''
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'session' })) { exit 0 }
     Start-Dispatcher
   }
   { $_ -cin 'PreCompact', '_fdln' } {
     $hwEntry = 'PreCompact'
     $hwFormat = ''
+    $hwOffline = $true
     Start-Dispatcher
   }
   { $_ -cin 'Notification', '_wzty' } {
     $hwEntry = 'Notification'
     $hwFormat = ''
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'session' })) { exit 0 }
     if ($null -eq $hwPayload) { $hwPayload = [IO.StreamReader]::new([Console]::OpenStandardInput()).ReadToEnd() }
     if ($hwPayload -cmatch '(?s)^(?:(?>.*?"notification_type":"auth_success"))') { exit 0 }
+    Start-Dispatcher
+  }
+  { $_ -cin 'Stop-check', '_9g3k' } {
+    $hwEntry = 'Stop-check'
+    $hwFormat = '{"systemMessage":"%s"}'
+    $hwOffline = $true
+    if ($hwOff.Where({ $_ -cin 'session' })) { exit 0 }
     Start-Dispatcher
   }
 }

@@ -31,7 +31,7 @@ export interface Index {
 /** A code is a note's number times this, plus the term's mark in that note. */
 export const MARKS = 16;
 /** A mark is the count of the term in the note, up to this. More repeats would hardly change the ranking. */
-export const MAX_COUNT = 7;
+const MAX_COUNT = 7;
 /** Added to the mark when the term is in the note's file name, first heading, title, aliases or tags. */
 export const IN_TITLE = 8;
 

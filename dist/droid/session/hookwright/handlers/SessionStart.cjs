@@ -2086,7 +2086,7 @@ function copies2(machine) {
   const enabledByUser = objectAt(readJson(import_node_path16.default.join(configDir3(machine), "settings.json")), "enabledPlugins");
   const marketplaces = recordsIn(machine, "known_marketplaces");
   const records = recordsIn(machine, "installed_plugins");
-  return records.flatMap(({ pluginId, entry }) => {
+  const installed2 = records.flatMap(({ pluginId, entry }) => {
     const [id, dir, scope] = [asText(pluginId), asText(asObject(entry).installPath), String(asObject(entry).scope)];
     if (!id || !dir) return [];
     const hasProjectCopy = records.some((other) => other.pluginId === id && asObject(other.entry).scope === "project");
@@ -2110,15 +2110,34 @@ function copies2(machine) {
         ...remote ? [plugin4("marketplace", "update", marketplace)] : [],
         plugin4("update", id, "--scope", scope)
       ],
-      enable: `Set "${id}" to true under enabledPlugins in .factory/settings.json, in this project or your home folder.`,
+      enable: turn(id, true),
       remove: plugin4("uninstall", id, "--scope", scope)
     };
   });
+  const missing = Object.keys(enabled).filter(
+    (id) => enabled[id] === true && !installed2.some((copy) => copy.id === id)
+  );
+  return [...installed2, ...missing.map((id) => notYetInstalled(id, enabledByUser[id] !== true, machine))];
+}
+function notYetInstalled(id, byProject, machine) {
+  const { name, marketplace } = splitId(id);
+  return {
+    name,
+    id,
+    // Droid ends each of the two names with a hash.
+    dir: import_node_path16.default.join(configDir3(machine), "plugins/cache", `${marketplace}-*`, `${name}-*`),
+    how: "cached",
+    remote: true,
+    enabled: true,
+    byProject,
+    update: [plugin4("install", id, "--scope", byProject ? "project" : "user")],
+    enable: turn(id, true),
+    remove: turn(id, false)
+  };
 }
 function inProjectSettings(format, machine) {
-  const { hooks } = readJson(import_node_path18.default.join(machine.project, format.settingsFile), machine);
-  const handlers = Object.values(asObject(hooks)).flatMap(asList).flatMap((group) => asList(asObject(group).hooks));
-  const folders = handlers.map((handler) => format.folderOf(asObject(handler)));
+  const settings4 = readJson(import_node_path18.default.join(machine.project, format.settingsFile), machine);
+  const folders = handlersIn(settings4).map(format.folderOf);
   return [...new Set(folders)].flatMap((folder) => {
     const dir = import_node_path18.default.join(machine.project, folder);
     const name = folder.includes("/") && asText(readJson(import_node_path18.default.join(dir, format.manifest)).name);
@@ -2251,6 +2270,11 @@ function globalNpmFolder(env) {
   if (process.platform === "win32") return prefix || import_node_path21.default.join(env.APPDATA ?? "", "npm");
   return import_node_path21.default.join(prefix || import_node_path21.default.resolve(process.execPath, "../.."), "lib");
 }
+function hasAllHandlers(projects, users) {
+  const handlersOf2 = ({ dir }) => handlersIn(readJson(import_node_path22.default.join(dir, FORMAT2.manifest))).map(({ name, command }) => `${name} ${command}`);
+  const wired = handlersOf2(projects);
+  return handlersOf2(users).every((handler) => wired.includes(handler));
+}
 function installedPlugins(host, projectDir) {
   const copies3 = installsOf(host).copies(thisMachine(import_node_path7.default.resolve(projectDir)));
   return copies3.map(({ name, id, dir, enabled }) => ({ name, id, dir, enabled }));
@@ -2266,7 +2290,7 @@ function installsOf(host) {
   if (!installs10) throw new Error(`There is no host "${host}". Use one of: ${HOSTS.join(", ")}.`);
   return installs10;
 }
-var import_node_path7, import_node_fs5, import_node_os, import_node_path8, import_node_fs6, import_node_path9, import_node_util, import_node_fs7, import_node_path10, import_node_fs8, import_node_path11, import_node_path12, import_node_path13, import_node_path14, import_node_fs9, import_node_os2, import_node_path15, import_node_path16, import_node_path17, import_node_path18, import_node_path19, import_node_path20, import_node_url, import_node_fs10, import_node_path21, import_node_path22, STRING, COMMENT, TRAILING_COMMA, isObject2, asObject, asText, MAX_RECORD_BYTES, thisMachine, isAbsence, readJson, objectAt, foldersIn, withProjectFirst, asList, mergedSetting, HOOKS_PATH, RUNTIME_DIR, HOOK_LIST_PATH, CACHE, SECRET_NAMES, SECRET_ENDINGS, COPY_ENDING, SECRET, SHOWN, MAX_FILES, NOT_OURS, codeOf, wiringsByKey, pluginCommand, installFromMarketplace, NO_MARKETPLACE, plugin, configDir, pluginsDir, settings, installs, TomlError, DATE_TIME_RE, TomlDate, HAS_WELLFORMED, codexHome, configFile, readConfig, parseToml, OPEN_PLUGINS, plugin2, installs2, DIRECT, MARKETPLACES, PROJECT_SETTINGS, plugin3, configDir2, settingsFiles, installs3, commands, enabledPlugins, isByProject, MANIFEST, LOCAL_PLUGINS, PLUGIN_CACHE, COMPLETE, installs4, nameIn, plugin4, configDir3, filesNamed, settingsFiles2, installs5, extensionCopies, FORMAT, configDir4, settings2, installs6, CONFIG_NAMES, installCommand, specIn, installs7, isOn, projectConfigs, configsIn, nameOf, GIT_SOURCE, SITES, SWITCH_ON, fromHome, agentDir, installs8, nameOf2, EXTENSION_ROOT, FORMAT2, configDir5, settings3, installs9, INSTALLS, HOSTS, builtPluginName;
+var import_node_path7, import_node_fs5, import_node_os, import_node_path8, import_node_fs6, import_node_path9, import_node_util, import_node_fs7, import_node_path10, import_node_fs8, import_node_path11, import_node_path12, import_node_path13, import_node_path14, import_node_fs9, import_node_os2, import_node_path15, import_node_path16, import_node_path17, import_node_path18, import_node_path19, import_node_path20, import_node_url, import_node_fs10, import_node_path21, import_node_path22, STRING, COMMENT, TRAILING_COMMA, isObject2, asObject, asText, MAX_RECORD_BYTES, thisMachine, isAbsence, readJson, objectAt, foldersIn, withProjectFirst, asList, mergedSetting, HOOKS_PATH, RUNTIME_DIR, HOOK_LIST_PATH, CACHE, SECRET_NAMES, SECRET_ENDINGS, COPY_ENDING, SECRET, SHOWN, MAX_FILES, NOT_OURS, codeOf, wiringsByKey, pluginCommand, installFromMarketplace, NO_MARKETPLACE, plugin, configDir, pluginsDir, settings, installs, TomlError, DATE_TIME_RE, TomlDate, HAS_WELLFORMED, codexHome, configFile, readConfig, parseToml, OPEN_PLUGINS, plugin2, installs2, DIRECT, MARKETPLACES, PROJECT_SETTINGS, plugin3, configDir2, settingsFiles, installs3, commands, enabledPlugins, isByProject, MANIFEST, LOCAL_PLUGINS, PLUGIN_CACHE, COMPLETE, installs4, nameIn, plugin4, configDir3, filesNamed, settingsFiles2, installs5, turn, extensionCopies, handlersOf, handlersIn, FORMAT, configDir4, settings2, installs6, CONFIG_NAMES, installCommand, specIn, installs7, isOn, projectConfigs, configsIn, nameOf, GIT_SOURCE, SITES, SWITCH_ON, fromHome, agentDir, installs8, nameOf2, EXTENSION_ROOT, FORMAT2, configDir5, settings3, installs9, INSTALLS, HOSTS, builtPluginName;
 var init_installs = __esm({
   "hookwright:installs"() {
     import_node_path7 = __toESM(require("node:path"));
@@ -2312,8 +2336,8 @@ var init_installs = __esm({
     readJson = (file, machine) => readParsed(file, parseLooseJson, machine);
     objectAt = (value, ...keys) => keys.reduce((object, key) => asObject(object[key]), asObject(value));
     foldersIn = (dir, machine) => namesIn(dir, machine).filter((name) => !name.startsWith(".") && import_node_fs5.default.existsSync(`${import_node_path8.default.join(dir, name)}${import_node_path8.default.sep}.`));
-    withProjectFirst = (copies3) => copies3.map((copy) => {
-      const isReplaced = !copy.byProject && copies3.some(({ name, byProject, enabled }) => byProject && enabled && name === copy.name);
+    withProjectFirst = (copies3, replaces = () => true) => copies3.map((copy) => {
+      const isReplaced = !copy.byProject && copies3.some((other) => other.byProject && other.enabled && other.name === copy.name && replaces(other, copy));
       return isReplaced ? { ...copy, enabled: false } : copy;
     });
     asList = (value) => Array.isArray(value) ? value : [];
@@ -2583,10 +2607,13 @@ ${codeblock}`, options);
         return (json.hooksDisabled ?? asObject(json.hooks).hooksDisabled) === true;
       }).map((file) => ({ message: `${file} sets hooksDisabled.`, fix: "Remove that key." }))
     };
-    extensionCopies = (format, configDir6, machine) => withProjectFirst([
-      ...inProjectSettings(format, machine),
-      ...installed(format, import_node_path18.default.join(configDir6, "extensions"), machine)
-    ]);
+    turn = (id, on) => `Set "${id}" to ${on} under enabledPlugins in .factory/settings.json, in this project or your home folder.`;
+    extensionCopies = (format, configDir6, machine, replaces) => withProjectFirst(
+      [...inProjectSettings(format, machine), ...installed(format, import_node_path18.default.join(configDir6, "extensions"), machine)],
+      replaces
+    );
+    handlersOf = (group) => asList(asObject(group).hooks).map(asObject);
+    handlersIn = (settings4) => Object.values(asObject(settings4.hooks)).flatMap(asList).flatMap(handlersOf);
     FORMAT = {
       program: "gemini",
       manifest: "gemini-extension.json",
@@ -2662,7 +2689,7 @@ ${codeblock}`, options);
       import_node_path22.default.join(machine.project, FORMAT2.settingsFile)
     ];
     installs9 = {
-      copies: (machine) => extensionCopies(FORMAT2, configDir5(machine), machine),
+      copies: (machine) => extensionCopies(FORMAT2, configDir5(machine), machine, hasAllHandlers),
       settings: settings3,
       install: ({ dir }) => [["qwen", "extensions", "link", dir]],
       switchedOff: (machine) => allHooksDisabled(settings3(machine), machine),

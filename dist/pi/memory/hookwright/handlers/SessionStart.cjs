@@ -113,113 +113,6 @@ var init_files = __esm({
   }
 });
 
-// src/vault.ts
-function vaultPath(config) {
-  const setting = textSetting(config, "vault");
-  const dataHome = process.env.XDG_DATA_HOME ?? "";
-  const fallback = (0, import_node_path2.join)((0, import_node_path2.isAbsolute)(dataHome) ? dataHome : (0, import_node_path2.join)((0, import_node_os.homedir)(), ".local/share"), "memory/vault");
-  const vault = setting.replace(/^~(?=$|[\\/])/, import_node_os.homedir) || fallback;
-  if (!(0, import_node_path2.isAbsolute)(vault)) throw new SettingError("vault", setting, "an absolute path, or one that starts with ~/");
-  const marker = (0, import_node_path2.join)(vault, RECORDS, "format");
-  if ((0, import_node_fs2.existsSync)(marker) && Number((0, import_node_fs2.readFileSync)(marker, "utf8")) > FORMAT) {
-    throw new SettingError("vault", vault, `a vault of format ${FORMAT}. A newer release wrote it: update the plugin`);
-  }
-  return (0, import_node_path2.resolve)(vault);
-}
-function createVault(vault) {
-  try {
-    (0, import_node_fs2.mkdirSync)((0, import_node_path2.join)(vault, LOCAL), { recursive: true, mode: 448 });
-    for (const [name, text] of Object.entries({ ".gitignore": "/local/\n", format: `${FORMAT}
-` })) {
-      if (!(0, import_node_fs2.existsSync)((0, import_node_path2.join)(vault, RECORDS, name))) writeRecord(vault, `${RECORDS}/${name}`, text);
-    }
-  } catch (error) {
-    throw new SettingError("vault", vault, `a folder that you can write to (${error.message})`);
-  }
-  return vault;
-}
-function writeRecord(vault, path, text) {
-  writeWhole((0, import_node_path2.join)(vault, path), text, (0, import_node_path2.join)(vault, LOCAL));
-}
-function writeWhole(file, data, drafts = (0, import_node_path2.dirname)(file)) {
-  const draft = (0, import_node_path2.join)(drafts, `draft-${process.pid}-${Math.random().toString(36).slice(2)}`);
-  (0, import_node_fs2.mkdirSync)((0, import_node_path2.dirname)(file), { recursive: true, mode: 448 });
-  (0, import_node_fs2.writeFileSync)(draft, data, { mode: 384 });
-  (0, import_node_fs2.renameSync)(draft, file);
-}
-var import_node_fs2, import_node_os, import_node_path2, FORMAT, JOURNAL, RECORDS, LOCAL;
-var init_vault = __esm({
-  "src/vault.ts"() {
-    "use strict";
-    import_node_fs2 = require("node:fs");
-    import_node_os = require("node:os");
-    import_node_path2 = require("node:path");
-    init_settings();
-    FORMAT = 1;
-    JOURNAL = "agent-journal";
-    RECORDS = ".memory";
-    LOCAL = `${RECORDS}/local`;
-  }
-});
-
-// src/journal.ts
-function latestEntries(vault, project) {
-  const folder = (0, import_node_path3.join)(vault, JOURNAL, project.id);
-  if (!(0, import_node_fs3.existsSync)(folder)) return "";
-  const lines = (0, import_node_fs3.readdirSync)(folder, { withFileTypes: true }).flatMap((file) => file.isFile() && ENTRY_NAME.test(file.name) ? file.name : []).sort().slice(-SEARCHED).reverse().map((name) => ({ name, text: readStart((0, import_node_path3.join)(folder, name), 4e3) })).filter(({ text }, age) => age === 0 || !text.trimEnd().endsWith("No files touched.")).slice(0, SHOWN).map(({ name, text }) => {
-    const branch = /^branch: "?(.*?)"?$/m.exec(text)?.[1];
-    const body = oneLine(text.replace(/^---\n.*?\n---\n/s, "").replaceAll("\n- ", " "));
-    return clip(`- ${name.replace(ENTRY_NAME, "$1 $2:$3 UTC")}${branch ? `, ${branch}` : ""}. ${body}`, 400);
-  });
-  return lines.length > 0 ? `Latest sessions in this project:
-${lines.join("\n")}` : "";
-}
-var import_node_fs3, import_node_path3, ENTRY_NAME, SHOWN, SEARCHED;
-var init_journal = __esm({
-  "src/journal.ts"() {
-    "use strict";
-    import_node_fs3 = require("node:fs");
-    import_node_path3 = require("node:path");
-    init_files();
-    init_text();
-    init_vault();
-    ENTRY_NAME = /^(\d{4}-\d\d-\d\d)T(\d\d)(\d\d).*\.md$/;
-    SHOWN = 5;
-    SEARCHED = 50;
-  }
-});
-
-// src/note.ts
-function readNote(vault, path) {
-  const text = readStart((0, import_node_path4.join)(vault, path), MAX_BYTES);
-  const match = text.trimStart().startsWith("---") ? FRONT_MATTER.exec(text) : null;
-  if (match?.index !== 0) return { frontMatter: "", body: text.trim() };
-  const indent = /^([ \t]*)[^\s#]/m.exec(match[1] ?? "")?.[1] ?? "";
-  const frontMatter = (match[1] ?? "").replace(new RegExp(`^${indent}`, "gm"), "");
-  return { frontMatter, body: text.slice(match[0].length).trim() };
-}
-function readBody(vault, path) {
-  return readNote(vault, path).body;
-}
-function link(path) {
-  return `[[${oneLine(path.replace(/\.md$/i, ""))}]]`;
-}
-function presentNote(vault, path, text) {
-  return `${link(path)} (${oneLine((0, import_node_path4.join)(vault, path))}):
-${text}`;
-}
-var import_node_path4, MAX_BYTES, FRONT_MATTER;
-var init_note = __esm({
-  "src/note.ts"() {
-    "use strict";
-    import_node_path4 = require("node:path");
-    init_files();
-    init_text();
-    MAX_BYTES = 2e5;
-    FRONT_MATTER = /^\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$/ms;
-  }
-});
-
 // ../lib/project/worktree.ts
 function currentWorktree(cwd, projectDir) {
   for (const root of repositoriesAround(cwd)) {
@@ -230,28 +123,28 @@ function currentWorktree(cwd, projectDir) {
   return projectDir;
 }
 function repositoriesAround(start) {
-  return foldersAround(start).filter((folder) => (0, import_node_fs4.existsSync)((0, import_node_path5.join)(folder, ".git")));
+  return foldersAround(start).filter((folder) => (0, import_node_fs2.existsSync)((0, import_node_path2.join)(folder, ".git")));
 }
 function foldersAround(start) {
-  const parent = (0, import_node_path5.dirname)(start);
+  const parent = (0, import_node_path2.dirname)(start);
   return parent === start ? [start] : [start, ...foldersAround(parent)];
 }
 function sharedGitFolder(root) {
-  const dotGit = (0, import_node_path5.join)(root, ".git");
+  const dotGit = (0, import_node_path2.join)(root, ".git");
   const own = readPointer(dotGit) ?? dotGit;
-  const shared = readPointer((0, import_node_path5.join)(own, "commondir")) ?? own;
-  return (0, import_node_fs4.existsSync)(shared) ? import_node_fs4.realpathSync.native(shared) : void 0;
+  const shared = readPointer((0, import_node_path2.join)(own, "commondir")) ?? own;
+  return (0, import_node_fs2.existsSync)(shared) ? import_node_fs2.realpathSync.native(shared) : void 0;
 }
 function readPointer(file) {
-  if (!(0, import_node_fs4.existsSync)(file) || !(0, import_node_fs4.statSync)(file).isFile()) return;
-  const target = (0, import_node_fs4.readFileSync)(file, "utf8").replace(/^gitdir: /, "");
-  return (0, import_node_path5.resolve)(import_node_fs4.realpathSync.native((0, import_node_path5.dirname)(file)), target.trimEnd());
+  if (!(0, import_node_fs2.existsSync)(file) || !(0, import_node_fs2.statSync)(file).isFile()) return;
+  const target = (0, import_node_fs2.readFileSync)(file, "utf8").replace(/^gitdir: /, "");
+  return (0, import_node_path2.resolve)(import_node_fs2.realpathSync.native((0, import_node_path2.dirname)(file)), target.trimEnd());
 }
-var import_node_fs4, import_node_path5;
+var import_node_fs2, import_node_path2;
 var init_worktree = __esm({
   "../lib/project/worktree.ts"() {
-    import_node_fs4 = require("node:fs");
-    import_node_path5 = require("node:path");
+    import_node_fs2 = require("node:fs");
+    import_node_path2 = require("node:path");
   }
 });
 
@@ -273,7 +166,7 @@ function run(program, args, { limitMs = 3e3, input, ...options } = {}) {
     const child = (0, import_node_child_process.spawn)(program, args, {
       ...options,
       // Never the project: Windows, or a relative PATH entry, would find a program that the repository ships.
-      cwd: (0, import_node_path6.dirname)(process.execPath),
+      cwd: (0, import_node_path3.dirname)(process.execPath),
       // In a session of its own it has no terminal for ssh to prompt on, and one signal reaches all its children.
       detached: !WINDOWS,
       windowsHide: true
@@ -308,7 +201,7 @@ function run(program, args, { limitMs = 3e3, input, ...options } = {}) {
 function endTree({ pid }, signal) {
   if (!pid) return;
   if (WINDOWS) {
-    (0, import_node_child_process.spawn)("taskkill", ["/pid", String(pid), "/t", "/f"], { cwd: (0, import_node_path6.dirname)(process.execPath), detached: true }).unref();
+    (0, import_node_child_process.spawn)("taskkill", ["/pid", String(pid), "/t", "/f"], { cwd: (0, import_node_path3.dirname)(process.execPath), detached: true }).unref();
     return;
   }
   try {
@@ -316,11 +209,11 @@ function endTree({ pid }, signal) {
   } catch {
   }
 }
-var import_node_child_process, import_node_path6, WINDOWS, MAX_OUTPUT, GRACE_MS;
+var import_node_child_process, import_node_path3, WINDOWS, MAX_OUTPUT, GRACE_MS;
 var init_run = __esm({
   "../lib/process/run.ts"() {
     import_node_child_process = require("node:child_process");
-    import_node_path6 = require("node:path");
+    import_node_path3 = require("node:path");
     WINDOWS = process.platform === "win32";
     MAX_OUTPUT = 64e6;
     GRACE_MS = 500;
@@ -384,28 +277,30 @@ __export(identity_exports, {
 });
 async function identify(folder) {
   if (!await isPartOfRepository(folder)) return { ...nameAndId(real(folder)), ownFolder: folder };
-  const [address, firstBranch] = await Promise.all([findAddress(folder), describeHead(folder)]);
-  return { ...nameAndId(address), firstBranch };
+  const [{ home, url }, firstBranch] = await Promise.all([locate(folder), describeHead(folder)]);
+  return { ...nameAndId(url ? remoteAddress(url, home) : home), localId: nameAndId(home).id, firstBranch };
 }
 async function isPartOfRepository(folder) {
   const pathToRoot = await askGit(folder, "rev-parse", "--show-cdup");
   return pathToRoot === "" || pathToRoot !== void 0 && Boolean(await askGit(folder, "ls-files"));
 }
 function nameAndId(address) {
-  const name = slug((0, import_node_path7.basename)(address)) || "project";
+  const name = slug((0, import_node_path4.basename)(address)) || "project";
   return { name, id: `${name}-${digest(address)}` };
 }
-async function findAddress(dir) {
+async function locate(dir) {
   const [remotes = "", commonDir] = await Promise.all([
     askGit(dir, "remote", "-v"),
     askGit(dir, "rev-parse", "--git-common-dir")
   ]);
-  const home = commonDir ? localAddress((0, import_node_path7.resolve)(real(dir), commonDir)) : real(dir);
+  const home = commonDir ? localAddress((0, import_node_path4.resolve)(real(dir), commonDir)) : real(dir);
   const url = (/^origin\t(.+) \(fetch\)/m.exec(remotes) ?? /\t(.+) \(fetch\)/.exec(remotes))?.[1];
-  if (!url) return home;
+  return { home, url };
+}
+function remoteAddress(url, home) {
   if (url.startsWith("file:///")) return localAddress((0, import_node_url.fileURLToPath)(url));
   const hosted = /^[\w+]+:\/\/(?:.*@)?([^/]+?)(?::\d+)?\/([^?#]*)/.exec(url) ?? /^(?:.*@)?([^/:]{2,}):\/?(.*)/.exec(url);
-  if (!hosted) return localAddress((0, import_node_path7.resolve)(home, url));
+  if (!hosted) return localAddress((0, import_node_path4.resolve)(home, url));
   return `${hosted[1]}/${hosted[2]}`.replace(/(\.git)?\/*$/, "").toLowerCase();
 }
 function digest(text) {
@@ -414,12 +309,12 @@ function digest(text) {
 function localAddress(path) {
   return real(path).replace(/[\\/]\.git$/, "");
 }
-var import_node_crypto, import_node_path7, import_node_url;
+var import_node_crypto, import_node_path4, import_node_url;
 var init_identity = __esm({
   "src/identity.ts"() {
     "use strict";
     import_node_crypto = require("node:crypto");
-    import_node_path7 = require("node:path");
+    import_node_path4 = require("node:path");
     import_node_url = require("node:url");
     init_git();
     init_files();
@@ -437,9 +332,12 @@ async function currentProject(cwd, { projectDir, state }) {
   const project = await identify2(isInWorktree ? cwd : worktree);
   return state.update("project", () => ({ ...project, dir: projectDir }));
 }
+function idsOf({ id, localId = id }) {
+  return [.../* @__PURE__ */ new Set([id, localId])];
+}
 function isVisibleIn(project, { projects }) {
   const plain = (name) => slug(name.normalize("NFKC"));
-  const matches = (key) => /-[0-9a-f]{12}\W*$/.test(key) ? key === project.id : plain(key) === plain(project.name);
+  const matches = (key) => /-[0-9a-f]{12}\W*$/.test(key) ? idsOf(project).includes(key) : plain(key) === plain(project.name);
   return !projects || projects.some(matches);
 }
 var init_project = __esm({
@@ -451,49 +349,138 @@ var init_project = __esm({
   }
 });
 
-// src/search/terms.ts
-function terms(text) {
-  return words(text.toLowerCase()).map(termOf).filter(Boolean);
-}
-function words(text) {
-  if (!BEYOND_ASCII.test(text)) return text.match(/[a-z0-9]+/g) ?? [];
-  const plain = text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "");
-  const spaced = plain.normalize().replace(UNSPACED, (run2) => ` ${run2.replace(/.(?=(.))/g, "$&$1 ")} `);
-  return spaced.match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
-}
-function termOf(word) {
-  let term = stems.get(word);
-  if (term === void 0) {
-    term = stem(word);
-    stems.set(word, term);
+// src/vault.ts
+function vaultPath(config) {
+  const setting = textSetting(config, "vault");
+  const dataHome = process.env.XDG_DATA_HOME ?? "";
+  const fallback = (0, import_node_path5.join)((0, import_node_path5.isAbsolute)(dataHome) ? dataHome : (0, import_node_path5.join)((0, import_node_os.homedir)(), ".local/share"), "memory/vault");
+  const vault = setting.replace(/^~(?=$|[\\/])/, import_node_os.homedir) || fallback;
+  if (!(0, import_node_path5.isAbsolute)(vault)) throw new SettingError("vault", setting, "an absolute path, or one that starts with ~/");
+  const marker = (0, import_node_path5.join)(vault, RECORDS, "format");
+  if ((0, import_node_fs3.existsSync)(marker) && Number((0, import_node_fs3.readFileSync)(marker, "utf8")) > FORMAT) {
+    throw new SettingError("vault", vault, `a vault of format ${FORMAT}. A newer release wrote it: update the plugin`);
   }
-  return term;
+  return (0, import_node_path5.resolve)(vault);
 }
-function stem(word) {
-  if (word.length < 2 || word.length > 40 || STOP_WORDS.has(word) || /^\d\d$/.test(word)) return "";
-  const singular = word.replace(/(?<=..)ies$/, "y").replace(/(?<=..[^su])s$/, "");
-  if (STOP_WORDS.has(singular)) return "";
-  return singular.replace(/(?<=..)ied$/, "y").replace(/(?<=....)ment$|(?<=...[st])ion$|(?<=[aeiouy].+)(?<=...)(ing|(?<!e)ed)$/, "").replace(/(?<=...)e$/, "").replace(/(?<=..)([bdglmnprt])\1$/, "$1");
+function createVault(vault) {
+  try {
+    (0, import_node_fs3.mkdirSync)((0, import_node_path5.join)(vault, LOCAL), { recursive: true, mode: 448 });
+    for (const [name, text] of Object.entries({ ".gitignore": "/local/\n", format: `${FORMAT}
+` })) {
+      if (!(0, import_node_fs3.existsSync)((0, import_node_path5.join)(vault, RECORDS, name))) writeRecord(vault, `${RECORDS}/${name}`, text);
+    }
+  } catch (error) {
+    throw new SettingError("vault", vault, `a folder that you can write to (${error.message})`);
+  }
+  return vault;
 }
-var STOP_WORDS, UNSPACED, BEYOND_ASCII, stems;
-var init_terms = __esm({
-  "src/search/terms.ts"() {
+function writeRecord(vault, path, text) {
+  writeWhole((0, import_node_path5.join)(vault, path), text, (0, import_node_path5.join)(vault, LOCAL));
+}
+function writeWhole(file, data, drafts = (0, import_node_path5.dirname)(file)) {
+  const draft = (0, import_node_path5.join)(drafts, `draft-${process.pid}-${Math.random().toString(36).slice(2)}`);
+  (0, import_node_fs3.mkdirSync)((0, import_node_path5.dirname)(file), { recursive: true, mode: 448 });
+  (0, import_node_fs3.writeFileSync)(draft, data, { mode: 384 });
+  (0, import_node_fs3.renameSync)(draft, file);
+}
+var import_node_fs3, import_node_os, import_node_path5, FORMAT, JOURNAL, RECORDS, LOCAL;
+var init_vault = __esm({
+  "src/vault.ts"() {
     "use strict";
-    STOP_WORDS = new Set(
-      `about above actually add after again ahead all already also always am an and another any anything are aren around
-  as at back be because been before being below best better between both but by can cannot change check code come
-  continue could did didn do does doesn doing don done down each else even ever every everything explain few file
-  find first fix for from get getting give go going good got great had happen has have having he hello help her here
-  hey hi him his how if in instead into is isn it its just keep know last let like little ll look lot made make many
-  may maybe me might more most much must my need never new next no not nothing now of off ok okay on once one only or
-  other our out over own please put quick re really right same say see seem she should show so some something still
-  such sure take tell than thank that the their them then there these they thing think this those though through to
-  too try two under until up us use used using ve very want was way we well were what when where whether which while
-  who why will with without won work would write wrong yes yet you your`.split(/\s+/)
-    );
-    UNSPACED = /[\u3040-\u30ff\u3400-\u9fff]+/g;
-    BEYOND_ASCII = /[\u00c0-\u1fff\u2c00-\ud7ff]/;
-    stems = /* @__PURE__ */ new Map();
+    import_node_fs3 = require("node:fs");
+    import_node_os = require("node:os");
+    import_node_path5 = require("node:path");
+    init_settings();
+    FORMAT = 1;
+    JOURNAL = "agent-journal";
+    RECORDS = ".memory";
+    LOCAL = `${RECORDS}/local`;
+  }
+});
+
+// src/journal.ts
+function latestEntries(vault, project) {
+  const lines = idsOf(project).map((id) => (0, import_node_path6.join)(vault, JOURNAL, id)).flatMap(entriesIn).sort((a, b) => a.name < b.name ? -1 : 1).slice(-SEARCHED).reverse().map(({ name, folder }) => ({ name, text: readStart((0, import_node_path6.join)(folder, name), 4e3) })).filter(({ text }, age) => age === 0 || !text.trimEnd().endsWith("No files touched.")).slice(0, SHOWN).map(({ name, text }) => {
+    const branch = /^branch: "?(.*?)"?$/m.exec(text)?.[1];
+    const body = oneLine(text.replace(/^---\n.*?\n---\n/s, "").replaceAll("\n- ", " "));
+    return clip(`- ${name.replace(ENTRY_NAME, "$1 $2:$3 UTC")}${branch ? `, ${branch}` : ""}. ${body}`, 400);
+  });
+  return lines.length > 0 ? `Latest sessions in this project:
+${lines.join("\n")}` : "";
+}
+function entriesIn(folder) {
+  const files = (0, import_node_fs4.existsSync)(folder) ? (0, import_node_fs4.readdirSync)(folder, { withFileTypes: true }) : [];
+  return files.filter((file) => file.isFile() && ENTRY_NAME.test(file.name)).map(({ name }) => ({ folder, name }));
+}
+var import_node_fs4, import_node_path6, ENTRY_NAME, SHOWN, SEARCHED;
+var init_journal = __esm({
+  "src/journal.ts"() {
+    "use strict";
+    import_node_fs4 = require("node:fs");
+    import_node_path6 = require("node:path");
+    init_files();
+    init_text();
+    init_project();
+    init_vault();
+    ENTRY_NAME = /^(\d{4}-\d\d-\d\d)T(\d\d)(\d\d).*\.md$/;
+    SHOWN = 5;
+    SEARCHED = 50;
+  }
+});
+
+// src/moved-remote.ts
+function reportMovedRemote(vault, project) {
+  if (!project.localId) return;
+  const record = `${LOCAL}/checkouts/${project.localId}`;
+  const before = (0, import_node_fs5.existsSync)((0, import_node_path7.join)(vault, record)) ? (0, import_node_fs5.readFileSync)((0, import_node_path7.join)(vault, record), "utf8") : void 0;
+  if (before !== project.id) writeRecord(vault, record, project.id);
+  if (!before || idsOf(project).includes(before)) return;
+  return `memory: this checkout's remote has changed, so its project is now ${project.id}. If it is still the same project, put that id in place of ${before} in your notes, and move the entries of ${(0, import_node_path7.join)(vault, JOURNAL, before)} to the new id's folder.`;
+}
+var import_node_fs5, import_node_path7;
+var init_moved_remote = __esm({
+  "src/moved-remote.ts"() {
+    "use strict";
+    import_node_fs5 = require("node:fs");
+    import_node_path7 = require("node:path");
+    init_project();
+    init_vault();
+  }
+});
+
+// src/note.ts
+function readNote(vault, path) {
+  const file = (0, import_node_path8.join)(vault, path);
+  const { size } = (0, import_node_fs6.statSync)(file);
+  const maxBytes = MAX_MEGABYTES * 1e6;
+  const isCut = size > maxBytes;
+  const text = readStart(file, Math.min(size, maxBytes));
+  const match = text.trimStart().startsWith("---") ? FRONT_MATTER.exec(text) : null;
+  if (match?.index !== 0) return { frontMatter: "", body: text.trim(), isCut };
+  const indent = /^([ \t]*)[^\s#]/m.exec(match[1] ?? "")?.[1] ?? "";
+  const frontMatter = (match[1] ?? "").replace(new RegExp(`^${indent}`, "gm"), "");
+  return { frontMatter, body: text.slice(match[0].length).trim(), isCut };
+}
+function readBody(vault, path) {
+  return readNote(vault, path).body;
+}
+function link(path) {
+  return `[[${oneLine(path.replace(/\.md$/i, ""))}]]`;
+}
+function presentNote(vault, path, text) {
+  return `${link(path)} (${oneLine((0, import_node_path8.join)(vault, path))}):
+${text}`;
+}
+var import_node_fs6, import_node_path8, MAX_MEGABYTES, FRONT_MATTER;
+var init_note = __esm({
+  "src/note.ts"() {
+    "use strict";
+    import_node_fs6 = require("node:fs");
+    import_node_path8 = require("node:path");
+    init_files();
+    init_text();
+    MAX_MEGABYTES = 2;
+    FRONT_MATTER = /^\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$/ms;
   }
 });
 
@@ -577,6 +564,82 @@ var init_scope = __esm({
   }
 });
 
+// src/search/vocabulary.ts
+var STOP_WORDS, OTHER_STOP_WORDS, IRREGULAR_FORMS;
+var init_vocabulary = __esm({
+  "src/search/vocabulary.ts"() {
+    "use strict";
+    STOP_WORDS = `
+  about above actually add after again ahead all already also always am an and another any anything are aren around
+  as at back be because been before being below best better between both but by came can cannot change check code
+  come continue could did didn do does doesn doing don done down each else even ever every everything explain few
+  file find first fix for found from gave get getting give given go going gone good got great had happen has have
+  having he hello help her here hey hi him his how if in instead into is isn it its just keep kept knew know last
+  let like little ll look lot made make many may maybe me might more most much must my need never new next no not
+  nothing now of off ok okay on once one only or other our out over own please put quick re really right said same
+  saw say see seem seen she should show so some something still such sure take taken tell than thank that the their
+  them then there these they thing think this those though thought through to told too took try two under until up
+  us use used using ve very want was way we well went were what when where whether which while who why will with
+  without won work would write written wrong wrote yes yet you your`;
+    OTHER_STOP_WORDS = `
+  aber als auch auf aus bei bitte das dass dem den der des diese dieser durch ein eine einem einen einer eines es
+  fur gibt haben ich im ist kann mit nach nicht noch oder sich sie sind uber um und viele vom von wann waren warum
+  welche welchem welchen welcher welches wenn wer werden wie wir wird wo wurde wurden zu zum zur al como cual cuales
+  cuando cuantos de del donde el en entre era esta este esto fue fueron ha han la las lo los mas muy para pero por
+  porque puede que quien se ser sobre su sus tiene un una uno au aux avec ce ces cette dans du elle est et ete il je
+  le les mais ne nous ou pourquoi quand quel quelle qui sont sur une vous ao da em foi isso nao nos pela pelo qual
+  quando sao uma che della delle di gli nel non perche sono \u0431\u044B\u043B \u0431\u044B\u043B\u0430 \u0431\u044B\u043B\u0438 \u0431\u044B\u043B\u043E \u0432\u043E \u0433\u0434\u0435 \u0434\u043B\u044F \u0434\u043E \u0435\u0433\u043E \u0435\u0441\u043B\u0438 \u0437\u0430 \u0438\u0437 \u0438\u043B\u0438 \u043A\u0430\u043A
+  \u043A\u0430\u043A\u0430\u044F \u043A\u0430\u043A\u0438\u0435 \u043A\u0430\u043A\u043E\u0438 \u043A\u043E\u0433\u0434\u0430 \u043A\u0442\u043E \u043B\u0438 \u043C\u044B \u043D\u0430 \u043D\u0435 \u043D\u043E \u043E\u0442 \u043F\u043E \u043F\u043E\u0447\u0435\u043C\u0443 \u043F\u0440\u0438 \u0441\u043A\u043E\u043B\u044C\u043A\u043E \u0442\u0430\u043A \u0447\u0442\u043E \u044D\u0442\u043E`;
+    IRREGULAR_FORMS = `
+  ate:eat became:become began:begin bought:buy broke:break broken:break brought:bring built:build caught:catch
+  children:child chose:choose chosen:choose drew:draw driven:drive drove:drive fell:fall felt:feel flew:fly
+  forgot:forget grew:grow heard:hear held:hold lost:lose met:meet paid:pay ran:run rode:ride sang:sing sent:send
+  shot:shoot sold:sell spent:spend spoke:speak taught:teach threw:throw understood:understand women:woman wore:wear`;
+  }
+});
+
+// src/search/terms.ts
+function terms(text) {
+  return words(text.toLowerCase()).map(termOf).filter(Boolean);
+}
+function isGrammar(word) {
+  return ENGLISH_GRAMMAR.has(word) || OTHER_GRAMMAR.has(word);
+}
+function words(text) {
+  if (!BEYOND_ASCII.test(text)) return text.match(/[a-z0-9]+/g) ?? [];
+  const plain = text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "");
+  const spaced = plain.normalize().replace(UNSPACED, (run2) => ` ${run2.replace(/.(?=(.))/g, "$&$1 ")} `).replace(UNSPACED_ALPHABETS, (run2) => ` ${run2.replace(/.(?=(...))/g, "$&$1 ")} `);
+  return spaced.match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
+}
+function termOf(word) {
+  let term = stems.get(word);
+  if (term === void 0) {
+    term = stem(PLAIN_FORMS.get(word) ?? word);
+    stems.set(word, term);
+  }
+  return term;
+}
+function stem(word) {
+  if (word.length < 2 || word.length > 40 || isGrammar(word) || /^\d\d$/.test(word)) return "";
+  const singular = word.replace(/(?<=..)ies$/, "y").replace(/(?<=..[^su])s$/, "");
+  if (ENGLISH_GRAMMAR.has(singular)) return "";
+  return singular.replace(/(?<=..)ied$/, "y").replace(/(?<=....)ment$|(?<=...[st])ion$|(?<=[aeiouy].+)(?<=...)(ing|(?<!e)ed)$/, "").replace(/(?<=...)e$/, "").replace(/(?<=..)([bdglmnprt])\1$/, "$1");
+}
+var ENGLISH_GRAMMAR, OTHER_GRAMMAR, PLAIN_FORMS, UNSPACED, UNSPACED_ALPHABETS, BEYOND_ASCII, stems;
+var init_terms = __esm({
+  "src/search/terms.ts"() {
+    "use strict";
+    init_vocabulary();
+    ENGLISH_GRAMMAR = new Set(STOP_WORDS.split(/\s+/));
+    OTHER_GRAMMAR = new Set(OTHER_STOP_WORDS.split(/\s+/));
+    PLAIN_FORMS = new Map(IRREGULAR_FORMS.split(/\s+/).map((pair) => pair.split(":")));
+    UNSPACED = /[\u3040-\u30ff\u3400-\u9fff]+/g;
+    UNSPACED_ALPHABETS = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]+/g;
+    BEYOND_ASCII = /[\u00c0-\u1fff\u2c00-\ud7ff]/;
+    stems = /* @__PURE__ */ new Map();
+  }
+});
+
 // src/search/indexer.ts
 function addNotes(index, vault, stamps, log) {
   const deadline = Date.now() + BUDGET_MS;
@@ -588,42 +651,51 @@ function addNotes(index, vault, stamps, log) {
     }
     try {
       const { title, body, ...facts } = describe(vault, path);
-      const code = 2 * (index.notes.push({ path, stamp, ...facts }) - 1);
-      const add = (term, flag) => {
+      const [titleTerms, bodyTerms] = [terms(title), terms(body)];
+      const firstCode = MARKS * index.notes.length;
+      index.notes.push({ path, stamp, length: titleTerms.length + bodyTerms.length, ...facts });
+      const add = (term, place) => {
         const codes = postings.get(term);
-        if (!codes) postings.set(term, [code + flag]);
-        else if ((codes[codes.length - 1] ?? 0) < code) codes.push(code + flag);
+        const last = codes?.[codes.length - 1] ?? -1;
+        if (!codes) postings.set(term, [firstCode + place + 1]);
+        else if (last < firstCode) codes.push(firstCode + place + 1);
+        else if (last % IN_TITLE < MAX_COUNT) codes[codes.length - 1] = last + 1;
       };
-      for (const term of terms(title)) add(term, 1);
-      for (const term of terms(body)) add(term, 0);
+      for (const term of titleTerms) add(term, IN_TITLE);
+      for (const term of bodyTerms) add(term, 0);
     } catch (error) {
       index.notes.push({ path, stamp, problem: error.message });
     }
   }
+  const gaps = (codes) => codes.map((code, position) => code - (codes[position - 1] ?? 0));
   const lines = Array.from(postings, ([term, codes]) => `
-${term} ${codes}`);
+${term} ${gaps(codes)}`);
   index.postings = Buffer.concat([index.postings, Buffer.from(lines.join(""))]);
 }
 function describe(vault, path) {
-  const { frontMatter, body } = readNote(vault, path);
+  const { frontMatter, body, isCut } = readNote(vault, path);
   const values = (...names) => frontMatter ? names.flatMap((name) => property(frontMatter, name)) : [];
   const heading = /^# (.*)/.exec(body)?.[1] ?? "";
   return {
-    title: [(0, import_node_path8.basename)(path).slice(0, -3), heading, ...values("title", "aliases", "tags")].join(" "),
+    title: [(0, import_node_path9.basename)(path).slice(0, -3), heading, ...values("title", "aliases", "tags")].join(" "),
     body,
+    isCut: isCut || void 0,
     pinned: /^(true|yes)$/i.test(values("pinned").join()) || void 0,
     projects: readProjects(frontMatter, body)
   };
 }
-var import_node_path8, BUDGET_MS;
+var import_node_path9, MARKS, MAX_COUNT, IN_TITLE, BUDGET_MS;
 var init_indexer = __esm({
   "src/search/indexer.ts"() {
     "use strict";
-    import_node_path8 = require("node:path");
+    import_node_path9 = require("node:path");
     init_front_matter();
     init_note();
     init_scope();
     init_terms();
+    MARKS = 16;
+    MAX_COUNT = 7;
+    IN_TITLE = 8;
     BUDGET_MS = 4e3;
   }
 });
@@ -633,12 +705,12 @@ function scanVault(vault) {
   const stamps = /* @__PURE__ */ new Map();
   const folders = [""];
   for (const folder of folders) {
-    const base = (0, import_node_path9.join)(vault, folder, "/");
+    const base = (0, import_node_path10.join)(vault, folder, "/");
     list(base).forEach((entry) => {
       const { name } = entry;
       if (name[0] === ".") return;
       if (NOTE.test(name) && entry.isFile()) {
-        const stats = (0, import_node_fs5.statSync)(base + name, MAY_BE_GONE);
+        const stats = (0, import_node_fs7.statSync)(base + name, MAY_BE_GONE);
         if (stats) stamps.set(folder + name, Math.floor(stats.mtimeMs + stats.ctimeMs + stats.size));
       } else if (entry.isDirectory() && name !== JOURNAL && name !== "node_modules") folders.push(`${folder}${name}/`);
     });
@@ -647,17 +719,17 @@ function scanVault(vault) {
 }
 function list(folder) {
   try {
-    return (0, import_node_fs5.readdirSync)(folder, { withFileTypes: true });
+    return (0, import_node_fs7.readdirSync)(folder, { withFileTypes: true });
   } catch {
     return [];
   }
 }
-var import_node_fs5, import_node_path9, NOTE, MAY_BE_GONE;
+var import_node_fs7, import_node_path10, NOTE, MAY_BE_GONE;
 var init_scan = __esm({
   "src/search/scan.ts"() {
     "use strict";
-    import_node_fs5 = require("node:fs");
-    import_node_path9 = require("node:path");
+    import_node_fs7 = require("node:fs");
+    import_node_path10 = require("node:path");
     init_vault();
     NOTE = /\.md$/i;
     MAY_BE_GONE = { throwIfNoEntry: false };
@@ -666,7 +738,7 @@ var init_scan = __esm({
 
 // src/search/cache.ts
 function openIndex(vault, ctx) {
-  const file = (0, import_node_path10.join)(ctx.dataDir, `index-v${VERSION}`);
+  const file = (0, import_node_path11.join)(ctx.dataDir, `index-v${VERSION}`);
   const stamps = scanVault(vault);
   let index = load(file, vault);
   if (index.notes.length > 2 * stamps.size + 100) index = empty();
@@ -681,12 +753,13 @@ function openIndex(vault, ctx) {
     const header = JSON.stringify({ vault, bytes: index.postings.length, notes: index.notes });
     writeWhole(file, Buffer.concat([Buffer.from(`${header}
 `), index.postings]));
+    for (let older = 1; older < VERSION; older++) (0, import_node_fs8.rmSync)((0, import_node_path11.join)(ctx.dataDir, `index-v${older}`), { force: true });
   }
   return index;
 }
 function load(file, vault) {
   try {
-    const data = (0, import_node_fs6.readFileSync)(file);
+    const data = (0, import_node_fs8.readFileSync)(file);
     const end = data.indexOf("\n");
     const header = JSON.parse(data.toString("utf8", 0, end));
     const postings = data.subarray(end + 1);
@@ -698,16 +771,16 @@ function load(file, vault) {
 function empty() {
   return { notes: [], postings: Buffer.alloc(0) };
 }
-var import_node_fs6, import_node_path10, VERSION, UNSAVED_BYTES;
+var import_node_fs8, import_node_path11, VERSION, UNSAVED_BYTES;
 var init_cache = __esm({
   "src/search/cache.ts"() {
     "use strict";
-    import_node_fs6 = require("node:fs");
-    import_node_path10 = require("node:path");
+    import_node_fs8 = require("node:fs");
+    import_node_path11 = require("node:path");
     init_vault();
     init_indexer();
     init_scan();
-    VERSION = 2;
+    VERSION = 3;
     UNSAVED_BYTES = 4e3;
   }
 });
@@ -738,6 +811,7 @@ var init_briefing = __esm({
     init_settings();
     init_text();
     init_journal();
+    init_moved_remote();
     init_note();
     init_project();
     init_recall();
@@ -758,10 +832,17 @@ var init_briefing = __esm({
         maxChars
       );
       const context = fit([howTo, notesText, latestEntries(vault, project)].filter(Boolean), maxChars);
-      const leftOut = notes.flatMap((note) => note?.problem ? `${note.path}: ${note.problem}` : []);
-      const message = leftOut.length > 0 ? `memory: these notes are left out.
-${bullets(leftOut, 5)}` : void 0;
-      return { context: context || void 0, message };
+      const leftOut = notes.flatMap((note) => {
+        if (note?.isCut)
+          return `${note.path}: Only its first ${MAX_MEGABYTES} MB are searched. Split it into several notes.`;
+        return note?.problem ? `${note.path}: ${note.problem}` : [];
+      });
+      const message = [
+        leftOut.length > 0 && `memory: these notes are left out.
+${bullets(leftOut, 5)}`,
+        reportMovedRemote(vault, project)
+      ].filter(Boolean);
+      return { context: context || void 0, message: message.join("\n") || void 0 };
     });
   }
 });
@@ -775,16 +856,16 @@ function syncTarget(config) {
   return { remote, branch };
 }
 function readSyncProblem(vault) {
-  const file = (0, import_node_path11.join)(vault, PROBLEM);
-  return (0, import_node_fs7.existsSync)(file) ? (0, import_node_fs7.readFileSync)(file, "utf8") : void 0;
+  const file = (0, import_node_path12.join)(vault, PROBLEM);
+  return (0, import_node_fs9.existsSync)(file) ? (0, import_node_fs9.readFileSync)(file, "utf8") : void 0;
 }
-var import_node_fs7, import_node_os2, import_node_path11, PROBLEM;
+var import_node_fs9, import_node_os2, import_node_path12, PROBLEM;
 var init_status = __esm({
   "src/sync/status.ts"() {
     "use strict";
-    import_node_fs7 = require("node:fs");
+    import_node_fs9 = require("node:fs");
     import_node_os2 = require("node:os");
-    import_node_path11 = require("node:path");
+    import_node_path12 = require("node:path");
     init_settings();
     init_text();
     init_vault();

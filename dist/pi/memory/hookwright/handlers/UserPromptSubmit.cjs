@@ -215,8 +215,8 @@ __export(identity_exports, {
 });
 async function identify(folder) {
   if (!await isPartOfRepository(folder)) return { ...nameAndId(real(folder)), ownFolder: folder };
-  const [address, firstBranch] = await Promise.all([findAddress(folder), describeHead(folder)]);
-  return { ...nameAndId(address), firstBranch };
+  const [{ home, url }, firstBranch] = await Promise.all([locate(folder), describeHead(folder)]);
+  return { ...nameAndId(url ? remoteAddress(url, home) : home), localId: nameAndId(home).id, firstBranch };
 }
 async function isPartOfRepository(folder) {
   const pathToRoot = await askGit(folder, "rev-parse", "--show-cdup");
@@ -226,14 +226,16 @@ function nameAndId(address) {
   const name = slug((0, import_node_path4.basename)(address)) || "project";
   return { name, id: `${name}-${digest(address)}` };
 }
-async function findAddress(dir) {
+async function locate(dir) {
   const [remotes = "", commonDir] = await Promise.all([
     askGit(dir, "remote", "-v"),
     askGit(dir, "rev-parse", "--git-common-dir")
   ]);
   const home = commonDir ? localAddress((0, import_node_path4.resolve)(real(dir), commonDir)) : real(dir);
   const url = (/^origin\t(.+) \(fetch\)/m.exec(remotes) ?? /\t(.+) \(fetch\)/.exec(remotes))?.[1];
-  if (!url) return home;
+  return { home, url };
+}
+function remoteAddress(url, home) {
   if (url.startsWith("file:///")) return localAddress((0, import_node_url.fileURLToPath)(url));
   const hosted = /^[\w+]+:\/\/(?:.*@)?([^/]+?)(?::\d+)?\/([^?#]*)/.exec(url) ?? /^(?:.*@)?([^/:]{2,}):\/?(.*)/.exec(url);
   if (!hosted) return localAddress((0, import_node_path4.resolve)(home, url));
@@ -268,9 +270,12 @@ async function currentProject(cwd, { projectDir, state }) {
   const project = await identify2(isInWorktree ? cwd : worktree);
   return state.update("project", () => ({ ...project, dir: projectDir }));
 }
+function idsOf({ id, localId = id }) {
+  return [.../* @__PURE__ */ new Set([id, localId])];
+}
 function isVisibleIn(project, { projects }) {
   const plain = (name) => slug(name.normalize("NFKC"));
-  const matches = (key) => /-[0-9a-f]{12}\W*$/.test(key) ? key === project.id : plain(key) === plain(project.name);
+  const matches = (key) => /-[0-9a-f]{12}\W*$/.test(key) ? idsOf(project).includes(key) : plain(key) === plain(project.name);
   return !projects || projects.some(matches);
 }
 var init_project = __esm({
@@ -312,17 +317,6 @@ function clip(text, max) {
   if (text.length <= max) return text;
   return max < 1 ? "" : `${text.slice(0, max - 1).replace(/[\ud800-\udbff]$/, "")}\u2026`;
 }
-function fit(texts, max) {
-  const fitted = [...texts];
-  let room = max - 2 * (texts.length - 1);
-  const shortestFirst = [...texts.entries()].sort(([, a], [, b]) => a.length - b.length);
-  for (const [done, [position, text]] of shortestFirst.entries()) {
-    const kept = clip(text, Math.floor(room / (texts.length - done)));
-    fitted[position] = kept;
-    room -= kept.length;
-  }
-  return fitted.filter(Boolean).join("\n\n");
-}
 var init_text = __esm({
   "../lib/text/text.ts"() {
   }
@@ -330,12 +324,16 @@ var init_text = __esm({
 
 // src/note.ts
 function readNote(vault, path) {
-  const text = readStart((0, import_node_path5.join)(vault, path), MAX_BYTES);
+  const file = (0, import_node_path5.join)(vault, path);
+  const { size } = (0, import_node_fs3.statSync)(file);
+  const maxBytes = MAX_MEGABYTES * 1e6;
+  const isCut = size > maxBytes;
+  const text = readStart(file, Math.min(size, maxBytes));
   const match = text.trimStart().startsWith("---") ? FRONT_MATTER.exec(text) : null;
-  if (match?.index !== 0) return { frontMatter: "", body: text.trim() };
+  if (match?.index !== 0) return { frontMatter: "", body: text.trim(), isCut };
   const indent = /^([ \t]*)[^\s#]/m.exec(match[1] ?? "")?.[1] ?? "";
   const frontMatter = (match[1] ?? "").replace(new RegExp(`^${indent}`, "gm"), "");
-  return { frontMatter, body: text.slice(match[0].length).trim() };
+  return { frontMatter, body: text.slice(match[0].length).trim(), isCut };
 }
 function readBody(vault, path) {
   return readNote(vault, path).body;
@@ -347,79 +345,83 @@ function presentNote(vault, path, text) {
   return `${link(path)} (${oneLine((0, import_node_path5.join)(vault, path))}):
 ${text}`;
 }
-var import_node_path5, MAX_BYTES, FRONT_MATTER;
+var import_node_fs3, import_node_path5, MAX_MEGABYTES, FRONT_MATTER;
 var init_note = __esm({
   "src/note.ts"() {
     "use strict";
+    import_node_fs3 = require("node:fs");
     import_node_path5 = require("node:path");
     init_files();
     init_text();
-    MAX_BYTES = 2e5;
+    MAX_MEGABYTES = 2;
     FRONT_MATTER = /^\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$/ms;
   }
 });
 
-// src/search/terms.ts
-function terms(text) {
-  return words(text.toLowerCase()).map(termOf).filter(Boolean);
+// src/search/passages.ts
+function splitIntoPassages(body, find, weigh) {
+  const passages = (body.match(PASSAGE) ?? []).map((text) => ({ text, terms: find(text), score: 0 }));
+  passages.forEach((passage, position) => {
+    const before = passages[position - 1]?.terms ?? [];
+    const nearby = [...before, ...passage.terms, ...passages[position + 1]?.terms ?? []];
+    if (nearby.length === 0) return;
+    passage.score = weigh(passage.terms) + NEIGHBOUR_WEIGHT * weigh(nearby) + FOLLOWER_WEIGHT * weigh(before);
+  });
+  return passages;
 }
-function finderOf(wanted) {
-  const starts = new Set(wanted.map((term) => term.slice(0, 2)));
-  const inAscii = new RegExp(`(?<![a-z0-9])(?:${[...starts].join("|")})[a-z0-9]*`, "g");
-  return (text) => {
-    const lower = text.toLowerCase();
-    const likely = BEYOND_ASCII.test(lower) ? words(lower).filter((word) => starts.has(word.slice(0, 2))) : lower.match(inAscii);
-    return likely?.map(termOf).filter((term) => wanted.includes(term)) ?? [];
-  };
+function closestTerms(passages, weigh) {
+  let best = { terms: [], weight: 0 };
+  passages.forEach((passage, position) => {
+    if (passage.terms.length === 0) return;
+    const terms2 = [...passage.terms, ...passages[position + 1]?.terms ?? []];
+    const weight = weigh(terms2);
+    if (weight > best.weight) best = { terms: terms2, weight };
+  });
+  return best.terms;
 }
-function queryTerms(prompt) {
-  const half = MAX_QUERY_CHARS / 2;
-  const text = prompt.length > MAX_QUERY_CHARS ? `${prompt.slice(0, half)} ${prompt.slice(-half)}` : prompt;
-  const all = [...new Set(terms(text))];
-  all.splice(MAX_QUERY_TERMS / 2, all.length - MAX_QUERY_TERMS);
-  return all;
-}
-function words(text) {
-  if (!BEYOND_ASCII.test(text)) return text.match(/[a-z0-9]+/g) ?? [];
-  const plain = text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "");
-  const spaced = plain.normalize().replace(UNSPACED, (run2) => ` ${run2.replace(/.(?=(.))/g, "$&$1 ")} `);
-  return spaced.match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
-}
-function termOf(word) {
-  let term = stems.get(word);
-  if (term === void 0) {
-    term = stem(word);
-    stems.set(word, term);
+function excerpt(passages, room) {
+  const whole = passages.map(({ text: text2 }) => text2).join("");
+  if (whole.length <= room) return { text: whole, positions: [...passages.keys()] };
+  const heading = /^# .{1,100}\n/.exec(whole)?.[0] ?? "";
+  const bestFirst = inOrderOfNeed(passages);
+  const positions = [];
+  let left = room - heading.length - GAP.length;
+  for (const [position, { text: text2 }] of bestFirst) {
+    left -= text2.length + GAP.length;
+    if (left < 0) break;
+    positions.push(position);
   }
-  return term;
+  if (positions.length === 0) return { text: clip(bestFirst[0]?.[1].text ?? "", room), positions };
+  positions.sort((a, b) => a - b);
+  let text = positions[0] === 0 ? "" : heading;
+  let expected = 0;
+  for (const position of positions) {
+    text = (position === expected ? text : text.trimEnd() + GAP) + passages[position]?.text;
+    expected = position + 1;
+  }
+  return { text: (expected === passages.length ? text : text.trimEnd() + GAP).trim(), positions };
 }
-function stem(word) {
-  if (word.length < 2 || word.length > 40 || STOP_WORDS.has(word) || /^\d\d$/.test(word)) return "";
-  const singular = word.replace(/(?<=..)ies$/, "y").replace(/(?<=..[^su])s$/, "");
-  if (STOP_WORDS.has(singular)) return "";
-  return singular.replace(/(?<=..)ied$/, "y").replace(/(?<=....)ment$|(?<=...[st])ion$|(?<=[aeiouy].+)(?<=...)(ing|(?<!e)ed)$/, "").replace(/(?<=...)e$/, "").replace(/(?<=..)([bdglmnprt])\1$/, "$1");
+function inOrderOfNeed(passages) {
+  const byScore = [...passages.entries()].sort(([, a], [, b]) => b.score - a.score);
+  const minScore = OTHER_SUBJECT * (byScore[0]?.[1].score ?? 0);
+  const covered = /* @__PURE__ */ new Set();
+  const leading = byScore.filter(([, { terms: terms2, score }]) => {
+    const before = covered.size;
+    for (const term of terms2) covered.add(term);
+    return covered.size > before && score >= minScore;
+  });
+  return [.../* @__PURE__ */ new Set([...leading, ...byScore])];
 }
-var STOP_WORDS, MAX_QUERY_CHARS, MAX_QUERY_TERMS, UNSPACED, BEYOND_ASCII, stems;
-var init_terms = __esm({
-  "src/search/terms.ts"() {
+var PASSAGE, NEIGHBOUR_WEIGHT, FOLLOWER_WEIGHT, OTHER_SUBJECT, GAP;
+var init_passages = __esm({
+  "src/search/passages.ts"() {
     "use strict";
-    STOP_WORDS = new Set(
-      `about above actually add after again ahead all already also always am an and another any anything are aren around
-  as at back be because been before being below best better between both but by can cannot change check code come
-  continue could did didn do does doesn doing don done down each else even ever every everything explain few file
-  find first fix for from get getting give go going good got great had happen has have having he hello help her here
-  hey hi him his how if in instead into is isn it its just keep know last let like little ll look lot made make many
-  may maybe me might more most much must my need never new next no not nothing now of off ok okay on once one only or
-  other our out over own please put quick re really right same say see seem she should show so some something still
-  such sure take tell than thank that the their them then there these they thing think this those though through to
-  too try two under until up us use used using ve very want was way we well were what when where whether which while
-  who why will with without won work would write wrong yes yet you your`.split(/\s+/)
-    );
-    MAX_QUERY_CHARS = 4e3;
-    MAX_QUERY_TERMS = 60;
-    UNSPACED = /[\u3040-\u30ff\u3400-\u9fff]+/g;
-    BEYOND_ASCII = /[\u00c0-\u1fff\u2c00-\ud7ff]/;
-    stems = /* @__PURE__ */ new Map();
+    init_text();
+    PASSAGE = /.{1,300}(?:\n|$)|.{100,300}[.?!。]\s|.{1,300}\s|.{1,300}/gsu;
+    NEIGHBOUR_WEIGHT = 0.5;
+    FOLLOWER_WEIGHT = 0.2;
+    OTHER_SUBJECT = 0.3;
+    GAP = "\n\u2026\n";
   }
 });
 
@@ -427,35 +429,38 @@ var init_terms = __esm({
 function recallSettings(config) {
   return { maxNotes: numberSetting(config, "recallNotes", 10), maxChars: numberSetting(config, "recallChars", 1e4) };
 }
-function presentRecall(vault, hits, { query, maxChars, shown }) {
-  const share = maxChars / hits.length - HEADING.length;
-  const sections = hits.map(
-    ({ path, body }) => presentNote(vault, path, shown.includes(path) ? "(given earlier in this session)" : excerpt(body, query, share))
-  );
-  return fit([HEADING, ...sections], maxChars);
-}
-function excerpt(body, query, room) {
-  if (body.length <= room) return body;
-  const find = finderOf(query);
-  let best = { matches: 0, offset: 0 };
-  for (const line of body.matchAll(/.{1,400}/g)) {
-    const matches = new Set(find(line[0])).size;
-    if (matches > best.matches) best = { matches, offset: line.index };
+function presentRecall(vault, hits, { maxChars, shown }) {
+  const labelOf = (hit) => `
+
+${presentNote(vault, hit.path, "")}`;
+  let room = maxChars - HEADING.length;
+  const kept = hits.slice(0, Math.max(1, Math.floor(room / MIN_NOTE_CHARS)));
+  room -= kept.map(labelOf).join("").length;
+  const texts = /* @__PURE__ */ new Map();
+  const given = [];
+  for (const hit of [...kept].sort((a, b) => a.passages.length - b.passages.length)) {
+    const { text, positions } = excerpt(hit.passages, Math.floor(room / (kept.length - texts.size)));
+    const keys = positions.map((position) => `${hit.stamp}:${position}:${hit.path}`);
+    const isKnown = keys.length > 0 && keys.every((key) => shown.includes(key));
+    texts.set(hit, isKnown ? POINTER : text);
+    room -= isKnown ? POINTER.length : text.length;
+    given.push(...keys);
   }
-  if (best.offset < room / 2) return body;
-  const paragraph = body.lastIndexOf("\n\n", best.offset);
-  return `\u2026${body.slice(best.offset - paragraph < room / 2 ? paragraph + 1 : best.offset)}`;
+  const sections = kept.map((hit) => labelOf(hit) + texts.get(hit));
+  return { context: clip(HEADING + sections.join(""), maxChars), given };
 }
-var RECALL_MARK, HEADING;
+var RECALL_MARK, HEADING, POINTER, MIN_NOTE_CHARS;
 var init_recall = __esm({
   "src/recall.ts"() {
     "use strict";
     init_settings();
     init_text();
     init_note();
-    init_terms();
+    init_passages();
     RECALL_MARK = "Recalled from the memory vault";
     HEADING = `${RECALL_MARK}. These notes may be out of date. If you rely on one, cite its [[link]] in your answer.`;
+    POINTER = "(given earlier in this session)";
+    MIN_NOTE_CHARS = 350;
   }
 });
 
@@ -467,22 +472,22 @@ function vaultPath(config) {
   const vault = setting.replace(/^~(?=$|[\\/])/, import_node_os.homedir) || fallback;
   if (!(0, import_node_path6.isAbsolute)(vault)) throw new SettingError("vault", setting, "an absolute path, or one that starts with ~/");
   const marker = (0, import_node_path6.join)(vault, RECORDS, "format");
-  if ((0, import_node_fs3.existsSync)(marker) && Number((0, import_node_fs3.readFileSync)(marker, "utf8")) > FORMAT) {
+  if ((0, import_node_fs4.existsSync)(marker) && Number((0, import_node_fs4.readFileSync)(marker, "utf8")) > FORMAT) {
     throw new SettingError("vault", vault, `a vault of format ${FORMAT}. A newer release wrote it: update the plugin`);
   }
   return (0, import_node_path6.resolve)(vault);
 }
 function writeWhole(file, data, drafts = (0, import_node_path6.dirname)(file)) {
   const draft = (0, import_node_path6.join)(drafts, `draft-${process.pid}-${Math.random().toString(36).slice(2)}`);
-  (0, import_node_fs3.mkdirSync)((0, import_node_path6.dirname)(file), { recursive: true, mode: 448 });
-  (0, import_node_fs3.writeFileSync)(draft, data, { mode: 384 });
-  (0, import_node_fs3.renameSync)(draft, file);
+  (0, import_node_fs4.mkdirSync)((0, import_node_path6.dirname)(file), { recursive: true, mode: 448 });
+  (0, import_node_fs4.writeFileSync)(draft, data, { mode: 384 });
+  (0, import_node_fs4.renameSync)(draft, file);
 }
-var import_node_fs3, import_node_os, import_node_path6, FORMAT, JOURNAL, RECORDS, LOCAL;
+var import_node_fs4, import_node_os, import_node_path6, FORMAT, JOURNAL, RECORDS, LOCAL;
 var init_vault = __esm({
   "src/vault.ts"() {
     "use strict";
-    import_node_fs3 = require("node:fs");
+    import_node_fs4 = require("node:fs");
     import_node_os = require("node:os");
     import_node_path6 = require("node:path");
     init_settings();
@@ -558,6 +563,138 @@ var init_scope = __esm({
   }
 });
 
+// src/search/vocabulary.ts
+var STOP_WORDS, OTHER_STOP_WORDS, IRREGULAR_FORMS, PROGRAMMING_WORDS, EVERYDAY_WORDS;
+var init_vocabulary = __esm({
+  "src/search/vocabulary.ts"() {
+    "use strict";
+    STOP_WORDS = `
+  about above actually add after again ahead all already also always am an and another any anything are aren around
+  as at back be because been before being below best better between both but by came can cannot change check code
+  come continue could did didn do does doesn doing don done down each else even ever every everything explain few
+  file find first fix for found from gave get getting give given go going gone good got great had happen has have
+  having he hello help her here hey hi him his how if in instead into is isn it its just keep kept knew know last
+  let like little ll look lot made make many may maybe me might more most much must my need never new next no not
+  nothing now of off ok okay on once one only or other our out over own please put quick re really right said same
+  saw say see seem seen she should show so some something still such sure take taken tell than thank that the their
+  them then there these they thing think this those though thought through to told too took try two under until up
+  us use used using ve very want was way we well went were what when where whether which while who why will with
+  without won work would write written wrong wrote yes yet you your`;
+    OTHER_STOP_WORDS = `
+  aber als auch auf aus bei bitte das dass dem den der des diese dieser durch ein eine einem einen einer eines es
+  fur gibt haben ich im ist kann mit nach nicht noch oder sich sie sind uber um und viele vom von wann waren warum
+  welche welchem welchen welcher welches wenn wer werden wie wir wird wo wurde wurden zu zum zur al como cual cuales
+  cuando cuantos de del donde el en entre era esta este esto fue fueron ha han la las lo los mas muy para pero por
+  porque puede que quien se ser sobre su sus tiene un una uno au aux avec ce ces cette dans du elle est et ete il je
+  le les mais ne nous ou pourquoi quand quel quelle qui sont sur une vous ao da em foi isso nao nos pela pelo qual
+  quando sao uma che della delle di gli nel non perche sono \u0431\u044B\u043B \u0431\u044B\u043B\u0430 \u0431\u044B\u043B\u0438 \u0431\u044B\u043B\u043E \u0432\u043E \u0433\u0434\u0435 \u0434\u043B\u044F \u0434\u043E \u0435\u0433\u043E \u0435\u0441\u043B\u0438 \u0437\u0430 \u0438\u0437 \u0438\u043B\u0438 \u043A\u0430\u043A
+  \u043A\u0430\u043A\u0430\u044F \u043A\u0430\u043A\u0438\u0435 \u043A\u0430\u043A\u043E\u0438 \u043A\u043E\u0433\u0434\u0430 \u043A\u0442\u043E \u043B\u0438 \u043C\u044B \u043D\u0430 \u043D\u0435 \u043D\u043E \u043E\u0442 \u043F\u043E \u043F\u043E\u0447\u0435\u043C\u0443 \u043F\u0440\u0438 \u0441\u043A\u043E\u043B\u044C\u043A\u043E \u0442\u0430\u043A \u0447\u0442\u043E \u044D\u0442\u043E`;
+    IRREGULAR_FORMS = `
+  ate:eat became:become began:begin bought:buy broke:break broken:break brought:bring built:build caught:catch
+  children:child chose:choose chosen:choose drew:draw driven:drive drove:drive fell:fall felt:feel flew:fly
+  forgot:forget grew:grow heard:hear held:hold lost:lose met:meet paid:pay ran:run rode:ride sang:sing sent:send
+  shot:shoot sold:sell spent:spend spoke:speak taught:teach threw:throw understood:understand women:woman wore:wear`;
+    PROGRAMMING_WORDS = `
+  accept access action algorithm allow api app append application apply args argument array assert assign async
+  attribute await backend bash behavior behaviour binary block bool boolean branch browser bug build button byte
+  calculate call callback case char character class clean cli click client column command comment commit compare
+  compile component compute condition config configuration configure console const constant constructor contain
+  content context convert copy correct count crash create css current custom data database debug def default define
+  definition delete dependency describe description dict dictionary diff digit dir directory disable display doc
+  document documentation duplicate edit element empty enable entry env environment equal error example exception
+  execute exist exit expect export expression extension extract fail failure false feature field filename filter
+  flag float folder format frontend func function generate git github global handle handler header html http https
+  id implement implementation import include incorrect index init initial initialize inline input insert install
+  instance int integer interface invalid issue item iterate java javascript js json key label length level lib
+  library line link lint list load local log logic loop main map match matrix max maximum md merge message method
+  min minimum missing mode model modify module multiple name negative nested node none npm null number object open
+  operation operator option order output package page param parameter parse parser pass patch path pattern perform
+  positive print problem process program project prompt property push py python query raise random range read readme
+  refactor reference regex remove rename replace repo repository request require resolve response result return
+  reverse root row run runtime script search select self separate server set setting setup shell single size sort
+  source space specific specify split sql src stack start state statement status step store str string structure sum
+  support syntax system tab table tag task template test text throw time tool traceback true ts tuple txt type
+  typescript ui undefined unit update url user util valid validate validation value var variable verify version view
+  warning web window`;
+    EVERYDAY_WORDS = `
+  able across address ago almost along amount answer appear approach area ask available avoid away bad base basic
+  begin behind big bit black blue body bottom box break bring care cause center certain choose clear close color
+  colour common complete consider control core couple course cover cut date day deal decide design detail determine
+  develop difference different direct double drop during early easy effect either end enough ensure entire error
+  especially exact except extra face fact fall far fast feel figure fill final fine finish fit follow form forward
+  free front full further general green group guess half hand hard head hear high hold home hope hour however huge
+  idea image important improve info information inside interest keep kind large late later lead learn least leave
+  left less letter light limit live long lose low manage manual mark matter mean mention middle mind minute moment
+  month move near necessary nice normal note notice often old original otherwise outside overall pair part
+  particular people perfect person pick picture piece place plan play point position possible practice prefer
+  present pretty prevent previous probably produce proper provide public pull purpose question quite rather reach
+  ready real reason receive recent record red reduce regular relate remain remember repeat report represent rest
+  review round rule save screen second section send sense series several share short side sign similar simple simply
+  since small solution solve sound special stand standard stay stop strong stuff style success suggest suppose
+  switch talk term third three four five ten today together top total track turn understand unique unless upon usual
+  various wait walk watch week white whole wide within word world year zero`;
+  }
+});
+
+// src/search/terms.ts
+function terms(text) {
+  return words(text.toLowerCase()).map(termOf).filter(Boolean);
+}
+function finderOf(wanted) {
+  const irregular = [...PLAIN_FORMS.keys()].filter((word) => wanted.includes(termOf(word)));
+  const starts = [...wanted.map((term) => term.replace(/y$/, "")), ...irregular].join("|");
+  const startsRight = new RegExp(`^(?:${starts})`);
+  const inAscii = new RegExp(`(?<![a-z0-9])(?:${starts})[a-z0-9]*`, "g");
+  return (text) => {
+    const lower = text.toLowerCase();
+    const likely = BEYOND_ASCII.test(lower) ? words(lower).filter((word) => startsRight.test(word)) : lower.match(inAscii);
+    return likely?.map(termOf).filter((term) => wanted.includes(term)) ?? [];
+  };
+}
+function seemsEnglish(text) {
+  const all = text.toLowerCase().match(/[a-z\u00c0-\u1fff\u2c00-\ud7ff]+/g) ?? [];
+  const english = all.filter((word) => ENGLISH_GRAMMAR.has(word));
+  const other = all.filter((word) => OTHER_GRAMMAR.has(word) || BEYOND_ASCII.test(word));
+  return english.length >= other.length;
+}
+function isGrammar(word) {
+  return ENGLISH_GRAMMAR.has(word) || OTHER_GRAMMAR.has(word);
+}
+function words(text) {
+  if (!BEYOND_ASCII.test(text)) return text.match(/[a-z0-9]+/g) ?? [];
+  const plain = text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "");
+  const spaced = plain.normalize().replace(UNSPACED, (run2) => ` ${run2.replace(/.(?=(.))/g, "$&$1 ")} `).replace(UNSPACED_ALPHABETS, (run2) => ` ${run2.replace(/.(?=(...))/g, "$&$1 ")} `);
+  return spaced.match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
+}
+function termOf(word) {
+  let term = stems.get(word);
+  if (term === void 0) {
+    term = stem(PLAIN_FORMS.get(word) ?? word);
+    stems.set(word, term);
+  }
+  return term;
+}
+function stem(word) {
+  if (word.length < 2 || word.length > 40 || isGrammar(word) || /^\d\d$/.test(word)) return "";
+  const singular = word.replace(/(?<=..)ies$/, "y").replace(/(?<=..[^su])s$/, "");
+  if (ENGLISH_GRAMMAR.has(singular)) return "";
+  return singular.replace(/(?<=..)ied$/, "y").replace(/(?<=....)ment$|(?<=...[st])ion$|(?<=[aeiouy].+)(?<=...)(ing|(?<!e)ed)$/, "").replace(/(?<=...)e$/, "").replace(/(?<=..)([bdglmnprt])\1$/, "$1");
+}
+var ENGLISH_GRAMMAR, OTHER_GRAMMAR, PLAIN_FORMS, UNSPACED, UNSPACED_ALPHABETS, BEYOND_ASCII, stems;
+var init_terms = __esm({
+  "src/search/terms.ts"() {
+    "use strict";
+    init_vocabulary();
+    ENGLISH_GRAMMAR = new Set(STOP_WORDS.split(/\s+/));
+    OTHER_GRAMMAR = new Set(OTHER_STOP_WORDS.split(/\s+/));
+    PLAIN_FORMS = new Map(IRREGULAR_FORMS.split(/\s+/).map((pair) => pair.split(":")));
+    UNSPACED = /[\u3040-\u30ff\u3400-\u9fff]+/g;
+    UNSPACED_ALPHABETS = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]+/g;
+    BEYOND_ASCII = /[\u00c0-\u1fff\u2c00-\ud7ff]/;
+    stems = /* @__PURE__ */ new Map();
+  }
+});
+
 // src/search/indexer.ts
 function addNotes(index, vault, stamps, log) {
   const deadline = Date.now() + BUDGET_MS;
@@ -569,34 +706,40 @@ function addNotes(index, vault, stamps, log) {
     }
     try {
       const { title, body, ...facts } = describe(vault, path);
-      const code = 2 * (index.notes.push({ path, stamp, ...facts }) - 1);
-      const add = (term, flag) => {
+      const [titleTerms, bodyTerms] = [terms(title), terms(body)];
+      const firstCode = MARKS * index.notes.length;
+      index.notes.push({ path, stamp, length: titleTerms.length + bodyTerms.length, ...facts });
+      const add = (term, place) => {
         const codes = postings.get(term);
-        if (!codes) postings.set(term, [code + flag]);
-        else if ((codes[codes.length - 1] ?? 0) < code) codes.push(code + flag);
+        const last = codes?.[codes.length - 1] ?? -1;
+        if (!codes) postings.set(term, [firstCode + place + 1]);
+        else if (last < firstCode) codes.push(firstCode + place + 1);
+        else if (last % IN_TITLE < MAX_COUNT) codes[codes.length - 1] = last + 1;
       };
-      for (const term of terms(title)) add(term, 1);
-      for (const term of terms(body)) add(term, 0);
+      for (const term of titleTerms) add(term, IN_TITLE);
+      for (const term of bodyTerms) add(term, 0);
     } catch (error) {
       index.notes.push({ path, stamp, problem: error.message });
     }
   }
+  const gaps = (codes) => codes.map((code, position) => code - (codes[position - 1] ?? 0));
   const lines = Array.from(postings, ([term, codes]) => `
-${term} ${codes}`);
+${term} ${gaps(codes)}`);
   index.postings = Buffer.concat([index.postings, Buffer.from(lines.join(""))]);
 }
 function describe(vault, path) {
-  const { frontMatter, body } = readNote(vault, path);
+  const { frontMatter, body, isCut } = readNote(vault, path);
   const values = (...names) => frontMatter ? names.flatMap((name) => property(frontMatter, name)) : [];
   const heading = /^# (.*)/.exec(body)?.[1] ?? "";
   return {
     title: [(0, import_node_path7.basename)(path).slice(0, -3), heading, ...values("title", "aliases", "tags")].join(" "),
     body,
+    isCut: isCut || void 0,
     pinned: /^(true|yes)$/i.test(values("pinned").join()) || void 0,
     projects: readProjects(frontMatter, body)
   };
 }
-var import_node_path7, BUDGET_MS;
+var import_node_path7, MARKS, MAX_COUNT, IN_TITLE, BUDGET_MS;
 var init_indexer = __esm({
   "src/search/indexer.ts"() {
     "use strict";
@@ -605,6 +748,9 @@ var init_indexer = __esm({
     init_note();
     init_scope();
     init_terms();
+    MARKS = 16;
+    MAX_COUNT = 7;
+    IN_TITLE = 8;
     BUDGET_MS = 4e3;
   }
 });
@@ -619,7 +765,7 @@ function scanVault(vault) {
       const { name } = entry;
       if (name[0] === ".") return;
       if (NOTE.test(name) && entry.isFile()) {
-        const stats = (0, import_node_fs4.statSync)(base + name, MAY_BE_GONE);
+        const stats = (0, import_node_fs5.statSync)(base + name, MAY_BE_GONE);
         if (stats) stamps.set(folder + name, Math.floor(stats.mtimeMs + stats.ctimeMs + stats.size));
       } else if (entry.isDirectory() && name !== JOURNAL && name !== "node_modules") folders.push(`${folder}${name}/`);
     });
@@ -628,16 +774,16 @@ function scanVault(vault) {
 }
 function list(folder) {
   try {
-    return (0, import_node_fs4.readdirSync)(folder, { withFileTypes: true });
+    return (0, import_node_fs5.readdirSync)(folder, { withFileTypes: true });
   } catch {
     return [];
   }
 }
-var import_node_fs4, import_node_path8, NOTE, MAY_BE_GONE;
+var import_node_fs5, import_node_path8, NOTE, MAY_BE_GONE;
 var init_scan = __esm({
   "src/search/scan.ts"() {
     "use strict";
-    import_node_fs4 = require("node:fs");
+    import_node_fs5 = require("node:fs");
     import_node_path8 = require("node:path");
     init_vault();
     NOTE = /\.md$/i;
@@ -662,22 +808,33 @@ function openIndex(vault, ctx) {
     const header = JSON.stringify({ vault, bytes: index.postings.length, notes: index.notes });
     writeWhole(file, Buffer.concat([Buffer.from(`${header}
 `), index.postings]));
+    for (let older = 1; older < VERSION; older++) (0, import_node_fs6.rmSync)((0, import_node_path9.join)(ctx.dataDir, `index-v${older}`), { force: true });
   }
   return index;
 }
 function lookUp({ notes, postings }, terms2) {
-  const byBytes = new Map(terms2.map((term) => [Buffer.from(term).toString("latin1"), []]));
+  const byBytes = new Map(terms2.map((term) => [Buffer.from(term).toString("latin1"), term]));
   const lines = new RegExp(`
 (${[...byBytes.keys()].join("|")}) (.*)`, "g");
-  for (const [, term = "", list2] of postings.toString("latin1").matchAll(lines)) {
-    const codes = JSON.parse(`[${list2}]`).filter((code) => notes[code >> 1]);
-    byBytes.set(term, codes.concat(byBytes.get(term) ?? []));
+  const found = /* @__PURE__ */ new Map();
+  for (const [, bytes = "", gaps] of postings.toString("latin1").matchAll(lines)) {
+    const term = byBytes.get(bytes) ?? "";
+    const { holders, marks } = found.get(term) ?? { holders: [], marks: new Uint8Array(notes.length) };
+    let code = 0;
+    JSON.parse(`[${gaps}]`).forEach((gap) => {
+      code += gap;
+      const number = Math.floor(code / MARKS);
+      if (!notes[number]) return;
+      holders.push(number);
+      marks[number] = code % MARKS;
+    });
+    if (holders.length > 0) found.set(term, { holders, marks });
   }
-  return new Map([...byBytes].map(([bytes, codes]) => [Buffer.from(bytes, "latin1").toString(), codes]));
+  return found;
 }
 function load(file, vault) {
   try {
-    const data = (0, import_node_fs5.readFileSync)(file);
+    const data = (0, import_node_fs6.readFileSync)(file);
     const end = data.indexOf("\n");
     const header = JSON.parse(data.toString("utf8", 0, end));
     const postings = data.subarray(end + 1);
@@ -689,1900 +846,24 @@ function load(file, vault) {
 function empty() {
   return { notes: [], postings: Buffer.alloc(0) };
 }
-var import_node_fs5, import_node_path9, VERSION, UNSAVED_BYTES;
+var import_node_fs6, import_node_path9, VERSION, UNSAVED_BYTES;
 var init_cache = __esm({
   "src/search/cache.ts"() {
     "use strict";
-    import_node_fs5 = require("node:fs");
+    import_node_fs6 = require("node:fs");
     import_node_path9 = require("node:path");
     init_vault();
     init_indexer();
     init_scan();
-    VERSION = 2;
+    VERSION = 3;
     UNSAVED_BYTES = 4e3;
-  }
-});
-
-// src/search/relevance.ts
-function findRelevant(index, query) {
-  const { evidence, covered, titles, rarity } = weigh(index, query);
-  const total = [...rarity.values()].reduce((sum, weight) => sum + weight, 0);
-  const isRelevant = (number, path) => {
-    const strength = (evidence[number] ?? 0) / MIN_EVIDENCE;
-    const coverage = (covered[number] ?? 0) / total;
-    const inTitle = titles.get(number)?.length ?? 0;
-    if (strength < 1) return coverage > 0.99 && strength >= (inTitle > 0 ? 0.5 : 0.8);
-    if (coverage >= MIN_COVERAGE / Math.min(strength, 2)) return true;
-    return inTitle >= 2 && terms((0, import_node_path10.basename)(path, ".md")).every((term) => rarity.has(term));
-  };
-  const found = [];
-  evidence.forEach((amount, number) => {
-    const note = amount >= MIN_EVIDENCE / 2 && index.notes[number];
-    if (!note || !isRelevant(number, note.path)) return;
-    found.push({
-      path: note.path,
-      projects: note.projects,
-      title: titles.get(number)?.join(" ") ?? "",
-      evidence: amount
-    });
-  });
-  return { candidates: found.sort((a, b) => b.evidence - a.evidence), rarity };
-}
-function weigh(index, query) {
-  const scale = Math.log(index.notes.filter(Boolean).length + 20);
-  const everyday = new Set(terms(EVERYDAY));
-  const rarity = /* @__PURE__ */ new Map();
-  const evidence = new Float64Array(index.notes.length);
-  const covered = new Float64Array(index.notes.length);
-  const titles = /* @__PURE__ */ new Map();
-  for (const [term, codes] of lookUp(index, query)) {
-    const rarityAmong = (holders) => (everyday.has(term) ? 0.5 : 1) * (1 - Math.log(holders || 1) / scale);
-    const anywhere = rarityAmong(codes.length);
-    const inTitles = rarityAmong(codes.filter((code) => code & 1).length);
-    rarity.set(term, anywhere);
-    codes.forEach((code) => {
-      const number = code >> 1;
-      covered[number] = (covered[number] ?? 0) + anywhere;
-      evidence[number] = (evidence[number] ?? 0) + (code & 1 ? inTitles : anywhere * BODY_WEIGHT);
-      if (code & 1) titles.set(number, (titles.get(number) ?? []).concat(term));
-    });
-  }
-  return { evidence, covered, titles, rarity };
-}
-var import_node_path10, BODY_WEIGHT, MIN_EVIDENCE, MIN_COVERAGE, EVERYDAY;
-var init_relevance = __esm({
-  "src/search/relevance.ts"() {
-    "use strict";
-    import_node_path10 = require("node:path");
-    init_cache();
-    init_terms();
-    BODY_WEIGHT = 0.55;
-    MIN_EVIDENCE = 1.1;
-    MIN_COVERAGE = 0.5;
-    EVERYDAY = `app build call class create data error fail function issue line list method name open page problem
-  project remove run set start test time type update user value version`;
-  }
-});
-
-// node_modules/minisearch/dist/es/index.js
-var ENTRIES, KEYS, VALUES, LEAF, TreeIterator, last$1, fuzzySearch, recurse, SearchableMap, trackDown, lookup, createPath, remove, cleanup, merge, last, OR, AND, AND_NOT, MiniSearch, getOwnProperty, combinators, defaultBM25params, calcBM25Score, termToQuerySpec, defaultOptions, defaultSearchOptions, defaultAutoSuggestOptions, defaultVacuumOptions, defaultVacuumConditions, defaultAutoVacuumOptions, assignUniqueTerm, assignUniqueTerms, byScore, createMap, objectToNumericMap, objectToNumericMapAsync, wait, SPACE_OR_PUNCTUATION;
-var init_es = __esm({
-  "node_modules/minisearch/dist/es/index.js"() {
-    ENTRIES = "ENTRIES";
-    KEYS = "KEYS";
-    VALUES = "VALUES";
-    LEAF = "";
-    TreeIterator = class {
-      constructor(set, type) {
-        const node = set._tree;
-        const keys = Array.from(node.keys());
-        this.set = set;
-        this._type = type;
-        this._path = keys.length > 0 ? [{ node, keys }] : [];
-      }
-      next() {
-        const value = this.dive();
-        this.backtrack();
-        return value;
-      }
-      dive() {
-        if (this._path.length === 0) {
-          return { done: true, value: void 0 };
-        }
-        const { node, keys } = last$1(this._path);
-        if (last$1(keys) === LEAF) {
-          return { done: false, value: this.result() };
-        }
-        const child = node.get(last$1(keys));
-        this._path.push({ node: child, keys: Array.from(child.keys()) });
-        return this.dive();
-      }
-      backtrack() {
-        if (this._path.length === 0) {
-          return;
-        }
-        const keys = last$1(this._path).keys;
-        keys.pop();
-        if (keys.length > 0) {
-          return;
-        }
-        this._path.pop();
-        this.backtrack();
-      }
-      key() {
-        return this.set._prefix + this._path.map(({ keys }) => last$1(keys)).filter((key) => key !== LEAF).join("");
-      }
-      value() {
-        return last$1(this._path).node.get(LEAF);
-      }
-      result() {
-        switch (this._type) {
-          case VALUES:
-            return this.value();
-          case KEYS:
-            return this.key();
-          default:
-            return [this.key(), this.value()];
-        }
-      }
-      [Symbol.iterator]() {
-        return this;
-      }
-    };
-    last$1 = (array) => {
-      return array[array.length - 1];
-    };
-    fuzzySearch = (node, query, maxDistance) => {
-      const results = /* @__PURE__ */ new Map();
-      if (query === void 0)
-        return results;
-      const n = query.length + 1;
-      const m = n + maxDistance;
-      const matrix = new Uint8Array(m * n).fill(maxDistance + 1);
-      for (let j = 0; j < n; ++j)
-        matrix[j] = j;
-      for (let i = 1; i < m; ++i)
-        matrix[i * n] = i;
-      recurse(node, query, maxDistance, results, matrix, 1, n, "");
-      return results;
-    };
-    recurse = (node, query, maxDistance, results, matrix, m, n, prefix) => {
-      const offset = m * n;
-      key: for (const key of node.keys()) {
-        if (key === LEAF) {
-          const distance = matrix[offset - 1];
-          if (distance <= maxDistance) {
-            results.set(prefix, [node.get(key), distance]);
-          }
-        } else {
-          let i = m;
-          for (let pos = 0; pos < key.length; ++pos, ++i) {
-            const char = key[pos];
-            const thisRowOffset = n * i;
-            const prevRowOffset = thisRowOffset - n;
-            let minDistance = matrix[thisRowOffset];
-            const jmin = Math.max(0, i - maxDistance - 1);
-            const jmax = Math.min(n - 1, i + maxDistance);
-            for (let j = jmin; j < jmax; ++j) {
-              const different = char !== query[j];
-              const rpl = matrix[prevRowOffset + j] + +different;
-              const del = matrix[prevRowOffset + j + 1] + 1;
-              const ins = matrix[thisRowOffset + j] + 1;
-              const dist = matrix[thisRowOffset + j + 1] = Math.min(rpl, del, ins);
-              if (dist < minDistance)
-                minDistance = dist;
-            }
-            if (minDistance > maxDistance) {
-              continue key;
-            }
-          }
-          recurse(node.get(key), query, maxDistance, results, matrix, i, n, prefix + key);
-        }
-      }
-    };
-    SearchableMap = class _SearchableMap {
-      /**
-       * The constructor is normally called without arguments, creating an empty
-       * map. In order to create a {@link SearchableMap} from an iterable or from an
-       * object, check {@link SearchableMap.from} and {@link
-       * SearchableMap.fromObject}.
-       *
-       * The constructor arguments are for internal use, when creating derived
-       * mutable views of a map at a prefix.
-       */
-      constructor(tree = /* @__PURE__ */ new Map(), prefix = "") {
-        this._size = void 0;
-        this._tree = tree;
-        this._prefix = prefix;
-      }
-      /**
-       * Creates and returns a mutable view of this {@link SearchableMap},
-       * containing only entries that share the given prefix.
-       *
-       * ### Usage:
-       *
-       * ```javascript
-       * let map = new SearchableMap()
-       * map.set("unicorn", 1)
-       * map.set("universe", 2)
-       * map.set("university", 3)
-       * map.set("unique", 4)
-       * map.set("hello", 5)
-       *
-       * let uni = map.atPrefix("uni")
-       * uni.get("unique") // => 4
-       * uni.get("unicorn") // => 1
-       * uni.get("hello") // => undefined
-       *
-       * let univer = map.atPrefix("univer")
-       * univer.get("unique") // => undefined
-       * univer.get("universe") // => 2
-       * univer.get("university") // => 3
-       * ```
-       *
-       * @param prefix  The prefix
-       * @return A {@link SearchableMap} representing a mutable view of the original
-       * Map at the given prefix
-       */
-      atPrefix(prefix) {
-        if (!prefix.startsWith(this._prefix)) {
-          throw new Error("Mismatched prefix");
-        }
-        const [node, path] = trackDown(this._tree, prefix.slice(this._prefix.length));
-        if (node === void 0) {
-          const [parentNode, key] = last(path);
-          for (const k of parentNode.keys()) {
-            if (k !== LEAF && k.startsWith(key)) {
-              const node2 = /* @__PURE__ */ new Map();
-              node2.set(k.slice(key.length), parentNode.get(k));
-              return new _SearchableMap(node2, prefix);
-            }
-          }
-        }
-        return new _SearchableMap(node, prefix);
-      }
-      /**
-       * @see https://developer.mozilla.org/en-US/docs/Web/JavaScript/Reference/Global_Objects/Map/clear
-       */
-      clear() {
-        this._size = void 0;
-        this._tree.clear();
-      }
-      /**
-       * @see https://developer.mozilla.org/en-US/docs/Web/JavaScript/Reference/Global_Objects/Map/delete
-       * @param key  Key to delete
-       */
-      delete(key) {
-        this._size = void 0;
-        return remove(this._tree, key);
-      }
-      /**
-       * @see https://developer.mozilla.org/en-US/docs/Web/JavaScript/Reference/Global_Objects/Map/entries
-       * @return An iterator iterating through `[key, value]` entries.
-       */
-      entries() {
-        return new TreeIterator(this, ENTRIES);
-      }
-      /**
-       * @see https://developer.mozilla.org/en-US/docs/Web/JavaScript/Reference/Global_Objects/Map/forEach
-       * @param fn  Iteration function
-       */
-      forEach(fn) {
-        for (const [key, value] of this) {
-          fn(key, value, this);
-        }
-      }
-      /**
-       * Returns a Map of all the entries that have a key within the given edit
-       * distance from the search key. The keys of the returned Map are the matching
-       * keys, while the values are two-element arrays where the first element is
-       * the value associated to the key, and the second is the edit distance of the
-       * key to the search key.
-       *
-       * ### Usage:
-       *
-       * ```javascript
-       * let map = new SearchableMap()
-       * map.set('hello', 'world')
-       * map.set('hell', 'yeah')
-       * map.set('ciao', 'mondo')
-       *
-       * // Get all entries that match the key 'hallo' with a maximum edit distance of 2
-       * map.fuzzyGet('hallo', 2)
-       * // => Map(2) { 'hello' => ['world', 1], 'hell' => ['yeah', 2] }
-       *
-       * // In the example, the "hello" key has value "world" and edit distance of 1
-       * // (change "e" to "a"), the key "hell" has value "yeah" and edit distance of 2
-       * // (change "e" to "a", delete "o")
-       * ```
-       *
-       * @param key  The search key
-       * @param maxEditDistance  The maximum edit distance (Levenshtein)
-       * @return A Map of the matching keys to their value and edit distance
-       */
-      fuzzyGet(key, maxEditDistance) {
-        return fuzzySearch(this._tree, key, maxEditDistance);
-      }
-      /**
-       * @see https://developer.mozilla.org/en-US/docs/Web/JavaScript/Reference/Global_Objects/Map/get
-       * @param key  Key to get
-       * @return Value associated to the key, or `undefined` if the key is not
-       * found.
-       */
-      get(key) {
-        const node = lookup(this._tree, key);
-        return node !== void 0 ? node.get(LEAF) : void 0;
-      }
-      /**
-       * @see https://developer.mozilla.org/en-US/docs/Web/JavaScript/Reference/Global_Objects/Map/has
-       * @param key  Key
-       * @return True if the key is in the map, false otherwise
-       */
-      has(key) {
-        const node = lookup(this._tree, key);
-        return node !== void 0 && node.has(LEAF);
-      }
-      /**
-       * @see https://developer.mozilla.org/en-US/docs/Web/JavaScript/Reference/Global_Objects/Map/keys
-       * @return An `Iterable` iterating through keys
-       */
-      keys() {
-        return new TreeIterator(this, KEYS);
-      }
-      /**
-       * @see https://developer.mozilla.org/en-US/docs/Web/JavaScript/Reference/Global_Objects/Map/set
-       * @param key  Key to set
-       * @param value  Value to associate to the key
-       * @return The {@link SearchableMap} itself, to allow chaining
-       */
-      set(key, value) {
-        if (typeof key !== "string") {
-          throw new Error("key must be a string");
-        }
-        this._size = void 0;
-        const node = createPath(this._tree, key);
-        node.set(LEAF, value);
-        return this;
-      }
-      /**
-       * @see https://developer.mozilla.org/en-US/docs/Web/JavaScript/Reference/Global_Objects/Map/size
-       */
-      get size() {
-        if (this._size) {
-          return this._size;
-        }
-        this._size = 0;
-        const iter = this.entries();
-        while (!iter.next().done)
-          this._size += 1;
-        return this._size;
-      }
-      /**
-       * Updates the value at the given key using the provided function. The function
-       * is called with the current value at the key, and its return value is used as
-       * the new value to be set.
-       *
-       * ### Example:
-       *
-       * ```javascript
-       * // Increment the current value by one
-       * searchableMap.update('somekey', (currentValue) => currentValue == null ? 0 : currentValue + 1)
-       * ```
-       *
-       * If the value at the given key is or will be an object, it might not require
-       * re-assignment. In that case it is better to use `fetch()`, because it is
-       * faster.
-       *
-       * @param key  The key to update
-       * @param fn  The function used to compute the new value from the current one
-       * @return The {@link SearchableMap} itself, to allow chaining
-       */
-      update(key, fn) {
-        if (typeof key !== "string") {
-          throw new Error("key must be a string");
-        }
-        this._size = void 0;
-        const node = createPath(this._tree, key);
-        node.set(LEAF, fn(node.get(LEAF)));
-        return this;
-      }
-      /**
-       * Fetches the value of the given key. If the value does not exist, calls the
-       * given function to create a new value, which is inserted at the given key
-       * and subsequently returned.
-       *
-       * ### Example:
-       *
-       * ```javascript
-       * const map = searchableMap.fetch('somekey', () => new Map())
-       * map.set('foo', 'bar')
-       * ```
-       *
-       * @param key  The key to update
-       * @param initial  A function that creates a new value if the key does not exist
-       * @return The existing or new value at the given key
-       */
-      fetch(key, initial) {
-        if (typeof key !== "string") {
-          throw new Error("key must be a string");
-        }
-        this._size = void 0;
-        const node = createPath(this._tree, key);
-        let value = node.get(LEAF);
-        if (value === void 0) {
-          node.set(LEAF, value = initial());
-        }
-        return value;
-      }
-      /**
-       * @see https://developer.mozilla.org/en-US/docs/Web/JavaScript/Reference/Global_Objects/Map/values
-       * @return An `Iterable` iterating through values.
-       */
-      values() {
-        return new TreeIterator(this, VALUES);
-      }
-      /**
-       * @see https://developer.mozilla.org/en-US/docs/Web/JavaScript/Reference/Global_Objects/Map/@@iterator
-       */
-      [Symbol.iterator]() {
-        return this.entries();
-      }
-      /**
-       * Creates a {@link SearchableMap} from an `Iterable` of entries
-       *
-       * @param entries  Entries to be inserted in the {@link SearchableMap}
-       * @return A new {@link SearchableMap} with the given entries
-       */
-      static from(entries) {
-        const tree = new _SearchableMap();
-        for (const [key, value] of entries) {
-          tree.set(key, value);
-        }
-        return tree;
-      }
-      /**
-       * Creates a {@link SearchableMap} from the iterable properties of a JavaScript object
-       *
-       * @param object  Object of entries for the {@link SearchableMap}
-       * @return A new {@link SearchableMap} with the given entries
-       */
-      static fromObject(object) {
-        return _SearchableMap.from(Object.entries(object));
-      }
-    };
-    trackDown = (tree, key, path = []) => {
-      if (key.length === 0 || tree == null) {
-        return [tree, path];
-      }
-      for (const k of tree.keys()) {
-        if (k !== LEAF && key.startsWith(k)) {
-          path.push([tree, k]);
-          return trackDown(tree.get(k), key.slice(k.length), path);
-        }
-      }
-      path.push([tree, key]);
-      return trackDown(void 0, "", path);
-    };
-    lookup = (tree, key) => {
-      if (key.length === 0 || tree == null) {
-        return tree;
-      }
-      for (const k of tree.keys()) {
-        if (k !== LEAF && key.startsWith(k)) {
-          return lookup(tree.get(k), key.slice(k.length));
-        }
-      }
-    };
-    createPath = (node, key) => {
-      const keyLength = key.length;
-      outer: for (let pos = 0; node && pos < keyLength; ) {
-        for (const k of node.keys()) {
-          if (k !== LEAF && key[pos] === k[0]) {
-            const len = Math.min(keyLength - pos, k.length);
-            let offset = 1;
-            while (offset < len && key[pos + offset] === k[offset])
-              ++offset;
-            const child2 = node.get(k);
-            if (offset === k.length) {
-              node = child2;
-            } else {
-              const intermediate = /* @__PURE__ */ new Map();
-              intermediate.set(k.slice(offset), child2);
-              node.set(key.slice(pos, pos + offset), intermediate);
-              node.delete(k);
-              node = intermediate;
-            }
-            pos += offset;
-            continue outer;
-          }
-        }
-        const child = /* @__PURE__ */ new Map();
-        node.set(key.slice(pos), child);
-        return child;
-      }
-      return node;
-    };
-    remove = (tree, key) => {
-      const [node, path] = trackDown(tree, key);
-      if (node === void 0) {
-        return;
-      }
-      node.delete(LEAF);
-      if (node.size === 0) {
-        cleanup(path);
-      } else if (node.size === 1) {
-        const [key2, value] = node.entries().next().value;
-        merge(path, key2, value);
-      }
-    };
-    cleanup = (path) => {
-      if (path.length === 0) {
-        return;
-      }
-      const [node, key] = last(path);
-      node.delete(key);
-      if (node.size === 0) {
-        cleanup(path.slice(0, -1));
-      } else if (node.size === 1) {
-        const [key2, value] = node.entries().next().value;
-        if (key2 !== LEAF) {
-          merge(path.slice(0, -1), key2, value);
-        }
-      }
-    };
-    merge = (path, key, value) => {
-      if (path.length === 0) {
-        return;
-      }
-      const [node, nodeKey] = last(path);
-      node.set(nodeKey + key, value);
-      node.delete(nodeKey);
-    };
-    last = (array) => {
-      return array[array.length - 1];
-    };
-    OR = "or";
-    AND = "and";
-    AND_NOT = "and_not";
-    MiniSearch = class _MiniSearch {
-      /**
-       * @param options  Configuration options
-       *
-       * ### Examples:
-       *
-       * ```javascript
-       * // Create a search engine that indexes the 'title' and 'text' fields of your
-       * // documents:
-       * const miniSearch = new MiniSearch({ fields: ['title', 'text'] })
-       * ```
-       *
-       * ### ID Field:
-       *
-       * ```javascript
-       * // Your documents are assumed to include a unique 'id' field, but if you want
-       * // to use a different field for document identification, you can set the
-       * // 'idField' option:
-       * const miniSearch = new MiniSearch({ idField: 'key', fields: ['title', 'text'] })
-       * ```
-       *
-       * ### Options and defaults:
-       *
-       * ```javascript
-       * // The full set of options (here with their default value) is:
-       * const miniSearch = new MiniSearch({
-       *   // idField: field that uniquely identifies a document
-       *   idField: 'id',
-       *
-       *   // extractField: function used to get the value of a field in a document.
-       *   // By default, it assumes the document is a flat object with field names as
-       *   // property keys and field values as string property values, but custom logic
-       *   // can be implemented by setting this option to a custom extractor function.
-       *   extractField: (document, fieldName) => document[fieldName],
-       *
-       *   // tokenize: function used to split fields into individual terms. By
-       *   // default, it is also used to tokenize search queries, unless a specific
-       *   // `tokenize` search option is supplied. When tokenizing an indexed field,
-       *   // the field name is passed as the second argument.
-       *   tokenize: (string, _fieldName) => string.split(SPACE_OR_PUNCTUATION),
-       *
-       *   // processTerm: function used to process each tokenized term before
-       *   // indexing. It can be used for stemming and normalization. Return a falsy
-       *   // value in order to discard a term. By default, it is also used to process
-       *   // search queries, unless a specific `processTerm` option is supplied as a
-       *   // search option. When processing a term from a indexed field, the field
-       *   // name is passed as the second argument.
-       *   processTerm: (term, _fieldName) => term.toLowerCase(),
-       *
-       *   // searchOptions: default search options, see the `search` method for
-       *   // details
-       *   searchOptions: undefined,
-       *
-       *   // fields: document fields to be indexed. Mandatory, but not set by default
-       *   fields: undefined
-       *
-       *   // storeFields: document fields to be stored and returned as part of the
-       *   // search results.
-       *   storeFields: []
-       * })
-       * ```
-       */
-      constructor(options) {
-        if ((options === null || options === void 0 ? void 0 : options.fields) == null) {
-          throw new Error('MiniSearch: option "fields" must be provided');
-        }
-        const autoVacuum = options.autoVacuum == null || options.autoVacuum === true ? defaultAutoVacuumOptions : options.autoVacuum;
-        this._options = {
-          ...defaultOptions,
-          ...options,
-          autoVacuum,
-          searchOptions: { ...defaultSearchOptions, ...options.searchOptions || {} },
-          autoSuggestOptions: { ...defaultAutoSuggestOptions, ...options.autoSuggestOptions || {} }
-        };
-        this._index = new SearchableMap();
-        this._documentCount = 0;
-        this._documentIds = /* @__PURE__ */ new Map();
-        this._idToShortId = /* @__PURE__ */ new Map();
-        this._fieldIds = {};
-        this._fieldLength = /* @__PURE__ */ new Map();
-        this._avgFieldLength = [];
-        this._nextId = 0;
-        this._storedFields = /* @__PURE__ */ new Map();
-        this._dirtCount = 0;
-        this._currentVacuum = null;
-        this._enqueuedVacuum = null;
-        this._enqueuedVacuumConditions = defaultVacuumConditions;
-        this.addFields(this._options.fields);
-      }
-      /**
-       * Adds a document to the index
-       *
-       * @param document  The document to be indexed
-       */
-      add(document) {
-        const { extractField, stringifyField, tokenize, processTerm, fields, idField } = this._options;
-        const id = extractField(document, idField);
-        if (id == null) {
-          throw new Error(`MiniSearch: document does not have ID field "${idField}"`);
-        }
-        if (this._idToShortId.has(id)) {
-          throw new Error(`MiniSearch: duplicate ID ${id}`);
-        }
-        const shortDocumentId = this.addDocumentId(id);
-        this.saveStoredFields(shortDocumentId, document);
-        for (const field of fields) {
-          const fieldValue = extractField(document, field);
-          if (fieldValue == null)
-            continue;
-          const tokens = tokenize(stringifyField(fieldValue, field), field);
-          const fieldId = this._fieldIds[field];
-          const uniqueTerms = new Set(tokens).size;
-          this.addFieldLength(shortDocumentId, fieldId, this._documentCount - 1, uniqueTerms);
-          for (const term of tokens) {
-            const processedTerm = processTerm(term, field);
-            if (Array.isArray(processedTerm)) {
-              for (const t of processedTerm) {
-                this.addTerm(fieldId, shortDocumentId, t);
-              }
-            } else if (processedTerm) {
-              this.addTerm(fieldId, shortDocumentId, processedTerm);
-            }
-          }
-        }
-      }
-      /**
-       * Adds all the given documents to the index
-       *
-       * @param documents  An array of documents to be indexed
-       */
-      addAll(documents) {
-        for (const document of documents)
-          this.add(document);
-      }
-      /**
-       * Adds all the given documents to the index asynchronously.
-       *
-       * Returns a promise that resolves (to `undefined`) when the indexing is done.
-       * This method is useful when index many documents, to avoid blocking the main
-       * thread. The indexing is performed asynchronously and in chunks.
-       *
-       * @param documents  An array of documents to be indexed
-       * @param options  Configuration options
-       * @return A promise resolving to `undefined` when the indexing is done
-       */
-      addAllAsync(documents, options = {}) {
-        const { chunkSize = 10 } = options;
-        const acc = { chunk: [], promise: Promise.resolve() };
-        const { chunk, promise } = documents.reduce(({ chunk: chunk2, promise: promise2 }, document, i) => {
-          chunk2.push(document);
-          if ((i + 1) % chunkSize === 0) {
-            return {
-              chunk: [],
-              promise: promise2.then(() => new Promise((resolve4) => setTimeout(resolve4, 0))).then(() => this.addAll(chunk2))
-            };
-          } else {
-            return { chunk: chunk2, promise: promise2 };
-          }
-        }, acc);
-        return promise.then(() => this.addAll(chunk));
-      }
-      /**
-       * Removes the given document from the index.
-       *
-       * The document to remove must NOT have changed between indexing and removal,
-       * otherwise the index will be corrupted.
-       *
-       * This method requires passing the full document to be removed (not just the
-       * ID), and immediately removes the document from the inverted index, allowing
-       * memory to be released. A convenient alternative is {@link
-       * MiniSearch#discard}, which needs only the document ID, and has the same
-       * visible effect, but delays cleaning up the index until the next vacuuming.
-       *
-       * @param document  The document to be removed
-       */
-      remove(document) {
-        const { tokenize, processTerm, extractField, stringifyField, fields, idField } = this._options;
-        const id = extractField(document, idField);
-        if (id == null) {
-          throw new Error(`MiniSearch: document does not have ID field "${idField}"`);
-        }
-        const shortId = this._idToShortId.get(id);
-        if (shortId == null) {
-          throw new Error(`MiniSearch: cannot remove document with ID ${id}: it is not in the index`);
-        }
-        for (const field of fields) {
-          const fieldValue = extractField(document, field);
-          if (fieldValue == null)
-            continue;
-          const tokens = tokenize(stringifyField(fieldValue, field), field);
-          const fieldId = this._fieldIds[field];
-          const uniqueTerms = new Set(tokens).size;
-          this.removeFieldLength(shortId, fieldId, this._documentCount, uniqueTerms);
-          for (const term of tokens) {
-            const processedTerm = processTerm(term, field);
-            if (Array.isArray(processedTerm)) {
-              for (const t of processedTerm) {
-                this.removeTerm(fieldId, shortId, t);
-              }
-            } else if (processedTerm) {
-              this.removeTerm(fieldId, shortId, processedTerm);
-            }
-          }
-        }
-        this._storedFields.delete(shortId);
-        this._documentIds.delete(shortId);
-        this._idToShortId.delete(id);
-        this._fieldLength.delete(shortId);
-        this._documentCount -= 1;
-      }
-      /**
-       * Removes all the given documents from the index. If called with no arguments,
-       * it removes _all_ documents from the index.
-       *
-       * @param documents  The documents to be removed. If this argument is omitted,
-       * all documents are removed. Note that, for removing all documents, it is
-       * more efficient to call this method with no arguments than to pass all
-       * documents.
-       */
-      removeAll(documents) {
-        if (documents) {
-          for (const document of documents)
-            this.remove(document);
-        } else if (arguments.length > 0) {
-          throw new Error("Expected documents to be present. Omit the argument to remove all documents.");
-        } else {
-          this._index = new SearchableMap();
-          this._documentCount = 0;
-          this._documentIds = /* @__PURE__ */ new Map();
-          this._idToShortId = /* @__PURE__ */ new Map();
-          this._fieldLength = /* @__PURE__ */ new Map();
-          this._avgFieldLength = [];
-          this._storedFields = /* @__PURE__ */ new Map();
-          this._nextId = 0;
-        }
-      }
-      /**
-       * Discards the document with the given ID, so it won't appear in search results
-       *
-       * It has the same visible effect of {@link MiniSearch.remove} (both cause the
-       * document to stop appearing in searches), but a different effect on the
-       * internal data structures:
-       *
-       *   - {@link MiniSearch#remove} requires passing the full document to be
-       *   removed as argument, and removes it from the inverted index immediately.
-       *
-       *   - {@link MiniSearch#discard} instead only needs the document ID, and
-       *   works by marking the current version of the document as discarded, so it
-       *   is immediately ignored by searches. This is faster and more convenient
-       *   than {@link MiniSearch#remove}, but the index is not immediately
-       *   modified. To take care of that, vacuuming is performed after a certain
-       *   number of documents are discarded, cleaning up the index and allowing
-       *   memory to be released.
-       *
-       * After discarding a document, it is possible to re-add a new version, and
-       * only the new version will appear in searches. In other words, discarding
-       * and re-adding a document works exactly like removing and re-adding it. The
-       * {@link MiniSearch.replace} method can also be used to replace a document
-       * with a new version.
-       *
-       * #### Details about vacuuming
-       *
-       * Repetite calls to this method would leave obsolete document references in
-       * the index, invisible to searches. Two mechanisms take care of cleaning up:
-       * clean up during search, and vacuuming.
-       *
-       *   - Upon search, whenever a discarded ID is found (and ignored for the
-       *   results), references to the discarded document are removed from the
-       *   inverted index entries for the search terms. This ensures that subsequent
-       *   searches for the same terms do not need to skip these obsolete references
-       *   again.
-       *
-       *   - In addition, vacuuming is performed automatically by default (see the
-       *   `autoVacuum` field in {@link Options}) after a certain number of
-       *   documents are discarded. Vacuuming traverses all terms in the index,
-       *   cleaning up all references to discarded documents. Vacuuming can also be
-       *   triggered manually by calling {@link MiniSearch#vacuum}.
-       *
-       * @param id  The ID of the document to be discarded
-       */
-      discard(id) {
-        const shortId = this._idToShortId.get(id);
-        if (shortId == null) {
-          throw new Error(`MiniSearch: cannot discard document with ID ${id}: it is not in the index`);
-        }
-        this._idToShortId.delete(id);
-        this._documentIds.delete(shortId);
-        this._storedFields.delete(shortId);
-        (this._fieldLength.get(shortId) || []).forEach((fieldLength, fieldId) => {
-          this.removeFieldLength(shortId, fieldId, this._documentCount, fieldLength);
-        });
-        this._fieldLength.delete(shortId);
-        this._documentCount -= 1;
-        this._dirtCount += 1;
-        this.maybeAutoVacuum();
-      }
-      maybeAutoVacuum() {
-        if (this._options.autoVacuum === false) {
-          return;
-        }
-        const { minDirtFactor, minDirtCount, batchSize, batchWait } = this._options.autoVacuum;
-        this.conditionalVacuum({ batchSize, batchWait }, { minDirtCount, minDirtFactor });
-      }
-      /**
-       * Discards the documents with the given IDs, so they won't appear in search
-       * results
-       *
-       * It is equivalent to calling {@link MiniSearch#discard} for all the given
-       * IDs, but with the optimization of triggering at most one automatic
-       * vacuuming at the end.
-       *
-       * Note: to remove all documents from the index, it is faster and more
-       * convenient to call {@link MiniSearch.removeAll} with no argument, instead
-       * of passing all IDs to this method.
-       */
-      discardAll(ids) {
-        const autoVacuum = this._options.autoVacuum;
-        try {
-          this._options.autoVacuum = false;
-          for (const id of ids) {
-            this.discard(id);
-          }
-        } finally {
-          this._options.autoVacuum = autoVacuum;
-        }
-        this.maybeAutoVacuum();
-      }
-      /**
-       * It replaces an existing document with the given updated version
-       *
-       * It works by discarding the current version and adding the updated one, so
-       * it is functionally equivalent to calling {@link MiniSearch#discard}
-       * followed by {@link MiniSearch#add}. The ID of the updated document should
-       * be the same as the original one.
-       *
-       * Since it uses {@link MiniSearch#discard} internally, this method relies on
-       * vacuuming to clean up obsolete document references from the index, allowing
-       * memory to be released (see {@link MiniSearch#discard}).
-       *
-       * @param updatedDocument  The updated document to replace the old version
-       * with
-       */
-      replace(updatedDocument) {
-        const { idField, extractField } = this._options;
-        const id = extractField(updatedDocument, idField);
-        this.discard(id);
-        this.add(updatedDocument);
-      }
-      /**
-       * Triggers a manual vacuuming, cleaning up references to discarded documents
-       * from the inverted index
-       *
-       * Vacuuming is only useful for applications that use the {@link
-       * MiniSearch#discard} or {@link MiniSearch#replace} methods.
-       *
-       * By default, vacuuming is performed automatically when needed (controlled by
-       * the `autoVacuum` field in {@link Options}), so there is usually no need to
-       * call this method, unless one wants to make sure to perform vacuuming at a
-       * specific moment.
-       *
-       * Vacuuming traverses all terms in the inverted index in batches, and cleans
-       * up references to discarded documents from the posting list, allowing memory
-       * to be released.
-       *
-       * The method takes an optional object as argument with the following keys:
-       *
-       *   - `batchSize`: the size of each batch (1000 by default)
-       *
-       *   - `batchWait`: the number of milliseconds to wait between batches (10 by
-       *   default)
-       *
-       * On large indexes, vacuuming could have a non-negligible cost: batching
-       * avoids blocking the thread for long, diluting this cost so that it is not
-       * negatively affecting the application. Nonetheless, this method should only
-       * be called when necessary, and relying on automatic vacuuming is usually
-       * better.
-       *
-       * It returns a promise that resolves (to undefined) when the clean up is
-       * completed. If vacuuming is already ongoing at the time this method is
-       * called, a new one is enqueued immediately after the ongoing one, and a
-       * corresponding promise is returned. However, no more than one vacuuming is
-       * enqueued on top of the ongoing one, even if this method is called more
-       * times (enqueuing multiple ones would be useless).
-       *
-       * @param options  Configuration options for the batch size and delay. See
-       * {@link VacuumOptions}.
-       */
-      vacuum(options = {}) {
-        return this.conditionalVacuum(options);
-      }
-      conditionalVacuum(options, conditions) {
-        if (this._currentVacuum) {
-          this._enqueuedVacuumConditions = this._enqueuedVacuumConditions && conditions;
-          if (this._enqueuedVacuum != null) {
-            return this._enqueuedVacuum;
-          }
-          this._enqueuedVacuum = this._currentVacuum.then(() => {
-            const conditions2 = this._enqueuedVacuumConditions;
-            this._enqueuedVacuumConditions = defaultVacuumConditions;
-            return this.performVacuuming(options, conditions2);
-          });
-          return this._enqueuedVacuum;
-        }
-        if (this.vacuumConditionsMet(conditions) === false) {
-          return Promise.resolve();
-        }
-        this._currentVacuum = this.performVacuuming(options);
-        return this._currentVacuum;
-      }
-      async performVacuuming(options, conditions) {
-        const initialDirtCount = this._dirtCount;
-        if (this.vacuumConditionsMet(conditions)) {
-          const batchSize = options.batchSize || defaultVacuumOptions.batchSize;
-          const batchWait = options.batchWait || defaultVacuumOptions.batchWait;
-          let i = 1;
-          for (const [term, fieldsData] of this._index) {
-            for (const [fieldId, fieldIndex] of fieldsData) {
-              for (const [shortId] of fieldIndex) {
-                if (this._documentIds.has(shortId)) {
-                  continue;
-                }
-                if (fieldIndex.size <= 1) {
-                  fieldsData.delete(fieldId);
-                } else {
-                  fieldIndex.delete(shortId);
-                }
-              }
-            }
-            if (this._index.get(term).size === 0) {
-              this._index.delete(term);
-            }
-            if (i % batchSize === 0) {
-              await new Promise((resolve4) => setTimeout(resolve4, batchWait));
-            }
-            i += 1;
-          }
-          this._dirtCount -= initialDirtCount;
-        }
-        await null;
-        this._currentVacuum = this._enqueuedVacuum;
-        this._enqueuedVacuum = null;
-      }
-      vacuumConditionsMet(conditions) {
-        if (conditions == null) {
-          return true;
-        }
-        let { minDirtCount, minDirtFactor } = conditions;
-        minDirtCount = minDirtCount || defaultAutoVacuumOptions.minDirtCount;
-        minDirtFactor = minDirtFactor || defaultAutoVacuumOptions.minDirtFactor;
-        return this.dirtCount >= minDirtCount && this.dirtFactor >= minDirtFactor;
-      }
-      /**
-       * Is `true` if a vacuuming operation is ongoing, `false` otherwise
-       */
-      get isVacuuming() {
-        return this._currentVacuum != null;
-      }
-      /**
-       * The number of documents discarded since the most recent vacuuming
-       */
-      get dirtCount() {
-        return this._dirtCount;
-      }
-      /**
-       * A number between 0 and 1 giving an indication about the proportion of
-       * documents that are discarded, and can therefore be cleaned up by vacuuming.
-       * A value close to 0 means that the index is relatively clean, while a higher
-       * value means that the index is relatively dirty, and vacuuming could release
-       * memory.
-       */
-      get dirtFactor() {
-        return this._dirtCount / (1 + this._documentCount + this._dirtCount);
-      }
-      /**
-       * Returns `true` if a document with the given ID is present in the index and
-       * available for search, `false` otherwise
-       *
-       * @param id  The document ID
-       */
-      has(id) {
-        return this._idToShortId.has(id);
-      }
-      /**
-       * Returns the stored fields (as configured in the `storeFields` constructor
-       * option) for the given document ID. Returns `undefined` if the document is
-       * not present in the index.
-       *
-       * @param id  The document ID
-       */
-      getStoredFields(id) {
-        const shortId = this._idToShortId.get(id);
-        if (shortId == null) {
-          return void 0;
-        }
-        return this._storedFields.get(shortId);
-      }
-      /**
-       * Search for documents matching the given search query.
-       *
-       * The result is a list of scored document IDs matching the query, sorted by
-       * descending score, and each including data about which terms were matched and
-       * in which fields.
-       *
-       * ### Basic usage:
-       *
-       * ```javascript
-       * // Search for "zen art motorcycle" with default options: terms have to match
-       * // exactly, and individual terms are joined with OR
-       * miniSearch.search('zen art motorcycle')
-       * // => [ { id: 2, score: 2.77258, match: { ... } }, { id: 4, score: 1.38629, match: { ... } } ]
-       * ```
-       *
-       * ### Restrict search to specific fields:
-       *
-       * ```javascript
-       * // Search only in the 'title' field
-       * miniSearch.search('zen', { fields: ['title'] })
-       * ```
-       *
-       * ### Field boosting:
-       *
-       * ```javascript
-       * // Boost a field
-       * miniSearch.search('zen', { boost: { title: 2 } })
-       * ```
-       *
-       * ### Prefix search:
-       *
-       * ```javascript
-       * // Search for "moto" with prefix search (it will match documents
-       * // containing terms that start with "moto" or "neuro")
-       * miniSearch.search('moto neuro', { prefix: true })
-       * ```
-       *
-       * ### Fuzzy search:
-       *
-       * ```javascript
-       * // Search for "ismael" with fuzzy search (it will match documents containing
-       * // terms similar to "ismael", with a maximum edit distance of 0.2 term.length
-       * // (rounded to nearest integer)
-       * miniSearch.search('ismael', { fuzzy: 0.2 })
-       * ```
-       *
-       * ### Combining strategies:
-       *
-       * ```javascript
-       * // Mix of exact match, prefix search, and fuzzy search
-       * miniSearch.search('ismael mob', {
-       *  prefix: true,
-       *  fuzzy: 0.2
-       * })
-       * ```
-       *
-       * ### Advanced prefix and fuzzy search:
-       *
-       * ```javascript
-       * // Perform fuzzy and prefix search depending on the search term. Here
-       * // performing prefix and fuzzy search only on terms longer than 3 characters
-       * miniSearch.search('ismael mob', {
-       *  prefix: term => term.length > 3
-       *  fuzzy: term => term.length > 3 ? 0.2 : null
-       * })
-       * ```
-       *
-       * ### Combine with AND:
-       *
-       * ```javascript
-       * // Combine search terms with AND (to match only documents that contain both
-       * // "motorcycle" and "art")
-       * miniSearch.search('motorcycle art', { combineWith: 'AND' })
-       * ```
-       *
-       * ### Combine with AND_NOT:
-       *
-       * There is also an AND_NOT combinator, that finds documents that match the
-       * first term, but do not match any of the other terms. This combinator is
-       * rarely useful with simple queries, and is meant to be used with advanced
-       * query combinations (see later for more details).
-       *
-       * ### Filtering results:
-       *
-       * ```javascript
-       * // Filter only results in the 'fiction' category (assuming that 'category'
-       * // is a stored field)
-       * miniSearch.search('motorcycle art', {
-       *   filter: (result) => result.category === 'fiction'
-       * })
-       * ```
-       *
-       * ### Wildcard query
-       *
-       * Searching for an empty string (assuming the default tokenizer) returns no
-       * results. Sometimes though, one needs to match all documents, like in a
-       * "wildcard" search. This is possible by passing the special value
-       * {@link MiniSearch.wildcard} as the query:
-       *
-       * ```javascript
-       * // Return search results for all documents
-       * miniSearch.search(MiniSearch.wildcard)
-       * ```
-       *
-       * Note that search options such as `filter` and `boostDocument` are still
-       * applied, influencing which results are returned, and their order:
-       *
-       * ```javascript
-       * // Return search results for all documents in the 'fiction' category
-       * miniSearch.search(MiniSearch.wildcard, {
-       *   filter: (result) => result.category === 'fiction'
-       * })
-       * ```
-       *
-       * ### Advanced combination of queries:
-       *
-       * It is possible to combine different subqueries with OR, AND, and AND_NOT,
-       * and even with different search options, by passing a query expression
-       * tree object as the first argument, instead of a string.
-       *
-       * ```javascript
-       * // Search for documents that contain "zen" and ("motorcycle" or "archery")
-       * miniSearch.search({
-       *   combineWith: 'AND',
-       *   queries: [
-       *     'zen',
-       *     {
-       *       combineWith: 'OR',
-       *       queries: ['motorcycle', 'archery']
-       *     }
-       *   ]
-       * })
-       *
-       * // Search for documents that contain ("apple" or "pear") but not "juice" and
-       * // not "tree"
-       * miniSearch.search({
-       *   combineWith: 'AND_NOT',
-       *   queries: [
-       *     {
-       *       combineWith: 'OR',
-       *       queries: ['apple', 'pear']
-       *     },
-       *     'juice',
-       *     'tree'
-       *   ]
-       * })
-       * ```
-       *
-       * Each node in the expression tree can be either a string, or an object that
-       * supports all {@link SearchOptions} fields, plus a `queries` array field for
-       * subqueries.
-       *
-       * Note that, while this can become complicated to do by hand for complex or
-       * deeply nested queries, it provides a formalized expression tree API for
-       * external libraries that implement a parser for custom query languages.
-       *
-       * @param query  Search query
-       * @param searchOptions  Search options. Each option, if not given, defaults to the corresponding value of `searchOptions` given to the constructor, or to the library default.
-       */
-      search(query, searchOptions = {}) {
-        const { searchOptions: globalSearchOptions } = this._options;
-        const searchOptionsWithDefaults = { ...globalSearchOptions, ...searchOptions };
-        const rawResults = this.executeQuery(query, searchOptions);
-        const results = [];
-        for (const [docId, { score, terms: terms2, match }] of rawResults) {
-          const quality = terms2.length || 1;
-          const result = {
-            id: this._documentIds.get(docId),
-            score: score * quality,
-            terms: Object.keys(match),
-            queryTerms: terms2,
-            match
-          };
-          Object.assign(result, this._storedFields.get(docId));
-          if (searchOptionsWithDefaults.filter == null || searchOptionsWithDefaults.filter(result)) {
-            results.push(result);
-          }
-        }
-        if (query === _MiniSearch.wildcard && searchOptionsWithDefaults.boostDocument == null) {
-          return results;
-        }
-        results.sort(byScore);
-        return results;
-      }
-      /**
-       * Provide suggestions for the given search query
-       *
-       * The result is a list of suggested modified search queries, derived from the
-       * given search query, each with a relevance score, sorted by descending score.
-       *
-       * By default, it uses the same options used for search, except that by
-       * default it performs prefix search on the last term of the query, and
-       * combine terms with `'AND'` (requiring all query terms to match). Custom
-       * options can be passed as a second argument. Defaults can be changed upon
-       * calling the {@link MiniSearch} constructor, by passing a
-       * `autoSuggestOptions` option.
-       *
-       * ### Basic usage:
-       *
-       * ```javascript
-       * // Get suggestions for 'neuro':
-       * miniSearch.autoSuggest('neuro')
-       * // => [ { suggestion: 'neuromancer', terms: [ 'neuromancer' ], score: 0.46240 } ]
-       * ```
-       *
-       * ### Multiple words:
-       *
-       * ```javascript
-       * // Get suggestions for 'zen ar':
-       * miniSearch.autoSuggest('zen ar')
-       * // => [
-       * //  { suggestion: 'zen archery art', terms: [ 'zen', 'archery', 'art' ], score: 1.73332 },
-       * //  { suggestion: 'zen art', terms: [ 'zen', 'art' ], score: 1.21313 }
-       * // ]
-       * ```
-       *
-       * ### Fuzzy suggestions:
-       *
-       * ```javascript
-       * // Correct spelling mistakes using fuzzy search:
-       * miniSearch.autoSuggest('neromancer', { fuzzy: 0.2 })
-       * // => [ { suggestion: 'neuromancer', terms: [ 'neuromancer' ], score: 1.03998 } ]
-       * ```
-       *
-       * ### Filtering:
-       *
-       * ```javascript
-       * // Get suggestions for 'zen ar', but only within the 'fiction' category
-       * // (assuming that 'category' is a stored field):
-       * miniSearch.autoSuggest('zen ar', {
-       *   filter: (result) => result.category === 'fiction'
-       * })
-       * // => [
-       * //  { suggestion: 'zen archery art', terms: [ 'zen', 'archery', 'art' ], score: 1.73332 },
-       * //  { suggestion: 'zen art', terms: [ 'zen', 'art' ], score: 1.21313 }
-       * // ]
-       * ```
-       *
-       * @param queryString  Query string to be expanded into suggestions
-       * @param options  Search options. The supported options and default values
-       * are the same as for the {@link MiniSearch#search} method, except that by
-       * default prefix search is performed on the last term in the query, and terms
-       * are combined with `'AND'`.
-       * @return  A sorted array of suggestions sorted by relevance score.
-       */
-      autoSuggest(queryString, options = {}) {
-        options = { ...this._options.autoSuggestOptions, ...options };
-        const suggestions = /* @__PURE__ */ new Map();
-        for (const { score, terms: terms2 } of this.search(queryString, options)) {
-          const phrase = terms2.join(" ");
-          const suggestion = suggestions.get(phrase);
-          if (suggestion != null) {
-            suggestion.score += score;
-            suggestion.count += 1;
-          } else {
-            suggestions.set(phrase, { score, terms: terms2, count: 1 });
-          }
-        }
-        const results = [];
-        for (const [suggestion, { score, terms: terms2, count }] of suggestions) {
-          results.push({ suggestion, terms: terms2, score: score / count });
-        }
-        results.sort(byScore);
-        return results;
-      }
-      /**
-       * Total number of documents available to search
-       */
-      get documentCount() {
-        return this._documentCount;
-      }
-      /**
-       * Number of terms in the index
-       */
-      get termCount() {
-        return this._index.size;
-      }
-      /**
-       * Deserializes a JSON index (serialized with `JSON.stringify(miniSearch)`)
-       * and instantiates a MiniSearch instance. It should be given the same options
-       * originally used when serializing the index.
-       *
-       * ### Usage:
-       *
-       * ```javascript
-       * // If the index was serialized with:
-       * let miniSearch = new MiniSearch({ fields: ['title', 'text'] })
-       * miniSearch.addAll(documents)
-       *
-       * const json = JSON.stringify(miniSearch)
-       * // It can later be deserialized like this:
-       * miniSearch = MiniSearch.loadJSON(json, { fields: ['title', 'text'] })
-       * ```
-       *
-       * @param json  JSON-serialized index
-       * @param options  configuration options, same as the constructor
-       * @return An instance of MiniSearch deserialized from the given JSON.
-       */
-      static loadJSON(json, options) {
-        if (options == null) {
-          throw new Error("MiniSearch: loadJSON should be given the same options used when serializing the index");
-        }
-        return this.loadJS(JSON.parse(json), options);
-      }
-      /**
-       * Async equivalent of {@link MiniSearch.loadJSON}
-       *
-       * This function is an alternative to {@link MiniSearch.loadJSON} that returns
-       * a promise, and loads the index in batches, leaving pauses between them to avoid
-       * blocking the main thread. It tends to be slower than the synchronous
-       * version, but does not block the main thread, so it can be a better choice
-       * when deserializing very large indexes.
-       *
-       * @param json  JSON-serialized index
-       * @param options  configuration options, same as the constructor
-       * @return A Promise that will resolve to an instance of MiniSearch deserialized from the given JSON.
-       */
-      static async loadJSONAsync(json, options) {
-        if (options == null) {
-          throw new Error("MiniSearch: loadJSON should be given the same options used when serializing the index");
-        }
-        return this.loadJSAsync(JSON.parse(json), options);
-      }
-      /**
-       * Returns the default value of an option. It will throw an error if no option
-       * with the given name exists.
-       *
-       * @param optionName  Name of the option
-       * @return The default value of the given option
-       *
-       * ### Usage:
-       *
-       * ```javascript
-       * // Get default tokenizer
-       * MiniSearch.getDefault('tokenize')
-       *
-       * // Get default term processor
-       * MiniSearch.getDefault('processTerm')
-       *
-       * // Unknown options will throw an error
-       * MiniSearch.getDefault('notExisting')
-       * // => throws 'MiniSearch: unknown option "notExisting"'
-       * ```
-       */
-      static getDefault(optionName) {
-        if (defaultOptions.hasOwnProperty(optionName)) {
-          return getOwnProperty(defaultOptions, optionName);
-        } else {
-          throw new Error(`MiniSearch: unknown option "${optionName}"`);
-        }
-      }
-      /**
-       * @ignore
-       */
-      static loadJS(js, options) {
-        const { index, documentIds, fieldLength, storedFields, serializationVersion } = js;
-        const miniSearch = this.instantiateMiniSearch(js, options);
-        miniSearch._documentIds = objectToNumericMap(documentIds);
-        miniSearch._fieldLength = objectToNumericMap(fieldLength);
-        miniSearch._storedFields = objectToNumericMap(storedFields);
-        for (const [shortId, id] of miniSearch._documentIds) {
-          miniSearch._idToShortId.set(id, shortId);
-        }
-        for (const [term, data] of index) {
-          const dataMap = /* @__PURE__ */ new Map();
-          for (const fieldId of Object.keys(data)) {
-            let indexEntry = data[fieldId];
-            if (serializationVersion === 1) {
-              indexEntry = indexEntry.ds;
-            }
-            dataMap.set(parseInt(fieldId, 10), objectToNumericMap(indexEntry));
-          }
-          miniSearch._index.set(term, dataMap);
-        }
-        return miniSearch;
-      }
-      /**
-       * @ignore
-       */
-      static async loadJSAsync(js, options) {
-        const { index, documentIds, fieldLength, storedFields, serializationVersion } = js;
-        const miniSearch = this.instantiateMiniSearch(js, options);
-        miniSearch._documentIds = await objectToNumericMapAsync(documentIds);
-        miniSearch._fieldLength = await objectToNumericMapAsync(fieldLength);
-        miniSearch._storedFields = await objectToNumericMapAsync(storedFields);
-        for (const [shortId, id] of miniSearch._documentIds) {
-          miniSearch._idToShortId.set(id, shortId);
-        }
-        let count = 0;
-        for (const [term, data] of index) {
-          const dataMap = /* @__PURE__ */ new Map();
-          for (const fieldId of Object.keys(data)) {
-            let indexEntry = data[fieldId];
-            if (serializationVersion === 1) {
-              indexEntry = indexEntry.ds;
-            }
-            dataMap.set(parseInt(fieldId, 10), await objectToNumericMapAsync(indexEntry));
-          }
-          if (++count % 1e3 === 0)
-            await wait(0);
-          miniSearch._index.set(term, dataMap);
-        }
-        return miniSearch;
-      }
-      /**
-       * @ignore
-       */
-      static instantiateMiniSearch(js, options) {
-        const { documentCount, nextId, fieldIds, averageFieldLength, dirtCount, serializationVersion } = js;
-        if (serializationVersion !== 1 && serializationVersion !== 2) {
-          throw new Error("MiniSearch: cannot deserialize an index created with an incompatible version");
-        }
-        const miniSearch = new _MiniSearch(options);
-        miniSearch._documentCount = documentCount;
-        miniSearch._nextId = nextId;
-        miniSearch._idToShortId = /* @__PURE__ */ new Map();
-        miniSearch._fieldIds = fieldIds;
-        miniSearch._avgFieldLength = averageFieldLength;
-        miniSearch._dirtCount = dirtCount || 0;
-        miniSearch._index = new SearchableMap();
-        return miniSearch;
-      }
-      /**
-       * @ignore
-       */
-      executeQuery(query, searchOptions = {}) {
-        if (query === _MiniSearch.wildcard) {
-          return this.executeWildcardQuery(searchOptions);
-        }
-        if (typeof query !== "string") {
-          const options2 = { ...searchOptions, ...query, queries: void 0 };
-          const results2 = query.queries.map((subquery) => this.executeQuery(subquery, options2));
-          return this.combineResults(results2, options2.combineWith);
-        }
-        const { tokenize, processTerm, searchOptions: globalSearchOptions } = this._options;
-        const options = { tokenize, processTerm, ...globalSearchOptions, ...searchOptions };
-        const { tokenize: searchTokenize, processTerm: searchProcessTerm } = options;
-        const terms2 = searchTokenize(query).flatMap((term) => searchProcessTerm(term)).filter((term) => !!term);
-        const queries = terms2.map(termToQuerySpec(options));
-        const results = queries.map((query2) => this.executeQuerySpec(query2, options));
-        return this.combineResults(results, options.combineWith);
-      }
-      /**
-       * @ignore
-       */
-      executeQuerySpec(query, searchOptions) {
-        const options = { ...this._options.searchOptions, ...searchOptions };
-        const boosts = (options.fields || this._options.fields).reduce((boosts2, field) => ({ ...boosts2, [field]: getOwnProperty(options.boost, field) || 1 }), {});
-        const { boostDocument, weights, maxFuzzy, bm25: bm25params } = options;
-        const { fuzzy: fuzzyWeight, prefix: prefixWeight } = { ...defaultSearchOptions.weights, ...weights };
-        const data = this._index.get(query.term);
-        const results = this.termResults(query.term, query.term, 1, query.termBoost, data, boosts, boostDocument, bm25params);
-        let prefixMatches;
-        let fuzzyMatches;
-        if (query.prefix) {
-          prefixMatches = this._index.atPrefix(query.term);
-        }
-        if (query.fuzzy) {
-          const fuzzy = query.fuzzy === true ? 0.2 : query.fuzzy;
-          const maxDistance = fuzzy < 1 ? Math.min(maxFuzzy, Math.round(query.term.length * fuzzy)) : fuzzy;
-          if (maxDistance)
-            fuzzyMatches = this._index.fuzzyGet(query.term, maxDistance);
-        }
-        if (prefixMatches) {
-          for (const [term, data2] of prefixMatches) {
-            const distance = term.length - query.term.length;
-            if (!distance) {
-              continue;
-            }
-            fuzzyMatches === null || fuzzyMatches === void 0 ? void 0 : fuzzyMatches.delete(term);
-            const weight = prefixWeight * term.length / (term.length + 0.3 * distance);
-            this.termResults(query.term, term, weight, query.termBoost, data2, boosts, boostDocument, bm25params, results);
-          }
-        }
-        if (fuzzyMatches) {
-          for (const term of fuzzyMatches.keys()) {
-            const [data2, distance] = fuzzyMatches.get(term);
-            if (!distance) {
-              continue;
-            }
-            const weight = fuzzyWeight * term.length / (term.length + distance);
-            this.termResults(query.term, term, weight, query.termBoost, data2, boosts, boostDocument, bm25params, results);
-          }
-        }
-        return results;
-      }
-      /**
-       * @ignore
-       */
-      executeWildcardQuery(searchOptions) {
-        const results = /* @__PURE__ */ new Map();
-        const options = { ...this._options.searchOptions, ...searchOptions };
-        for (const [shortId, id] of this._documentIds) {
-          const score = options.boostDocument ? options.boostDocument(id, "", this._storedFields.get(shortId)) : 1;
-          results.set(shortId, {
-            score,
-            terms: [],
-            match: {}
-          });
-        }
-        return results;
-      }
-      /**
-       * @ignore
-       */
-      combineResults(results, combineWith = OR) {
-        if (results.length === 0) {
-          return /* @__PURE__ */ new Map();
-        }
-        const operator = combineWith.toLowerCase();
-        const combinator = combinators[operator];
-        if (!combinator) {
-          throw new Error(`Invalid combination operator: ${combineWith}`);
-        }
-        return results.reduce(combinator) || /* @__PURE__ */ new Map();
-      }
-      /**
-       * Allows serialization of the index to JSON, to possibly store it and later
-       * deserialize it with {@link MiniSearch.loadJSON}.
-       *
-       * Normally one does not directly call this method, but rather call the
-       * standard JavaScript `JSON.stringify()` passing the {@link MiniSearch}
-       * instance, and JavaScript will internally call this method. Upon
-       * deserialization, one must pass to {@link MiniSearch.loadJSON} the same
-       * options used to create the original instance that was serialized.
-       *
-       * ### Usage:
-       *
-       * ```javascript
-       * // Serialize the index:
-       * let miniSearch = new MiniSearch({ fields: ['title', 'text'] })
-       * miniSearch.addAll(documents)
-       * const json = JSON.stringify(miniSearch)
-       *
-       * // Later, to deserialize it:
-       * miniSearch = MiniSearch.loadJSON(json, { fields: ['title', 'text'] })
-       * ```
-       *
-       * @return A plain-object serializable representation of the search index.
-       */
-      toJSON() {
-        const index = [];
-        for (const [term, fieldIndex] of this._index) {
-          const data = {};
-          for (const [fieldId, freqs] of fieldIndex) {
-            data[fieldId] = Object.fromEntries(freqs);
-          }
-          index.push([term, data]);
-        }
-        return {
-          documentCount: this._documentCount,
-          nextId: this._nextId,
-          documentIds: Object.fromEntries(this._documentIds),
-          fieldIds: this._fieldIds,
-          fieldLength: Object.fromEntries(this._fieldLength),
-          averageFieldLength: this._avgFieldLength,
-          storedFields: Object.fromEntries(this._storedFields),
-          dirtCount: this._dirtCount,
-          index,
-          serializationVersion: 2
-        };
-      }
-      /**
-       * @ignore
-       */
-      termResults(sourceTerm, derivedTerm, termWeight, termBoost, fieldTermData, fieldBoosts, boostDocumentFn, bm25params, results = /* @__PURE__ */ new Map()) {
-        if (fieldTermData == null)
-          return results;
-        for (const field of Object.keys(fieldBoosts)) {
-          const fieldBoost = fieldBoosts[field];
-          const fieldId = this._fieldIds[field];
-          const fieldTermFreqs = fieldTermData.get(fieldId);
-          if (fieldTermFreqs == null)
-            continue;
-          let matchingFields = fieldTermFreqs.size;
-          const avgFieldLength = this._avgFieldLength[fieldId];
-          for (const docId of fieldTermFreqs.keys()) {
-            if (!this._documentIds.has(docId)) {
-              this.removeTerm(fieldId, docId, derivedTerm);
-              matchingFields -= 1;
-              continue;
-            }
-            const docBoost = boostDocumentFn ? boostDocumentFn(this._documentIds.get(docId), derivedTerm, this._storedFields.get(docId)) : 1;
-            if (!docBoost)
-              continue;
-            const termFreq = fieldTermFreqs.get(docId);
-            const fieldLength = this._fieldLength.get(docId)[fieldId];
-            const rawScore = calcBM25Score(termFreq, matchingFields, this._documentCount, fieldLength, avgFieldLength, bm25params);
-            const weightedScore = termWeight * termBoost * fieldBoost * docBoost * rawScore;
-            const result = results.get(docId);
-            if (result) {
-              result.score += weightedScore;
-              assignUniqueTerm(result.terms, sourceTerm);
-              const match = getOwnProperty(result.match, derivedTerm);
-              if (match) {
-                match.push(field);
-              } else {
-                result.match[derivedTerm] = [field];
-              }
-            } else {
-              results.set(docId, {
-                score: weightedScore,
-                terms: [sourceTerm],
-                match: { [derivedTerm]: [field] }
-              });
-            }
-          }
-        }
-        return results;
-      }
-      /**
-       * @ignore
-       */
-      addTerm(fieldId, documentId, term) {
-        const indexData = this._index.fetch(term, createMap);
-        let fieldIndex = indexData.get(fieldId);
-        if (fieldIndex == null) {
-          fieldIndex = /* @__PURE__ */ new Map();
-          fieldIndex.set(documentId, 1);
-          indexData.set(fieldId, fieldIndex);
-        } else {
-          const docs = fieldIndex.get(documentId);
-          fieldIndex.set(documentId, (docs || 0) + 1);
-        }
-      }
-      /**
-       * @ignore
-       */
-      removeTerm(fieldId, documentId, term) {
-        if (!this._index.has(term)) {
-          this.warnDocumentChanged(documentId, fieldId, term);
-          return;
-        }
-        const indexData = this._index.fetch(term, createMap);
-        const fieldIndex = indexData.get(fieldId);
-        if (fieldIndex == null || fieldIndex.get(documentId) == null) {
-          this.warnDocumentChanged(documentId, fieldId, term);
-        } else if (fieldIndex.get(documentId) <= 1) {
-          if (fieldIndex.size <= 1) {
-            indexData.delete(fieldId);
-          } else {
-            fieldIndex.delete(documentId);
-          }
-        } else {
-          fieldIndex.set(documentId, fieldIndex.get(documentId) - 1);
-        }
-        if (this._index.get(term).size === 0) {
-          this._index.delete(term);
-        }
-      }
-      /**
-       * @ignore
-       */
-      warnDocumentChanged(shortDocumentId, fieldId, term) {
-        for (const fieldName of Object.keys(this._fieldIds)) {
-          if (this._fieldIds[fieldName] === fieldId) {
-            this._options.logger("warn", `MiniSearch: document with ID ${this._documentIds.get(shortDocumentId)} has changed before removal: term "${term}" was not present in field "${fieldName}". Removing a document after it has changed can corrupt the index!`, "version_conflict");
-            return;
-          }
-        }
-      }
-      /**
-       * @ignore
-       */
-      addDocumentId(documentId) {
-        const shortDocumentId = this._nextId;
-        this._idToShortId.set(documentId, shortDocumentId);
-        this._documentIds.set(shortDocumentId, documentId);
-        this._documentCount += 1;
-        this._nextId += 1;
-        return shortDocumentId;
-      }
-      /**
-       * @ignore
-       */
-      addFields(fields) {
-        for (let i = 0; i < fields.length; i++) {
-          this._fieldIds[fields[i]] = i;
-        }
-      }
-      /**
-       * @ignore
-       */
-      addFieldLength(documentId, fieldId, count, length) {
-        let fieldLengths = this._fieldLength.get(documentId);
-        if (fieldLengths == null)
-          this._fieldLength.set(documentId, fieldLengths = []);
-        fieldLengths[fieldId] = length;
-        const averageFieldLength = this._avgFieldLength[fieldId] || 0;
-        const totalFieldLength = averageFieldLength * count + length;
-        this._avgFieldLength[fieldId] = totalFieldLength / (count + 1);
-      }
-      /**
-       * @ignore
-       */
-      removeFieldLength(documentId, fieldId, count, length) {
-        if (count === 1) {
-          this._avgFieldLength[fieldId] = 0;
-          return;
-        }
-        const totalFieldLength = this._avgFieldLength[fieldId] * count - length;
-        this._avgFieldLength[fieldId] = totalFieldLength / (count - 1);
-      }
-      /**
-       * @ignore
-       */
-      saveStoredFields(documentId, doc) {
-        const { storeFields, extractField } = this._options;
-        if (storeFields == null || storeFields.length === 0) {
-          return;
-        }
-        let documentFields = this._storedFields.get(documentId);
-        if (documentFields == null)
-          this._storedFields.set(documentId, documentFields = {});
-        for (const fieldName of storeFields) {
-          const fieldValue = extractField(doc, fieldName);
-          if (fieldValue !== void 0)
-            documentFields[fieldName] = fieldValue;
-        }
-      }
-    };
-    MiniSearch.wildcard = /* @__PURE__ */ Symbol("*");
-    getOwnProperty = (object, property2) => Object.prototype.hasOwnProperty.call(object, property2) ? object[property2] : void 0;
-    combinators = {
-      [OR]: (a, b) => {
-        for (const docId of b.keys()) {
-          const existing = a.get(docId);
-          if (existing == null) {
-            a.set(docId, b.get(docId));
-          } else {
-            const { score, terms: terms2, match } = b.get(docId);
-            existing.score = existing.score + score;
-            existing.match = Object.assign(existing.match, match);
-            assignUniqueTerms(existing.terms, terms2);
-          }
-        }
-        return a;
-      },
-      [AND]: (a, b) => {
-        const combined = /* @__PURE__ */ new Map();
-        for (const docId of b.keys()) {
-          const existing = a.get(docId);
-          if (existing == null)
-            continue;
-          const { score, terms: terms2, match } = b.get(docId);
-          assignUniqueTerms(existing.terms, terms2);
-          combined.set(docId, {
-            score: existing.score + score,
-            terms: existing.terms,
-            match: Object.assign(existing.match, match)
-          });
-        }
-        return combined;
-      },
-      [AND_NOT]: (a, b) => {
-        for (const docId of b.keys())
-          a.delete(docId);
-        return a;
-      }
-    };
-    defaultBM25params = { k: 1.2, b: 0.7, d: 0.5 };
-    calcBM25Score = (termFreq, matchingCount, totalCount, fieldLength, avgFieldLength, bm25params) => {
-      const { k, b, d } = bm25params;
-      const invDocFreq = Math.log(1 + (totalCount - matchingCount + 0.5) / (matchingCount + 0.5));
-      return invDocFreq * (d + termFreq * (k + 1) / (termFreq + k * (1 - b + b * fieldLength / avgFieldLength)));
-    };
-    termToQuerySpec = (options) => (term, i, terms2) => {
-      const fuzzy = typeof options.fuzzy === "function" ? options.fuzzy(term, i, terms2) : options.fuzzy || false;
-      const prefix = typeof options.prefix === "function" ? options.prefix(term, i, terms2) : options.prefix === true;
-      const termBoost = typeof options.boostTerm === "function" ? options.boostTerm(term, i, terms2) : 1;
-      return { term, fuzzy, prefix, termBoost };
-    };
-    defaultOptions = {
-      idField: "id",
-      extractField: (document, fieldName) => document[fieldName],
-      stringifyField: (fieldValue, fieldName) => fieldValue.toString(),
-      tokenize: (text) => text.split(SPACE_OR_PUNCTUATION),
-      processTerm: (term) => term.toLowerCase(),
-      fields: void 0,
-      searchOptions: void 0,
-      storeFields: [],
-      logger: (level, message) => {
-        if (typeof (console === null || console === void 0 ? void 0 : console[level]) === "function")
-          console[level](message);
-      },
-      autoVacuum: true
-    };
-    defaultSearchOptions = {
-      combineWith: OR,
-      prefix: false,
-      fuzzy: false,
-      maxFuzzy: 6,
-      boost: {},
-      weights: { fuzzy: 0.45, prefix: 0.375 },
-      bm25: defaultBM25params
-    };
-    defaultAutoSuggestOptions = {
-      combineWith: AND,
-      prefix: (term, i, terms2) => i === terms2.length - 1
-    };
-    defaultVacuumOptions = { batchSize: 1e3, batchWait: 10 };
-    defaultVacuumConditions = { minDirtFactor: 0.1, minDirtCount: 20 };
-    defaultAutoVacuumOptions = { ...defaultVacuumOptions, ...defaultVacuumConditions };
-    assignUniqueTerm = (target, term) => {
-      if (!target.includes(term))
-        target.push(term);
-    };
-    assignUniqueTerms = (target, source) => {
-      for (const term of source) {
-        if (!target.includes(term))
-          target.push(term);
-      }
-    };
-    byScore = ({ score: a }, { score: b }) => b - a;
-    createMap = () => /* @__PURE__ */ new Map();
-    objectToNumericMap = (object) => {
-      const map = /* @__PURE__ */ new Map();
-      for (const key of Object.keys(object)) {
-        map.set(parseInt(key, 10), object[key]);
-      }
-      return map;
-    };
-    objectToNumericMapAsync = async (object) => {
-      const map = /* @__PURE__ */ new Map();
-      let count = 0;
-      for (const key of Object.keys(object)) {
-        map.set(parseInt(key, 10), object[key]);
-        if (++count % 1e3 === 0) {
-          await wait(0);
-        }
-      }
-      return map;
-    };
-    wait = (ms) => new Promise((resolve4) => setTimeout(resolve4, ms));
-    SPACE_OR_PUNCTUATION = /[\n\r\p{Z}\p{P}]+/u;
   }
 });
 
 // src/usage.ts
 function timesUsed(vault, path) {
-  const folder = (0, import_node_path11.join)(vault, usesOf(path));
-  return (0, import_node_fs6.existsSync)(folder) ? (0, import_node_fs6.readdirSync)(folder).length : 0;
+  const folder = (0, import_node_path10.join)(vault, usesOf(path));
+  return (0, import_node_fs7.existsSync)(folder) ? (0, import_node_fs7.readdirSync)(folder).length : 0;
 }
 function usesOf(path) {
   return `${RECORDS}/used/${nameFor(path.normalize())}`;
@@ -2592,74 +873,208 @@ function nameFor(text) {
   for (const byte of Buffer.from(text)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
   return hash.toString(16);
 }
-var import_node_fs6, import_node_path11;
+var import_node_fs7, import_node_path10;
 var init_usage = __esm({
   "src/usage.ts"() {
     "use strict";
-    import_node_fs6 = require("node:fs");
-    import_node_path11 = require("node:path");
+    import_node_fs7 = require("node:fs");
+    import_node_path10 = require("node:path");
     init_files();
     init_vault();
   }
 });
 
-// src/search/rank.ts
-var rank_exports = {};
-__export(rank_exports, {
-  rank: () => rank
+// src/search/query.ts
+function readQuery(prompt) {
+  const half = MAX_CHARS / 2;
+  const text = prompt.length > MAX_CHARS ? `${prompt.slice(0, half)} ${prompt.slice(-half)}` : prompt;
+  const wanted = [...new Set(terms(text))];
+  if (wanted.length === 0) return [];
+  wanted.splice(MAX_TERMS / 2, wanted.length - MAX_TERMS);
+  const find = finderOf(wanted);
+  const programming = find(PROGRAMMING_WORDS);
+  const everyday = find(EVERYDAY_WORDS);
+  const names = find(text.match(CAPITALISED)?.join(" ") ?? "");
+  const isEnglish = seemsEnglish(text);
+  const kindOf = (term) => {
+    if (programming.includes(term)) return "programming";
+    if (everyday.includes(term)) return "everyday";
+    if (term.match(UNSPACED_ALPHABETS)) return "fragment";
+    return isEnglish ? "distinctive" : "foreign";
+  };
+  return wanted.map((term) => {
+    const kind = kindOf(term);
+    return { term, kind, isName: kind === "distinctive" && names.includes(term) };
+  });
+}
+var MAX_CHARS, MAX_TERMS, CAPITALISED;
+var init_query = __esm({
+  "src/search/query.ts"() {
+    "use strict";
+    init_terms();
+    init_vocabulary();
+    MAX_CHARS = 4e3;
+    MAX_TERMS = 60;
+    CAPITALISED = /(?<=[a-z,] )[A-Z][a-zà-ÿ]+/g;
+  }
 });
-function rank(vault, hits, rarity) {
-  const find = finderOf([...rarity.keys()]);
-  const tokensOf = (body) => [
-    ...find(body),
-    ...Array.from({ length: Math.sqrt(body.length) }, (_, index) => `#${index}`)
-  ];
-  const ranker = new MiniSearch({
-    idField: "path",
-    fields: ["title", "body"],
-    storeFields: ["title", "body"],
-    tokenize: (text, field) => field === "body" ? tokensOf(text) : text.split(" "),
-    processTerm: (term) => rarity.has(term) && term
-  });
-  ranker.addAll(hits);
-  const results = ranker.search([...rarity.keys()].join(" "), {
-    boost: { title: 2 },
-    boostTerm: (term) => rarity.get(term) ?? 0
-  });
-  const best = results[0]?.score ?? 0;
-  return results.filter(({ score }) => score >= RUNNER_UP * best).map(({ id, title, body, score }) => ({ path: id, title, body, score: score * boost(timesUsed(vault, id)) })).sort((a, b) => b.score - a.score);
+
+// src/search/rank.ts
+function rank({ notes }, found) {
+  const noteCount = notes.filter(Boolean).length;
+  const averageLength = notes.reduce((sum, note) => sum + (note?.length ?? 0), 0) / noteCount;
+  const scores = new Float64Array(notes.length);
+  const matching = [];
+  const weights = /* @__PURE__ */ new Map();
+  for (const [term, { holders, marks }] of found) {
+    const weight = Math.log(1 + (noteCount - holders.length + 0.5) / (holders.length + 0.5));
+    weights.set(term, weight);
+    holders.forEach((number) => {
+      const mark = marks[number] ?? 0;
+      const repeats = mark > IN_TITLE ? mark - IN_TITLE + TITLE_REPEATS : mark;
+      const relativeLength = (notes[number]?.length ?? 0) / averageLength;
+      const damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * relativeLength);
+      if (!scores[number]) matching.push(number);
+      scores[number] = (scores[number] ?? 0) + weight * repeats * (SATURATION + 1) / (repeats + damping);
+    });
+  }
+  return { scores, matching, weights, noteCount };
 }
-function boost(uses) {
-  return 1 + uses / (uses + 2);
-}
-var RUNNER_UP;
+var SATURATION, LENGTH_EFFECT, TITLE_REPEATS;
 var init_rank = __esm({
   "src/search/rank.ts"() {
     "use strict";
-    init_es();
-    init_usage();
+    init_indexer();
+    SATURATION = 1.2;
+    LENGTH_EFFECT = 0.75;
+    TITLE_REPEATS = 2;
+  }
+});
+
+// src/search/relevance.ts
+function isRelevant(lookup, note, number, together) {
+  const { query, found, noteCount } = lookup;
+  let evidence = 0;
+  let missing = 0;
+  const inTitle = [];
+  for (const queryTerm of query) {
+    const occurrences = found.get(queryTerm.term);
+    const mark = occurrences?.marks[number] ?? 0;
+    if (mark > IN_TITLE) inTitle.push(queryTerm.term);
+    if (!occurrences) missing += MISSING.fromVault;
+    else if (mark === 0) missing += MISSING.fromNote;
+    else if (mark > IN_TITLE || together.includes(queryTerm.term)) {
+      evidence += worthOf(queryTerm, mark, occurrences.holders.length, noteCount);
+    }
+  }
+  if (evidence >= barFor(lookup, note, missing)) return true;
+  return evidence >= scaled(NAMED_BAR, noteCount) && isNamed(note, inTitle);
+}
+function worthOf({ kind, isName }, mark, holders, noteCount) {
+  const commonness = Math.log(holders) / Math.log(noteCount + 20);
+  const prominence = mark > IN_TITLE ? TITLE_FACTOR : 1 + REPEAT_GAIN * (1 - 1 / mark);
+  return KINDS[kind].worth * (1 - COMMON_LOSS * commonness) * prominence + (isName ? NAME_BONUS : 0);
+}
+function barFor({ query, noteCount }, note, missing) {
+  const kindCost = query.reduce((sum, { kind }) => sum + KINDS[kind].cost, 0) / query.length;
+  const lengthCost = LENGTH_COST * Math.log((Math.min(note.length ?? 0, LONGEST) + 30) / 50);
+  return kindCost + lengthCost + scaled(VAULT_COST, noteCount) + scaled(MISSING_COST, noteCount) * Math.sqrt(missing);
+}
+function scaled({ base, growth }, noteCount) {
+  return base + growth * Math.log((noteCount + 20) / 30);
+}
+function isNamed(note, inTitle) {
+  const name = terms((0, import_node_path11.basename)(note.path).slice(0, -3));
+  return inTitle.length >= 2 && name.length > 0 && name.every((term) => inTitle.includes(term));
+}
+var import_node_path11, KINDS, COMMON_LOSS, TITLE_FACTOR, REPEAT_GAIN, NAME_BONUS, VAULT_COST, MISSING_COST, LENGTH_COST, LONGEST, NAMED_BAR, MISSING;
+var init_relevance = __esm({
+  "src/search/relevance.ts"() {
+    "use strict";
+    import_node_path11 = require("node:path");
+    init_indexer();
     init_terms();
-    RUNNER_UP = 0.4;
+    KINDS = {
+      distinctive: { worth: 1, cost: 0 },
+      everyday: { worth: 0.8, cost: 0 },
+      programming: { worth: 0.6, cost: 1.3 },
+      foreign: { worth: 1, cost: 0.5 },
+      fragment: { worth: 0.35, cost: 0.5 }
+    };
+    COMMON_LOSS = 0.7;
+    TITLE_FACTOR = 1.7;
+    REPEAT_GAIN = 0.4;
+    NAME_BONUS = 1;
+    VAULT_COST = { base: 0, growth: 0.2 };
+    MISSING_COST = { base: 0.87, growth: 0.08 };
+    LENGTH_COST = 0.28;
+    LONGEST = 2e3;
+    NAMED_BAR = { base: 1.8, growth: 0.3 };
+    MISSING = { fromVault: 1, fromNote: 0.4 };
   }
 });
 
 // src/search/search.ts
-async function search(vault, index, findProject, query) {
-  const { candidates, rarity } = findRelevant(index, query);
-  const project = candidates.some(({ projects }) => projects) && await findProject();
-  const hits = candidates.filter((note) => !project || isVisibleIn(project, note)).slice(0, MAX_CANDIDATES).map((candidate) => ({ ...candidate, body: readBody(vault, candidate.path) }));
-  if (hits.length < 2) return hits;
-  const { rank: rank2 } = await Promise.resolve().then(() => (init_rank(), rank_exports));
-  return rank2(vault, hits, rarity);
+async function search(prompt, options) {
+  const query = readQuery(prompt);
+  if (query.length === 0) return [];
+  const index = options.openIndex();
+  const wanted = query.map(({ term }) => term);
+  const found = lookUp(index, wanted);
+  if (found.size === 0) return [];
+  const ranking = rank(index, found);
+  const lookup = { query, found, noteCount: ranking.noteCount };
+  const candidates = await bestVisible(index, ranking, options);
+  if (!candidates.some(({ note, number }) => isRelevant(lookup, note, number, wanted))) return [];
+  const find = finderOf([...found.keys()]);
+  const rarityOf = (term) => ranking.weights.get(term) ?? 0;
+  const weigh = (terms2) => [...new Set(terms2)].reduce((sum, term) => sum + 1 + rarityOf(term), 0);
+  const read = candidates.map(({ note, number, score }) => {
+    const passages = splitIntoPassages(readBody(options.vault, note.path), find, weigh);
+    const together = closestTerms(passages, weigh);
+    const inTitle = wanted.filter((term) => (found.get(term)?.marks[number] ?? 0) > IN_TITLE);
+    return {
+      ...note,
+      passages,
+      score: score + weigh(together) + inTitle.reduce((sum, term) => sum + rarityOf(term), 0),
+      passes: isRelevant(lookup, note, number, together)
+    };
+  });
+  const bestScore = Math.max(0, ...read.filter(({ passes }) => passes).map(({ score }) => score));
+  if (bestScore === 0) return [];
+  return read.filter(({ score }) => score >= RUNNER_UP * bestScore).map((hit) => ({ ...hit, score: hit.score * boostForUse(timesUsed(options.vault, hit.path)) })).sort((a, b) => b.score - a.score).slice(0, options.maxNotes);
 }
-var MAX_CANDIDATES;
+async function bestVisible(index, ranking, options) {
+  const matching = ranking.matching.map((number) => ({
+    number,
+    note: index.notes[number],
+    score: ranking.scores[number] ?? 0
+  }));
+  const project = matching.some(({ note }) => note.projects) && await options.findProject();
+  const visible = project ? matching.filter(({ note }) => isVisibleIn(project, note)) : matching;
+  const bestScore = visible.reduce((best, { score }) => Math.max(best, score), 0);
+  return visible.filter(({ score }) => score >= WORTH_READING * bestScore).sort((a, b) => b.score - a.score).slice(0, options.maxNotes + SPARE_CANDIDATES);
+}
+function boostForUse(uses) {
+  return 1 + uses / (uses + 2);
+}
+var SPARE_CANDIDATES, WORTH_READING, RUNNER_UP;
 var init_search = __esm({
   "src/search/search.ts"() {
     "use strict";
     init_note();
     init_project();
+    init_usage();
+    init_cache();
+    init_indexer();
+    init_passages();
+    init_query();
+    init_rank();
     init_relevance();
-    MAX_CANDIDATES = 10;
+    init_terms();
+    SPARE_CANDIDATES = 3;
+    WORTH_READING = 0.3;
+    RUNNER_UP = 0.65;
   }
 });
 
@@ -2667,9 +1082,11 @@ var init_search = __esm({
 function listed(state, list2) {
   return state.get("lists")?.[list2] ?? [];
 }
-function remember(state, lists, paths) {
+function remember(state, additions) {
   state.update("lists", (known = {}) => {
-    for (const list2 of lists) known[list2] = [.../* @__PURE__ */ new Set([...known[list2] ?? [], ...paths])];
+    for (const [list2, added] of Object.entries(additions)) {
+      known[list2] = [.../* @__PURE__ */ new Set([...known[list2] ?? [], ...added])];
+    }
     return known;
   });
 }
@@ -2692,20 +1109,21 @@ var init_recall2 = __esm({
     init_recall();
     init_cache();
     init_search();
-    init_terms();
     init_state();
     init_vault();
     recall = async (input, ctx) => {
       const { maxNotes, maxChars } = recallSettings(ctx.config);
-      const query = queryTerms(input.prompt);
-      if (query.length === 0 || maxNotes === 0 || maxChars === 0) return;
+      if (maxNotes === 0 || maxChars === 0) return;
       const vault = vaultPath(ctx.config);
-      const findProject = () => currentProject(input.cwd, ctx);
-      const hits = (await search(vault, openIndex(vault, ctx), findProject, query)).slice(0, maxNotes);
+      const hits = await search(input.prompt, {
+        vault,
+        maxNotes,
+        openIndex: () => openIndex(vault, ctx),
+        findProject: () => currentProject(input.cwd, ctx)
+      });
       if (hits.length === 0) return;
-      const context = presentRecall(vault, hits, { query, maxChars, shown: listed(ctx.state, "shown") });
-      const paths = hits.map((hit) => hit.path);
-      remember(ctx.state, ["shown", "recalled"], paths);
+      const { context, given } = presentRecall(vault, hits, { maxChars, shown: listed(ctx.state, "shown") });
+      remember(ctx.state, { shown: given, recalled: hits.map((hit) => hit.path) });
       return { context };
     };
     recall_default = recall;

@@ -32,7 +32,9 @@ function Start-Dispatcher {
     Write-HookWarning 'Node.js was not found, so the hooks of the session plugin did not run. Install Node.js 18 or later.'
   }
   # These can keep Node from starting. The dispatcher puts them back for the hooks and their children.
-  foreach ($name in 'NODE_OPTIONS', 'NODE_CHANNEL_FD', 'NODE_UNIQUE_ID', 'NODE_ICU_DATA', 'OPENSSL_CONF') {
+  $names = 'NODE_OPTIONS', 'NODE_CHANNEL_FD', 'NODE_UNIQUE_ID', 'NODE_ICU_DATA', 'OPENSSL_CONF'
+  if ($hwOffline) { $names += 'NODE_EXTRA_CA_CERTS' }
+  foreach ($name in $names) {
     if (Test-Path "env:$name") { Rename-Item "env:$name" "HOOKWRIGHT_USER_$name" }
   }
   $words = "$hwRoot/hookwright/supervise.cjs", $hwEntry
@@ -47,6 +49,7 @@ switch -CaseSensitive ($hwEntry) {
   { $_ -cin 'SessionStart.remote-bootstrap', '_ckec' } {
     $hwEntry = 'SessionStart.remote-bootstrap'
     $hwFormat = '{"systemMessage":"%s"}'
+    $hwOffline = $true
     if ($hwOff.Where({ $_ -cin 'session' })) { exit 0 }
     if ($hwOff.Where({ $_ -cin 'session/remote-bootstrap' })) { exit 0 }
     Start-Dispatcher

@@ -27,7 +27,7 @@ if [ -n "$CURSOR_VERSION" ] && hw_peek '"cursor_version":'; then
 fi
 
 hw_root="$CLAUDE_PROJECT_DIR/dist/project/claude/session"
-hw_payload=
+hw_payload= hw_offline=
 
 hw_warn() {
   if [ -n "$hw_format" ]; then printf "$hw_format\n" "$1"; else printf '%s\n' "$1" >&2; fi
@@ -40,6 +40,11 @@ hw_dispatch() {
   [ -r "$hw_code/dispatch.cjs" ] || hw_warn 'The session plugin is missing files, so its hooks did not run. Reinstall it.'
   [ -d "$PWD" ] || cd /
   [ -z "$NODE_OPTIONS$NODE_CHANNEL_FD$NODE_UNIQUE_ID$NODE_ICU_DATA$OPENSSL_CONF" ] || hw_hide_variables
+  # Loading certificates takes Node longer than its start. The hooks and their children get the variable back.
+  if [ -n "$hw_offline" ] && [ -n "$NODE_EXTRA_CA_CERTS" ]; then
+    export HOOKWRIGHT_USER_NODE_EXTRA_CA_CERTS="$NODE_EXTRA_CA_CERTS"
+    unset NODE_EXTRA_CA_CERTS
+  fi
   # Windows cannot pass descriptors from a shell, so there supervise.cjs makes the first attempt too.
   hw_journal= hw_started=yes
   [ "$OS" = Windows_NT ] || { hw_journal=$(hw_attempt); } 3>&1 2>/dev/null
@@ -118,7 +123,7 @@ hw_prepare() {
 # A session that began with a plugin built by 0.1.0 gives the key in a variable.
 case ${2:-$hw_entry} in
 SessionStart.remote-bootstrap | _ckec)
-  hw_entry=SessionStart.remote-bootstrap hw_format='{"systemMessage":"%s"}'
+  hw_entry=SessionStart.remote-bootstrap hw_format='{"systemMessage":"%s"}' hw_offline=yes
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session[,\ ]*) exit 0 ;; esac
   case ,$HOOKWRIGHT_DISABLE, in *[,\ ]session/remote-bootstrap[,\ ]*) exit 0 ;; esac
   [ -r "$hw_root"/'hooks/remote-bootstrap.sh' ] || hw_warn 'The session plugin is missing files, so its hooks did not run. Reinstall it.'

@@ -205,8 +205,8 @@ __export(identity_exports, {
 });
 async function identify(folder) {
   if (!await isPartOfRepository(folder)) return { ...nameAndId(real(folder)), ownFolder: folder };
-  const [address, firstBranch] = await Promise.all([findAddress(folder), describeHead(folder)]);
-  return { ...nameAndId(address), firstBranch };
+  const [{ home, url }, firstBranch] = await Promise.all([locate(folder), describeHead(folder)]);
+  return { ...nameAndId(url ? remoteAddress(url, home) : home), localId: nameAndId(home).id, firstBranch };
 }
 async function isPartOfRepository(folder) {
   const pathToRoot = await askGit(folder, "rev-parse", "--show-cdup");
@@ -216,14 +216,16 @@ function nameAndId(address) {
   const name = slug((0, import_node_path4.basename)(address)) || "project";
   return { name, id: `${name}-${digest(address)}` };
 }
-async function findAddress(dir) {
+async function locate(dir) {
   const [remotes = "", commonDir] = await Promise.all([
     askGit(dir, "remote", "-v"),
     askGit(dir, "rev-parse", "--git-common-dir")
   ]);
   const home = commonDir ? localAddress((0, import_node_path4.resolve)(real(dir), commonDir)) : real(dir);
   const url = (/^origin\t(.+) \(fetch\)/m.exec(remotes) ?? /\t(.+) \(fetch\)/.exec(remotes))?.[1];
-  if (!url) return home;
+  return { home, url };
+}
+function remoteAddress(url, home) {
   if (url.startsWith("file:///")) return localAddress((0, import_node_url.fileURLToPath)(url));
   const hosted = /^[\w+]+:\/\/(?:.*@)?([^/]+?)(?::\d+)?\/([^?#]*)/.exec(url) ?? /^(?:.*@)?([^/:]{2,}):\/?(.*)/.exec(url);
   if (!hosted) return localAddress((0, import_node_path4.resolve)(home, url));
@@ -258,8 +260,12 @@ async function currentProject(cwd, { projectDir, state }) {
   const project = await identify2(isInWorktree ? cwd : worktree);
   return state.update("project", () => ({ ...project, dir: projectDir }));
 }
-function projectPath(projectDir, file) {
-  return pathInside(projectDir, file) ?? pathInside(real(projectDir), (0, import_node_path5.join)(real((0, import_node_path5.dirname)(file)), (0, import_node_path5.basename)(file)));
+function projectPaths(files, { ownFolder }, cwd, projectDir) {
+  const roots = ownFolder ? [ownFolder] : [currentWorktree(cwd, projectDir), projectDir];
+  return files.flatMap((file) => roots.map((root) => pathWithin(root, file)).find(Boolean) ?? []);
+}
+function pathWithin(root, file) {
+  return pathInside(root, file) ?? pathInside(real(root), (0, import_node_path5.join)(real((0, import_node_path5.dirname)(file)), (0, import_node_path5.basename)(file)));
 }
 var import_node_path5;
 var init_project = __esm({
@@ -272,9 +278,11 @@ var init_project = __esm({
 });
 
 // src/state.ts
-function remember(state, lists, paths) {
+function remember(state, additions) {
   state.update("lists", (known = {}) => {
-    for (const list of lists) known[list] = [.../* @__PURE__ */ new Set([...known[list] ?? [], ...paths])];
+    for (const [list, added] of Object.entries(additions)) {
+      known[list] = [.../* @__PURE__ */ new Set([...known[list] ?? [], ...added])];
+    }
     return known;
   });
 }
@@ -293,15 +301,13 @@ var touch, touch_default;
 var init_touch = __esm({
   "hooks/touch.ts"() {
     "use strict";
-    init_worktree();
     init_project();
     init_state();
     touch = async (input, ctx) => {
       if (input.tool_name !== "Write" && input.tool_name !== "Edit") return;
-      const { ownFolder } = await currentProject(input.cwd, ctx);
-      const roots = ownFolder ? [ownFolder] : [currentWorktree(input.cwd, ctx.projectDir), ctx.projectDir];
-      const path = roots.map((root) => projectPath(root, input.tool_input.file_path)).find(Boolean);
-      if (path) remember(ctx.state, ["touched"], [path]);
+      const project = await currentProject(input.cwd, ctx);
+      const touched = projectPaths([input.tool_input.file_path], project, input.cwd, ctx.projectDir);
+      if (touched.length > 0) remember(ctx.state, { touched });
     };
     touch_default = touch;
   }

@@ -260,12 +260,18 @@ function replay(entry, todos) {
     if (task) Object.assign(task, { text: call.input.subject ?? task.text, status: call.input.status ?? task.status });
   }
 }
+function itemsOf(list) {
+  if (typeof list !== "string") return list;
+  const items = [...list.matchAll(TODO_LINE)].map(({ groups }) => groups);
+  if (!items.length && list.trim()) throw new Error("This text is no list, so the last list stands.");
+  return items;
+}
 function replaceAll(todos, items, textKey) {
   const next = items.map((item) => ({ text: item[textKey], status: item.status }));
   todos.clear();
   for (const [position, todo] of next.entries()) todos.set(position, todo);
 }
-var MAY_HOLD_TODOS, TODO_LINE, CLOSED, IN_DATABASE, itemsOf;
+var MAY_HOLD_TODOS, TODO_LINE, CLOSED, IN_DATABASE;
 var init_todos = __esm({
   "src/todos.ts"() {
     "use strict";
@@ -277,7 +283,6 @@ var init_todos = __esm({
       status: "stored",
       text: "List them with the sql tool: SELECT * FROM todos WHERE status != 'done'"
     };
-    itemsOf = (list) => typeof list === "string" ? [...list.matchAll(TODO_LINE)].map(({ groups }) => groups) : list;
   }
 });
 
