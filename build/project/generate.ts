@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../model/diagnostic.ts';
-import { writePlan } from '../output/write.ts';
-import { type Build, buildInMemory, sortedUnique } from './build.ts';
+import { buildInMemory } from './build.ts';
+import { writeBuild } from './write-build.ts';
 
 export interface GenerateOptions {
   /** A folder in the project. The default is the current one. */
@@ -21,10 +21,4 @@ export interface GenerateResult {
 /** Builds every plugin. Bad source, or a refusal, throws a `HookwrightError` and changes nothing. */
 export async function generate({ dir = '.', force = false }: GenerateOptions = {}): Promise<GenerateResult> {
   return writeBuild(await buildInMemory(dir), force);
-}
-
-export function writeBuild({ project, plan, diagnostics }: Build, force: boolean): GenerateResult {
-  const { written, removed, diagnostics: more } = writePlan(project.dir, plan, force);
-  const plugins = project.plugins.map(({ meta: { name, version }, hosts }) => ({ name, version, hosts }));
-  return { plugins, written, removed, diagnostics: sortedUnique([...diagnostics, ...more]) };
 }

@@ -1,9 +1,10 @@
 import { type Diagnostic, error, HookwrightError } from '../model/diagnostic.ts';
 import { locateProject } from '../source/registry/locate.ts';
 import { buildInMemory } from './build.ts';
-import { type GenerateOptions, type GenerateResult, writeBuild } from './generate.ts';
+import type { GenerateOptions, GenerateResult } from './generate.ts';
 import { nextChange } from './watch-changes.ts';
 import { inputsOf, NO_INPUTS, type WatchedInputs } from './watch-inputs.ts';
+import { writeBuild } from './write-build.ts';
 
 export type Attempt = ({ ok: true } & GenerateResult) | { ok: false; diagnostics: Diagnostic[] };
 

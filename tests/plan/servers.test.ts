@@ -2,7 +2,8 @@ import { execFileSync } from 'node:child_process';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
 import { bundledServerPath } from '../../build/adapter/components.ts';
-import { findInputs } from '../../build/project/watch-inputs.ts';
+import { buildInMemory } from '../../build/project/build.ts';
+import { inputsOf } from '../../build/project/watch-inputs.ts';
 import { makeRepository, npmPackage } from '../release/support.ts';
 import { makeProject, pluginFiles, scratch } from '../support/project.ts';
 
@@ -93,7 +94,9 @@ test("watch mode watches a server's imports outside the plugin, and its packages
     '../shared/start.ts': "console.log('one');",
   };
   const project = makeProject(filesWith('main.ts', files));
-  const { watched, polled } = await findInputs(project.dir);
+  const inputFiles = new Set();
+  const built = await buildInMemory(project.dir, { inputFiles });
+  const { watched, polled } = inputsOf(built.project, inputFiles);
   expect(watched).toContain(project.path('shared/start.ts'));
   expect(polled()).toContain(project.path('node_modules/dep/word.txt'));
 });
