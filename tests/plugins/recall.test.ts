@@ -245,6 +245,14 @@ const LONG_SESSION = [
 ].join(smallTalk(2500));
 const contextFor = async (session, prompt) => (await session.call('UserPromptSubmit', recall, { prompt })).context;
 
+test('short notes that each hold one word of the prompt do not bury a long note that holds them all', async () => {
+  const subjects = ['boathouse', 'kayak', 'padlock', ...Array.from({ length: 30 }, (_, i) => `subject${i}`)];
+  const short = subjects.flatMap((word, i) => [0, 1, 2].map((n) => [`s${i}x${n}.md`, `Ask Bob about the ${word}.`]));
+  const long = `${smallTalk(40)}Bob: The kayak is in the boathouse, behind the padlock.`;
+  folder(VAULT, { ...Object.fromEntries(short), 'call.md': long });
+  expect((await ask('kayak boathouse padlock'))[0]).toBe('call');
+});
+
 test('a later question about another part of a long note gets that part', async () => {
   folder(VAULT, { 'call.md': LONG_SESSION });
   const session = open();

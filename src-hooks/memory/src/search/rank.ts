@@ -4,6 +4,8 @@ import { IN_TITLE, type Index } from './indexer.ts';
 // The usual constants of BM25: how soon repeats of a term stop counting, and how much a note's length counts.
 const SATURATION = 1.2;
 const LENGTH_EFFECT = 0.75;
+/** What a match is worth however long its note is, as in BM25+. Without it, short notes bury every long one. */
+const MATCH_FLOOR = 0.5;
 /** A term in the title counts as this many more repeats. */
 const TITLE_REPEATS = 2;
 
@@ -17,7 +19,7 @@ export interface Ranking {
   noteCount: number;
 }
 
-/** Scores the notes by BM25. The index has all that this needs, so no note is read. */
+/** Scores the notes by BM25+. The index has all that this needs, so no note is read. */
 export function rank({ notes }: Index, found: Map<string, Occurrences>): Ranking {
   const noteCount = notes.filter(Boolean).length;
   const averageLength = notes.reduce((sum, note) => sum + (note?.length ?? 0), 0) / noteCount;
@@ -33,7 +35,8 @@ export function rank({ notes }: Index, found: Map<string, Occurrences>): Ranking
       const relativeLength = (notes[number]?.length ?? 0) / averageLength;
       const damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * relativeLength);
       if (!scores[number]) matching.push(number);
-      scores[number] = (scores[number] ?? 0) + (weight * repeats * (SATURATION + 1)) / (repeats + damping);
+      const frequency = (repeats * (SATURATION + 1)) / (repeats + damping);
+      scores[number] = (scores[number] ?? 0) + weight * (MATCH_FLOOR + frequency);
     });
   }
   return { scores, matching, weights, noteCount };
