@@ -3,9 +3,8 @@ import { clip } from 'lib/text/text.ts';
 import { presentNote } from './note.ts';
 import { excerpt } from './search/passages.ts';
 import type { Hit } from './search/search.ts';
+import { RECALL_MARK } from './usage.ts';
 
-/** The `reflect` hook skips transcript lines with this text, so that recalling a note does not count as using it. */
-export const RECALL_MARK = 'Recalled from the memory vault';
 const HEADING = `${RECALL_MARK}. These notes may be out of date. If you rely on one, cite its [[link]] in your answer.`;
 const POINTER = '(given earlier in this session)';
 const MIN_NOTE_CHARS = 350;

@@ -2,8 +2,10 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { transcriptLines } from 'lib/text/files.ts';
 import { link } from './note.ts';
-import { RECALL_MARK } from './recall.ts';
 import { RECORDS, writeRecord } from './vault.ts';
+
+/** Recalled notes are headed by this text. Lines with it are skipped, so that recalling a note does not count as using it. */
+export const RECALL_MARK = 'Recalled from the memory vault';
 
 /**
  * The notes that the session cited by their link, or gave to a tool by their path.

@@ -7925,18 +7925,6 @@ var init_note = __esm({
   }
 });
 
-// src/recall.ts
-var RECALL_MARK, HEADING;
-var init_recall = __esm({
-  "src/recall.ts"() {
-    "use strict";
-    init_settings();
-    init_text();
-    RECALL_MARK = "Recalled from the memory vault";
-    HEADING = `${RECALL_MARK}. These notes may be out of date. If you rely on one, cite its [[link]] in your answer.`;
-  }
-});
-
 // src/usage.ts
 async function findUsed(vault, paths2, transcript) {
   const signs = paths2.map((path5) => ({
@@ -7963,15 +7951,15 @@ function nameFor(text) {
   for (const byte of Buffer.from(text)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
   return hash.toString(16);
 }
-var import_node_path11;
+var import_node_path11, RECALL_MARK;
 var init_usage = __esm({
   "src/usage.ts"() {
     "use strict";
     import_node_path11 = require("node:path");
     init_files();
     init_note();
-    init_recall();
     init_vault();
+    RECALL_MARK = "Recalled from the memory vault";
   }
 });
 

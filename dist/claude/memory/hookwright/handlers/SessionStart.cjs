@@ -484,17 +484,27 @@ var init_note = __esm({
   }
 });
 
+// src/usage.ts
+var RECALL_MARK;
+var init_usage = __esm({
+  "src/usage.ts"() {
+    "use strict";
+    init_files();
+    RECALL_MARK = "Recalled from the memory vault";
+  }
+});
+
 // src/recall.ts
 function recallSettings(config) {
   return { maxNotes: numberSetting(config, "recallNotes", 10), maxChars: numberSetting(config, "recallChars", 1e4) };
 }
-var RECALL_MARK, HEADING;
+var HEADING;
 var init_recall = __esm({
   "src/recall.ts"() {
     "use strict";
     init_settings();
     init_text();
-    RECALL_MARK = "Recalled from the memory vault";
+    init_usage();
     HEADING = `${RECALL_MARK}. These notes may be out of date. If you rely on one, cite its [[link]] in your answer.`;
   }
 });

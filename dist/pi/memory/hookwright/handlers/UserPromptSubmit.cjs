@@ -425,45 +425,6 @@ var init_passages = __esm({
   }
 });
 
-// src/recall.ts
-function recallSettings(config) {
-  return { maxNotes: numberSetting(config, "recallNotes", 10), maxChars: numberSetting(config, "recallChars", 1e4) };
-}
-function presentRecall(vault, hits, { maxChars, shown }) {
-  const labelOf = (hit) => `
-
-${presentNote(vault, hit.path, "")}`;
-  let room = maxChars - HEADING.length;
-  const kept = hits.slice(0, Math.max(1, Math.floor(room / MIN_NOTE_CHARS)));
-  room -= kept.map(labelOf).join("").length;
-  const texts = /* @__PURE__ */ new Map();
-  const given = [];
-  for (const hit of [...kept].sort((a, b) => a.passages.length - b.passages.length)) {
-    const { text, positions } = excerpt(hit.passages, Math.floor(room / (kept.length - texts.size)));
-    const keys = positions.map((position) => `${hit.stamp}:${position}:${hit.path}`);
-    const isKnown = keys.length > 0 && keys.every((key) => shown.includes(key));
-    texts.set(hit, isKnown ? POINTER : text);
-    room -= isKnown ? POINTER.length : text.length;
-    given.push(...keys);
-  }
-  const sections = kept.map((hit) => labelOf(hit) + texts.get(hit));
-  return { context: clip(HEADING + sections.join(""), maxChars), given };
-}
-var RECALL_MARK, HEADING, POINTER, MIN_NOTE_CHARS;
-var init_recall = __esm({
-  "src/recall.ts"() {
-    "use strict";
-    init_settings();
-    init_text();
-    init_note();
-    init_passages();
-    RECALL_MARK = "Recalled from the memory vault";
-    HEADING = `${RECALL_MARK}. These notes may be out of date. If you rely on one, cite its [[link]] in your answer.`;
-    POINTER = "(given earlier in this session)";
-    MIN_NOTE_CHARS = 350;
-  }
-});
-
 // src/vault.ts
 function vaultPath(config) {
   const setting = textSetting(config, "vault");
@@ -495,6 +456,70 @@ var init_vault = __esm({
     JOURNAL = "agent-journal";
     RECORDS = ".memory";
     LOCAL = `${RECORDS}/local`;
+  }
+});
+
+// src/usage.ts
+function timesUsed(vault, path) {
+  const folder = (0, import_node_path7.join)(vault, usesOf(path));
+  return (0, import_node_fs5.existsSync)(folder) ? (0, import_node_fs5.readdirSync)(folder).length : 0;
+}
+function usesOf(path) {
+  return `${RECORDS}/used/${nameFor(path.normalize())}`;
+}
+function nameFor(text) {
+  let hash = 0xcbf29ce484222325n;
+  for (const byte of Buffer.from(text)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+  return hash.toString(16);
+}
+var import_node_fs5, import_node_path7, RECALL_MARK;
+var init_usage = __esm({
+  "src/usage.ts"() {
+    "use strict";
+    import_node_fs5 = require("node:fs");
+    import_node_path7 = require("node:path");
+    init_files();
+    init_vault();
+    RECALL_MARK = "Recalled from the memory vault";
+  }
+});
+
+// src/recall.ts
+function recallSettings(config) {
+  return { maxNotes: numberSetting(config, "recallNotes", 10), maxChars: numberSetting(config, "recallChars", 1e4) };
+}
+function presentRecall(vault, hits, { maxChars, shown }) {
+  const labelOf = (hit) => `
+
+${presentNote(vault, hit.path, "")}`;
+  let room = maxChars - HEADING.length;
+  const kept = hits.slice(0, Math.max(1, Math.floor(room / MIN_NOTE_CHARS)));
+  room -= kept.map(labelOf).join("").length;
+  const texts = /* @__PURE__ */ new Map();
+  const given = [];
+  for (const hit of [...kept].sort((a, b) => a.passages.length - b.passages.length)) {
+    const { text, positions } = excerpt(hit.passages, Math.floor(room / (kept.length - texts.size)));
+    const keys = positions.map((position) => `${hit.stamp}:${position}:${hit.path}`);
+    const isKnown = keys.length > 0 && keys.every((key) => shown.includes(key));
+    texts.set(hit, isKnown ? POINTER : text);
+    room -= isKnown ? POINTER.length : text.length;
+    given.push(...keys);
+  }
+  const sections = kept.map((hit) => labelOf(hit) + texts.get(hit));
+  return { context: clip(HEADING + sections.join(""), maxChars), given };
+}
+var HEADING, POINTER, MIN_NOTE_CHARS;
+var init_recall = __esm({
+  "src/recall.ts"() {
+    "use strict";
+    init_settings();
+    init_text();
+    init_note();
+    init_passages();
+    init_usage();
+    HEADING = `${RECALL_MARK}. These notes may be out of date. If you rely on one, cite its [[link]] in your answer.`;
+    POINTER = "(given earlier in this session)";
+    MIN_NOTE_CHARS = 350;
   }
 });
 
@@ -732,18 +757,18 @@ function describe(vault, path) {
   const values = (...names) => frontMatter ? names.flatMap((name) => property(frontMatter, name)) : [];
   const heading = /^# (.*)/.exec(body)?.[1] ?? "";
   return {
-    title: [(0, import_node_path7.basename)(path).slice(0, -3), heading, ...values("title", "aliases", "tags")].join(" "),
+    title: [(0, import_node_path8.basename)(path).slice(0, -3), heading, ...values("title", "aliases", "tags")].join(" "),
     body,
     isCut: isCut || void 0,
     pinned: /^(true|yes)$/i.test(values("pinned").join()) || void 0,
     projects: readProjects(frontMatter, body)
   };
 }
-var import_node_path7, MARKS, MAX_COUNT, IN_TITLE, BUDGET_MS;
+var import_node_path8, MARKS, MAX_COUNT, IN_TITLE, BUDGET_MS;
 var init_indexer = __esm({
   "src/search/indexer.ts"() {
     "use strict";
-    import_node_path7 = require("node:path");
+    import_node_path8 = require("node:path");
     init_front_matter();
     init_note();
     init_scope();
@@ -760,12 +785,12 @@ function scanVault(vault) {
   const stamps = /* @__PURE__ */ new Map();
   const folders = [""];
   for (const folder of folders) {
-    const base = (0, import_node_path8.join)(vault, folder, "/");
+    const base = (0, import_node_path9.join)(vault, folder, "/");
     list(base).forEach((entry) => {
       const { name } = entry;
       if (name[0] === ".") return;
       if (NOTE.test(name) && entry.isFile()) {
-        const stats = (0, import_node_fs5.statSync)(base + name, MAY_BE_GONE);
+        const stats = (0, import_node_fs6.statSync)(base + name, MAY_BE_GONE);
         if (stats) stamps.set(folder + name, Math.floor(stats.mtimeMs + stats.ctimeMs + stats.size));
       } else if (entry.isDirectory() && name !== JOURNAL && name !== "node_modules") folders.push(`${folder}${name}/`);
     });
@@ -774,17 +799,17 @@ function scanVault(vault) {
 }
 function list(folder) {
   try {
-    return (0, import_node_fs5.readdirSync)(folder, { withFileTypes: true });
+    return (0, import_node_fs6.readdirSync)(folder, { withFileTypes: true });
   } catch {
     return [];
   }
 }
-var import_node_fs5, import_node_path8, NOTE, MAY_BE_GONE;
+var import_node_fs6, import_node_path9, NOTE, MAY_BE_GONE;
 var init_scan = __esm({
   "src/search/scan.ts"() {
     "use strict";
-    import_node_fs5 = require("node:fs");
-    import_node_path8 = require("node:path");
+    import_node_fs6 = require("node:fs");
+    import_node_path9 = require("node:path");
     init_vault();
     NOTE = /\.md$/i;
     MAY_BE_GONE = { throwIfNoEntry: false };
@@ -793,7 +818,7 @@ var init_scan = __esm({
 
 // src/search/cache.ts
 function openIndex(vault, ctx) {
-  const file = (0, import_node_path9.join)(ctx.dataDir, `index-v${VERSION}`);
+  const file = (0, import_node_path10.join)(ctx.dataDir, `index-v${VERSION}`);
   const stamps = scanVault(vault);
   let index = load(file, vault);
   if (index.notes.length > 2 * stamps.size + 100) index = empty();
@@ -808,7 +833,7 @@ function openIndex(vault, ctx) {
     const header = JSON.stringify({ vault, bytes: index.postings.length, notes: index.notes });
     writeWhole(file, Buffer.concat([Buffer.from(`${header}
 `), index.postings]));
-    for (let older = 1; older < VERSION; older++) (0, import_node_fs6.rmSync)((0, import_node_path9.join)(ctx.dataDir, `index-v${older}`), { force: true });
+    for (let older = 1; older < VERSION; older++) (0, import_node_fs7.rmSync)((0, import_node_path10.join)(ctx.dataDir, `index-v${older}`), { force: true });
   }
   return index;
 }
@@ -834,7 +859,7 @@ function lookUp({ notes, postings }, terms2) {
 }
 function load(file, vault) {
   try {
-    const data = (0, import_node_fs6.readFileSync)(file);
+    const data = (0, import_node_fs7.readFileSync)(file);
     const end = data.indexOf("\n");
     const header = JSON.parse(data.toString("utf8", 0, end));
     const postings = data.subarray(end + 1);
@@ -846,41 +871,17 @@ function load(file, vault) {
 function empty() {
   return { notes: [], postings: Buffer.alloc(0) };
 }
-var import_node_fs6, import_node_path9, VERSION, UNSAVED_BYTES;
+var import_node_fs7, import_node_path10, VERSION, UNSAVED_BYTES;
 var init_cache = __esm({
   "src/search/cache.ts"() {
     "use strict";
-    import_node_fs6 = require("node:fs");
-    import_node_path9 = require("node:path");
+    import_node_fs7 = require("node:fs");
+    import_node_path10 = require("node:path");
     init_vault();
     init_indexer();
     init_scan();
     VERSION = 3;
     UNSAVED_BYTES = 4e3;
-  }
-});
-
-// src/usage.ts
-function timesUsed(vault, path) {
-  const folder = (0, import_node_path10.join)(vault, usesOf(path));
-  return (0, import_node_fs7.existsSync)(folder) ? (0, import_node_fs7.readdirSync)(folder).length : 0;
-}
-function usesOf(path) {
-  return `${RECORDS}/used/${nameFor(path.normalize())}`;
-}
-function nameFor(text) {
-  let hash = 0xcbf29ce484222325n;
-  for (const byte of Buffer.from(text)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
-  return hash.toString(16);
-}
-var import_node_fs7, import_node_path10;
-var init_usage = __esm({
-  "src/usage.ts"() {
-    "use strict";
-    import_node_fs7 = require("node:fs");
-    import_node_path10 = require("node:path");
-    init_files();
-    init_vault();
   }
 });
 
@@ -935,18 +936,20 @@ function rank({ notes }, found) {
       const relativeLength = (notes[number]?.length ?? 0) / averageLength;
       const damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * relativeLength);
       if (!scores[number]) matching.push(number);
-      scores[number] = (scores[number] ?? 0) + weight * repeats * (SATURATION + 1) / (repeats + damping);
+      const frequency = repeats * (SATURATION + 1) / (repeats + damping);
+      scores[number] = (scores[number] ?? 0) + weight * (MATCH_FLOOR + frequency);
     });
   }
   return { scores, matching, weights, noteCount };
 }
-var SATURATION, LENGTH_EFFECT, TITLE_REPEATS;
+var SATURATION, LENGTH_EFFECT, MATCH_FLOOR, TITLE_REPEATS;
 var init_rank = __esm({
   "src/search/rank.ts"() {
     "use strict";
     init_indexer();
     SATURATION = 1.2;
     LENGTH_EFFECT = 0.75;
+    MATCH_FLOOR = 0.5;
     TITLE_REPEATS = 2;
   }
 });
