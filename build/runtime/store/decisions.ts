@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { DecisionLine, DecisionVerdict } from '../../model/data-folder.ts';
 import type { AnyResult } from '../../model/hook.ts';
 import type { AnyInput, Table } from '../../model/protocol.ts';
+import { isoTime } from '../../util/iso-time.ts';
 import { decisionsFile } from '../../util/user-folders.ts';
 import type { HookCall, HookOutcome } from '../dispatch/outcome.ts';
 
@@ -25,7 +26,7 @@ export function verdictToLog(
 export function logDecision({ host, plugin }: Table, { hook, input }: HookCall, verdict: DecisionVerdict): void {
   const tool = typeof input.tool_name === 'string' ? input.tool_name.slice(0, 200) : undefined;
   const line: DecisionLine = {
-    time: new Date().toISOString(),
+    time: isoTime(new Date()),
     host,
     hook: `${plugin}/${hook.id}`,
     event: hook.event,

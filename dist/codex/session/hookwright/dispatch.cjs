@@ -295,6 +295,14 @@ function restoreNodeVariables() {
 var fs = require("node:fs");
 var fs_default = fs;
 
+// build/util/iso-time.ts
+function isoTime(date) {
+  const padded = (number, digits = 2) => String(number).padStart(digits, "0");
+  const day = `${date.getUTCFullYear()}-${padded(date.getUTCMonth() + 1)}-${padded(date.getUTCDate())}`;
+  const time = `${padded(date.getUTCHours())}:${padded(date.getUTCMinutes())}:${padded(date.getUTCSeconds())}`;
+  return `${day}T${time}.${padded(date.getUTCMilliseconds(), 3)}Z`;
+}
+
 // build/util/builtins.ts
 var childProcess = () => require("node:child_process");
 var sha256 = (text) => require("node:crypto").createHash("sha256").update(text).digest("hex");
@@ -330,7 +338,7 @@ function verdictToLog({ error, broken }, { deny, halt, ask, input, output }, see
 function logDecision({ host, plugin }, { hook, input }, verdict) {
   const tool = typeof input.tool_name === "string" ? input.tool_name.slice(0, 200) : void 0;
   const line = {
-    time: (/* @__PURE__ */ new Date()).toISOString(),
+    time: isoTime(/* @__PURE__ */ new Date()),
     host,
     hook: `${plugin}/${hook.id}`,
     event: hook.event,
