@@ -16,6 +16,7 @@ const PAINT = {
   fired: colors.green,
   partial: colors.yellow,
   skipped: colors.yellow,
+  suspect: colors.red,
   failed: colors.red,
 };
 
@@ -89,7 +90,8 @@ function table(cells: HookStatus[], headings: Record<string, string>): string {
   const hosts = [...new Set(cells.map(({ host }) => host))];
   const names = [...new Set(cells.map(nameOf))];
   const byPlace = new Map(cells.map((cell) => [`${nameOf(cell)} ${cell.host}`, cell]));
-  const notes = [...new Set(cells.flatMap(({ status, reason }) => (status === 'skipped' && reason) || []))];
+  const hasNote = (status?: string) => status === 'skipped' || status === 'suspect';
+  const notes = [...new Set(cells.flatMap(({ status, reason }) => (hasNote(status) && reason) || []))];
   const first = Math.max(...names.map(({ length }) => length));
   const width = (host: string) => Math.max(12, headingOf(host).length);
   const row = (name: string, cell: (host: string) => string) =>
@@ -97,7 +99,7 @@ function table(cells: HookStatus[], headings: Record<string, string>): string {
   const rows = names.map((name) =>
     row(name, (host) => {
       const { status, reason = '' } = byPlace.get(`${name} ${host}`) ?? {};
-      const text = status === 'skipped' ? `${status} (${notes.indexOf(reason) + 1})` : (status ?? '');
+      const text = hasNote(status) ? `${status} (${notes.indexOf(reason) + 1})` : (status ?? '');
       return PAINT[status ?? 'skipped'](text.padEnd(width(host)));
     }),
   );

@@ -13,7 +13,8 @@ export interface HookStatus {
   /** Set for a hook on several events, which has a cell for each. */
   event?: EventName;
   host: string;
-  status: 'fired' | 'failed' | 'skipped';
+  /** `suspect`: a case failed that it had a part in, and nothing shows which hook is at fault. */
+  status: 'fired' | 'failed' | 'suspect' | 'skipped';
   reason?: string;
 }
 
@@ -117,6 +118,15 @@ function usableTrigger(hook: HookDef, target: TestTarget, engine: Engine): Trigg
   return triggers.find((trigger) => !obstacle(trigger)) ?? (obstacle(first) as string);
 }
 
+/** Whether the case has a failure that names no hook, and that this one could have caused. */
+function castsDoubt(result: CaseResult, hook: HookDef): boolean {
+  return result.failures.some(
+    ({ hook: culprit, suspects }) =>
+      !culprit &&
+      (suspects?.some((each) => each.hook === hook.id && each.event === hook.event) ?? firedIn(result, hook)),
+  );
+}
+
 export function hookStatuses(
   { plugin, host }: TestTarget,
   results: CaseResult[],
@@ -134,6 +144,8 @@ export function hookStatuses(
       .flatMap(({ failures }) => failures)
       .find(({ hook: id, event = hook.event }) => id === hook.id && event === hook.event);
     if (failure) return { ...cell, status: 'failed', reason: failure.text };
+    const doubt = results.find((result) => castsDoubt(result, hook));
+    if (doubt) return { ...cell, status: 'suspect', reason: `it had a part in "${doubt.name}", which failed` };
     if (results.some((result) => firedIn(result, hook))) return { ...cell, status: 'fired' };
     return {
       ...cell,

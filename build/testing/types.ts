@@ -114,6 +114,8 @@ export interface Failure extends Partial<Position> {
   hook?: string;
   /** And the event on which it was. */
   event?: EventName;
+  /** Where it is not known: the hooks that the failed step was for. Without them, any that ran in the case may be at fault. */
+  suspects?: { hook: string; event: EventName }[];
 }
 
 export interface CaseResult extends Partial<Position> {

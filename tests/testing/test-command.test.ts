@@ -48,6 +48,19 @@ describe('a planted fault', () => {
   });
 });
 
+test('a hook that had a part in a failure is never said to have fired', () => {
+  const hooks = {
+    greet: { event: 'SessionStart', context: 'Hello.' },
+    guard: { event: 'PreToolUse', matcher: 'Bash', code: '() => {}' },
+  };
+  const cellsAfter = (failing) => {
+    const cases = { fine: { steps: [bash('ls', { denied: false })] }, failing };
+    return statuses(buildPlugin(hooks, { files: withCases(cases) }).run('test'), 'claude');
+  };
+  expect(cellsAfter({ steps: [bash('rm x', { denied: true })] })).toEqual({ greet: 'fired', guard: 'suspect' });
+  expect(cellsAfter({ steps: [bash('ls')], after: { made: true } })).toEqual({ greet: 'suspect', guard: 'suspect' });
+});
+
 test('each kind of expectation can pass, and can fail', () => {
   const code = `({ tool_input: { command } }) => ({
     no: { deny: 'No.' }, ask: { ask: 'Sure?' }, ok: { allow: true }, halt: { halt: 'Enough.' },

@@ -75,9 +75,16 @@ export function judgeSteps(steps: CaseStep[], recording: Recording, target: Test
 
     const more = found.length ? hints(step, played, target) : [];
     found.push(...more.filter((hint) => !found.some(({ text }) => text === hint)).map((text) => ({ text })));
-    failures.push(...found.map((failure) => ({ ...step.at, ...failure, text: `${label}: ${failure.text}` })));
+    const suspects = !found.length || found.some(({ hook }) => hook) ? [] : hooksInvolved(step, played, target);
+    failures.push(...found.map((failure) => ({ ...step.at, ...failure, text: `${label}: ${failure.text}`, suspects })));
   }
   return verdict;
+}
+
+/** The hooks that ran on this step, or should have. */
+function hooksInvolved(step: CaseStep, { runs }: Played, { plugin, host }: TestTarget) {
+  const due = dueOn(step, plugin.hooks).filter((hook) => carriersOf(hook, host).length);
+  return [...new Set([...runs.map(({ hook }) => hook), ...due])].map(({ id, event }) => ({ hook: id, event }));
 }
 
 /** For a start, the first prompt that follows it. */
