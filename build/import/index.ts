@@ -10,7 +10,7 @@ import type { SharedFile } from '../plan/types.ts';
 import { type Build, buildInMemory, sortedUnique } from '../project/build.ts';
 import { REGISTRY_FILE, registryIn, SOURCE_DIR } from '../source/registry/locate.ts';
 import { isInside, relativePath } from '../util/paths.ts';
-import { findIgnoredListings, layOut, outFor, unignore } from './files/layout.ts';
+import { findIgnoredListings, layOut, outFor, skipIgnoredSettings, unignore } from './files/layout.ts';
 import { reachOf, selectFiles } from './files/select.ts';
 import { LOADED } from './files/used.ts';
 import { importHooks, type NamedHook, startsOf } from './hooks/index.ts';
@@ -151,6 +151,7 @@ async function importPlugin(found: Origin, { projectDir, hosts, origins, taken, 
   diagnostics.push(...reportForeignPages(origin, projectDir));
   const reach = reachOf(origin);
   const hooks = importHooks(origin, hosts, reach, diagnostics);
+  skipIgnoredSettings(hooks, hosts, projectDir);
   const starts = [...hooks.flatMap(({ keys }) => startsOf(keys)), { line: JSON.stringify(manifest) }];
   const selection = await selectFiles(origin, { starts, reach, origins }, diagnostics);
 

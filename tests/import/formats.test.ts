@@ -221,6 +221,24 @@ test("hooks in settings beside a plugin stay the repository's own", () => {
   expect(project.json('dist/claude/acme/hooks/hooks.json').hooks).toEqual({});
 });
 
+test("the repository's own hooks stay off a host whose settings git ignores, so that check passes", () => {
+  const { registry, codes, project } = adoptInPlace(
+    {
+      '.gitignore': '.github/hooks/\n.claude/settings.json\n',
+      '.claude/.claude-plugin/plugin.json': { name: 'acme', version: '1.0.0' },
+      '.claude/hooks/hooks.json': { hooks: { Stop: groups('true') } },
+      '.claude/settings.json': { hooks: { SessionStart: groups('date') } },
+    },
+    '.claude',
+  );
+  expect(hooksOf({ registry }).map(({ event, skip }) => [event, skip])).toEqual([
+    ['Stop', undefined],
+    ['SessionStart', { copilot: expect.stringContaining('Git ignores .github/hooks/hookwright.json') }],
+  ]);
+  expect(codes).toEqual(['still-wired']);
+  expect(project.run('check').status).toBe(0);
+});
+
 test("a skill's hook is offered as a comment, which works once it is switched on", () => {
   const head =
     'name: plan\ndescription: Plans\nhooks:\n  SessionStart:\n    - hooks: [{ type: command, command: echo remember }]';

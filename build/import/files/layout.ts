@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import fg from 'fast-glob';
-import { HOST_NAMES } from '../../hosts/index.ts';
+import { HOST_NAMES, hostsNamed } from '../../hosts/index.ts';
 import { type Diagnostic, warning } from '../../model/diagnostic.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import type { NewFile } from '../../output/user-files.ts';
@@ -10,6 +10,7 @@ import { openCheckout } from '../../source/files/checkout.ts';
 import { gitignoreRules } from '../../source/files/ignored.ts';
 import { isLeftOut, isLikelySecret } from '../../source/files/left-out.ts';
 import { isInside, relativePath } from '../../util/paths.ts';
+import type { ImportedHook } from '../hooks/hook.ts';
 import type { ImportedMetadata } from '../metadata.ts';
 import { BY_PRODUCTS, type FileSelection } from './select.ts';
 import { foldersAbove } from './used.ts';
@@ -111,6 +112,21 @@ export function findIgnoredListings(projectDir: string, shared: SharedFile[]): D
         { file },
       ),
     );
+}
+
+/** A repository that ignores a host's folder shares no settings for that host, so its own hooks stay off there. */
+export function skipIgnoredSettings(hooks: ImportedHook[], hosts: string[], projectDir: string): void {
+  const isIgnored = gitignoreRules(projectDir);
+  for (const { name, emit } of hostsNamed(hosts)) {
+    const file = emit.project && path.join(projectDir, emit.project.path);
+    // One that exists may be tracked in spite of the rule.
+    if (!file || fs.existsSync(file) || !isIgnored(file, false)) continue;
+    const why = `Git ignores ${relativePath(projectDir, file)}, which would run it.`;
+    for (const hook of hooks.filter(({ keys, skip }) => keys.scope === 'project' && !skip[name])) {
+      hook.skip[name] = why;
+      hook.repairs.push(`not on ${name}: ${why}`);
+    }
+  }
 }
 
 /** The first of the usual names that the project neither has nor ignores, since the output is committed. */

@@ -10,6 +10,7 @@ import type { Origin } from '../sources/origin.ts';
 import { readHandlers } from './handlers.ts';
 import { type HookKeys, type ImportedHook, importHook } from './hook.ts';
 import { idsFor } from './ids.ts';
+import { climbsOutOfPlugin } from './own-place.ts';
 import { mergeTwins, type ReadHook } from './twins.ts';
 
 export type NamedHook = ImportedHook & { id: string };
@@ -32,7 +33,9 @@ export function importHooks(
   const merged = mergeTwins(read, origin, hosts, diagnostics);
   for (const hook of merged) {
     keepToItsOwner(hook, diagnostics);
-    if (!hook.off) checkEvent(hook, reach, diagnostics);
+    if (hook.off) continue;
+    checkEvent(hook, reach, diagnostics);
+    checkOwnPlace(hook, reach, diagnostics);
   }
   const hooks = [...contextHooks(origin, hosts), ...merged.flatMap((hook) => [hook, ...forFailedCalls(hook, hosts)])];
   const ids = idsFor(hooks);
@@ -104,6 +107,18 @@ function checkEvent(
   if (!own.some(({ text }) => COUNTS_ROUNDS.test(text))) return;
   keys.maxStops = LOOP_STOPS;
   repairs.push(`it counts its own rounds, so it may refuse ${LOOP_STOPS} stops in a row`);
+}
+
+function checkOwnPlace(
+  { keys, handler }: ReadHook,
+  reach: (starts: Start[]) => Reach,
+  diagnostics: Diagnostic[],
+): void {
+  if (!handler.map.inProject) return;
+  for (const { path: file } of reach(startsOf(keys)).code.filter(climbsOutOfPlugin)) {
+    const message = `${file} seems to find the project from its own path, but it now runs from the built copy.`;
+    diagnostics.push(warning('not-imported', message, 'Have it use CLAUDE_PROJECT_DIR.', handler.at()));
+  }
 }
 
 /** Where the main manifest's host loads a file of context by itself, the other hosts get it from a hook. */
