@@ -123,8 +123,11 @@ function nodeForContext(hook: HookDef, entry: HookGroup, host: Host): Finding[] 
 function fieldsOf({ native, background, rules }: HookDef, host: Host): Finding[] {
   if (native[host.name]) return [];
   // An `if` that only names a tool leaves no rule, as the matcher then says it all.
+  // Told `shell: bash`, Claude still runs a line in /bin/sh, as the dispatcher does.
   const isMadeUpFor = (key: string, value: unknown) =>
-    (key === 'async' && (background || !value)) || (key === 'if' && (rules || !String(value).includes('(')));
+    (key === 'async' && (background || !value)) ||
+    (key === 'shell' && value === 'bash') ||
+    (key === 'if' && (rules || !String(value).includes('(')));
   return Object.entries(native).flatMap(([other, fields]) => {
     const lost = Object.keys(fields).filter((key) => !isMadeUpFor(key, fields[key]));
     const fixes = lost.flatMap((key) => (key in OWN_KEYS ? `; add \`${OWN_KEYS[key]}\`` : [])).join('');

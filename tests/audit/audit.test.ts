@@ -114,3 +114,33 @@ test('the table and the Markdown keep hostile text as text, and nothing is writt
   expect(source.run('audit', '--host', 'copilto')).toMatchObject({ status: 2, codes: ['usage'] });
   expect(source.snapshot()).toEqual(before);
 });
+
+test('a bundle that a hook runs or imports is judged by the names of the protocol in it', () => {
+  const bundle = `const { transcript_path } = input, word = "ask";\n${'void 0;\n'.repeat(140_000)}`;
+  const files = {
+    'big.cjs': bundle,
+    'run.cjs': 'require(process.argv[2]);',
+    'wrap.cjs': "require('./big.cjs');",
+    'other.cjs': "console.log('big.cjs');",
+  };
+  const rows = audit(
+    {
+      direct: { event: 'PreToolUse', matcher: 'Bash', script: 'big.cjs' },
+      handed: { event: 'Stop', command: 'node "$CLAUDE_PLUGIN_ROOT/run.cjs" "$CLAUDE_PLUGIN_ROOT/big.cjs"' },
+      imported: { event: 'Stop', script: 'wrap.cjs' },
+      mentioned: { event: 'Stop', script: 'other.cjs' },
+    },
+    { files, hosts: ['codex'] },
+  );
+  for (const id of ['direct', 'handed', 'imported'])
+    expect(rows[id].codex.reasons, id).toContainEqual(expect.stringContaining('big.cjs uses transcript_path'));
+  expect(rows.direct.codex.reasons).not.toContainEqual(expect.stringContaining('`ask`'));
+  expect(rows.mentioned.codex.level).toBe('native');
+});
+
+test("Claude's `shell: bash` is no loss on another host, which runs the line in the same shell", () => {
+  const withShell = (shell) => ({ event: 'UserPromptSubmit', command: 'date', native: { claude: { shell } } });
+  const rows = audit({ bash: withShell('bash'), powershell: withShell('powershell') }, { hosts: ['claude', 'codex'] });
+  expect(rows.bash.codex.level).toBe('native');
+  expect(rows.powershell.codex).toMatchObject(saying('degraded', 'native.claude: shell'));
+});
