@@ -35,8 +35,8 @@ export type SessionRecord = { timestamp?: string } & (
 export interface TranscriptFormat {
   /** Oldest first. Most lines have none. `next` is the line after it, if there is one yet. */
   recordsOf(line: JsonObject, next?: JsonObject): SessionRecord[];
-  /** For a host that writes its transcript late: returns once the file has caught up with the hook's event. */
-  waitUntilWritten?(file: string, raw: TranscriptSource['raw']): void;
+  /** For a host that writes its transcript late: whether the file has yet to catch up with the hook's event. */
+  isBehind?(file: string, raw: TranscriptSource['raw']): boolean;
 }
 
 /** The records of a host's lines. Both are newest first. */

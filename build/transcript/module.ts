@@ -2,10 +2,14 @@ import { asText } from '../model/json.ts';
 import type { Decoding, Protocol } from '../model/protocol.ts';
 import type { ToolCall } from '../model/tools.ts';
 import type { TranscriptModule, TranscriptSource } from '../model/transcript.ts';
+import { sleep } from '../util/builtins.ts';
 import { linesFromEnd } from '../util/json-lines.ts';
 import { updateClaudeFile } from './claude-file.ts';
 import { type CallRecord, recordsFromEnd, type TranscriptFormat } from './format.ts';
 import { type DecodeCall, entriesOf, transcriptOf } from './transcript.ts';
+
+const MAX_WAIT_MS = 1000;
+const POLL_MS = 5;
 
 /** What a plugin's `transcript.cjs` exports, for one host. `decoding` must cover the host's event for PreToolUse. */
 export function transcriptModule(
@@ -18,7 +22,7 @@ export function transcriptModule(
     openTranscript(source) {
       const file = source.input.transcript_path;
       if (!file) return transcriptOf(() => []);
-      format.waitUntilWritten?.(file, source.raw);
+      waitUntilWritten(file, source, format);
       const decodeCall = callDecoder(protocol, decoding, source);
       return transcriptOf(() => entriesOf(recordsFromEnd(linesFromEnd(file), format), decodeCall));
     },
@@ -26,10 +30,15 @@ export function transcriptModule(
       const { transcript_path: file, tool_name } = source.input;
       if (!file) return undefined;
       // A script gets its copy even if it only may read it, which is not worth a wait at each tool call.
-      if (tool_name === undefined) format.waitUntilWritten?.(file, source.raw);
+      if (tool_name === undefined) waitUntilWritten(file, source, format);
       return updateClaudeFile(file, dir, source.input, format, callDecoder(protocol, decoding, source));
     },
   };
+}
+
+function waitUntilWritten(file: string, { raw }: TranscriptSource, format: TranscriptFormat): void {
+  const deadline = Date.now() + MAX_WAIT_MS;
+  while (format.isBehind?.(file, raw) && Date.now() < deadline) sleep(POLL_MS);
 }
 
 /** Passes a logged call through the decoder of hooks' input, so that a transcript and a guard see the same call. */

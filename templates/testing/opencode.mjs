@@ -75,7 +75,8 @@ async function play({ hook, input, output, event, session, messages, onlyIfAskin
   if (event) await Promise.all(plugins.map((hooks) => hooks.event?.({ event })));
   if (hook) await callHook(hook, input, output);
   // A fork's earlier messages have served by now, and must not come after the session's own.
-  if (hook === 'chat.message') stored.delete(input.sessionID);
+  // Nor must the request for a compaction, which a case may play with none of what follows it.
+  if (hook === 'chat.message' || hook === 'experimental.session.compacting') stored.delete(input.sessionID);
   if (event?.type.match(/idle|compacted/)) stored.clear();
 }
 

@@ -130,3 +130,18 @@ describeIsolated('init', () => {
     }
   });
 });
+
+describeHosts(['copilot'], 'verify of a message', (host) => {
+  test('sees one whose Markdown and colours the host has rendered, and misses one that is not sent', () => {
+    const hooks = {
+      say: { event: 'SessionStart', code: '() => ({ message: "# Read \\x1b[36mthis\\x1b[0m\\n\\nfirst" })' },
+    };
+    const cases = { shown: { steps: [{ start: 'startup', expect: { message: true } }] } };
+    const project = buildPlugin(hooks, { hosts: [host], files: { 'cases.yaml': { cases } } });
+    expect(failuresOf(verify(project, ['--install']))).toBe('');
+
+    const dispatcher = `dist/${host}/acme/hookwright/dispatch.cjs`;
+    project.write({ [dispatcher]: project.read(dispatcher).replaceAll('"progress"', '"unknown"') });
+    expect(failuresOf(verify(project, ['--install']))).toContain('never reached the user');
+  });
+});

@@ -34,6 +34,16 @@ test('an edit arrives as a Write of the whole file, and reaches a hook on Edit a
   expect(JSON.parse(fire('write', { tool_name: 'Delete', tool_input: { file_path } }).deny)[1].deleted).toBe(true);
 });
 
+test.each([
+  [{ permission: 'deny', user_message: 'No.' }, { deny: expect.stringContaining('No.') }],
+  [{ permission: 'ask', agent_message: 'Sure?' }, { deny: expect.stringContaining('Sure?') }],
+  [{ permission: 'allow', additional_context: 'A fact.' }, { context: 'A fact.' }],
+  [{ updated_input: { command: 'true' } }, { input: { command: 'true' } }],
+])("a script may answer with Cursor's own keys: %j", (answer, effect) => {
+  const { fire } = onCursor({ own: { event: 'PreToolUse', command: `echo '${JSON.stringify(answer)}'` } });
+  expect(fire('bash')).toMatchObject(effect);
+});
+
 test('a rewrite that Cursor would ignore is an error, so the original does not run as if changed', () => {
   const rewrites = (input) => ({
     event: 'PreToolUse',

@@ -125,6 +125,14 @@ test('on Copilot both go in front of each command of that session, once', () => 
   expect(plugin.fire('bash', { sessionId: 'another' })).toEqual({});
 });
 
+test('a variable that the script has itself is passed on if it exports it, and only then', () => {
+  const command = `echo "export A=1 B='$B'" >>"$CLAUDE_ENV_FILE"`;
+  const plugin = installed('copilot', { script: { event: 'SessionStart', command, env: { B: 'own', C: 'private' } } });
+  plugin.fire('start');
+  const line = plugin.fire('bash', { command: 'printf %s "$A|$B|$C"' }).input.command;
+  expect(execFileSync('/bin/sh', ['-c', line], { env: {}, encoding: 'utf8' })).toBe('1|own|');
+});
+
 test.each(['codex', 'gemini'])('%s has no safe route, so no command is changed', (host) => {
   const plugin = installed(host, { handler: SETTERS.handler });
   plugin.fire(host === 'gemini' ? 'SessionStart.startup' : 'SessionStart');

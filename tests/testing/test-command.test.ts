@@ -48,6 +48,17 @@ describe('a planted fault', () => {
   });
 });
 
+test('on OpenCode, sample events raise no false alarm after a refused permission or a lone compaction', () => {
+  const hooks = {
+    tip: { event: 'PreToolUse', code: "() => ({ context: 'A tip.' })" },
+    permit: { event: 'PermissionRequest', matcher: 'Bash', code: '() => {}' },
+    compact: { event: 'PreCompact', code: '() => {}' },
+    stop: { event: 'Stop', code: '() => {}' },
+  };
+  const result = buildPlugin(hooks, { hosts: ['opencode'] }).run('test');
+  expect([failuresOf(result), result.status]).toEqual(['', 0]);
+});
+
 test('a hook that had a part in a failure is never said to have fired', () => {
   const hooks = {
     greet: { event: 'SessionStart', context: 'Hello.' },

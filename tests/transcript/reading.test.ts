@@ -107,16 +107,26 @@ test('the last turn is read from the end, whatever the length of its lines and o
   expect(bytesRead).toBeLessThan(fs.statSync(reader.file).size / 4);
 });
 
-test("Copilot's reader waits for the lines that were logged before the hook began", () => {
-  const [early, whole] = [linesBefore('copilot', '"Four."'), sampleLines('copilot')];
-  const timestamp = Date.parse(JSON.parse(whole.find((line) => line.includes('"Four."'))).timestamp);
-  const reader = readerOf('copilot', early, { timestamp });
+const loggedAt = (host, text) =>
+  Date.parse(JSON.parse(sampleLines(host).find((line) => line.includes(text))).timestamp);
+
+test.each([
+  ['copilot', 'is behind', linesBefore('copilot', '"Four."'), { timestamp: loggedAt('copilot', '"Four."') }],
+  ['copilot', 'is still empty at a stop', '', { timestamp: loggedAt('copilot', '"Four."'), stopReason: 'end_turn' }],
+  [
+    'qwen',
+    'lacks the answer',
+    linesBefore('qwen', '"Four."'),
+    { hook_event_name: 'Stop', last_assistant_message: 'Four.' },
+  ],
+])('on %s, the reader waits for a log that %s, and no longer', (host, _, early, payload) => {
+  const reader = readerOf(host, early, payload);
   const wait = vi.spyOn(Atomics, 'wait').mockImplementation(() => {
-    fs.writeFileSync(reader.file, whole.join(''));
+    fs.writeFileSync(reader.file, sampleLines(host).join(''));
     return 'timed-out';
   });
-  onTestFinished(() => wait.mockRestore());
   expect(reader.open().lastAnswer()).toBe('Four.');
+  expect(wait).toHaveBeenCalledOnce();
 });
 
 test('callHook gives a handler the transcript of its options', async () => {

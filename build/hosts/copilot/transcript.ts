@@ -9,11 +9,7 @@ import {
   textRecord,
   usageOf,
 } from '../../transcript/format.ts';
-import { sleep } from '../../util/builtins.ts';
 import { linesFromEnd } from '../../util/json-lines.ts';
-
-const MAX_WAIT_MS = 1000;
-const POLL_MS = 5;
 
 export const format: TranscriptFormat = {
   recordsOf({ type, data, agentId }) {
@@ -27,13 +23,11 @@ export const format: TranscriptFormat = {
   },
 
   // Copilot writes its events in batches, about ten times a second. The start of this very hook is one of them.
-  waitUntilWritten(file, { timestamp }) {
-    const isBehind = () => {
-      const [newest] = linesFromEnd(file);
-      return Date.parse(String(newest?.value.timestamp)) < Number(timestamp);
-    };
-    const deadline = Date.now() + MAX_WAIT_MS;
-    while (isBehind() && Date.now() < deadline) sleep(POLL_MS);
+  isBehind(file, { timestamp, stopReason, toolName }) {
+    const [newest] = linesFromEnd(file);
+    // A quick first turn can make a call, or end, before the first batch.
+    if (!newest) return (stopReason ?? toolName) !== undefined;
+    return Date.parse(String(newest.value.timestamp)) < Number(timestamp);
   },
 };
 

@@ -3,10 +3,17 @@ import { FOR_THE_USER } from '../../adapter/borrowing.ts';
 import { protocolWith } from '../../adapter/protocol/protocol.ts';
 import type { NativeToolCall } from '../../adapter/protocol/quirks.ts';
 import { replyText } from '../../adapter/protocol/reply.ts';
-import { ownValue, shellResult } from '../../adapter/protocol/tool-call.ts';
+import { claudeArguments, ownValue, shellResult } from '../../adapter/protocol/tool-call.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import { asObject, asText, parseObject } from '../../model/json.ts';
-import { type DecodedEvent, type Decoding, type Protocol, type Reply, STOP_FEEDBACK } from '../../model/protocol.ts';
+import {
+  type AnyInput,
+  type DecodedEvent,
+  type Decoding,
+  type Protocol,
+  type Reply,
+  STOP_FEEDBACK,
+} from '../../model/protocol.ts';
 import { asEdit } from './edits.ts';
 
 export const MCP_PREFIX = 'MCP:';
@@ -57,6 +64,7 @@ const protocolOf = protocolWith({
 
   toolCall,
   encode,
+  fromDialect,
   takesOutput: ({ tool_name }) => isMcp(tool_name),
 });
 
@@ -102,6 +110,25 @@ function toolResult({ tool_output, tool_name }: JsonObject, isShell: boolean): J
   const result = parseObject(asText(tool_output) ?? '');
   if (isShell) return shellResult(asText(result?.output) ?? '', Number(result?.exitCode));
   return { tool_response: (isMcp(tool_name) && result?.content) || result || tool_output };
+}
+
+/** A script that finds CURSOR_PLUGIN_ROOT set may answer with Cursor's keys. */
+function fromDialect(answer: JsonObject, input: AnyInput, tools: Decoding['tools']): JsonObject {
+  const { permission, user_message, agent_message, followup_message, ...more } = answer;
+  const { additional_context, updated_input, updated_mcp_tool_output, ...rest } = more;
+  const reason = followup_message ?? agent_message ?? user_message;
+  if (permission === 'deny' || followup_message) Object.assign(rest, { decision: 'block', reason });
+  if (rest.continue === false) rest.stopReason ??= reason;
+  // An `allow` is left out, as Cursor's scripts give it to every call that they do not mind.
+  const own = {
+    additionalContext: additional_context,
+    updatedInput: claudeArguments(updated_input, input, tools),
+    updatedToolOutput: updated_mcp_tool_output,
+    ...(permission === 'ask' && { permissionDecision: permission, permissionDecisionReason: reason }),
+  };
+  if (Object.values(own).every((value) => value === undefined)) return rest;
+  const hookEventName = input.hook_event_name;
+  return { ...rest, hookSpecificOutput: { hookEventName, ...own, ...asObject(rest.hookSpecificOutput) } };
 }
 
 function encode(native: string, reply: Reply): string {

@@ -3,12 +3,14 @@ import { asObject, asText, isObject } from '../../model/json.ts';
 import {
   objectsIn,
   promptOrFeedback,
+  recordsFromEnd,
   type SessionRecord,
   type TranscriptFormat,
   textOf,
   textRecord,
   usageOf,
 } from '../../transcript/format.ts';
+import { linesFromEnd } from '../../util/json-lines.ts';
 
 const HOOK_CONTEXT = /^\s*<qwen:user-prompt-submit-context>/;
 
@@ -22,6 +24,14 @@ export const format: TranscriptFormat = {
     // `displayText` is the prompt as it was typed.
     const sent = textOf(parts.filter(({ text }) => !HOOK_CONTEXT.test(String(text))));
     return promptOrFeedback(asText(asObject(line.systemPayload).displayText) ?? sent);
+  },
+
+  // Qwen Code starts a Stop hook while the write of the last answer is still queued.
+  isBehind(file, { hook_event_name, last_assistant_message }) {
+    const said = hook_event_name === 'Stop' && asText(last_assistant_message)?.trim();
+    if (!said) return false;
+    const [newest] = recordsFromEnd(linesFromEnd(file), format);
+    return !(newest?.type === 'answer' && said.endsWith(newest.text.trim()));
   },
 };
 

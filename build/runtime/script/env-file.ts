@@ -9,6 +9,7 @@ const SHELL_OWN = ['_', 'SHLVL', 'PWD', 'OLDPWD'];
 const LIMIT_MS = 5000;
 /** A line whose value is the same in any shell: it is in single quotes, or has nothing to expand. */
 const PLAIN_EXPORT = /^export (\w+)=(?:'([^']*)'|"([^"$`\\]*)"|([\w@%+=:,./-]*))$/;
+const ASSIGNED_NAME = /(?<=^|[\s;])\w+(?==)/g;
 
 // Claude runs the file before each command. The other hosts can only be given values, so here it is run once.
 const SOURCE_AND_LIST = `
@@ -42,8 +43,10 @@ function changedByShell(file: string, env: NodeJS.ProcessEnv): [string, string][
   });
   const [before, after] = stdout.trim().split('\n');
   const former: Record<string, string> = JSON.parse(before as string);
+  // A script may pass on a variable of its own, such as CLAUDE_PLUGIN_DATA. It is unchanged here, but commands lack it.
+  const named = new Set(fs.readFileSync(file, 'utf8').match(ASSIGNED_NAME));
   return Object.entries<string>(JSON.parse(after as string)).filter(
-    ([name, value]) => former[name] !== value && /^\w+$/.test(name) && !SHELL_OWN.includes(name),
+    ([name, value]) => (former[name] !== value || named.has(name)) && /^\w+$/.test(name) && !SHELL_OWN.includes(name),
   );
 }
 

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { Effects } from '../../adapter/harness/replay/types.ts';
 import { deliveryOf, whyNot } from '../../adapter/support.ts';
 import type { Host } from '../../adapter/types.ts';
@@ -212,8 +213,9 @@ function observeText(key: ResultKeyWith<'reaches'>, evidence: Evidence): string 
   const { reaches, merge } = RESULTS[key];
   const delivered = given(key).filter((each) => {
     if (hidden[key] || ARRIVED[reaches](each, evidence)) return true;
-    // A refusal may take the rest of the answer with it.
-    if (!effects.refused && !effects.halted) lost(each, `its ${key} ${quote(each.text)} never reached the ${reaches}`);
+    // A refusal may take the rest of the answer with it, and a case's user refuses whatever they are asked.
+    if (!effects.refused && !effects.halted && !effects.asked)
+      lost(each, `its ${key} ${quote(each.text)} never reached the ${reaches}`);
     return false;
   });
   return joinTexts(delivered, merge.join);
@@ -221,12 +223,17 @@ function observeText(key: ResultKeyWith<'reaches'>, evidence: Evidence): string 
 
 const ARRIVED = {
   model: ({ text }: GivenValue, evidence: Evidence) => contains(evidence.effects.model, text, evidence),
-  // Headless runs show only the start of a message.
-  user: ({ text }: GivenValue, evidence: Evidence) =>
-    contains(evidence.effects.user, text.trim().split('\n')[0]?.slice(0, 60) ?? '', evidence),
+  user: wasShown,
   terminal: ({ text, as }: GivenValue, { effects }: Evidence) =>
     as === 'tty' || effects.terminal.join('').includes(text),
 };
+
+/** Headless runs show only the start of a message. */
+function wasShown({ text }: GivenValue, evidence: Evidence): boolean {
+  const { user } = evidence.effects;
+  const start = stripVTControlCharacters(text).trim().split('\n')[0]?.slice(0, 60) ?? '';
+  return wordsOf(start) ? wordsOf(user.join('\n')).includes(wordsOf(start)) : contains(user, start, evidence);
+}
 
 /** Where the context is long enough to be cut, the start of the text is enough. */
 function contains(received: string[], text: string, { given }: Evidence): boolean {
@@ -238,6 +245,9 @@ const canBlock = ({ run }: GivenValue) => eventInfo(run.hook.event).mode !== 'ob
 
 const joinTexts = (values: GivenValue[], separator: string) =>
   [...new Set(values.map(({ text }) => text))].join(separator);
+
+/** A host may render a message's Markdown and colours, which leaves only its letters and digits as they were. */
+const wordsOf = (text: string) => normalize(stripVTControlCharacters(text)).replace(/[^\p{L}\p{N}]/gu, '');
 
 /** Hosts trim text, and one escapes it as HTML. */
 const normalize = (text: string) => text.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replace(/\s+/g, ' ').trim();

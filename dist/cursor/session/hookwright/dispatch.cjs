@@ -2258,6 +2258,10 @@ function languageOf(shell2 = "posix") {
   if (shell2 !== "system") return shell2;
   return process.platform === "win32" ? "powershell" : "posix";
 }
+function claudeArguments(args, { tool_name }, tools = {}) {
+  const keys = Object.values(tools).find(({ as }) => as === tool_name)?.keys ?? {};
+  return isObject(args) ? renameKeys(args, keys) : args;
+}
 var ownArguments = (toolInput, keys = {}) => renameKeys(toolInput, Object.fromEntries(Object.entries(keys).map(([from, to]) => [to, from])));
 function renameKeys(object, names) {
   const renamed = { ...object };
@@ -2416,6 +2420,7 @@ var protocolOf = protocolWith({
   },
   toolCall,
   encode,
+  fromDialect,
   takesOutput: ({ tool_name }) => isMcp(tool_name)
 });
 function protocol(decoding2) {
@@ -2457,6 +2462,22 @@ function toolResult({ tool_output, tool_name }, isShell) {
   const result = parseObject(asText(tool_output) ?? "");
   if (isShell) return shellResult(asText(result?.output) ?? "", Number(result?.exitCode));
   return { tool_response: isMcp(tool_name) && result?.content || result || tool_output };
+}
+function fromDialect(answer, input, tools) {
+  const { permission, user_message, agent_message, followup_message, ...more } = answer;
+  const { additional_context, updated_input, updated_mcp_tool_output, ...rest } = more;
+  const reason = followup_message ?? agent_message ?? user_message;
+  if (permission === "deny" || followup_message) Object.assign(rest, { decision: "block", reason });
+  if (rest.continue === false) rest.stopReason ??= reason;
+  const own = {
+    additionalContext: additional_context,
+    updatedInput: claudeArguments(updated_input, input, tools),
+    updatedToolOutput: updated_mcp_tool_output,
+    ...permission === "ask" && { permissionDecision: permission, permissionDecisionReason: reason }
+  };
+  if (Object.values(own).every((value) => value === void 0)) return rest;
+  const hookEventName = input.hook_event_name;
+  return { ...rest, hookSpecificOutput: { hookEventName, ...own, ...asObject(rest.hookSpecificOutput) } };
 }
 function encode(native, reply) {
   const { deny, input, output } = reply;
@@ -2650,6 +2671,7 @@ function isRealPython(program, dataDir) {
 var SHELL_OWN = ["_", "SHLVL", "PWD", "OLDPWD"];
 var LIMIT_MS = 5e3;
 var PLAIN_EXPORT = /^export (\w+)=(?:'([^']*)'|"([^"$`\\]*)"|([\w@%+=:,./-]*))$/;
+var ASSIGNED_NAME = /(?<=^|[\s;])\w+(?==)/g;
 var SOURCE_AND_LIST = `
 list() { "$1" -e 'console.log(JSON.stringify(process.env))'; }
 list "$2"
@@ -2678,8 +2700,9 @@ function changedByShell(file, env) {
   });
   const [before, after] = stdout.trim().split("\n");
   const former = JSON.parse(before);
+  const named = new Set(fs_default.readFileSync(file, "utf8").match(ASSIGNED_NAME));
   return Object.entries(JSON.parse(after)).filter(
-    ([name, value]) => former[name] !== value && /^\w+$/.test(name) && !SHELL_OWN.includes(name)
+    ([name, value]) => (former[name] !== value || named.has(name)) && /^\w+$/.test(name) && !SHELL_OWN.includes(name)
   );
 }
 function plainExports(file) {

@@ -39,10 +39,6 @@ function parseObject(text) {
   }
 }
 
-// node:fs
-var fs = require("node:fs");
-var fs_default = fs;
-
 // build/util/builtins.ts
 var sha256 = (text) => require("node:crypto").createHash("sha256").update(text).digest("hex");
 function sleep(ms) {
@@ -56,6 +52,10 @@ function isAlive(pid) {
     return codeOf(cause) === "EPERM";
   }
 }
+
+// node:fs
+var fs = require("node:fs");
+var fs_default = fs;
 
 // build/util/json-lines.ts
 var CHUNK_BYTES = 256 * 1024;
@@ -372,23 +372,29 @@ function tailOf(file, end) {
 }
 
 // build/transcript/module.ts
+var MAX_WAIT_MS = 1e3;
+var POLL_MS = 5;
 function transcriptModule(format2, protocolOf2, decoding2) {
   const protocol2 = protocolOf2(decoding2);
   return {
     openTranscript(source) {
       const file = source.input.transcript_path;
       if (!file) return transcriptOf(() => []);
-      format2.waitUntilWritten?.(file, source.raw);
+      waitUntilWritten(file, source, format2);
       const decodeCall = callDecoder(protocol2, decoding2, source);
       return transcriptOf(() => entriesOf(recordsFromEnd(linesFromEnd(file), format2), decodeCall));
     },
     claudeTranscriptFile(source, dir) {
       const { transcript_path: file, tool_name } = source.input;
       if (!file) return void 0;
-      if (tool_name === void 0) format2.waitUntilWritten?.(file, source.raw);
+      if (tool_name === void 0) waitUntilWritten(file, source, format2);
       return updateClaudeFile(file, dir, source.input, format2, callDecoder(protocol2, decoding2, source));
     }
   };
+}
+function waitUntilWritten(file, { raw }, format2) {
+  const deadline = Date.now() + MAX_WAIT_MS;
+  while (format2.isBehind?.(file, raw) && Date.now() < deadline) sleep(POLL_MS);
 }
 function callDecoder(protocol2, { fields = {}, natives = {} }, source) {
   const { cwd: cwdKey = "cwd", tool_name: nameKey = "tool_name", tool_input: inputKey = "tool_input" } = fields;
@@ -539,6 +545,10 @@ function decodeToolCall(base, { as, keys = {}, implied = {}, named, shell, cwdKe
 function languageOf(shell = "posix") {
   if (shell !== "system") return shell;
   return process.platform === "win32" ? "powershell" : "posix";
+}
+function claudeArguments(args, { tool_name }, tools = {}) {
+  const keys = Object.values(tools).find(({ as }) => as === tool_name)?.keys ?? {};
+  return isObject(args) ? renameKeys(args, keys) : args;
 }
 var ownArguments = (toolInput, keys = {}) => renameKeys(toolInput, Object.fromEntries(Object.entries(keys).map(([from, to]) => [to, from])));
 function renameKeys(object, names) {
@@ -698,6 +708,7 @@ var protocolOf = protocolWith({
   },
   toolCall,
   encode,
+  fromDialect,
   takesOutput: ({ tool_name }) => isMcp(tool_name)
 });
 function protocol(decoding2) {
@@ -739,6 +750,22 @@ function toolResult({ tool_output, tool_name }, isShell) {
   const result = parseObject(asText(tool_output) ?? "");
   if (isShell) return shellResult(asText(result?.output) ?? "", Number(result?.exitCode));
   return { tool_response: isMcp(tool_name) && result?.content || result || tool_output };
+}
+function fromDialect(answer, input, tools) {
+  const { permission, user_message, agent_message, followup_message, ...more } = answer;
+  const { additional_context, updated_input, updated_mcp_tool_output, ...rest } = more;
+  const reason = followup_message ?? agent_message ?? user_message;
+  if (permission === "deny" || followup_message) Object.assign(rest, { decision: "block", reason });
+  if (rest.continue === false) rest.stopReason ??= reason;
+  const own = {
+    additionalContext: additional_context,
+    updatedInput: claudeArguments(updated_input, input, tools),
+    updatedToolOutput: updated_mcp_tool_output,
+    ...permission === "ask" && { permissionDecision: permission, permissionDecisionReason: reason }
+  };
+  if (Object.values(own).every((value) => value === void 0)) return rest;
+  const hookEventName = input.hook_event_name;
+  return { ...rest, hookSpecificOutput: { hookEventName, ...own, ...asObject(rest.hookSpecificOutput) } };
 }
 function encode(native, reply) {
   const { deny, input, output } = reply;

@@ -2725,6 +2725,7 @@ function isRealPython(program, dataDir) {
 var SHELL_OWN = ["_", "SHLVL", "PWD", "OLDPWD"];
 var LIMIT_MS = 5e3;
 var PLAIN_EXPORT = /^export (\w+)=(?:'([^']*)'|"([^"$`\\]*)"|([\w@%+=:,./-]*))$/;
+var ASSIGNED_NAME = /(?<=^|[\s;])\w+(?==)/g;
 var SOURCE_AND_LIST = `
 list() { "$1" -e 'console.log(JSON.stringify(process.env))'; }
 list "$2"
@@ -2753,8 +2754,9 @@ function changedByShell(file, env) {
   });
   const [before, after] = stdout.trim().split("\n");
   const former = JSON.parse(before);
+  const named = new Set(fs_default.readFileSync(file, "utf8").match(ASSIGNED_NAME));
   return Object.entries(JSON.parse(after)).filter(
-    ([name, value]) => former[name] !== value && /^\w+$/.test(name) && !SHELL_OWN.includes(name)
+    ([name, value]) => (former[name] !== value || named.has(name)) && /^\w+$/.test(name) && !SHELL_OWN.includes(name)
   );
 }
 function plainExports(file) {

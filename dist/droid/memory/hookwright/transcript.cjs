@@ -42,10 +42,6 @@ function parseObject(text) {
   }
 }
 
-// node:fs
-var fs = require("node:fs");
-var fs_default = fs;
-
 // build/util/builtins.ts
 var sha256 = (text) => require("node:crypto").createHash("sha256").update(text).digest("hex");
 function sleep(ms) {
@@ -59,6 +55,10 @@ function isAlive(pid) {
     return codeOf(cause) === "EPERM";
   }
 }
+
+// node:fs
+var fs = require("node:fs");
+var fs_default = fs;
 
 // build/util/json-lines.ts
 var CHUNK_BYTES = 256 * 1024;
@@ -375,23 +375,29 @@ function tailOf(file, end) {
 }
 
 // build/transcript/module.ts
+var MAX_WAIT_MS = 1e3;
+var POLL_MS = 5;
 function transcriptModule(format2, protocolOf, decoding2) {
   const protocol2 = protocolOf(decoding2);
   return {
     openTranscript(source) {
       const file = source.input.transcript_path;
       if (!file) return transcriptOf(() => []);
-      format2.waitUntilWritten?.(file, source.raw);
+      waitUntilWritten(file, source, format2);
       const decodeCall = callDecoder(protocol2, decoding2, source);
       return transcriptOf(() => entriesOf(recordsFromEnd(linesFromEnd(file), format2), decodeCall));
     },
     claudeTranscriptFile(source, dir) {
       const { transcript_path: file, tool_name } = source.input;
       if (!file) return void 0;
-      if (tool_name === void 0) format2.waitUntilWritten?.(file, source.raw);
+      if (tool_name === void 0) waitUntilWritten(file, source, format2);
       return updateClaudeFile(file, dir, source.input, format2, callDecoder(protocol2, decoding2, source));
     }
   };
+}
+function waitUntilWritten(file, { raw }, format2) {
+  const deadline = Date.now() + MAX_WAIT_MS;
+  while (format2.isBehind?.(file, raw) && Date.now() < deadline) sleep(POLL_MS);
 }
 function callDecoder(protocol2, { fields = {}, natives = {} }, source) {
   const { cwd: cwdKey = "cwd", tool_name: nameKey = "tool_name", tool_input: inputKey = "tool_input" } = fields;
