@@ -17,6 +17,8 @@ import { type World, worldOf } from './world.ts';
 const LINGER_MS = 50;
 /** Each script that still runs, and its mark. */
 const running = new Map<ChildProcess, string>();
+/** Pipes that were read to their end. Node is slow to close its first, so that is left to the next script or to the exit. */
+const spentPipes: Socket[] = [];
 let watchingSignals = false;
 
 /** Runs a script or shell line as Claude would: its payload on stdin, its variables, and the session's folder. */
@@ -67,6 +69,7 @@ function runProgram(
     }
 
     running.set(child, mark);
+    for (const pipe of spentPipes.splice(0)) pipe.destroy();
 
     const output: [Buffer[], Buffer[]] = [[], []];
     let size = 0;
@@ -93,8 +96,15 @@ function runProgram(
     // The exit and the end of both pipes. 'close' says the same, but only once the pipes are torn down.
     let awaited = 3;
     const arrive = () => --awaited === 0 && read();
-    for (const [index, stream] of [child.stdout, child.stderr].entries()) {
-      stream?.on('end', arrive).on('data', (chunk: Buffer) => {
+    for (const [index, pipe] of ([child.stdout, child.stderr] as (Socket | undefined)[]).entries()) {
+      // A child that could not be started may have none.
+      if (!pipe) continue;
+      pipe.allowHalfOpen = true;
+      pipe.on('end', () => {
+        spentPipes.push(pipe);
+        arrive();
+      });
+      pipe.on('data', (chunk: Buffer) => {
         size += chunk.length;
         if (size > MAX_OUTPUT_BYTES) abandon({ error: `printed more than ${MAX_OUTPUT_BYTES >> 20} MB` });
         else output[index]?.push(chunk);

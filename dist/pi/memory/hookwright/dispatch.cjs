@@ -2693,6 +2693,7 @@ function emptyFile(file) {
 // build/runtime/script/script.ts
 var LINGER_MS = 50;
 var running = /* @__PURE__ */ new Map();
+var spentPipes = [];
 var watchingSignals = false;
 async function runScript(session, call, limitMs, mark) {
   let world;
@@ -2727,6 +2728,7 @@ function runProgram(session, call, { payload, env, dialect }, limitMs, mark) {
       if (stdin !== void 0) fs_default.closeSync(stdin);
     }
     running.set(child, mark);
+    for (const pipe of spentPipes.splice(0)) pipe.destroy();
     const output = [[], []];
     let size = 0;
     const finish = (outcome) => {
@@ -2747,8 +2749,14 @@ function runProgram(session, call, { payload, env, dialect }, limitMs, mark) {
     let timer = setTimeout(() => abandon(timedOut(limitMs)), limitMs);
     let awaited = 3;
     const arrive = () => --awaited === 0 && read2();
-    for (const [index, stream] of [child.stdout, child.stderr].entries()) {
-      stream?.on("end", arrive).on("data", (chunk) => {
+    for (const [index, pipe] of [child.stdout, child.stderr].entries()) {
+      if (!pipe) continue;
+      pipe.allowHalfOpen = true;
+      pipe.on("end", () => {
+        spentPipes.push(pipe);
+        arrive();
+      });
+      pipe.on("data", (chunk) => {
         size += chunk.length;
         if (size > MAX_OUTPUT_BYTES) abandon({ error: `printed more than ${MAX_OUTPUT_BYTES >> 20} MB` });
         else output[index]?.push(chunk);
