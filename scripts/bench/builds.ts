@@ -117,9 +117,9 @@ export const scale: Suite = {
         makeProject(path.join(scratch, `${name}-${count}`), files),
       );
       run(hookwright('generate'), built);
-      const size = `${count} plugins and ${count * 100} files, five hosts`;
+      const size = `${count} plugins and ${count * 100} files, nine hosts`;
       const tenth = (what: string) =>
-        count === 100 ? { ratio: 12, of: `${what}, 10 plugins and 1000 files, five hosts` } : undefined;
+        count === 100 ? { ratio: 12, of: `${what}, 10 plugins and 1000 files, nine hosts` } : undefined;
       return [
         {
           name: `generate, ${size}`,
