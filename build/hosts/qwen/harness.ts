@@ -31,8 +31,12 @@ const SETTINGS = {
   // Each of these would make model requests of its own.
   ui: { enableFollowupSuggestions: false },
   memory: { enableManagedAutoMemory: false, enableManagedAutoDream: false, enableAutoSkill: false },
-  // Its own ripgrep is made executable by an install script.
-  tools: { useRipgrep: false },
+  tools: {
+    // Its own ripgrep is made executable by an install script.
+    useRipgrep: false,
+    // The default in its terminal UI. `--prompt` would use pipes, and at times lose what a quick command printed.
+    shell: { enableInteractiveShell: true },
+  },
 };
 
 const chat = openAiChat(/<state_snapshot>/);
