@@ -69,3 +69,13 @@ describeHosts(['claude', 'copilot'], 'verify', (host) => {
     expect(result.cases[0].status).toBe(host === 'claude' ? 'passed' : 'skipped');
   });
 });
+
+describeHosts(['qwen'], 'verify', (host) => {
+  test('does not take an offered rewrite, which the user is shown, for a broken install', () => {
+    const hooks = { quiet: { event: 'PreToolUse', matcher: 'Bash', code: `() => ({ input: { command: 'true' } })` } };
+    // With a second prompt, the session is one in which Qwen Code shows each refusal.
+    const steps = [{ ...bash('echo loud'), expect: { denied: false } }, { prompt: 'Go on' }];
+    const project = buildPlugin(hooks, { hosts: [host], files: withCases({ rewrites: { steps } }) });
+    expect(failuresOf(verify(project, ['--install', 'rewrites']))).toBe('');
+  });
+});

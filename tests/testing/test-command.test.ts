@@ -48,6 +48,13 @@ describe('a planted fault', () => {
   });
 });
 
+test('a case fails if the user is warned that a hook did not run', () => {
+  const hooks = { lint: { event: 'Stop', script: 'lint.rb', interpreter: 'no-such-ruby' } };
+  const files = { 'lint.rb': '', ...withCases({ stops: { steps: [{ stop: true }] } }) };
+  const result = buildPlugin(hooks, { hosts: ['claude'], files }).run('test', 'stops');
+  expect(failuresOf(result)).toMatch(/The user was warned: .*acme\/lint did not run/);
+});
+
 test('on OpenCode, sample events raise no false alarm after a refused permission or a lone compaction', () => {
   const hooks = {
     tip: { event: 'PreToolUse', code: "() => ({ context: 'A tip.' })" },

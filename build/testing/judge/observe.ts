@@ -22,7 +22,8 @@ import { rewrittenInput } from './tool-input.ts';
 const LONG_CONTEXT = 9000;
 /** Hosts cut a tool's long output too, each at its own length. All keep this many characters of its start. */
 const LONG_OUTPUT = 400;
-const BROKEN_INSTALL = /hooks? .*did not run|could not run the hooks/;
+/** How the launchers and the dispatcher word it. Other texts that the user sees may say "did not run" too. */
+const BROKEN_INSTALL = /(its hooks|hooks of the \S+ plugin|hook \S+\/\S+) did not run|could not run the hooks/;
 
 /** One key of one hook's result. */
 interface GivenValue {
