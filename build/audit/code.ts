@@ -1,9 +1,13 @@
 // The code that a hook is judged by. Lint and shipping take every file that it might reach, which for a runner that
 // several hooks share would be the scripts of them all.
 import path from 'node:path';
+import { degraded } from '../adapter/differences.ts';
+import type { Finding } from '../adapter/types.ts';
 import type { HookDef, Plugin } from '../model/plugin.ts';
 import { type Code, readCode } from '../source/lint/code.ts';
-import { type Reach, reachIn, reachOfHooks } from '../source/lint/reach.ts';
+import { type Reach, reachIn, reachOfHooks, type ShippedReach } from '../source/lint/reach.ts';
+import { lintProgram } from '../source/lint/scripts.ts';
+import type { LoadedProject } from '../source/load.ts';
 import { memoize } from '../util/memoize.ts';
 
 const WORD = /[\w.@/-]+/g;
@@ -32,6 +36,19 @@ export function codeOfHooks(plugin: Plugin): Map<HookDef, Code[]> {
     return [hook, withBundles(hook, reach, own)];
   });
   return new Map(entries);
+}
+
+/** What lint finds in the hook's `own` code. It fails for users whatever their host, so it is native on none. */
+export function lintFindings(
+  hook: HookDef,
+  own: Code[],
+  reach: ShippedReach,
+  plugin: Plugin,
+  project: LoadedProject,
+): Finding[] {
+  const paths = new Set(own.map((code) => code.path));
+  const faults = lintProgram(hook, reach, plugin, project, (code) => !code.path || paths.has(code.path));
+  return faults.map(({ code, file, line, message }) => degraded(`${file}:${line} (${code}): ${message}`));
 }
 
 /** The files that the hook's line names or its code imports, and that were not read as code. */

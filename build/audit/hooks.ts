@@ -21,21 +21,36 @@ const OWN_KEYS: Record<string, string> = { async: 'background: true', if: 'if' }
 
 const EXIT_2 = /\bexit[ (]2\b/;
 
-/** `built` holds each copy of the plugin, for every host. */
-export function auditHook(hook: HookDef, code: Code[], plugin: Plugin, hosts: Host[], built: Built[]): HookAudit {
+/** `faults` hold on every host. `built` holds each copy of the plugin, for every host. */
+export function auditHook(
+  hook: HookDef,
+  code: Code[],
+  faults: Finding[],
+  plugin: Plugin,
+  hosts: Host[],
+  built: Built[],
+): HookAudit {
   const { id, event, matcher, action } = hook;
   const entriesOn = (host: Host) => built.flatMap((each) => (each.host === host ? each.entries : []));
-  const cells = hosts.map((host) => [host.name, cellFor(hook, code, plugin, host, entriesOn(host))]);
+  const cells = hosts.map((host) => [host.name, cellFor(hook, code, faults, plugin, host, entriesOn(host))]);
   const everyTool = isToolEvent(event) && TOOL_NAMES.every((tool) => matches(matcher, tool));
   const everyToolCall = event === 'PostToolBatch' || (everyTool && (event === 'PreToolUse' || event === 'PostToolUse'));
   const rules = hook.rules?.map(({ text }) => text);
   return { id, event, matcher, if: rules, kind: action.kind, everyToolCall, hosts: Object.fromEntries(cells) };
 }
 
-function cellFor(hook: HookDef, code: Code[], plugin: Plugin, host: Host, entries: HookGroup[]): HookCell {
+function cellFor(
+  hook: HookDef,
+  code: Code[],
+  faults: Finding[],
+  plugin: Plugin,
+  host: Host,
+  entries: HookGroup[],
+): HookCell {
   const { level, reasons } = supportOf(hook, host);
   if (level === 'skipped' || level === 'unsupported') return { level, reasons, notes: [], results: {} };
   const findings = [
+    ...faults,
     ...hostFindings(host),
     ...reasons.map((why) => ({ level, why })),
     ...resultFindings(hook, code, host, plugin),

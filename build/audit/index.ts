@@ -2,7 +2,8 @@ import { hostsNamed } from '../hosts/index.ts';
 import { error, HookwrightError } from '../model/diagnostic.ts';
 import type { Plugin } from '../model/plugin.ts';
 import { buildInMemory } from '../project/build.ts';
-import { codeOfHooks } from './code.ts';
+import { reachOfHooks } from '../source/lint/reach.ts';
+import { codeOfHooks, lintFindings } from './code.ts';
 import { auditComponents } from './components.ts';
 import type { Audit } from './findings.ts';
 import { auditHook } from './hooks.ts';
@@ -24,10 +25,16 @@ export async function audit({ dir = '.', hosts: named }: AuditOptions = {}): Pro
     const hosts = hostsNamed(plugin.hosts).filter(({ name }) => named?.includes(name) ?? true);
     const built = plan.built.filter(({ source }) => source === plugin);
     const code = codeOfHooks(plugin);
+    const reaches = reachOfHooks(plugin);
     return {
       name: plugin.meta.name,
       hosts: hosts.map(({ name }) => name),
-      hooks: plugin.hooks.map((hook) => auditHook(hook, code.get(hook) ?? [], plugin, hosts, built)),
+      hooks: plugin.hooks.map((hook) => {
+        const own = code.get(hook) ?? [];
+        const reach = reaches.get(hook);
+        const faults = reach ? lintFindings(hook, own, reach, plugin, project) : [];
+        return auditHook(hook, own, faults, plugin, hosts, built);
+      }),
       components: auditComponents(
         plugin,
         hosts,

@@ -2,7 +2,7 @@
 // they behave as the dispatcher does. A constant or helper that both sides need belongs in model/ or util/.
 export { type HookCall, readResult, timedOut } from './dispatch/outcome.ts';
 export { settle } from './dispatch/policy.ts';
-export { inputFor } from './dispatch/select.ts';
+export { activeHooks, inputFor } from './dispatch/select.ts';
 export type { DispatchSession } from './dispatch/session.ts';
 export { readAnswer } from './script/answer.ts';
 export { commandLine } from './script/launch.ts';

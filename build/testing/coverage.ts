@@ -4,6 +4,7 @@ import type { Copy, HookDef } from '../model/plugin.ts';
 import type { ResultKey } from '../model/results.ts';
 import { caseOf, readingFirst, type Trigger, triggersFor } from './cases/triggers.ts';
 import type { Case } from './cases/types.ts';
+import { quote } from './judge/text-rule.ts';
 import type { CaseResult, Engine, TestTarget } from './types.ts';
 
 /** One cell of the hook-by-host table. */
@@ -146,6 +147,13 @@ export function hookStatuses(
     if (failure) return { ...cell, status: 'failed', reason: failure.text };
     const doubt = results.find((result) => castsDoubt(result, hook));
     if (doubt) return { ...cell, status: 'suspect', reason: `it had a part in "${doubt.name}", which failed` };
+    const crashed = results.find((result) => firedIn(result, hook) && Object.hasOwn(result.hiddenCrashes, hook.id));
+    if (crashed)
+      return {
+        ...cell,
+        status: 'suspect',
+        reason: `it exited with 0, but printed ${quote(crashed.hiddenCrashes[hook.id] ?? '')}`,
+      };
     if (results.some((result) => firedIn(result, hook))) return { ...cell, status: 'fired' };
     return {
       ...cell,

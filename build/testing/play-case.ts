@@ -59,7 +59,7 @@ export async function playCase(
     const before = golden && snapshot(scene);
     const recording = await scene.play(session);
     readEnvProbes(session.steps, recording.steps);
-    const verdict = (written.bare ? judgeDegraded : judgeSteps)(session.steps, recording, target);
+    const verdict = (written.bare ? judgeDegraded : judgeSteps)(session, recording, target);
     const { failures, skips } = verdict;
 
     if (placed.after && verdict.incomplete) skips.push('after: a step was skipped');
@@ -110,6 +110,9 @@ export function resultOf(
     fired,
     events: byHook((own) => [...new Set(own.map(({ hook }) => hook.event))]),
     answers: byHook((own) => RESULT_KEYS.filter((key) => own.some(({ result }) => result[key]))),
+    hiddenCrashes: Object.fromEntries(
+      runs.flatMap(({ hook, hiddenCrash }) => (hiddenCrash ? [[hook.id, hiddenCrash]] : [])),
+    ),
     ms: Date.now() - began,
   };
 }

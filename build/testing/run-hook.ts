@@ -90,7 +90,7 @@ export async function runHook({ dir, hook: name, hosts, payload }: RunHookOption
         { ...scene, project: project ?? scene.project },
       ).steps;
       const recording = await scene.play({ ...session, steps });
-      const { failures, skips } = judgeSteps(steps, recording, target);
+      const { failures, skips } = judgeSteps({ ...session, steps }, recording, target);
       const runs = recording.steps.flatMap((played) => played.runs).filter((run) => run.hook === hook);
       const texts = [...failures.map(({ text }) => text), ...skips].map((text) => text.replace(/^[^:]*\): /, ''));
       return {

@@ -12,6 +12,7 @@ import type { HookRow } from '../model/protocol.ts';
 import { readAnswer } from '../runtime/index.ts';
 import { eventsOf } from './cases/session.ts';
 import type { CaseStep } from './cases/types.ts';
+import { crashIn } from './judge/hidden-crash.ts';
 import { OBSERVER } from './real/observer-plugin.ts';
 import type { CaseSession, HookRun, Played, TestTarget } from './types.ts';
 
@@ -63,10 +64,10 @@ function runsOf(record: Json, { plugin, host, entries }: TestTarget, root: strin
       hook.action.kind === 'context' ? { hook, result: { context: hook.action.text } } : [],
     );
   }
-  const { input, result = {}, error, broken, ms } = record;
+  const { input, result = {}, error, broken, stderr, ms } = record;
   const named = plugin.hooks.filter(({ id }) => id === record.hook);
   const hook = named.find(({ event }) => event === input?.hook_event_name) ?? named[0];
-  return hook ? [{ hook, input, result, error: error ?? broken, ms }] : [];
+  return hook ? [{ hook, input, result, error: error ?? broken, hiddenCrash: crashIn(stderr), ms }] : [];
 }
 
 /** A script that the host starts itself leaves no trace of its answer, so what it meant is read from its output. */
@@ -89,7 +90,7 @@ function directRun(
     error,
     broken,
   } = readAnswer({ code, stdout, stderr }, { hook: hook as HookRow, input }, { protocol: host.protocol, pluginRoot });
-  return [{ hook, input, result, error: error ?? broken, ms }];
+  return [{ hook, input, result, error: error ?? broken, hiddenCrash: code === 0 ? crashIn(stderr) : undefined, ms }];
 }
 
 /** Hosts fire some events late, and one of them fires SessionEnd after every prompt. */

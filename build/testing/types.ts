@@ -94,6 +94,8 @@ export interface HookRun {
   input?: JsonObject;
   result: AnyResult;
   error?: string;
+  /** What a script that exited with 0 printed of a crash. */
+  hiddenCrash?: string;
   ms?: number;
 }
 
@@ -134,5 +136,7 @@ export interface CaseResult extends Partial<Position> {
   events: Record<string, EventName[]>;
   /** By hook, the result keys that it gave. */
   answers: Record<string, ResultKey[]>;
+  /** By hook, what it printed of a crash, although it exited with 0. */
+  hiddenCrashes: Record<string, string>;
   ms: number;
 }

@@ -10,6 +10,20 @@ function audit(hooks, registry?) {
 }
 const saying = (level, text) => ({ level, reasons: expect.arrayContaining([expect.stringContaining(text)]) });
 
+test('a hook that lint finds a fault in is native nowhere, unlike one that only shares its runner', () => {
+  const files = {
+    'run.sh': 'for known in "blind.sh" "fine.sh"; do :; done; bash "$(dirname "$0")/$1"',
+    'blind.sh': 'prettier --write "$CLAUDE_FILE_PATHS"',
+    'fine.sh': 'true',
+  };
+  const through = (script) => ({ event: 'Stop', script: 'run.sh', args: [script] });
+  const rows = audit({ blind: through('blind.sh'), fine: through('fine.sh') }, { files });
+  for (const host of ['claude', 'copilot']) {
+    expect(rows.blind[host]).toMatchObject(saying('degraded', 'src-hooks/blind.sh:1 (no-such-input)'));
+    expect(rows.fine[host].level).toBe('native');
+  }
+});
+
 test('each hook gets a level and a reason on each host', () => {
   const rows = audit({
     plain: { event: 'PreToolUse', matcher: 'Write', command: 'true' },

@@ -1,5 +1,7 @@
+import { spawnSync } from 'node:child_process';
+import { isDeepStrictEqual } from 'node:util';
 import { expect, test } from 'vitest';
-import { makeProject, pluginFiles } from '../support/project.ts';
+import { makeProject, pluginFiles, scratch } from '../support/project.ts';
 
 function lint(hook, files = {}, registry = {}) {
   const project = makeProject(pluginFiles({ it: { event: 'SessionStart', ...hook } }, { files, ...registry }));
@@ -43,6 +45,49 @@ test('a home path and an unset root are reported, in a script and in a command',
     'home-path registry.yaml:6',
     'unset-variable registry.yaml:6',
   ]);
+});
+
+/** What `shell` makes of a line, in an empty folder. */
+function outputOf(shell, line) {
+  const { status, stdout } = spawnSync(shell, ['-c', line], { cwd: scratch(), encoding: 'utf8' });
+  return { status, stdout };
+}
+const hasShells = ['bash', 'dash'].every((shell) => spawnSync(shell, ['-c', 'true']).status === 0);
+
+test.skipIf(!hasShells).each([
+  ['if [[ a = a ]]; then echo yes; fi', true],
+  ['[ a == a ] && echo yes', true],
+  ['x=a/b; echo "${x//b/c}"', true],
+  ['cat <<< text', true],
+  ['echo loud &>/dev/null; wait', true],
+  ['list=(a b); echo done', true],
+  ["echo $'a\\tb'", true],
+  ['echo : >lib; source ./lib && echo yes', true],
+  ['echo "[[ a ]] <<< source it" \'${x//a/b} &>\' # [[ b ]]', false],
+  ['echo "$(echo "a &> b")" $((1 == 1)) open-source tools', false],
+  ["case ' ' in [[:space:]]) echo 'a$';; esac", false],
+  ['cat <<END\nsource it\nEND\necho "${x:-1}"', false],
+  ['bash -c \'[[ a = a ]] && echo "$BASH"\' | wc -l', false],
+])('%j is said to need bash only if dash runs it differently', (command, needsBash) => {
+  expect(isDeepStrictEqual(outputOf('dash', command), outputOf('bash', command))).toBe(!needsBash);
+  expect(lint({ command })).toEqual(needsBash ? ['needs-bash registry.yaml:6'] : []);
+});
+
+test('a script is held to sh only if that runs it, and it does not start bash by itself', () => {
+  const body = '\n[[ -f x ]]';
+  expect(lint({ script: 'a.sh' }, { 'a.sh': `#!/bin/sh${body}` })).toEqual(['needs-bash a.sh:2']);
+  expect(lint({ script: 'a.sh' }, { 'a.sh': `#!/bin/bash${body}` })).toEqual([]);
+  expect(lint({ script: 'a.sh' }, { 'a.sh': `#!/bin/sh\n[ "$BASH_VERSION" ] || exec bash "$0"${body}` })).toEqual([]);
+});
+
+test("a script that looks for its own code in the project is reported, but not for the project's data", () => {
+  const lintLine = (line, hook = {}) =>
+    lint({ script: 'hooks/a.sh', ...hook }, { 'hooks/a.sh': line, 'hooks/b.py': '', 'hooks/rules.json': '{}' });
+  const own = '$CLAUDE_PROJECT_DIR/src-hooks/hooks';
+  expect(lintLine(`cd "${own}"`)).toEqual(['project-path hooks/a.sh:1']);
+  expect(lintLine('python3 "${CLAUDE_PROJECT_DIR:-.}"/src-hooks/hooks/b.py')).toEqual(['project-path hooks/a.sh:1']);
+  expect(lintLine(`cat "${own}/rules.json" "${own}/state/x" "$CLAUDE_PROJECT_DIR/hooks/b.py"`)).toEqual([]);
+  expect(lintLine(`cd "${own}"`, { scope: 'project' })).toEqual([]);
 });
 
 test("fixed context is held to each host's cap", () => {

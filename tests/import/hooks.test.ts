@@ -45,6 +45,14 @@ test('a chain stays a command, with its root quoted', () => {
   expect(install(imported.project, 'copilot').fire('bash').deny).toBe('refused x y');
 });
 
+test('a line that works only where sh is bash gets bash', () => {
+  const imported = adoptPlugin({ PreToolUse: groups(`[[ x =~ (x|y) ]] && sh "${ROOT}/g.sh" 'x y'`) }, { 'g.sh': DENY });
+  expect(imported.codes).toEqual([]);
+  expect(install(imported.project, 'copilot').fire('bash').deny).toBe('refused x y');
+  const [run] = install(imported.project, 'claude').fire('bash', {}, { exits: [2] }).runs;
+  expect(run.stderr).toBe('refused x y\n');
+});
+
 test('ids tell hooks apart by what differs', () => {
   const run = `sh "${ROOT}/run.sh"`;
   const { registry } = adoptPlugin(

@@ -79,6 +79,35 @@ test('a hook that had a part in a failure is never said to have fired', () => {
   expect(cellsAfter({ steps: [bash('ls')], after: { made: true } })).toEqual({ greet: 'suspect', guard: 'suspect' });
 });
 
+test('a hook that hides a crash behind exit code 0 is suspect, where one that only prints to stderr has fired', () => {
+  const lines = {
+    missing: 'no-such-program --check; true',
+    python: `python3 -c 'import no_such_module' || true`,
+    node: `node -e 'require("./gone")' || true`,
+    file: 'bash "$CLAUDE_PROJECT_DIR/gone.sh" || true',
+    chatty: 'echo "Error: 3 files not found in the cache" >&2; cat gone; true',
+  };
+  const hooks = Object.fromEntries(Object.entries(lines).map(([id, command]) => [id, { event: 'Stop', command }]));
+  const result = buildPlugin(hooks, { hosts: ['claude', 'copilot'] }).run('test');
+  expect([failuresOf(result), result.status]).toEqual(['', 0]);
+  // Claude starts each command itself, and on Copilot the dispatcher does.
+  for (const host of ['claude', 'copilot']) {
+    const suspect = { missing: 'suspect', python: 'suspect', node: 'suspect', file: 'suspect' };
+    expect(statuses(result, host)).toEqual({ ...suspect, chatty: 'fired' });
+  }
+  expect(result.hooks.find(({ hook }) => hook === 'python').reason).toContain("No module named 'no_such_module'");
+});
+
+test('a hook that is turned off for the sample event of another is not blamed for it', () => {
+  const hooks = {
+    guard: { event: 'PreToolUse', matcher: 'Bash', code: '() => ({ deny: "No." })' },
+    after: { event: 'PostToolUse', matcher: 'Bash', command: 'exit 1' },
+  };
+  const failures = failuresOf(buildPlugin(hooks, { hosts: ['copilot'] }).run('test'));
+  expect(failures).toContain('The hook after failed');
+  expect(failures).not.toContain('guard did not fire');
+});
+
 test('each kind of expectation can pass, and can fail', () => {
   const code = `({ tool_input: { command } }) => ({
     no: { deny: 'No.' }, ask: { ask: 'Sure?' }, ok: { allow: true }, halt: { halt: 'Enough.' },

@@ -4,6 +4,7 @@ import type { ForeignHandler } from '../../adapter/source-format.ts';
 import { EVENT_NAMES } from '../../model/events.ts';
 import { asObject, asText } from '../../model/json.ts';
 import { PLACEHOLDER } from '../../model/script.ts';
+import { ONLY_BASH } from '../../source/lint/bash-syntax.ts';
 import { readCode } from '../../source/lint/code.ts';
 import { interpretersFor } from '../../source/registry/interpreter.ts';
 import { isInside, relativePath } from '../../util/paths.ts';
@@ -25,10 +26,6 @@ interface WorkFolder {
   /** Its path in the plugin, if it is in there. */
   inPlugin?: string;
 }
-
-// Other hosts run a line in bash, and a `command` runs in sh, which lacks these.
-const ONLY_BASH =
-  /\[\[|<<<|&>|[<>]\(|\$'|\$\{\w+(\/|\^|,|:\d|\[)|\b(source|pipefail|pushd|shopt|declare)\b|\becho -e\b|\w=\(| == /;
 
 /** What another host's handler does, as the registry's keys. Undefined if it has no command. */
 export function foreignAction(foreign: ForeignHandler, handler: Handler, repair: Repair): ProgramKeys | undefined {
@@ -95,6 +92,7 @@ function posixAction(
   return inFolder(inItsShell({ command: line }).command);
 }
 
+/** Other hosts run a line in bash, so in doubt it stays there. */
 const inItsShell = (action: ActionKeys): ActionKeys =>
   typeof action.command === 'string' && ONLY_BASH.test(action.command)
     ? { command: `bash -c ${shQuote(action.command)}` }

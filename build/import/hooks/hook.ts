@@ -4,6 +4,9 @@ import { type Diagnostic, warning } from '../../model/diagnostic.ts';
 import { EVENT_NAMES, type EventName, eventInfo, isStopEvent } from '../../model/events.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import { asText } from '../../model/json.ts';
+import { bashSyntaxIn } from '../../source/lint/bash-syntax.ts';
+import { optionsNamedIn } from '../../source/registry/user-config.ts';
+import { shQuote } from '../../util/quote.ts';
 import { suggest } from '../../util/suggest.ts';
 import { type ActionKeys, actionFor } from './action.ts';
 import { foreignAction } from './foreign-action.ts';
@@ -156,6 +159,11 @@ function claudeParts(handler: Handler, repairs: string[], report: Report, diagno
 
   const known = EVENT_NAMES.includes(event) ? event : 'SessionEnd';
   let action = actionFor({ command: line, args: args as string[] }, known, map, (what) => repairs.push(what));
+  // An option's value would become part of the code that bash is given.
+  if (typeof action.command === 'string' && bashSyntaxIn(action.command) && !optionsNamedIn(line).length) {
+    action = { command: `bash -c ${shQuote(action.command)}` };
+    repairs.push('now runs in bash, as /bin/sh lacks its syntax on Linux');
+  }
   if (asText(commandWindows) && !args)
     action = { command: { posix: asText(action.command) ?? line, windows: String(commandWindows) } };
   // Only a line that goes into the manifest as it is needs to be told its shell.

@@ -78,7 +78,7 @@ async function answerEntry(plugin: BuiltPlugin, entry: EntryRow, journal: Journa
 
   const { run, finish } = openRunner(session, journal, extras, deadline);
   const reporter = { table, log: loggingOnce(session, journal) };
-  const hooks = activeHooks(table.plugin, entry.hooks);
+  const hooks = activeHooks(table.plugin, entry.hooks, process.env.HOOKWRIGHT_DISABLE);
   const { runs, later } = await runEvents(hooks, events, {
     run,
     settle(call, outcome) {
@@ -171,7 +171,8 @@ function unreadable(entry: EntryRow, error: string): DecodedEvent[] {
 
 /** For a dispatcher that fails each time: it is the error of every hook, and a deny that one has given holds. */
 function lastResort(session: DispatchSession, entry: EntryRow, journal: Journal, cause: string): Reply {
-  const hooks = activeHooks(session.table.plugin, entry.hooks).filter((hook) => !hook.background);
+  const active = activeHooks(session.table.plugin, entry.hooks, process.env.HOOKWRIGHT_DISABLE);
+  const hooks = active.filter((hook) => !hook.background);
   const error = `hookwright's dispatcher failed: ${cause}`;
   const results = hooks.map((hook) => settle(session, { hook, input: emptyInput(hook.event) }, { error }));
   const given = [...journal.values.values()].map((value) => (value as HookOutcome | undefined)?.result);

@@ -17,6 +17,8 @@ export interface HookOutcome {
   broken?: string;
   /** For the user. It changes no decision. */
   warning?: string;
+  /** For the trace alone: what a script that exited with 0 wrote there. */
+  stderr?: string;
 }
 
 /** An outcome in JSON, which has no `undefined` for the keys that a rewrite removes. */

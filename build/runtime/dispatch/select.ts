@@ -6,9 +6,13 @@ import { isProgram } from '../../model/plugin.ts';
 import type { AnyInput, HookRow, NamedTool, Part } from '../../model/protocol.ts';
 import type { HookCall } from './outcome.ts';
 
-/** Leaves out what HOOKWRIGHT_DISABLE turns off. It does not reach a required hook. */
-export function activeHooks(plugin: string, hooks: HookRow[]): HookRow[] {
-  const off = process.env.HOOKWRIGHT_DISABLE?.split(/[, ]+/);
+/** Leaves out what this value of HOOKWRIGHT_DISABLE turns off. It does not reach a required hook. */
+export function activeHooks<T extends Pick<HookRow, 'id' | 'required'>>(
+  plugin: string,
+  hooks: T[],
+  disabled: string | undefined,
+): T[] {
+  const off = disabled?.split(/[, ]+/);
   if (!off) return hooks;
   return hooks.filter(({ id, required }) => required || !(off.includes(plugin) || off.includes(`${plugin}/${id}`)));
 }

@@ -89,7 +89,8 @@ function runProgram(
     const read = () =>
       finish(() => {
         const [stdout = '', stderr = ''] = output.map((chunks) => Buffer.concat(chunks).toString());
-        return readAnswer({ code: child.exitCode, stdout, stderr }, call, session, dialect);
+        const outcome = readAnswer({ code: child.exitCode, stdout, stderr }, call, session, dialect);
+        return process.env.HOOKWRIGHT_TRACE && child.exitCode === 0 && stderr ? { ...outcome, stderr } : outcome;
       });
     let timer = setTimeout(() => abandon(timedOut(limitMs)), limitMs);
 

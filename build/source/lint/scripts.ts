@@ -6,7 +6,8 @@ import { relativePath } from '../../util/paths.ts';
 import { type FileTree, findFile } from '../files/tree.ts';
 import type { LoadedProject } from '../load.ts';
 import { locateBase, locateFile } from '../registry/action.ts';
-import { type Code, lineAt, matchesIn, someMatch } from './code.ts';
+import { bashSyntaxIn } from './bash-syntax.ts';
+import { type Code, lineAt, matchesIn, readCode, someMatch } from './code.ts';
 import type { Import } from './imports.ts';
 import { lintInput, mayReadWrongInput } from './input.ts';
 import type { Reach, ShippedReach } from './reach.ts';
@@ -14,6 +15,7 @@ import type { Reach, ShippedReach } from './reach.ts';
 const HOME_PATH = /(?<![\w./}*)-])(?:\/Users\/|\/home\/|[A-Z]:[\\/]+Users[\\/]+)(\w[\w.-]*)[\\/]/g;
 // Examples, and accounts that are the same on every machine.
 const NOBODY = /^(user(name)?|you|your\w*|me|name|example|foo|shared|public|linuxbrew|runner|node|vscode)$/i;
+const PROJECT_PATH = /\bCLAUDE_PROJECT_DIR(?:(?::?-[^}\n]{0,40})?\})?"?\/([\w./-]+)/g;
 const MAX_PER_FILE = 20;
 const VARIABLE =
   /(?:\$(?:env:)?|\$\{(?=\w+\})|process\.env\.|environ\[["'])(\w*PLUGIN_(?:ROOT|DIR|PATH)|CLAUDE_PROJECT_(?:ROOT|PATH))\b/g;
@@ -28,8 +30,17 @@ interface Program {
   bundling: string;
 }
 
-/** What would break a script or command on a user's machine, though it works on the author's. */
-export function lintProgram(hook: HookDef, reach: ShippedReach, plugin: Plugin, project: LoadedProject): Diagnostic[] {
+/**
+ * What would break a script or command on a user's machine, though it works on the author's. `counts` picks the files
+ * to report on.
+ */
+export function lintProgram(
+  hook: HookDef,
+  reach: ShippedReach,
+  plugin: Plugin,
+  project: LoadedProject,
+  counts: (code: Code) => boolean = () => true,
+): Diagnostic[] {
   const texts = [...reach.code];
   if (hook.action.kind === 'script') texts.push({ language: 'other', text: hook.action.args.join(' '), imports: [] });
   const program = {
@@ -39,7 +50,8 @@ export function lintProgram(hook: HookDef, reach: ShippedReach, plugin: Plugin, 
   };
   const isProvided = memoize((name: string) => isProvidedFor(name, reach));
   // Nearly all files have nothing to look into, and hundreds can be reached from each hook.
-  const isDoubtful = (code: Reach['code'][number]) => reach.doubtfulImports(code).length > 0 || hasSigns(code);
+  const isDoubtful = (code: Reach['code'][number]) =>
+    counts(code) && (reach.doubtfulImports(code).length > 0 || hasSigns(code) || runsInSh(code, hook));
   return texts.filter(isDoubtful).flatMap((code) => {
     const at = (index: number): Position =>
       code.path
@@ -59,8 +71,32 @@ export function lintProgram(hook: HookDef, reach: ShippedReach, plugin: Plugin, 
       const fix = `Use ${name.includes('PROJECT') ? 'CLAUDE_PROJECT_DIR' : 'CLAUDE_PLUGIN_ROOT'}, which every host gets.`;
       found.push(warning('unset-variable', `A hook cannot count on ${name} being set.`, fix, at(index)));
     }
+    for (const { 1: place = '', index } of hook.scope === 'project' ? [] : projectPathsIn(code)) {
+      if (!isOwnCode(relativePath(plugin.root, path.join(project.dir, place)), code, plugin, project)) continue;
+      const message = `It looks for its own code in the project's ${place}, which other projects do not have.`;
+      found.push(warning('project-path', message, 'Start from CLAUDE_PLUGIN_ROOT.', at(index)));
+    }
+    const bash = runsInSh(code, hook) && bashSyntaxIn(code.text);
+    if (bash) {
+      const message = `\`${bash.syntax}\` needs bash, but this runs in sh, which is not bash on Debian or Ubuntu.`;
+      const fix = code.path ? 'Set `interpreter: bash`.' : 'Wrap the line in `bash -c`, or make it a `script`.';
+      found.push(warning('needs-bash', message, fix, at(bash.index)));
+    }
     return found;
   });
+}
+
+function runsInSh(code: Code, { action }: HookDef): boolean {
+  if (code.language !== 'shell') return false;
+  if (action.kind === 'command') return !code.path && action.posix !== undefined && code.text.startsWith(action.posix);
+  return action.kind === 'script' && code.path === action.file && /(^|\/)sh$/.test(action.interpreters[0]?.[0] ?? '');
+}
+
+/** A script that ships, or the folder of this one. Data may well be the project's, and so may a plugin's whole root. */
+function isOwnCode(file: string, code: Code, plugin: Plugin, project: LoadedProject): boolean {
+  if (plugin.root === project.dir || !file) return false;
+  const content = plugin.files.find((each) => each.path === file)?.content;
+  return content ? readCode(file, content) !== undefined : file === path.posix.dirname(code.path ?? '');
 }
 
 /** What the files that a program reaches load, and users will not have. */
@@ -92,8 +128,13 @@ const variablesIn = memoize(
   (code: Code) => (/PLUGIN_|CLAUDE_PROJECT_/.test(code.text) ? firstOfEach(code, VARIABLE) : []),
   new WeakMap(),
 );
+const projectPathsIn = memoize(
+  (code: Code) => (code.text.includes('CLAUDE_PROJECT_DIR') ? firstOfEach(code, PROJECT_PATH) : []),
+  new WeakMap(),
+);
 const hasSigns = memoize(
-  (code: Code) => mayReadWrongInput(code) || homePathsIn(code).length > 0 || variablesIn(code).length > 0,
+  (code: Code) =>
+    mayReadWrongInput(code) || [homePathsIn, variablesIn, projectPathsIn].some((find) => find(code).length),
   new WeakMap(),
 );
 

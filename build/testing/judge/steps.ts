@@ -1,15 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
 import { mergeEffects } from '../../adapter/harness/replay/effects.ts';
 import { carriersOf, supportOf } from '../../adapter/support.ts';
+import type { Host } from '../../adapter/types.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import type { HookDef } from '../../model/plugin.ts';
 import type { AnyInput, HookRow } from '../../model/protocol.ts';
-import { inputFor } from '../../runtime/index.ts';
+import { activeHooks, inputFor } from '../../runtime/index.ts';
 import { isMatchedBy } from '../cases/rule-samples.ts';
 import { FLAGS, type Flag } from '../cases/schema.ts';
 import { eventsOf } from '../cases/session.ts';
 import type { CaseStep, Expect } from '../cases/types.ts';
-import type { Failure, Observation, Played, Recording, TestTarget } from '../types.ts';
+import type { CaseSession, Failure, Observation, Played, Recording, TestTarget } from '../types.ts';
 import { observe } from './observe.ts';
 import { breach, quote } from './text-rule.ts';
 
@@ -25,7 +26,9 @@ export interface CaseVerdict {
 }
 
 /** Judges each step by its `expect`, and by the rule that hooks neither crash nor answer in vain. */
-export function judgeSteps(steps: CaseStep[], recording: Recording, target: TestTarget): CaseVerdict {
+export function judgeSteps({ steps, env }: CaseSession, recording: Recording, target: TestTarget): CaseVerdict {
+  // A sample event is sent with the other hooks turned off, and those are not to blame for it.
+  const active = activeHooks(target.plugin.meta.name, target.plugin.hooks, env.HOOKWRIGHT_DISABLE);
   const failures = recording.problems.map((problem): Failure => ({ text: `${target.host.title}: ${problem}` }));
   const verdict: CaseVerdict = { failures, skips: [], judged: 0, observations: [] };
   const crashed = recording.steps.some(({ runs }) => runs.some(({ error }) => error));
@@ -73,17 +76,18 @@ export function judgeSteps(steps: CaseStep[], recording: Recording, target: Test
     if (played.missed) missed ??= label;
     if (played.effects && step.kind !== 'event') lastStopSkipped = step.kind === 'stop' && skipped !== undefined;
 
-    const more = found.length ? hints(step, played, target) : [];
+    const more = found.length ? hints(step, played, active, target.host) : [];
     found.push(...more.filter((hint) => !found.some(({ text }) => text === hint)).map((text) => ({ text })));
-    const suspects = !found.length || found.some(({ hook }) => hook) ? [] : hooksInvolved(step, played, target);
+    const suspects =
+      !found.length || found.some(({ hook }) => hook) ? [] : hooksInvolved(step, played, active, target.host);
     failures.push(...found.map((failure) => ({ ...step.at, ...failure, text: `${label}: ${failure.text}`, suspects })));
   }
   return verdict;
 }
 
 /** The hooks that ran on this step, or should have. */
-function hooksInvolved(step: CaseStep, { runs }: Played, { plugin, host }: TestTarget) {
-  const due = dueOn(step, plugin.hooks).filter((hook) => carriersOf(hook, host).length);
+function hooksInvolved(step: CaseStep, { runs }: Played, active: HookDef[], host: Host) {
+  const due = dueOn(step, active).filter((hook) => carriersOf(hook, host).length);
   return [...new Set([...runs.map(({ hook }) => hook), ...due])].map(({ id, event }) => ({ hook: id, event }));
 }
 
@@ -168,8 +172,8 @@ function compare(key: keyof Expect, { expect = {}, input }: CaseStep, seen: Obse
   return broken ? [{ text: `The ${name} ${broken}.` }] : [];
 }
 
-function hints(step: CaseStep, { runs, clues }: Played, { plugin, host }: TestTarget): string[] {
-  const quiet = dueOn(step, plugin.hooks).filter((hook) => !runs.some((run) => run.hook.event === hook.event));
+function hints(step: CaseStep, { runs, clues }: Played, active: HookDef[], host: Host): string[] {
+  const quiet = dueOn(step, active).filter((hook) => !runs.some((run) => run.hook.event === hook.event));
   const likely = quiet.filter(
     ({ event }) => event === eventsOf(step).find(([name]) => name !== 'SessionEnd' || step.kind === 'end')?.[0],
   );
@@ -181,7 +185,7 @@ function hints(step: CaseStep, { runs, clues }: Played, { plugin, host }: TestTa
 }
 
 /** With nothing on PATH, work must go on unless a hook is `required`, and the user must hear why a hook did not run. */
-export function judgeDegraded(steps: CaseStep[], recording: Recording, { plugin, host }: TestTarget): CaseVerdict {
+export function judgeDegraded({ steps }: CaseSession, recording: Recording, { plugin, host }: TestTarget): CaseVerdict {
   const failures = steps.flatMap((step, index): Failure[] => {
     const played = recording.steps[index] as Played;
     const { effects, runs } = played;

@@ -715,8 +715,8 @@ function matches(matcher, subject) {
 }
 
 // build/runtime/dispatch/select.ts
-function activeHooks(plugin, hooks) {
-  const off = process.env.HOOKWRIGHT_DISABLE?.split(/[, ]+/);
+function activeHooks(plugin, hooks, disabled) {
+  const off = disabled?.split(/[, ]+/);
   if (!off) return hooks;
   return hooks.filter(({ id, required }) => required || !(off.includes(plugin) || off.includes(`${plugin}/${id}`)));
 }
@@ -2151,7 +2151,7 @@ async function answerEntry(plugin, entry, journal) {
     events = journal.once(() => extras2.deferEvents(session, entry, events)) ?? events;
   const { run, finish } = openRunner(session, journal, extras2, deadline);
   const reporter = { table: table2, log: loggingOnce(session, journal) };
-  const hooks = activeHooks(table2.plugin, entry.hooks);
+  const hooks = activeHooks(table2.plugin, entry.hooks, process.env.HOOKWRIGHT_DISABLE);
   const { runs, later } = await runEvents(hooks, events, {
     run,
     settle(call, outcome) {
@@ -2231,7 +2231,8 @@ function unreadable(entry, error) {
   }));
 }
 function lastResort(session, entry, journal, cause) {
-  const hooks = activeHooks(session.table.plugin, entry.hooks).filter((hook) => !hook.background);
+  const active = activeHooks(session.table.plugin, entry.hooks, process.env.HOOKWRIGHT_DISABLE);
+  const hooks = active.filter((hook) => !hook.background);
   const error = `hookwright's dispatcher failed: ${cause}`;
   const results = hooks.map((hook) => settle(session, { hook, input: emptyInput(hook.event) }, { error }));
   const given = [...journal.values.values()].map((value) => value?.result);
@@ -2872,7 +2873,8 @@ function runProgram(session, call, { payload, env, dialect }, limitMs, mark) {
     });
     const read2 = () => finish(() => {
       const [stdout = "", stderr = ""] = output.map((chunks) => Buffer.concat(chunks).toString());
-      return readAnswer({ code: child.exitCode, stdout, stderr }, call, session, dialect);
+      const outcome = readAnswer({ code: child.exitCode, stdout, stderr }, call, session, dialect);
+      return process.env.HOOKWRIGHT_TRACE && child.exitCode === 0 && stderr ? { ...outcome, stderr } : outcome;
     });
     let timer = setTimeout(() => abandon(timedOut(limitMs)), limitMs);
     let awaited = 3;

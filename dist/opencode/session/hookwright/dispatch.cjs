@@ -623,8 +623,8 @@ function matches(matcher, subject) {
 }
 
 // build/runtime/dispatch/select.ts
-function activeHooks(plugin, hooks) {
-  const off = process.env.HOOKWRIGHT_DISABLE?.split(/[, ]+/);
+function activeHooks(plugin, hooks, disabled) {
+  const off = disabled?.split(/[, ]+/);
   if (!off) return hooks;
   return hooks.filter(({ id, required }) => required || !(off.includes(plugin) || off.includes(`${plugin}/${id}`)));
 }
@@ -1988,7 +1988,7 @@ async function answerEntry(plugin, entry, journal) {
     events = journal.once(() => extras2.deferEvents(session, entry, events)) ?? events;
   const { run, finish } = openRunner(session, journal, extras2, deadline);
   const reporter = { table: table2, log: loggingOnce(session, journal) };
-  const hooks = activeHooks(table2.plugin, entry.hooks);
+  const hooks = activeHooks(table2.plugin, entry.hooks, process.env.HOOKWRIGHT_DISABLE);
   const { runs, later } = await runEvents(hooks, events, {
     run,
     settle(call, outcome) {
@@ -2068,7 +2068,8 @@ function unreadable(entry, error) {
   }));
 }
 function lastResort(session, entry, journal, cause) {
-  const hooks = activeHooks(session.table.plugin, entry.hooks).filter((hook) => !hook.background);
+  const active = activeHooks(session.table.plugin, entry.hooks, process.env.HOOKWRIGHT_DISABLE);
+  const hooks = active.filter((hook) => !hook.background);
   const error = `hookwright's dispatcher failed: ${cause}`;
   const results = hooks.map((hook) => settle(session, { hook, input: emptyInput(hook.event) }, { error }));
   const given = [...journal.values.values()].map((value) => value?.result);
