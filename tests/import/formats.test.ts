@@ -285,6 +285,17 @@ test("Gemini's AfterTool hook still sees a call that failed", () => {
   expect(hooksOf(imported)[0].event).toEqual(['PostToolUse', 'PostToolUseFailure']);
 });
 
+test("Copilot's postToolUse hook may name that event in its answer to a command that failed", () => {
+  const answer = JSON.stringify({ hookSpecificOutput: { hookEventName: 'PostToolUse', additionalContext: 'seen' } });
+  const hooks = { postToolUse: [{ bash: `cat >/dev/null; echo '${answer}'` }] };
+  const { project } = adoptFiles({ 'acme/hooks.json': { hooks } }, 'acme');
+  const step = { tool: 'Bash', input: { command: 'false' }, fails: true, expect: { context: 'seen' } };
+  const result = project
+    .write({ 'src-hooks/cases.yaml': { cases: { fails: { steps: [step] } } } })
+    .run('test', 'fails');
+  expect(result.cases.map(({ status }) => status)).toEqual(['passed', 'passed']);
+});
+
 test('a twin that guards more tools than the main hook stays, so that none is lost', () => {
   const guard = (root, matcher) => ({ PreToolUse: groups({ matcher, command: `sh "${root}/g.sh"` }) });
   const { project } = adoptInPlace({

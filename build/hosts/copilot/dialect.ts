@@ -46,7 +46,13 @@ export const dialect = (decoding: Decoding): Dialect => ({
     return { code: code === 2 && event !== 'PostToolUseFailure' ? 1 : code, stdout: '', stderr };
   },
 
-  fromDialect(answer, input, tools) {
+  fromDialect(given, input, tools) {
+    const specific = asObject(given.hookSpecificOutput);
+    // The script was told of a failed command as of any other.
+    const isSameEvent = specific.hookEventName === 'PostToolUse' && input.hook_event_name === 'PostToolUseFailure';
+    const answer = isSameEvent
+      ? { ...given, hookSpecificOutput: { ...specific, hookEventName: input.hook_event_name } }
+      : given;
     const { decision, reason, ...rest } = answer;
     const replaces = decision === 'block' && 'output' in input;
     const blocked = { ...rest, modifiedResult: { textResultForLlm: `Tool result blocked: ${reason}` } };
