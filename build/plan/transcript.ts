@@ -2,6 +2,7 @@ import { shippedDecoding } from '../adapter/define/decoding.ts';
 import type { Host, HostFile } from '../adapter/types.ts';
 import { type HookDef, RUNTIME_DIR } from '../model/plugin.ts';
 import { TRANSCRIPT_FILE } from '../model/transcript.ts';
+import { memoize } from '../util/memoize.ts';
 import type { Bundle } from './bundle/compile.ts';
 import { packageText, render } from './templates.ts';
 
@@ -21,5 +22,11 @@ export const dispatcherReadsTranscript = ({ action, event }: HookDef, { spec }: 
   ('lastAnswer' in action && spec.events[event]?.answerInTranscript === true);
 
 /** Whether a bundle may call `ctx.transcript()`. `transcript_path` counts only where the file is kept on demand. */
-export const namesTranscript = ({ code }: Bundle, { spec }: Host): boolean =>
-  (spec.transcriptOnDemand ? /\btranscript(_path)?\b/ : /\btranscript\b/).test(code);
+export const namesTranscript = (bundle: Bundle, { spec }: Host): boolean =>
+  transcriptWordsIn(bundle).some((word) => spec.transcriptOnDemand || word === 'transcript');
+
+// Hosts share a bundle, which may be megabytes long.
+const transcriptWordsIn = memoize(
+  ({ code }: Bundle): string[] => code.match(/\btranscript(?:_path)?\b/g) ?? [],
+  new WeakMap(),
+);

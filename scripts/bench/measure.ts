@@ -1,4 +1,5 @@
 import { type SpawnSyncReturns, spawnSync } from 'node:child_process';
+import { sleep } from '../../build/util/builtins.ts';
 
 export type Run = SpawnSyncReturns<string>;
 
@@ -32,6 +33,8 @@ export interface Suite {
 }
 
 export const FLOOR = 'empty Node start (F)';
+/** A hook answers before its Node has exited, and that exit must not be charged to the next row. */
+const SETTLE_MS = 10;
 
 /** Nothing is inherited: NODE_EXTRA_CA_CERTS alone nearly triples Node's start, which would flatter every ratio. */
 function execute(
@@ -45,6 +48,7 @@ function execute(
     env: { PATH: process.env.PATH, HOME: home, LANG: 'C.UTF-8', ...env },
     maxBuffer: 1 << 28,
   };
+  sleep(SETTLE_MS);
   const start = performance.now();
   const run = spawnSync(program, args, { ...options, encoding: 'utf8' });
   const ms = performance.now() - start;
