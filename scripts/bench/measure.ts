@@ -59,12 +59,18 @@ function execute(
   return reportedMs?.(run) ?? ms;
 }
 
-/** Median milliseconds by row. Each round runs every row once, from a different start, so drift hits all alike. */
+/** A command is quicker after one that has warmed the same caches, so none may always follow the same row. */
+const shuffled = (rows: Row[]): Row[] =>
+  rows
+    .map((row) => ({ row, place: Math.random() }))
+    .sort((a, b) => a.place - b.place)
+    .map(({ row }) => row);
+
+/** Median milliseconds by row. Each round runs every row once, so drift hits all alike. */
 export function measure(rows: Row[], rounds: number, home: string): Map<string, number> {
   const times = new Map(rows.map((row) => [row, [] as number[]]));
   for (let round = -1; round < rounds; round++) {
-    const first = Math.max(0, round) % rows.length;
-    for (const row of [...rows.slice(first), ...rows.slice(0, first)]) {
+    for (const row of round < 0 ? rows : shuffled(rows)) {
       // The floor is short and every ratio rests on it, so it gets more samples where rounds are few.
       for (let again = row.name === FLOOR && rounds < 20 ? 9 : 1; again > 0; again--) {
         const ms = execute(row, home);
