@@ -1,6 +1,9 @@
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
+import { hosts } from '../../build/hosts/index.ts';
+import { findExecutable } from '../../build/testing/real/executable.ts';
+import { SYSTEM_PATH } from '../../build/testing/real/sandbox.ts';
 import { runSession } from '../../build/testing/real/workspace.ts';
 import { hostsWhere } from '../support/host-lists.ts';
 import { describeHosts, HOST_NAMES, hostsThatCanPlay, openHost, pinnedHost, runOnHost } from '../support/hosts.ts';
@@ -130,8 +133,15 @@ describeHosts(hostsThatCanPlay({ steps: reading }), 'reading', (host) => {
     const { calls, tools } = await runSession(await pinnedHost(host), { steps: reading }, { before });
     expect(calls[0].result).toContain('a needle');
     expect(tools).toEqual(expect.arrayContaining(calls.map(({ name }) => name)));
-    // pi searches with fd and rg, which it cannot download here.
-    if (host !== 'pi') for (const { result } of calls.slice(1)) expect(result).toContain('found.txt');
+    // Some hosts search with a program that they would download, which they cannot do in isolation.
+    const { toolPrograms } = (await hosts[host].harness()).replay;
+    for (const index of [1, 2]) {
+      const { tool } = reading[index];
+      const program = toolPrograms?.[tool];
+      if (program && !findExecutable(program, SYSTEM_PATH.join(delimiter)))
+        process.stderr.write(`\nNOT CHECKING WHAT ${tool} FINDS ON ${host}: it needs \`${program}\`.\n\n`);
+      else expect(calls[index].result).toContain('found.txt');
+    }
   });
 });
 

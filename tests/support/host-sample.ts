@@ -1,4 +1,4 @@
-// Every shared test on every real host takes most of an hour on two cores, so by default each host runs a sample.
+// Every shared test on every real host takes about 25 minutes on two cores, so by default each host runs a sample.
 // HOOKWRIGHT_TEST_ALL=1 runs them all. Each pattern is tried on "suite title > test name".
 
 export const RUNS_EVERY_TEST = process.env.HOOKWRIGHT_TEST_ALL === '1';

@@ -8,7 +8,7 @@ import { installHost } from '../../build/testing/real/install.ts';
 import { isolationProblem, type SandboxOptions } from '../../build/testing/real/sandbox.ts';
 import { openWorkspace } from '../../build/testing/real/workspace.ts';
 import { hostsWhere } from './host-lists.ts';
-import { isInSample } from './host-sample.ts';
+import { isInSample, RUNS_EVERY_TEST } from './host-sample.ts';
 import { atWantedVersion } from './newest.ts';
 
 /** The hosts that can be run. */
@@ -24,6 +24,8 @@ export const hostsThatCanPlay = (session) => HOST_NAMES.filter((name) => !obstac
 const problem = await isolationProblem();
 if (problem && process.env.CI === 'true') throw new Error(problem);
 if (problem) process.stderr.write(`\nSKIPPING EVERY REAL-HOST TEST. ${problem}\n\n`);
+else if (!RUNS_EVERY_TEST)
+  process.stderr.write('\nSKIPPING THE REAL-HOST TESTS OUTSIDE THE SAMPLE. HOOKWRIGHT_TEST_ALL=1 runs them all.\n\n');
 
 /** `describe`, skipped where hosts cannot be isolated. */
 export const describeIsolated = describe.skipIf(problem);
