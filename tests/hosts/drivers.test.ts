@@ -1,9 +1,8 @@
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
 import { hosts } from '../../build/hosts/index.ts';
-import { findExecutable } from '../../build/testing/real/executable.ts';
-import { SYSTEM_PATH } from '../../build/testing/real/sandbox.ts';
+import { inSystem } from '../../build/testing/real/sandbox.ts';
 import { runSession } from '../../build/testing/real/workspace.ts';
 import { hostsWhere } from '../support/host-lists.ts';
 import { describeHosts, HOST_NAMES, hostsThatCanPlay, openHost, pinnedHost, runOnHost } from '../support/hosts.ts';
@@ -138,7 +137,7 @@ describeHosts(hostsThatCanPlay({ steps: reading }), 'reading', (host) => {
     for (const index of [1, 2]) {
       const { tool } = reading[index];
       const program = toolPrograms?.[tool];
-      if (program && !findExecutable(program, SYSTEM_PATH.join(delimiter)))
+      if (program && !inSystem(program))
         process.stderr.write(`\nNOT CHECKING WHAT ${tool} FINDS ON ${host}: it needs \`${program}\`.\n\n`);
       else expect(calls[index].result).toContain('found.txt');
     }

@@ -7,7 +7,7 @@ import { asDriverSteps, outOfReach } from './driver-steps.ts';
 import { findExecutable } from './executable.ts';
 import { installObserver } from './observer-plugin.ts';
 import { recordSession } from './record.ts';
-import { SYSTEM_PATH } from './sandbox.ts';
+import { inSystem, SYSTEM_PATH } from './sandbox.ts';
 import { type InstalledHost, openWorkspace } from './workspace.ts';
 
 /** Plays cases inside a real host. Tools really run, in an isolation that only the scratch folder can be changed from. */
@@ -48,8 +48,6 @@ export function realEngine(installed: InstalledHost, { observed = false } = {}):
     },
   };
 }
-
-const inSystem = (name: string) => findExecutable(name, SYSTEM_PATH.join(path.delimiter));
 
 /** Where the user has the interpreters that the system lacks. */
 function interpreterFolders({ hooks }: Plugin): string[] {

@@ -5,6 +5,7 @@ import { openScratch } from '../../adapter/harness/real/interrupt.ts';
 import { startProcess } from '../../adapter/harness/real/process.ts';
 import type { HostProcess } from '../../adapter/harness/real/types.ts';
 import { isInside } from '../../util/paths.ts';
+import { findExecutable } from './executable.ts';
 import { type Access, type Isolation, IsolationError, realHomes, realPaths } from './isolation.ts';
 import { isolateLinux } from './linux.ts';
 import { isolateMacos } from './macos.ts';
@@ -43,6 +44,9 @@ export interface Sandbox {
 
 export const DEFAULT_TIMEOUT_MS = 60_000;
 export const SYSTEM_PATH = ['/opt/homebrew/bin', '/usr/local/bin', '/usr/bin', '/bin'];
+
+/** Finds a program among those that every sandbox has on its PATH. */
+export const inSystem = (name: string) => findExecutable(name, SYSTEM_PATH.join(delimiter));
 
 /** A scratch HOME and project, loopback only, no inherited variables, and no sight of the user's files. */
 export async function openSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
