@@ -44,8 +44,10 @@ type ToolRule = WrittenRule & {
   kind: 'tool';
 };
 
-/** The file beside the dispatcher that evaluates rules. Only a plugin that has some ships it. */
+/** The file beside the dispatcher that evaluates rules, and is `hookwright/guard` to handlers. It ships only if used. */
 export const RULES_FILE = 'rules.cjs';
+/** The `code` of what a handler's bundle throws if it cannot load that file, which is no fault of the hook's. */
+export const DAMAGED_INSTALL = 'HOOKWRIGHT_DAMAGED_INSTALL';
 
 /** The folders that a path rule can start from, beside the call's own. */
 export interface RuleContext {

@@ -10,7 +10,7 @@ import type { EntryRow, HookRow, Table } from '../model/protocol.ts';
 import { RULES_FILE } from '../model/rule.ts';
 import { budgetOf, type HookGroup, isDetached, rulesIn, twinsAmong } from './entries.ts';
 import { type BuildTarget, dataHomeOf } from './launcher/launchers.ts';
-import { packageText, render } from './templates.ts';
+import { beforeRuntime, runtimeCode } from './templates.ts';
 
 /** The plugin's table of hooks, followed by the runtime as it was bundled for this host, and what starts it. */
 export function dispatcherFiles(
@@ -54,16 +54,14 @@ export function dispatcherFiles(
 
   const offersRewrites = table.delivery.PreToolUse?.input === 'deny';
   const isFull = table.options || offersRewrites || Object.values(table.entries).some(needsExtras);
-  const content = render('dispatch.cjs', {
-    table: prettyJson(table).trimEnd(),
-    decoding: shippedDecoding(
-      host.decoding,
-      entries.map(({ native }) => native),
-    ),
-    runtime: packageText(`bin/runtime/${host.name}.${isFull ? 'full' : 'lean'}.js`),
-  });
-  const start = render('start.cjs', { home: JSON.stringify(home), runtime: packageText('bin/runtime/start.js') });
-  const supervise = render('supervise.cjs', { runtime: packageText('bin/runtime/supervise.js') });
+  const decoding = shippedDecoding(
+    host.decoding,
+    entries.map(({ native }) => native),
+  );
+  const runtime = `${host.name}.${isFull ? 'full' : 'lean'}`;
+  const content = beforeRuntime('dispatch.cjs', { table: prettyJson(table).trimEnd(), decoding }, runtime);
+  const start = beforeRuntime('start.cjs', { home: JSON.stringify(home) }, 'start');
+  const supervise = beforeRuntime('supervise.cjs', {}, 'supervise');
   return [
     { path: `${RUNTIME_DIR}/dispatch.cjs`, content },
     { path: `${RUNTIME_DIR}/start.cjs`, content: start },
@@ -72,10 +70,10 @@ export function dispatcherFiles(
   ];
 }
 
-/** The evaluator of `if`. */
+/** The evaluator of `if`, which is also `hookwright/guard`. */
 export const rulesFile = (): HostFile => ({
   path: `${RUNTIME_DIR}/${RULES_FILE}`,
-  content: packageText('bin/runtime/rules.js'),
+  content: runtimeCode('rules'),
 });
 
 /** Whether the dispatcher may have to evaluate an `if`. It runs a direct script too, where the launcher cannot. */
@@ -121,10 +119,10 @@ function dialectFiles(entries: HookGroup[]): HostFile[] {
   );
   return hostsNamed([...new Set(names)]).map(({ name, decoding }) => ({
     path: `${RUNTIME_DIR}/${dialectFile(name)}`,
-    content: render('dialect.cjs', {
-      host: name,
-      decoding: shippedDecoding(decoding, Object.keys(decoding.natives ?? {})),
-      runtime: packageText(`bin/runtime/${name}.dialect.js`),
-    }),
+    content: beforeRuntime(
+      'dialect.cjs',
+      { host: name, decoding: shippedDecoding(decoding, Object.keys(decoding.natives ?? {})) },
+      `${name}.dialect`,
+    ),
   }));
 }

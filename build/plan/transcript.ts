@@ -4,15 +4,13 @@ import { type HookDef, RUNTIME_DIR } from '../model/plugin.ts';
 import { TRANSCRIPT_FILE } from '../model/transcript.ts';
 import { memoize } from '../util/memoize.ts';
 import type { Bundle } from './bundle/compile.ts';
-import { packageText, render } from './templates.ts';
+import { beforeRuntime } from './templates.ts';
 
 /** The reader of this host's transcripts, with the host's names for its tools in front. */
 export function transcriptFile(host: Host): HostFile {
   const beforeTool = host.spec.events.PreToolUse?.carriers.map(({ native }) => native) ?? [];
-  const content = render('transcript.cjs', {
-    decoding: shippedDecoding(host.decoding, beforeTool),
-    runtime: packageText(`bin/runtime/${host.name}.transcript.js`),
-  });
+  const decoding = shippedDecoding(host.decoding, beforeTool);
+  const content = beforeRuntime('transcript.cjs', { decoding }, `${host.name}.transcript`);
   return { path: `${RUNTIME_DIR}/${TRANSCRIPT_FILE}`, content };
 }
 

@@ -1,3 +1,5 @@
+import path from 'node:path';
+import fs from 'fs-extra';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { commands } from '../../build/api/guard.ts';
 import { install } from '../support/installed.ts';
@@ -126,37 +128,32 @@ test('a command is not hidden by nesting in PowerShell', () => {
   expect(linesOf(nested('& { ', ' }'), { shell: 'powershell' })).toContain(`?${PUSH}`);
 });
 
-test('only a handler that imports it gets the parser, and its licence, with no package installed', () => {
-  const files = {
-    'hooks/guard.ts': `import { commands } from 'hookwright/guard';
-      export default (input) => ({ deny: commands(input)[0].program });`,
-    'hooks/plain.ts': 'export default () => {};',
-  };
-  const hooks = {
-    guard: { event: 'PreToolUse', handler: 'hooks/guard.ts' },
-    plain: { event: 'Stop', handler: 'hooks/plain.ts' },
-  };
-  const project = makeProject(pluginFiles(hooks, { hosts: ['claude'], files })).generate();
-  const built = (file) => project.read(`dist/claude/acme/hookwright/${file}`);
-  expect(built('handlers/PreToolUse.cjs')).toContain('HereDoc');
-  expect(built('handlers/PreToolUse.cjs')).not.toContain('readlinkSync');
-  expect(built('handlers/Stop.cjs')).not.toContain('HereDoc');
+const guarded = (statement = '') => {
+  const handler = `import { commands } from 'hookwright/guard';
+    export default async (input) => { ${statement} return { deny: 'saw ' + commands(input)[1].program }; };`;
+  const hooks = { guard: { event: 'PreToolUse', matcher: 'Bash', handler: 'hooks/guard.ts' } };
+  return makeProject(pluginFiles(hooks, { hosts: ['copilot'], files: { 'hooks/guard.ts': handler } })).generate();
+};
+
+test('only a plugin that imports it ships the parser, once and with its licence, with no package installed', () => {
+  const project = guarded();
+  const built = (file) => project.read(`dist/copilot/acme/hookwright/${file}`);
+  expect(built('rules.cjs')).toContain('HereDoc');
+  expect(built('handlers/PreToolUse.cjs')).not.toContain('HereDoc');
   expect(built('NOTICES.txt')).toContain('unbash');
+
+  const files = { 'plain.ts': `import type { Command } from 'hookwright/guard'; export default () => {};` };
+  const hooks = { plain: { event: 'Stop', handler: 'plain.ts' } };
+  const plain = makeProject(pluginFiles(hooks, { hosts: ['copilot'], files })).generate();
+  expect(plain.has('dist/copilot/acme/hookwright/rules.cjs')).toBe(false);
 });
 
 test.each([
   ['through the code cache', ''],
   ["through Node's own loader", "await import('node:os');"],
-])('a plugin with an `if` ships the parser once, and its handlers get it %s', (_, statement) => {
-  const handler = `import { commands } from 'hookwright/guard';
-    export default async (input) => { ${statement} return { deny: 'saw ' + commands(input)[1].program }; };`;
-  // Copilot's copy has no rule of its own, so only the handler needs the evaluator's file there.
-  const hooks = {
-    rule: { event: 'PreToolUse', if: 'Bash(npm publish *)', deny: 'No.', skip: { copilot: 'Only for this test.' } },
-    guard: { event: 'PreToolUse', matcher: 'Bash', handler: 'hooks/guard.ts' },
-  };
-  const project = makeProject(pluginFiles(hooks, { files: { 'hooks/guard.ts': handler } })).generate();
-  expect(project.read('dist/copilot/acme/hookwright/handlers/PreToolUse.cjs')).not.toContain('HereDoc');
-  expect(project.read('dist/copilot/acme/hookwright/NOTICES.txt')).toContain('unbash');
-  expect(install(project, 'copilot').fire('bash', { command: 'sudo ls' }).deny).toContain('saw ls');
+])('a handler gets the parser %s, and without that file it warns and does not deny', (_, statement) => {
+  const plugin = install(guarded(statement), 'copilot');
+  expect(plugin.fire('bash', { command: 'sudo ls' }).deny).toContain('saw ls');
+  fs.removeSync(path.join(plugin.root, 'hookwright/rules.cjs'));
+  expect(plugin.fire('bash', { command: 'sudo ls' })).toEqual({ message: expect.stringContaining('reinstall') });
 });

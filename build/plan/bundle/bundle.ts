@@ -42,18 +42,17 @@ export async function bundlePlugin(
 ): Promise<Bundles> {
   const unique = new Map(groups.map((hooks) => [bundleKey(hooks), hooks]));
   const sources = [...unique.values()].map((hooks) => entrySource(plugin, hooks));
-  const sharesGuard = plugin.hooks.some((hook) => hook.rules);
   const serverFiles = serverEntries(plugin, diagnostics);
   const run = (job: CompileJob) => compile(plugin, job, projectDir, diagnostics, options);
   const [handlers, servers] = await Promise.all([
     run({
       entryPoints: sources.map((_, index) => `handlers:${index}`),
       format: 'cjs',
-      plugins: [entryPoints(sources, plugin.root), ownEntries(sharesGuard)],
+      plugins: [entryPoints(sources, plugin.root), ownEntries('handler')],
       section: 'hooks',
     }),
     // Servers often use top-level await, which only an ES module can.
-    run({ entryPoints: [...serverFiles.values()], format: 'esm', plugins: [ownEntries(false)], section: 'mcp' }),
+    run({ entryPoints: [...serverFiles.values()], format: 'esm', plugins: [ownEntries('server')], section: 'mcp' }),
   ]);
 
   const bundles: Bundles = {

@@ -54,6 +54,8 @@ export interface CompileJob {
 // Go then collects garbage only near the limit, which spares a small build a sixth of its processor time.
 const GO_SETTINGS = { GOGC: 'off', GOMEMLIMIT: '256MiB' };
 
+const HOOKS_BY_ID = '// The hooks, by id';
+
 let loading: Promise<typeof Esbuild> | undefined;
 
 /** Bundles each entry point into one file, which must stand two folders deep in the plugin. None of their code runs. */
@@ -120,7 +122,7 @@ export async function compile(
       const installed = [...bundledPackages(plugin.root, output), ...[...folders].map(readPackage)];
       bundled?.push(...installed);
       return {
-        code: portable(text, Object.keys(inputs)),
+        code: withPlainExports(portable(text, Object.keys(inputs))),
         assets: own,
         packages: [...installed, ...packagesInOwnEntries(output)],
         needsRules: usesSharedGuard(output),
@@ -178,10 +180,16 @@ function portable(code: string, inputs: string[]): string {
   const prefixes = new Set(
     inputs.map((file) => file.slice(0, Math.max(0, file.lastIndexOf('node_modules/')))).filter(Boolean),
   );
-  let text = code.replaceAll('\r\n', '\n').replace(/^\/\/ handlers:\d+$/m, '// The hooks, by id');
+  let text = code.replaceAll('\r\n', '\n').replace(/^\/\/ handlers:\d+$/m, HOOKS_BY_ID);
   for (const prefix of [...prefixes].sort((a, b) => b.length - a.length))
     text = text.replaceAll(`${prefix}node_modules/`, 'node_modules/');
   return text;
+}
+
+/** The dispatcher reads only a handler's default export, so the copy that esbuild makes for `require` is wasted time. */
+function withPlainExports(code: string): string {
+  const table = code.lastIndexOf(`\n${HOOKS_BY_ID}\n`);
+  return table < 0 ? code : code.slice(0, table) + code.slice(table).replace(/__toCommonJS\((\w+)\)/g, '$1');
 }
 
 /** Lets esbuild's process start beside other work. If it cannot start, the build that needs it says so. */

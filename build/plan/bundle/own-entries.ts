@@ -1,6 +1,6 @@
 import type * as Esbuild from 'esbuild';
 import { exports } from '../../../package.json';
-import { RULES_FILE } from '../../model/rule.ts';
+import { DAMAGED_INSTALL, RULES_FILE } from '../../model/rule.ts';
 import { packageText } from '../templates.ts';
 import type { BundledPackage } from './packages.ts';
 
@@ -11,22 +11,29 @@ const ENTRIES = Object.keys(exports).flatMap((key) => /^\.\/(\w+)$/.exec(key)?.[
 export const OWN_IMPORT = new RegExp(`^hookwright(/(${ENTRIES.join('|')}))?$`);
 
 /**
- * Stands for `hookwright/guard` in a plugin that has an `if`. The evaluator holds the same code, and a second copy would
- * add a fifth of Node's start to each call. A bundle has no `loader` when Node's own `require` runs it.
+ * Stands for `hookwright/guard` in a handler. The evaluator of `if` holds the same code, and its parser is large, so a
+ * plugin ships it once, and a call loads it only for a hook that uses it. A bundle has no `loader` when Node's own
+ * `require` runs it.
  */
 const SHARED_GUARD = {
   name: 'shared-guard',
-  contents: `export const { commands, paths } =
-    typeof loader === 'object' ? loader.share(${JSON.stringify(RULES_FILE)}) : require(${JSON.stringify(`../${RULES_FILE}`)});`,
+  contents: `function loadGuard() {
+    try {
+      return typeof loader === 'object' ? loader.share(${JSON.stringify(RULES_FILE)}) : require(${JSON.stringify(`../${RULES_FILE}`)});
+    } catch (cause) {
+      throw Object.assign(cause, { code: ${JSON.stringify(DAMAGED_INSTALL)} });
+    }
+  }
+  export const { commands, paths } = loadGuard();`,
 };
 
-/** `hookwright` itself has only types for a handler, so it is empty. */
-export const ownEntries = (sharesGuard: boolean): Esbuild.Plugin => ({
+/** `hookwright` itself has only types for a handler, so it is empty. A server runs alone, so it gets a guard of its own. */
+export const ownEntries = (user: 'handler' | 'server'): Esbuild.Plugin => ({
   name: 'own-entries',
   setup(build) {
     build.onResolve({ filter: OWN_IMPORT }, ({ path }) => {
       const name = path.split('/')[1] ?? 'types';
-      return { path: name === 'guard' && sharesGuard ? SHARED_GUARD.name : name, namespace: 'hookwright' };
+      return { path: name === 'guard' && user === 'handler' ? SHARED_GUARD.name : name, namespace: 'hookwright' };
     });
     build.onResolve({ filter: /^\.\.\//, namespace: 'hookwright' }, () => ({ external: true }));
     build.onLoad({ filter: /./, namespace: 'hookwright' }, ({ path }) => {

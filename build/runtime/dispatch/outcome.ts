@@ -36,6 +36,8 @@ export function fromStored(stored: StoredOutcome): HookOutcome {
   return { ...outcome, result: { ...outcome.result, input } };
 }
 
+export const FILES_DAMAGED = { broken: 'its files are missing or damaged; reinstall the plugin' };
+
 export const timedOut = (ms: number): { error: string } => ({ error: `timed out after ${Math.round(ms)} ms` });
 
 export function describe(cause: unknown): string {

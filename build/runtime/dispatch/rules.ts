@@ -1,6 +1,6 @@
 import type { AnyInput } from '../../model/protocol.ts';
 import { RULES_FILE, type Rule, type RuleContext } from '../../model/rule.ts';
-import { describe, type HookCall, type HookOutcome } from './outcome.ts';
+import { describe, FILES_DAMAGED, type HookCall, type HookOutcome } from './outcome.ts';
 import { projectDirOf } from './project.ts';
 import type { DispatchSession } from './session.ts';
 
@@ -14,7 +14,7 @@ export function ruledOut({ loader, launchDir }: DispatchSession, { hook, input }
   try {
     evaluator = loader.share(RULES_FILE) as Evaluator;
   } catch {
-    return { broken: 'its files are missing or damaged; reinstall the plugin' };
+    return FILES_DAMAGED;
   }
   const context: RuleContext = {
     launchDir,
