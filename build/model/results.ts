@@ -64,6 +64,8 @@ export const isResultKey = (key: string): key is ResultKey => Object.hasOwn(RESU
 export const resultKeysWith = <Column extends keyof ResultInfo>(column: Column): ResultKeyWith<Column>[] =>
   RESULT_KEYS.filter((key) => column in RESULTS[key]) as ResultKeyWith<Column>[];
 
+const REFUSING_KEYS = RESULT_KEYS.filter((key) => resultInfo(key).verdict === 'refuses');
+
 /** Whether a result refuses the event, so that no later guard need run. */
 export const refuses = (result: Partial<Record<ResultKey, unknown>>): boolean =>
-  RESULT_KEYS.some((key) => resultInfo(key).verdict === 'refuses' && result[key] !== undefined);
+  REFUSING_KEYS.some((key) => result[key] !== undefined);

@@ -4,6 +4,8 @@ import vm from 'node:vm';
 
 /** Loads the plugin's own files through V8's code cache, as compiling them is half of what a hook adds to Node's start. */
 export interface Loader {
+  /** Undefined where there may be no cache. It exists only once something has been saved. */
+  cacheDir?: string;
   /** Like `require`, for a file beside the dispatcher, but it runs the file each time. */
   load(name: string): unknown;
   /** As `load`, but all who ask get the one copy. */
@@ -16,19 +18,20 @@ export function openLoader(codeDir: string, cacheDir?: string): Loader {
   const uncached: [file: string, source: string, script: vm.Script][] = [];
   const shared = new Map<string, unknown>();
   const loader: Loader = {
+    cacheDir,
     load(name) {
       const filename = `${codeDir}/${name}`;
-      const source = fs.readFileSync(filename, 'utf8');
-      // Only Node's own loader can serve a dynamic import.
-      if (name.includes('/') && source.includes('import(')) {
+      const cacheFile = `${cacheDir}/${name.replace('/', '-')}.${process.version}-${process.arch}`;
+      const cached = cacheDir ? readCache(cacheFile, filename) : undefined;
+      const source = cached?.source ?? fs.readFileSync(filename, 'utf8');
+      // Only Node's own loader can serve a dynamic import, so such a file never has a cache.
+      if (!cached && name.includes('/') && source.includes('import(')) {
         delete require.cache[filename];
         return require(filename);
       }
-      const cacheFile = `${cacheDir}/${name.replace('/', '-')}.${process.version}-${process.arch}`;
-      const cachedData = cacheDir ? cacheOf(source, cacheFile) : undefined;
       const wrapped = `(function (exports, require, module, __filename, __dirname, loader) {${source}\n})`;
-      const script = new vm.Script(wrapped, { filename, cachedData });
-      if (!cachedData || script.cachedDataRejected) uncached.push([cacheFile, source, script]);
+      const script = new vm.Script(wrapped, { filename, cachedData: cached?.code });
+      if (!cached || script.cachedDataRejected) uncached.push([cacheFile, source, script]);
       const module = { exports: {} };
       script.runInThisContext()(module.exports, require, module, filename, path.dirname(filename), loader);
       return module.exports;
@@ -44,8 +47,7 @@ export function openLoader(codeDir: string, cacheDir?: string): Loader {
         for (const [file, source, script] of uncached) {
           fs.mkdirSync(cacheDir, { recursive: true, mode: 0o700 });
           const temporary = `${file}.${process.pid}`;
-          const code = script.createCachedData();
-          fs.writeFileSync(temporary, Buffer.concat([Buffer.from(source), code, code]), { mode: 0o600 });
+          fs.writeFileSync(temporary, cacheBytes(Buffer.from(source), script.createCachedData()), { mode: 0o600 });
           fs.renameSync(temporary, file);
         }
       } catch {
@@ -57,23 +59,37 @@ export function openLoader(codeDir: string, cacheDir?: string): Loader {
 }
 
 /**
- * V8 checks only lengths, and crashes on damaged code. So a cache holds the very source that it was made from, and
- * then the code twice: comparing is quicker than loading a hash function.
+ * V8 checks only lengths, and crashes on damaged code. So after their two sizes, a cache holds the very source that it
+ * was made from, and then the code twice: comparing is quicker than loading a hash function.
  */
-function cacheOf(source: string, file: string): Buffer | undefined {
+function cacheBytes(source: Buffer, code: Buffer): Buffer {
+  return Buffer.concat([Buffer.from(Uint32Array.of(source.length, code.length).buffer), source, code, code]);
+}
+
+/** Undefined unless the cache is whole, and was made from the source as it is now. */
+function readCache(cacheFile: string, sourceFile: string): { source: string; code: Buffer } | undefined {
   try {
-    // readFileSync would ask for the size first, and that call costs more than reading. Code is seldom this large.
-    const sourceBytes = Buffer.byteLength(source);
-    const stored = Buffer.allocUnsafeSlow(sourceBytes * 16 + 4096);
-    const descriptor = fs.openSync(file, 'r');
-    const size = fs.readSync(descriptor, stored, 0, stored.length, 0);
-    fs.closeSync(descriptor);
-    const middle = (sourceBytes + size) >> 1;
-    const code = stored.subarray(middle, size);
+    const sizes = new Uint32Array(2);
+    readInto(sizes, cacheFile, 0);
+    const [sourceSize = 0, codeSize = 0] = sizes;
+    const stored = Buffer.allocUnsafeSlow(sourceSize + 2 * codeSize);
+    if (!codeSize || readInto(stored, cacheFile, sizes.byteLength) !== stored.length) return undefined;
+    // One byte more shows a source that has grown.
+    const source = Buffer.allocUnsafeSlow(sourceSize + 1);
+    const code = stored.subarray(sourceSize + codeSize);
     const intact =
-      stored.toString('utf8', 0, sourceBytes) === source && code.compare(stored, sourceBytes, middle) === 0;
-    return intact ? code : undefined;
+      source.compare(stored, 0, sourceSize, 0, readInto(source, sourceFile, 0)) === 0 &&
+      code.compare(stored, sourceSize, sourceSize + codeSize) === 0;
+    return intact ? { source: source.toString('utf8', 0, sourceSize), code } : undefined;
   } catch {
     return undefined;
   }
+}
+
+/** readFileSync would ask for the size first, and that call costs more than reading. */
+function readInto(bytes: NodeJS.ArrayBufferView, file: string, position: number): number {
+  const descriptor = fs.openSync(file, 'r');
+  const size = fs.readSync(descriptor, bytes, 0, bytes.byteLength, position);
+  fs.closeSync(descriptor);
+  return size;
 }

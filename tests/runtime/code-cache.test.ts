@@ -29,6 +29,7 @@ test.each([
   ['cut short', (bytes) => bytes.subarray(0, -500)],
   ['zeroed at the end', (bytes) => bytes.fill(0, Math.floor(bytes.length * 0.9))],
   ['overwritten inside', (bytes) => bytes.fill(0xab, Math.floor(bytes.length * 0.85), Math.floor(bytes.length * 0.95))],
+  ['wrong about its sizes', (bytes) => bytes.fill(0xff, 0, 8)],
   ['foreign', () => 'not a cache'.repeat(50_000)],
 ])('a cache that is %s costs no deny', (_, damage) => {
   const plugin = guarded();
@@ -42,6 +43,14 @@ test('an update of the same length takes effect', () => {
   plugin.fire('bash');
   const bundle = path.join(plugin.root, 'hookwright/handlers/PreToolUse.cjs');
   fs.writeFileSync(bundle, fs.readFileSync(bundle, 'utf8').replace('"first"', '"other"'));
+  expect(plugin.fire('bash')).toEqual({ deny: 'other' });
+});
+
+test('an update that only adds to the end takes effect', () => {
+  const plugin = guarded();
+  plugin.fire('bash');
+  const added = `module.exports.guard = () => () => ({ deny: 'other' });`;
+  fs.appendFileSync(path.join(plugin.root, 'hookwright/handlers/PreToolUse.cjs'), added);
   expect(plugin.fire('bash')).toEqual({ deny: 'other' });
 });
 

@@ -23,6 +23,20 @@ test.each(sampled(BOTH))('%s: ctx names the folders, from wherever the host star
   expect(shown(plugin.fire('prompt'))[1]).toBe(path.dirname(cwd));
 });
 
+test.each([
+  '({ ...ctx }).projectDir',
+  'Object.create(ctx).projectDir',
+  'Object.freeze(ctx).projectDir',
+  `'projectDir' in ctx && ctx.projectDir`,
+  `Object.assign(ctx, { host: 'mine' }).host === 'mine' && ctx.projectDir`,
+])('ctx is an ordinary object to `%s`', (use) => {
+  const plugin = install(
+    buildPlugin({ hook: { event: 'PreToolUse', code: `(_, ctx) => ({ deny: ${use} })` } }),
+    'claude',
+  );
+  expect(plugin.fire('bash')).toEqual({ deny: plugin.cwd });
+});
+
 test("config is the registry's under the user's, however saved, and never the project's", () => {
   const plugin = install(buildPlugin(show('ctx.config'), { config: { a: 1, deep: { b: 2, c: 3 } } }), 'claude');
   fs.outputJsonSync(path.join(plugin.cwd, 'here/acme/config.json'), { a: 'steered' });

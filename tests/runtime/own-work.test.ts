@@ -47,6 +47,21 @@ test.each(['a chain of promises', 'a WebAssembly build'])("a lone guard's work i
   expect([plugin.fire('bash'), plugin.written()]).toEqual([{}, 'done']);
 });
 
+test.each([
+  ['first', {}],
+  ['after a script', { script: { event: 'PreToolUse', command: 'true' } }],
+])('a guard that runs %s may handle a rejection late, and start work behind promises', (_, before) => {
+  const late = `async () => { const failing = Promise.reject(1); await null; await failing.catch(() => {}); }`;
+  const guards = [late, `() => { ${WORK['a chain of promises']}; }`].map((code) => ({ event: 'PreToolUse', code }));
+  const plugin = installed({ ...before, late: guards[0], work: guards[1] }, 'copilot');
+  expect([plugin.fire('bash'), plugin.written()]).toEqual([{}, 'done']);
+});
+
+test('a hook that replaces Promise costs the next one no deny', () => {
+  const replaces = prompt('() => { globalThis.Promise = class extends Promise {}; }');
+  expect(installed({ replaces, guard: slowGuard }).fire('prompt')).toEqual({ deny: 'guarded' });
+});
+
 test('a hook whose work ends at once may follow one whose work did not', () => {
   const plugin = installed({
     waits: prompt(`() => ${FS}.promises.access('.')`),
@@ -105,6 +120,9 @@ test("work that outlasts the timeout is reported, and the hook's answer stands",
 
 test.each([
   ['a rejection', `${FS}.promises.readFile('none')`],
+  ['a tick', `process.nextTick(() => { throw new Error('soon'); })`],
+  ['a tick behind a promise', `Promise.resolve().then(() => process.nextTick(() => { throw new Error('soon'); }))`],
+  ['a microtask', `queueMicrotask(() => { throw new Error('soon'); })`],
   ['a timer', `setTimeout(() => { throw new Error('late'); }, 20)`],
   ['a timer that is not waited for', `setTimeout(() => { throw new Error('late'); }, 40).unref()`],
   ['a late rejection', `setTimeout(() => Promise.reject(new Error('late')), 40).unref()`],

@@ -126,7 +126,8 @@ test('a code cache inside the project is not run', () => {
     dir,
     fs.readdirSync(dir).find((name) => name.startsWith('handlers')),
   );
-  fs.writeFileSync(cache, Buffer.concat([Buffer.from(real), fs.readFileSync(cache).subarray(Buffer.byteLength(real))]));
+  // The source comes first in the file.
+  fs.writeFileSync(cache, fs.readFileSync(cache, 'latin1').replace('"fake"', '"real"'), 'latin1');
   // The helper starts hooks in the home folder, which here stands for the project.
   fs.copySync(outside, path.join(plugin.home, 'data'));
   expect(spawnSync('git', ['init', '-q', plugin.home]).status).toBe(0);

@@ -7,6 +7,7 @@ import type { DecodedEvent, HookRow, Part } from '../../model/protocol.ts';
 import { refuses } from '../../model/results.ts';
 import { toolOutput } from '../../model/tool-output.ts';
 import { pathKeyOf } from '../../model/tools.ts';
+import { isLater, type MaybeLater } from '../../util/maybe-later.ts';
 import { describe, failed, type HookCall, type HookOutcome, verdictOf } from './outcome.ts';
 import { callOf, inputFor } from './select.ts';
 
@@ -26,7 +27,7 @@ export interface Decision {
 }
 
 export interface Runner {
-  run(call: HookCall): Promise<HookOutcome>;
+  run(call: HookCall): MaybeLater<HookOutcome>;
   /** Applies the failure policy, and drops what this host cannot deliver. */
   settle(call: HookCall, outcome: HookOutcome): AnyResult;
 }
@@ -34,7 +35,7 @@ export interface Runner {
 /** Runs the hooks of one event in its mode, on each part in turn. */
 export async function runEvent(decoded: DecodedEvent, hooks: HookRow[], given: Runner): Promise<Decision> {
   const { error } = decoded;
-  const runner = error ? { ...given, run: async () => ({ error }) } : given;
+  const runner = error ? { ...given, run: () => ({ error }) } : given;
   const decision: Decision = { results: [], allow: decoded.parts.length > 0 };
   const gate = eventInfo(decoded.event).mode === 'gate';
   const original = decoded.parts.map((part) => part.input);
@@ -53,11 +54,10 @@ async function runAll(decoded: DecodedEvent, part: Part, hooks: HookRow[], runne
   // Scripts run side by side, and are done before a handler starts, which could take the process down with it. Only
   // those that follow a hook which may replace the output wait for their turn.
   const lastEarly = calls.findIndex(({ hook }) => hook.replacesOutput);
-  const early = await Promise.all(
-    calls.map(
-      (call, index) => call.hook.action.kind !== 'handler' && (lastEarly < 0 || index <= lastEarly) && runner.run(call),
-    ),
+  const started = calls.map(
+    (call, index) => call.hook.action.kind !== 'handler' && (lastEarly < 0 || index <= lastEarly) && runner.run(call),
   );
+  const early = started.some(isLater) ? await Promise.all(started) : (started as (HookOutcome | false)[]);
 
   const original = part.input;
   let allow = false;
@@ -68,7 +68,8 @@ async function runAll(decoded: DecodedEvent, part: Part, hooks: HookRow[], runne
     const given = early[index];
     // A replacement that was made from older text would undo the one before it.
     const holds = given && (isCurrent || given.result?.output === undefined);
-    const result = runner.settle(call, holds ? given : await runner.run(call));
+    const outcome = holds ? given : runner.run(call);
+    const result = runner.settle(call, isLater(outcome) ? await outcome : outcome);
     decision.results.push({ hook, result });
     allow ||= result.allow === true;
     if (result.output === undefined || result.output === part.input.output) continue;
@@ -102,7 +103,8 @@ async function runGate(decoded: DecodedEvent, part: Part, hooks: HookRow[], runn
       await runAhead(scriptsToStart(due, part.input !== original), runner, ahead);
     }
     const { input } = call;
-    let result = runner.settle(call, ahead.get(hook) ?? (await runner.run(call)));
+    const outcome = ahead.get(hook) ?? runner.run(call);
+    let result = runner.settle(call, isLater(outcome) ? await outcome : outcome);
     try {
       const fields =
         result.input && input.tool_name === part.named?.name ? part.named?.fromOwn(result.input) : result.input;

@@ -1,6 +1,10 @@
 import fs from 'node:fs';
 import { CHANNEL } from '../../model/launch.ts';
 import { send } from './io.ts';
+import { openProgressFile, type ProgressFile, readProgressFile, removeProgressFile } from './progress-file.ts';
+
+/** Making and removing a progress file costs about as much as this many writes to the launcher. */
+const QUIET_WRITES_BEFORE_FILE = 16;
 
 /**
  * The dispatcher's notes on one event, which the launcher holds. If a hook ends the process, a new one is given the
@@ -11,6 +15,7 @@ import { send } from './io.ts';
  *   payload JSON         what the host sent
  *   begin [STEP, HOOK]   a hook is about to run
  *   step [STEP, VALUE]   a step finished
+ *   file PATH            more `begin` and `step` lines are in this progress file
  *   fault TEXT           the dispatcher itself threw
  *   exit STATUS          how the process ended, added by the launcher
  *   done                 the reply is out
@@ -27,11 +32,15 @@ export interface Journal {
   /** Why each of the last processes ended, as far back as they got no further than the one before. */
   stalls: string[];
   nextStep(): number;
-  /** Adds a line. It is sent with the next `flush`. */
-  note(word: string, value: unknown): void;
+  /** Says at once that a step's hook is running. */
+  begin(step: number, hook: Begun): void;
+  /** Adds a finished step. It is sent with the next `begin` or `flush`. */
+  record(step: number, value: unknown): void;
   flush(): void;
   /** Does something that has an effect, unless an earlier process did. */
   once<T>(work: () => T): T;
+  /** For when the reply is out, and no process will need the journal again. */
+  close(): void;
 }
 
 /** A hook that has begun: when its time is up, and the mark that its children carry. */
@@ -48,31 +57,67 @@ export interface Death extends Begun {
 
 type History = Pick<Journal, 'startedAt' | 'payload' | 'values' | 'deaths' | 'stalls'>;
 
-export function openJournal(resumed: boolean): Journal {
+/** `folder` is where a progress file may be made. */
+export function openJournal(resumed: boolean, folder?: string): Journal {
   const history: History = { startedAt: Date.now(), values: new Map(), deaths: new Map(), stalls: [] };
   send(CHANNEL.journal, `start ${history.startedAt}\n`);
-  if (resumed) readHistory(fs.readFileSync(0, 'utf8'), history);
+  const files: string[] = [];
+  if (resumed) readHistory(withFiles(fs.readFileSync(0, 'utf8'), files), history);
   let steps = 0;
   let unsent = '';
+  /** Whether the unsent lines hold only steps and times. */
+  let isQuiet = true;
+  let quietWrites = 0;
+  let file: ProgressFile | undefined;
+
+  function progressFile(): ProgressFile | undefined {
+    if (++quietWrites !== QUIET_WRITES_BEFORE_FILE || !folder) return file;
+    file = openProgressFile(`${folder}/progress-${process.pid}`);
+    if (!file) return undefined;
+    files.push(file.path);
+    send(CHANNEL.journal, `file ${JSON.stringify(file.path)}\n`);
+    return file;
+  }
+
   const journal: Journal = {
     ...history,
     nextStep: () => steps++,
-    note(word, value) {
-      unsent += `${word} ${JSON.stringify(value)}\n`;
+    begin(step, hook) {
+      unsent += `begin ${JSON.stringify([step, hook])}\n`;
+      isQuiet &&= hook.deny === undefined;
+      journal.flush();
+    },
+    record(step, value) {
+      const text = JSON.stringify(value) ?? 'null';
+      unsent += `step [${step},${text}]\n`;
+      isQuiet &&= text === '{}' || text === 'null';
     },
     flush() {
-      if (unsent) send(CHANNEL.journal, unsent);
+      if (unsent && !(isQuiet && progressFile()?.add(unsent))) send(CHANNEL.journal, unsent);
       unsent = '';
+      isQuiet = true;
     },
     once<T>(work: () => T): T {
       const step = journal.nextStep();
       if (history.values.has(step)) return history.values.get(step) as T;
       const value = work();
-      journal.note('step', [step, value]);
+      journal.record(step, value);
       return value;
+    },
+    close() {
+      for (const each of files) removeProgressFile(each);
     },
   };
   return journal;
+}
+
+/** Puts each progress file's lines in the place of its name, and adds the name to `files`. */
+function withFiles(text: string, files: string[]): string {
+  return text.replace(/(?<=\n)file ("[^\n]*")(?=\n)/g, (_, quoted: string) => {
+    const path: string = JSON.parse(quoted);
+    files.push(path);
+    return readProgressFile(path);
+  });
 }
 
 function readHistory(text: string, history: History): void {

@@ -33,7 +33,7 @@ export function dispatch(table: Table, protocol: Protocol, loader: Loader, extra
   const [key = '', flag] = process.argv.slice(2);
   const plugin = { table, protocol, loader, extras, pluginRoot: path.dirname(__dirname) };
   const { exit } = process;
-  const journal = openJournal(flag === '--resume');
+  const journal = openJournal(flag === '--resume', loader.cacheDir);
   restoreNodeVariables();
   process.env.HOOKWRIGHT_HOST = table.host;
   const entry = table.entries[key];
@@ -55,7 +55,8 @@ async function answerEntry(plugin: BuiltPlugin, entry: EntryRow, journal: Journa
   const cause = journal.stalls.at(-1);
   if (cause && (journal.stalls.length > 1 || Date.now() > deadline)) {
     const reply = lastResort(openSession(plugin, {}), entry, journal, cause);
-    return sendReply(protocol.encode(entry.native, reply, parseObject(journal.payload ?? '')));
+    sendReply(protocol.encode(entry.native, reply, parseObject(journal.payload ?? '')));
+    return journal.close();
   }
 
   let raw: JsonObject = {};
@@ -108,6 +109,7 @@ async function answerEntry(plugin: BuiltPlugin, entry: EntryRow, journal: Journa
   if (protocol.resendsStopReason && reply.deny && input?.hook_event_name === 'Stop')
     recordStopFeedback(table.host, session.id, reply.deny);
   sendReply(protocol.encode(entry.native, reply, raw));
+  journal.close();
   loader.save();
   finish();
 }
@@ -132,6 +134,7 @@ async function runJob(plugin: BuiltPlugin, journal: Journal): Promise<void> {
   const { run, finish } = openRunner(session, journal, plugin.extras, journal.startedAt + MAX_BACKGROUND_MS);
   await plugin.extras.runBackground(calls, run, loggingOnce(session, journal));
   sendReply('');
+  journal.close();
   finish();
 }
 
@@ -149,7 +152,7 @@ function payloadOf(journal: Journal): JsonObject {
     send(CHANNEL.journal, `payload ${text.replaceAll('\n', ' ')}\n`);
     return raw;
   } catch (cause) {
-    journal.note('payload', describe(cause));
+    send(CHANNEL.journal, `payload ${JSON.stringify(describe(cause))}\n`);
     throw cause;
   }
 }

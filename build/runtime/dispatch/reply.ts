@@ -3,7 +3,7 @@ import { isStopEvent } from '../../model/events.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import type { DecodedEvent, EntryRow, Reply } from '../../model/protocol.ts';
 import { RESULT_KEYS, type ResultKey, resultInfo } from '../../model/results.ts';
-import type { Decision } from './engine.ts';
+import type { Decision, SettledResult } from './engine.ts';
 import { describe } from './outcome.ts';
 import { fitContext } from './overflow.ts';
 import type { DispatchSession } from './session.ts';
@@ -21,7 +21,7 @@ export function mergeReply(session: DispatchSession, entry: EntryRow, runs: [Dec
   for (const [decoded, { results, allow, input, output }] of runs) {
     const delivery = table.delivery[decoded.event] ?? {};
     const counted = isStopEvent(decoded.event) ? withinStopLimits(session, entry, decoded, results) : results;
-    for (const { hook, result } of counted) {
+    for (const { hook, result } of counted.filter(hasSomethingToSay)) {
       for (const key of RESULT_KEYS) {
         const as = result[key] && delivery[key];
         if (!as) continue;
@@ -54,6 +54,8 @@ export function mergeReply(session: DispatchSession, entry: EntryRow, runs: [Dec
   const isOverruled = (key: string) => resultInfo(key as ResultKey).yieldsTo?.some((other) => other in reply);
   return Object.fromEntries(Object.entries(reply).filter(([key]) => !isOverruled(key)));
 }
+
+const hasSomethingToSay = ({ result }: SettledResult) => Object.keys(result).length > 0;
 
 /** The user and the model must be able to tell which hook refused. The dispatcher's own wording names it already. */
 const signed = (key: ResultKey, text: string, name: string) =>

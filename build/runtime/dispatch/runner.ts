@@ -1,3 +1,4 @@
+import { after, type MaybeLater } from '../../util/maybe-later.ts';
 import { runHandler } from '../handler/handler.ts';
 import { hasBusySocket } from '../handler/open-sockets.ts';
 import { surroundingsChanged } from '../handler/surroundings.ts';
@@ -31,7 +32,7 @@ const { exit } = process;
 type Recorded = StoredOutcome & { idleMs?: number };
 
 export interface CallRunner {
-  run(call: HookCall): Promise<HookOutcome>;
+  run(call: HookCall): MaybeLater<HookOutcome>;
   /** Lets the host go on, and ends the process once the handlers' work is done. */
   finish(): void;
 }
@@ -42,6 +43,7 @@ export interface CallRunner {
  */
 export function openRunner(session: DispatchSession, journal: Journal, extras: Extras, deadline: number): CallRunner {
   const traceFile = process.env.HOOKWRIGHT_TRACE;
+  const markPrefix = `${process.pid}-${journal.startedAt}-`;
   let idleAllowanceMs = IDLE_ALLOWANCE_MS;
   /** When the time is up for the handler that has kept this process. */
   let keptUntil: number | undefined;
@@ -61,43 +63,44 @@ export function openRunner(session: DispatchSession, journal: Journal, extras: E
   /** Without a reply, the launcher goes on in a new process. */
   const handOver = () => new Promise<never>(finish);
 
-  async function perform(call: HookCall, step: number): Promise<Recorded> {
+  function perform(call: HookCall, step: number): MaybeLater<Recorded> {
     const { action, timeoutMs } = call.hook;
     if ('text' in action) return { result: { [action.kind]: action.text } };
     const limitMs = Math.min(timeoutMs, deadline - Date.now());
     if (limitMs < 1) return OUT_OF_TIME;
-    const begun: Begun = { until: Date.now() + limitMs, mark: `${process.pid}-${journal.startedAt}-${step}` };
-    journal.note('begin', [step, begun]);
-    journal.flush();
+    const begun: Begun = { until: Date.now() + limitMs, mark: markPrefix + step };
+    journal.begin(step, begun);
     if (action.kind !== 'handler') extendLimit(deadline);
-    const outcome = await (action.kind === 'handler'
-      ? performHandler(call, step, begun)
-      : extras.runScript(session, call, limitMs, begun.mark));
-    const cutShort = outcome.error && limitMs < timeoutMs && Date.now() >= begun.until - POLL_MS;
-    return withoutSecrets(session, cutShort ? { ...outcome, ...OUT_OF_TIME } : outcome);
+    const running =
+      action.kind === 'handler'
+        ? performHandler(call, step, begun)
+        : extras.runScript(session, call, limitMs, begun.mark);
+    return after<Recorded, Recorded>(running, (outcome) => {
+      const cutShort = outcome.error && limitMs < timeoutMs && Date.now() >= begun.until - POLL_MS;
+      return withoutSecrets(session, cutShort ? { ...outcome, ...OUT_OF_TIME } : outcome);
+    });
   }
 
-  async function performHandler(call: HookCall, step: number, begun: Begun): Promise<Recorded> {
-    killIfStuckAfter(begun.until);
+  function performHandler(call: HookCall, step: number, { until, mark }: Begun): MaybeLater<Recorded> {
+    killIfStuckAfter(until);
     // Its unfinished work may yet take the process down, and that must not undo a deny.
-    const onDeny = (deny: string) => {
-      journal.note('begin', [step, { ...begun, deny: session.settings?.hide(deny) ?? deny }]);
-      journal.flush();
-    };
-    const { outcome, leftovers, idleMs } = await runHandler(session, call, { ...begun, idleAllowanceMs, onDeny });
-    if (leftovers) keptUntil = begun.until;
-    // A rewrite or an error takes work that grows with the input, which this hook's limit must not cut short.
-    if (outcome.error || outcome.result?.input) extendLimit(deadline);
-    return idleMs ? { ...outcome, idleMs } : outcome;
+    const onDeny = (deny: string) => journal.begin(step, { until, mark, deny: session.settings?.hide(deny) ?? deny });
+    const running = runHandler(session, call, { until, mark, idleAllowanceMs, onDeny });
+    return after(running, ({ outcome, leftovers, idleMs }) => {
+      if (leftovers) keptUntil = until;
+      // A rewrite or an error takes work that grows with the input, which this hook's limit must not cut short.
+      if (outcome.error || outcome.result?.input) extendLimit(deadline);
+      return idleMs ? { ...outcome, idleMs } : outcome;
+    });
   }
 
-  function performOnce(call: HookCall, step: number): Promise<Recorded> | Recorded {
+  function performOnce(call: HookCall, step: number): MaybeLater<Recorded> {
     const death = journal.deaths.get(step);
     if (death) return outcomeOfDeath(death, call);
     if (keptUntil !== undefined) return handOver();
     if (!call.hook.claim) return perform(call, step);
     extendLimit(deadline);
-    return extras.runShared(session.table, call, () => perform(call, step));
+    return extras.runShared(session.table, call, async () => perform(call, step));
   }
 
   function tryRules(call: HookCall): HookOutcome | undefined {
@@ -106,27 +109,31 @@ export function openRunner(session: DispatchSession, journal: Journal, extras: E
     return ruledOut(session, call);
   }
 
-  async function run(call: HookCall): Promise<HookOutcome> {
+  function run(call: HookCall): MaybeLater<HookOutcome> {
     const instead = call.hook.rules && journal.once(() => tryRules(call));
     // A hook that its `if` rules out has not run, so it leaves no trace.
     if (instead && !instead.error && !instead.broken) return instead;
     const step = journal.nextStep();
-    let recorded = journal.values.get(step) as Recorded | undefined;
-    if (!recorded) {
-      const began = Date.now();
-      recorded = toStored(instead ?? (await performOnce(call, step)));
-      journal.note('step', [step, recorded]);
-      const { hook, input } = call;
-      const record = traceFile && { ms: Date.now() - began, input, ...recorded };
-      if (record)
+    const earlier = journal.values.get(step) as Recorded | undefined;
+    if (earlier) return account(earlier);
+    const began = Date.now();
+    return after(instead ?? performOnce(call, step), (outcome) => {
+      const recorded = toStored(outcome);
+      journal.record(step, recorded);
+      if (traceFile) {
+        const record = { ms: Date.now() - began, input: call.input, ...recorded };
         trace(traceFile, {
           plugin: session.table.plugin,
-          hook: hook.id,
+          hook: call.hook.id,
           ...(session.settings?.hide(record) ?? record),
         });
+      }
       // Its leftovers still need the folder and the variables that it chose, and nothing else may have them.
-      if (keptUntil !== undefined && surroundingsChanged()) await handOver();
-    }
+      return keptUntil !== undefined && surroundingsChanged() ? handOver() : account(recorded);
+    });
+  }
+
+  function account(recorded: Recorded): HookOutcome {
     idleAllowanceMs -= recorded.idleMs ?? 0;
     return fromStored(recorded);
   }

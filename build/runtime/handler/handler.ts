@@ -1,15 +1,33 @@
 import async_hooks from 'node:async_hooks';
 import type { HookContext } from '../../model/hook.ts';
 import { copyJson } from '../../model/json.ts';
+import { DAMAGED_INSTALL } from '../../model/rule.ts';
+import { codeOf } from '../../util/builtins.ts';
+import type { MaybeLater } from '../../util/maybe-later.ts';
 import type { Begun } from '../dispatch/journal.ts';
 import { OUTLIVES_LAUNCHER } from '../dispatch/launcher.ts';
-import { describe, failed, type HookCall, type HookOutcome, readResult, timedOut } from '../dispatch/outcome.ts';
+import {
+  describe,
+  FILES_DAMAGED,
+  failed,
+  type HookCall,
+  type HookOutcome,
+  readResult,
+  timedOut,
+} from '../dispatch/outcome.ts';
 import { createContext, type DispatchSession } from '../dispatch/session.ts';
 import { transcriptOf, withTranscript } from '../dispatch/transcript.ts';
 import { redact } from '../store/log.ts';
+import { lazyObject } from './lazy-object.ts';
 import { watchSockets } from './open-sockets.ts';
 import { markChildren, restoreSurroundings, surroundingsChanged, watchSurroundings } from './surroundings.ts';
-import { hasStartedWork, isWorthWaiting, nextAsyncId, watchTimers } from './unfinished-work.ts';
+import {
+  hasStartedWork,
+  isWorthWaiting,
+  nextAsyncId,
+  outsidePromiseCallbacks,
+  watchTimers,
+} from './unfinished-work.ts';
 import { setOptimising, watchWebAssembly } from './web-assembly.ts';
 
 /** A handler bundle: each hook's module is loaded only when its function is called. */
@@ -18,6 +36,7 @@ type Bundle = Record<string, (() => { default?: unknown }) | undefined>;
 /** One call of a handler, from its start until the work that it began is done. */
 interface HandlerTurn {
   call: HookCall;
+  context?: ReturnType<typeof createContext>;
   answer?: HookOutcome;
   /** The first thing that it threw, here or in a callback. */
   error?: string;
@@ -41,6 +60,13 @@ export interface HandlerRun {
   idleMs: number;
 }
 
+/** How the wait for a handler's work ended. */
+interface Wait {
+  ending: 'clean' | 'leftovers' | 'timeout';
+  idleMs: number;
+}
+
+const NO_WAIT: Wait = { ending: 'clean', idleMs: 0 };
 const POLL_MS = 10;
 // Taken before a handler can replace them, and so that they do not count as its timers.
 const { setImmediate, setInterval } = globalThis;
@@ -53,30 +79,43 @@ let untracked: HandlerTurn | undefined;
 let tracker: async_hooks.AsyncLocalStorage<HandlerTurn> | undefined;
 
 /** Calls a handler, and waits for its answer and for the work that it started. */
-export async function runHandler(session: DispatchSession, call: HookCall, terms: Terms): Promise<HandlerRun> {
-  const { hook, input } = call;
-  const load = loadBundle(session, hook.event)?.[hook.id];
-  const done = (outcome: HookOutcome, leftovers = false, idleMs = 0) => ({ outcome, leftovers, idleMs });
-  if (!load) return done({ broken: 'its files are missing or damaged; reinstall the plugin' });
+export function runHandler(session: DispatchSession, call: HookCall, terms: Terms): MaybeLater<HandlerRun> {
+  const load = loadBundle(session, call.hook.event)?.[call.hook.id];
+  if (!load) return { outcome: FILES_DAMAGED, leftovers: false, idleMs: 0 };
   if (!contained) containHandlers(session);
   markChildren(terms.mark);
 
   const turn: HandlerTurn = { call };
-  const given = 'lastAnswer' in hook.action ? withTranscript(session, call) : input;
-  const { ctx, abort } = createContext(session, hook, () => transcriptOf(session, input));
+  const given = 'lastAnswer' in call.hook.action ? withTranscript(session, call) : call.input;
+  // Many handlers never look at it, and making it takes longer than they do.
+  const ctx = lazyObject(() => contextOf(session, turn).ctx);
   const start = () => answerOf(turn, () => handlerOf(load())(copyJson(given), ctx));
-  if (untracked) tracker ??= new async_hooks.AsyncLocalStorage();
-  current = turn;
-  const idBefore = nextAsyncId();
-  void (tracker ? tracker.run(turn, start) : start());
-  const startedWork = await hasStartedWork(idBefore);
-  if (startedWork) untracked ??= turn;
-  const waits = startedWork || !turn.answer || hasExitListeners();
-  const { ending, idleMs } = waits ? await waitForWork(turn, terms) : { ending: 'clean', idleMs: 0 };
+  return outsidePromiseCallbacks(() => {
+    if (untracked) tracker ??= startTracking();
+    current = turn;
+    const idBefore = nextAsyncId();
+    void (tracker ? tracker.run(turn, start) : start());
+    const startedWork = hasStartedWork(idBefore);
+    if (startedWork) untracked ??= turn;
+    const waits = startedWork || !turn.answer || hasExitListeners();
+    return waits
+      ? waitForWork(turn, terms).then((wait) => endTurn(session, turn, wait))
+      : endTurn(session, turn, NO_WAIT);
+  });
+}
+
+function contextOf(session: DispatchSession, turn: HandlerTurn) {
+  const { hook, input } = turn.call;
+  turn.context ??= createContext(session, hook, () => transcriptOf(session, input));
+  return turn.context;
+}
+
+function endTurn(session: DispatchSession, turn: HandlerTurn, { ending, idleMs }: Wait): HandlerRun {
+  const { timeoutMs } = turn.call.hook;
   if (ending === 'timeout') {
-    abort();
-    if (turn.answer) warn(session, turn, `had answered, but its work was not done after ${hook.timeoutMs} ms`);
-    else turn.error ??= timedOut(hook.timeoutMs).error;
+    contextOf(session, turn).abort();
+    if (turn.answer) warn(session, turn, `had answered, but its work was not done after ${timeoutMs} ms`);
+    else turn.error ??= timedOut(timeoutMs).error;
   }
   current = undefined;
   setOptimising(true);
@@ -85,8 +124,9 @@ export async function runHandler(session: DispatchSession, call: HookCall, terms
     // A module that hooks share may have set a variable as it loaded, and must do so again for the next.
     bundles.clear();
   }
-  const outcome = turn.error === undefined ? turn.answer : failed(turn.error, turn.answer?.result);
-  return done(turn.warning ? { ...outcome, warning: turn.warning } : { ...outcome }, ending !== 'clean', idleMs);
+  const answer = turn.error === undefined ? (turn.answer ?? {}) : failed(turn.error, turn.answer?.result);
+  const outcome = turn.warning ? { ...answer, warning: turn.warning } : answer;
+  return { outcome, leftovers: ending !== 'clean', idleMs };
 }
 
 async function answerOf(turn: HandlerTurn, call: () => unknown): Promise<void> {
@@ -94,23 +134,19 @@ async function answerOf(turn: HandlerTurn, call: () => unknown): Promise<void> {
     const value = call();
     turn.answer = readResult(value && (await value));
   } catch (cause) {
-    turn.answer = {};
-    turn.error ??= describe(cause);
+    const isDamaged = codeOf(cause) === DAMAGED_INSTALL;
+    turn.answer = isDamaged ? FILES_DAMAGED : {};
+    if (!isDamaged) turn.error ??= describe(cause);
   }
   turn.onProgress?.();
 }
 
-type Ending = 'clean' | 'leftovers' | 'timeout';
-
 /** Only Node knows when no work is left, and says so by `beforeExit`. A timer watches for work that does not end. */
-function waitForWork(
-  turn: HandlerTurn,
-  { until, idleAllowanceMs, onDeny }: Terms,
-): Promise<{ ending: Ending; idleMs: number }> {
+function waitForWork(turn: HandlerTurn, { until, idleAllowanceMs, onDeny }: Terms): Promise<Wait> {
   return new Promise((resolve) => {
     let answeredAt: number | undefined;
     let listened = false;
-    const end = (ending: Ending) => {
+    const end = (ending: Wait['ending']) => {
       clearInterval(poll);
       process.off('beforeExit', onEmpty);
       resolve({ ending, idleMs: ending === 'leftovers' && answeredAt ? Date.now() - answeredAt : 0 });
@@ -163,6 +199,20 @@ function containHandlers(session: DispatchSession): void {
   watchTimers();
   watchWebAssembly();
   if (!OUTLIVES_LAUNCHER) watchSockets();
+}
+
+function startTracking(): async_hooks.AsyncLocalStorage<HandlerTurn> {
+  const { queueMicrotask } = globalThis;
+  // Node reports what a microtask threw only once it has forgotten whose it was.
+  globalThis.queueMicrotask = (callback) =>
+    queueMicrotask(() => {
+      try {
+        callback();
+      } catch (cause) {
+        process.emit('uncaughtException', cause as Error);
+      }
+    });
+  return new async_hooks.AsyncLocalStorage();
 }
 
 /** Logs a fault that comes too late to change the hook's answer. The user hears of it with the running hook's. */

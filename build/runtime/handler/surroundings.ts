@@ -7,13 +7,15 @@ let shownEnv = realEnv;
 /** The variables as they were when a handler first reached for them. Until then there is no need to compare. */
 let formerValues: NodeJS.ProcessEnv | undefined;
 let formerFolder: string | undefined;
+/** The running handler's mark. */
+let mark: string | undefined;
 
 /** Notes what handlers do to the variables and the working folder, so that it can be undone. */
 export function watchSurroundings(): void {
   const { chdir, loadEnvFile } = process;
   Object.defineProperty(process, 'env', {
     get() {
-      formerValues ??= { ...realEnv };
+      noteVariables();
       return shownEnv;
     },
     set(env) {
@@ -26,15 +28,23 @@ export function watchSurroundings(): void {
   };
   // It sets variables without going through `process.env`. Node 18 does not have it.
   process.loadEnvFile &&= (file) => {
-    formerValues ??= { ...realEnv };
+    noteVariables();
     loadEnvFile(file);
   };
 }
 
-/** Gives the next handler's children a mark by which they can be found. */
-export function markChildren(mark: string): void {
+function noteVariables(): void {
+  if (formerValues) return;
+  formerValues = { ...realEnv };
+  if (mark) markChildren(mark);
+}
+
+/** Gives the next handler's children a mark by which they can be found. Node reads the variables to start any child. */
+export function markChildren(next: string): void {
+  mark = next;
+  if (!formerValues) return;
   realEnv[RUN_MARK] = mark;
-  if (formerValues) formerValues[RUN_MARK] = mark;
+  formerValues[RUN_MARK] = mark;
 }
 
 export const surroundingsChanged = (): boolean =>

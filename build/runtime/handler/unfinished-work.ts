@@ -1,9 +1,20 @@
 import async_hooks from 'node:async_hooks';
+import type { MaybeLater } from '../../util/maybe-later.ts';
 
 // Node lists what keeps a process alive by name. These are waited for until the hook's timeout: a request that the
 // system is still carrying out, and a child process. The rest, such as timers and sockets, may wait for ever.
 const REQUEST = /Req|Write|Shutdown|Connect|Query|Immediate/;
 const CHILD = 'ProcessWrap';
+
+// Taken before a handler can replace them. Node does not document the last two, and without them each handler is waited for.
+const {
+  nextTick,
+  _tickCallback: runCallbacks,
+  _fatalException: reportUncaught,
+} = process as NodeJS.Process & { _tickCallback?(): void; _fatalException?(cause: unknown): void };
+const RESOLVED = Promise.resolve();
+
+let isOutside = true;
 
 /** The timers that handlers have set, with the time at which each is first due. */
 const timers = new Map<NodeJS.Timeout, { dueAt: number; repeats: boolean }>();
@@ -25,22 +36,46 @@ export function watchTimers(): void {
 export const nextAsyncId = (): number => new async_hooks.AsyncResource('hookwright').asyncId();
 
 /**
- * Lets a handler's promises run as far as they can, and says whether it has begun anything that needs the event loop.
- * Most handlers have not, and a turn of the loop would cost more than they do.
+ * Does `work` where `hasStartedWork` can be asked. Node runs pending promise callbacks on demand, but not from inside
+ * one, and that is where the dispatcher is once it has awaited anything.
  */
-export function hasStartedWork(idBefore: number): Promise<boolean> {
-  return new Promise((resolve) => {
-    const check = () => {
-      const { _tickCallback } = process as { _tickCallback?(): void };
-      // This tick took one number, and the call here takes another.
-      const started = nextAsyncId() > idBefore + 2 || !_tickCallback;
-      // Makes Node report the rejections that nobody handles now, while they are still this handler's.
-      if (!started) _tickCallback();
-      resolve(started);
-    };
-    // A tick that is set from a promise's callback runs once all such callbacks have. Set here, it would run before them.
-    void Promise.resolve().then(() => process.nextTick(check));
+export function outsidePromiseCallbacks<T>(work: () => MaybeLater<T>): MaybeLater<T> {
+  isOutside &&= runsCallbacksNow();
+  if (isOutside) return work();
+  return new Promise((resolve, reject) =>
+    nextTick(() => {
+      try {
+        resolve(work());
+      } catch (cause) {
+        reject(cause);
+      }
+    }),
+  );
+}
+
+function runsCallbacksNow(): boolean {
+  let ran = false;
+  void RESOLVED.then(() => {
+    ran = true;
   });
+  runCallbacks?.();
+  return ran;
+}
+
+/**
+ * Lets a handler's promises run as far as they can, and says whether it has begun anything that needs the event loop.
+ * Most handlers have not, and a turn of the loop would cost more than they do. It also makes Node report the
+ * rejections that nobody handles, while they are still this handler's.
+ */
+export function hasStartedWork(idBefore: number): boolean {
+  if (!runCallbacks || !reportUncaught) return true;
+  try {
+    runCallbacks();
+  } catch (cause) {
+    // One of the handler's ticks threw. Node has to hear of it, as it would have, to put its own records in order.
+    reportUncaught(cause);
+  }
+  return nextAsyncId() > idBefore + 1;
 }
 
 export const hasRequests = (): boolean => process.getActiveResourcesInfo().some((name) => REQUEST.test(name));

@@ -481,7 +481,8 @@ var RESULT_KEYS = Object.keys(RESULTS);
 var resultInfo = (key) => RESULTS[key];
 var isResultKey = (key) => Object.hasOwn(RESULTS, key);
 var resultKeysWith = (column) => RESULT_KEYS.filter((key) => column in RESULTS[key]);
-var refuses = (result) => RESULT_KEYS.some((key) => resultInfo(key).verdict === "refuses" && result[key] !== void 0);
+var REFUSING_KEYS = RESULT_KEYS.filter((key) => resultInfo(key).verdict === "refuses");
+var refuses = (result) => REFUSING_KEYS.some((key) => result[key] !== void 0);
 
 // build/runtime/dispatch/outcome.ts
 function toStored(outcome) {
@@ -494,6 +495,7 @@ function fromStored(stored) {
   const input = { ...Object.fromEntries(removedKeys.map((key) => [key, void 0])), ...outcome.result?.input };
   return { ...outcome, result: { ...outcome.result, input } };
 }
+var FILES_DAMAGED = { broken: "its files are missing or damaged; reinstall the plugin" };
 var timedOut = (ms) => ({ error: `timed out after ${Math.round(ms)} ms` });
 function describe(cause) {
   try {
@@ -589,6 +591,10 @@ function pathKeyOf(tool) {
   return tool.startsWith("mcp__") ? void 0 : "file_path";
 }
 
+// build/util/maybe-later.ts
+var isLater = (value) => typeof value?.then === "function";
+var after = (value, next) => isLater(value) ? value.then(next) : next(value);
+
 // build/model/matcher.ts
 function matcherNames(matcher) {
   if (!/^[\w|, -]+$/.test(matcher)) return void 0;
@@ -636,7 +642,7 @@ function wantsByName({ matcher, action }, { name, isLastResort }, standsInAs) {
 // build/runtime/dispatch/engine.ts
 async function runEvent(decoded, hooks, given) {
   const { error } = decoded;
-  const runner = error ? { ...given, run: async () => ({ error }) } : given;
+  const runner = error ? { ...given, run: () => ({ error }) } : given;
   const decision = { results: [], allow: decoded.parts.length > 0 };
   const gate = eventInfo(decoded.event).mode === "gate";
   const original = decoded.parts.map((part) => part.input);
@@ -652,11 +658,10 @@ async function runAll(decoded, part, hooks, runner, decision) {
   if (isAfterTool(decoded.event)) showOutput(part, decision.output?.text);
   const calls = hooks.flatMap((hook) => callOf(hook, part, hooks, Boolean(decoded.error)) ?? []);
   const lastEarly = calls.findIndex(({ hook }) => hook.replacesOutput);
-  const early = await Promise.all(
-    calls.map(
-      (call, index) => call.hook.action.kind !== "handler" && (lastEarly < 0 || index <= lastEarly) && runner.run(call)
-    )
+  const started = calls.map(
+    (call, index) => call.hook.action.kind !== "handler" && (lastEarly < 0 || index <= lastEarly) && runner.run(call)
   );
+  const early = started.some(isLater) ? await Promise.all(started) : started;
   const original = part.input;
   let allow = false;
   for (const [index, first] of calls.entries()) {
@@ -665,7 +670,8 @@ async function runAll(decoded, part, hooks, runner, decision) {
     const call = isCurrent ? first : { hook, input: inputFor(hook, part) ?? first.input };
     const given = early[index];
     const holds = given && (isCurrent || given.result?.output === void 0);
-    const result = runner.settle(call, holds ? given : await runner.run(call));
+    const outcome = holds ? given : runner.run(call);
+    const result = runner.settle(call, isLater(outcome) ? await outcome : outcome);
     decision.results.push({ hook, result });
     allow ||= result.allow === true;
     if (result.output === void 0 || result.output === part.input.output) continue;
@@ -695,7 +701,8 @@ async function runGate(decoded, part, hooks, runner, decision) {
       await runAhead(scriptsToStart(due, part.input !== original), runner, ahead);
     }
     const { input } = call;
-    let result = runner.settle(call, ahead.get(hook) ?? await runner.run(call));
+    const outcome = ahead.get(hook) ?? runner.run(call);
+    let result = runner.settle(call, isLater(outcome) ? await outcome : outcome);
     try {
       const fields = result.input && input.tool_name === part.named?.name ? part.named?.fromOwn(result.input) : result.input;
       if (fields && !refuses(result) && rewrite(decoded, part, fields)) {
@@ -741,12 +748,12 @@ function rewrite(decoded, part, fields) {
   const text = JSON.stringify({ ...before, ...fields });
   if (text === JSON.stringify(before)) return false;
   if (!decoded.toNative) throw new Error("this call takes no rewrite");
-  const after = asObject(JSON.parse(text));
+  const after2 = asObject(JSON.parse(text));
   const pathKey = pathKeyOf(String(part.input.tool_name));
-  if (pathKey && typeof after[pathKey] === "string") after[pathKey] = path_default.resolve(part.input.cwd, after[pathKey]);
-  if (part.checkRewrite) part.checkRewrite(after);
-  else decoded.toNative(decoded.parts.map((each) => each === part ? after : asObject(each.input.tool_input)));
-  part.input = { ...part.input, tool_input: after };
+  if (pathKey && typeof after2[pathKey] === "string") after2[pathKey] = path_default.resolve(part.input.cwd, after2[pathKey]);
+  if (part.checkRewrite) part.checkRewrite(after2);
+  else decoded.toNative(decoded.parts.map((each) => each === part ? after2 : asObject(each.input.tool_input)));
+  part.input = { ...part.input, tool_input: after2 };
   return true;
 }
 
@@ -810,34 +817,95 @@ function isTooDeep(value, depth) {
   return depth > MAX_PAYLOAD_DEPTH || Object.values(value).some((item) => isTooDeep(item, depth + 1));
 }
 
+// build/runtime/dispatch/progress-file.ts
+function openProgressFile(path2) {
+  let descriptor;
+  try {
+    descriptor = fs_default.openSync(path2, "wx", 384);
+  } catch {
+    return void 0;
+  }
+  return {
+    path: path2,
+    add(lines) {
+      try {
+        if (descriptor !== void 0 && fs_default.writeSync(descriptor, lines) === lines.length) return true;
+      } catch {
+      }
+      descriptor = void 0;
+      return false;
+    }
+  };
+}
+var readProgressFile = (path2) => fs_default.existsSync(path2) ? fs_default.readFileSync(path2, "utf8") : "";
+function removeProgressFile(path2) {
+  try {
+    fs_default.unlinkSync(path2);
+  } catch {
+  }
+}
+
 // build/runtime/dispatch/journal.ts
-function openJournal(resumed) {
+var QUIET_WRITES_BEFORE_FILE = 16;
+function openJournal(resumed, folder) {
   const history = { startedAt: Date.now(), values: /* @__PURE__ */ new Map(), deaths: /* @__PURE__ */ new Map(), stalls: [] };
   send(CHANNEL.journal, `start ${history.startedAt}
 `);
-  if (resumed) readHistory(fs_default.readFileSync(0, "utf8"), history);
+  const files = [];
+  if (resumed) readHistory(withFiles(fs_default.readFileSync(0, "utf8"), files), history);
   let steps = 0;
   let unsent = "";
+  let isQuiet = true;
+  let quietWrites = 0;
+  let file;
+  function progressFile() {
+    if (++quietWrites !== QUIET_WRITES_BEFORE_FILE || !folder) return file;
+    file = openProgressFile(`${folder}/progress-${process.pid}`);
+    if (!file) return void 0;
+    files.push(file.path);
+    send(CHANNEL.journal, `file ${JSON.stringify(file.path)}
+`);
+    return file;
+  }
   const journal = {
     ...history,
     nextStep: () => steps++,
-    note(word, value) {
-      unsent += `${word} ${JSON.stringify(value)}
+    begin(step, hook) {
+      unsent += `begin ${JSON.stringify([step, hook])}
 `;
+      isQuiet &&= hook.deny === void 0;
+      journal.flush();
+    },
+    record(step, value) {
+      const text = JSON.stringify(value) ?? "null";
+      unsent += `step [${step},${text}]
+`;
+      isQuiet &&= text === "{}" || text === "null";
     },
     flush() {
-      if (unsent) send(CHANNEL.journal, unsent);
+      if (unsent && !(isQuiet && progressFile()?.add(unsent))) send(CHANNEL.journal, unsent);
       unsent = "";
+      isQuiet = true;
     },
     once(work) {
       const step = journal.nextStep();
       if (history.values.has(step)) return history.values.get(step);
       const value = work();
-      journal.note("step", [step, value]);
+      journal.record(step, value);
       return value;
+    },
+    close() {
+      for (const each of files) removeProgressFile(each);
     }
   };
   return journal;
+}
+function withFiles(text, files) {
+  return text.replace(/(?<=\n)file ("[^\n]*")(?=\n)/g, (_, quoted) => {
+    const path2 = JSON.parse(quoted);
+    files.push(path2);
+    return readProgressFile(path2);
+  });
 }
 function readHistory(text, history) {
   const begun = /* @__PURE__ */ new Map();
@@ -1147,7 +1215,7 @@ function mergeReply(session, entry, runs) {
   for (const [decoded, { results, allow, input, output }] of runs) {
     const delivery = table2.delivery[decoded.event] ?? {};
     const counted = isStopEvent(decoded.event) ? withinStopLimits(session, entry, decoded, results) : results;
-    for (const { hook, result } of counted) {
+    for (const { hook, result } of counted.filter(hasSomethingToSay)) {
       for (const key of RESULT_KEYS) {
         const as = result[key] && delivery[key];
         if (!as) continue;
@@ -1178,13 +1246,14 @@ function mergeReply(session, entry, runs) {
   const isOverruled = (key) => resultInfo(key).yieldsTo?.some((other) => other in reply);
   return Object.fromEntries(Object.entries(reply).filter(([key]) => !isOverruled(key)));
 }
+var hasSomethingToSay = ({ result }) => Object.keys(result).length > 0;
 var signed = (key, text, name) => resultInfo(key).verdict && !text.startsWith(`The hook ${name} `) ? `[${name}] ${text}` : text;
 function separatorOf(key) {
   const { merge } = resultInfo(key);
   return typeof merge === "object" ? merge.join : void 0;
 }
-function assigned(before = {}, after) {
-  const merged = Object.entries(after).map(([key, value]) => {
+function assigned(before = {}, after2) {
+  const merged = Object.entries(after2).map(([key, value]) => {
     const earlier = before[key];
     return [key, Array.isArray(earlier) && Array.isArray(value) ? [.../* @__PURE__ */ new Set([...earlier, ...value])] : value];
   });
@@ -1215,6 +1284,10 @@ function writeToTerminal(session, sequence) {
 // node:async_hooks
 var async_hooks = require("node:async_hooks");
 var async_hooks_default = async_hooks;
+
+// build/model/rule.ts
+var RULES_FILE = "rules.cjs";
+var DAMAGED_INSTALL = "HOOKWRIGHT_DAMAGED_INSTALL";
 
 // build/runtime/store/project.ts
 function isInProject(folder, launchDir) {
@@ -1494,6 +1567,39 @@ function withTranscript(session, { hook, input }) {
   return filled;
 }
 
+// build/runtime/handler/lazy-object.ts
+var lazyObject = (make) => new Proxy({}, new FillOnUse(make));
+var FillOnUse = class {
+  #make;
+  constructor(make) {
+    this.#make = make;
+  }
+  #filled(target) {
+    if (this.#make) Object.defineProperties(target, Object.getOwnPropertyDescriptors(this.#make()));
+    this.#make = void 0;
+    return target;
+  }
+  get(target, key) {
+    return Reflect.get(this.#filled(target), key);
+  }
+  has(target, key) {
+    return Reflect.has(this.#filled(target), key);
+  }
+  ownKeys(target) {
+    return Reflect.ownKeys(this.#filled(target));
+  }
+  // An assignment asks for this first.
+  getOwnPropertyDescriptor(target, key) {
+    return Reflect.getOwnPropertyDescriptor(this.#filled(target), key);
+  }
+  defineProperty(target, key, descriptor) {
+    return Reflect.defineProperty(this.#filled(target), key, descriptor);
+  }
+  preventExtensions(target) {
+    return Reflect.preventExtensions(this.#filled(target));
+  }
+};
+
 // build/runtime/handler/open-sockets.ts
 var QUIET_MS = 600;
 var lastHeard = /* @__PURE__ */ new Map();
@@ -1519,26 +1625,26 @@ var systemProgram = (file) => path_default.join(process.env.SystemRoot ?? "C:\\W
 
 // build/runtime/script/kill.ts
 var RUN_MARK = "HOOKWRIGHT_RUN";
-function killTree(mark, pid) {
+function killTree(mark2, pid) {
   if (process.platform === "win32") {
     if (pid) killTreeOnWindows(pid);
     return;
   }
   const script = pid ? [-pid, pid] : [];
   for (const each of script) signal(each, "SIGSTOP");
-  const all = listProcesses(`${RUN_MARK}=${mark}`);
+  const all = listProcesses(`${RUN_MARK}=${mark2}`);
   const tree = /* @__PURE__ */ new Set([...script, ...all.filter(({ marked }) => marked).map((each) => each.pid)]);
   for (const member of tree) for (const each of all) if (each.parent === member) tree.add(each.pid);
   for (const each of tree) signal(each, "SIGKILL");
 }
-function listProcesses(mark) {
+function listProcesses(mark2) {
   if (!fs_default.existsSync("/proc/self/stat")) {
     const args = [process.platform === "darwin" ? "-AEwwo" : "-Ao", "pid=,ppid=,command="];
     const { stdout } = childProcess().spawnSync("/bin/ps", args, { encoding: "utf8", timeout: 1e3, maxBuffer: 1e8 });
     return [...(stdout ?? "").matchAll(/^ *(\d+) +(\d+)(.*)/gm)].map(([, pid, parent, command]) => ({
       pid: Number(pid),
       parent: Number(parent),
-      marked: `${command} `.includes(`${mark} `)
+      marked: `${command} `.includes(`${mark2} `)
     }));
   }
   return fs_default.readdirSync("/proc").flatMap((name) => {
@@ -1546,7 +1652,7 @@ function listProcesses(mark) {
       if (!Number(name)) return [];
       const stat = fs_default.readFileSync(`/proc/${name}/stat`, "latin1");
       const parent = Number(stat.slice(stat.lastIndexOf(")")).split(" ")[2]);
-      return { pid: Number(name), parent, marked: fs_default.readFileSync(`/proc/${name}/environ`).includes(`${mark}\0`) };
+      return { pid: Number(name), parent, marked: fs_default.readFileSync(`/proc/${name}/environ`).includes(`${mark2}\0`) };
     } catch {
       return [];
     }
@@ -1564,11 +1670,12 @@ var realEnv = process.env;
 var shownEnv = realEnv;
 var formerValues;
 var formerFolder;
+var mark;
 function watchSurroundings() {
   const { chdir, loadEnvFile } = process;
   Object.defineProperty(process, "env", {
     get() {
-      formerValues ??= { ...realEnv };
+      noteVariables();
       return shownEnv;
     },
     set(env) {
@@ -1580,13 +1687,20 @@ function watchSurroundings() {
     chdir(dir);
   };
   process.loadEnvFile &&= (file) => {
-    formerValues ??= { ...realEnv };
+    noteVariables();
     loadEnvFile(file);
   };
 }
-function markChildren(mark) {
+function noteVariables() {
+  if (formerValues) return;
+  formerValues = { ...realEnv };
+  if (mark) markChildren(mark);
+}
+function markChildren(next) {
+  mark = next;
+  if (!formerValues) return;
   realEnv[RUN_MARK] = mark;
-  if (formerValues) formerValues[RUN_MARK] = mark;
+  formerValues[RUN_MARK] = mark;
 }
 var surroundingsChanged = () => formerFolder !== void 0 || shownEnv !== realEnv || changedVariables().length > 0;
 function restoreSurroundings() {
@@ -1607,6 +1721,13 @@ function changedVariables() {
 // build/runtime/handler/unfinished-work.ts
 var REQUEST = /Req|Write|Shutdown|Connect|Query|Immediate/;
 var CHILD = "ProcessWrap";
+var {
+  nextTick,
+  _tickCallback: runCallbacks,
+  _fatalException: reportUncaught
+} = process;
+var RESOLVED = Promise.resolve();
+var isOutside = true;
 var timers = /* @__PURE__ */ new Map();
 function watchTimers() {
   for (const name of ["setTimeout", "setInterval"]) {
@@ -1620,16 +1741,35 @@ function watchTimers() {
   }
 }
 var nextAsyncId = () => new async_hooks_default.AsyncResource("hookwright").asyncId();
-function hasStartedWork(idBefore) {
-  return new Promise((resolve) => {
-    const check = () => {
-      const { _tickCallback } = process;
-      const started = nextAsyncId() > idBefore + 2 || !_tickCallback;
-      if (!started) _tickCallback();
-      resolve(started);
-    };
-    void Promise.resolve().then(() => process.nextTick(check));
+function outsidePromiseCallbacks(work) {
+  isOutside &&= runsCallbacksNow();
+  if (isOutside) return work();
+  return new Promise(
+    (resolve, reject) => nextTick(() => {
+      try {
+        resolve(work());
+      } catch (cause) {
+        reject(cause);
+      }
+    })
+  );
+}
+function runsCallbacksNow() {
+  let ran = false;
+  void RESOLVED.then(() => {
+    ran = true;
   });
+  runCallbacks?.();
+  return ran;
+}
+function hasStartedWork(idBefore) {
+  if (!runCallbacks || !reportUncaught) return true;
+  try {
+    runCallbacks();
+  } catch (cause) {
+    reportUncaught(cause);
+  }
+  return nextAsyncId() > idBefore + 1;
 }
 var hasRequests = () => process.getActiveResourcesInfo().some((name) => REQUEST.test(name));
 var hasTimersOrChildren = () => process.getActiveResourcesInfo().some((name) => name === "Timeout" || name === CHILD);
@@ -1671,6 +1811,7 @@ function setOptimising(wanted) {
 }
 
 // build/runtime/handler/handler.ts
+var NO_WAIT = { ending: "clean", idleMs: 0 };
 var POLL_MS = 10;
 var { setImmediate, setInterval: setInterval2 } = globalThis;
 var bundles = /* @__PURE__ */ new Map();
@@ -1678,29 +1819,37 @@ var contained = false;
 var current;
 var untracked;
 var tracker;
-async function runHandler(session, call, terms) {
-  const { hook, input } = call;
-  const load = loadBundle(session, hook.event)?.[hook.id];
-  const done = (outcome2, leftovers = false, idleMs2 = 0) => ({ outcome: outcome2, leftovers, idleMs: idleMs2 });
-  if (!load) return done({ broken: "its files are missing or damaged; reinstall the plugin" });
+function runHandler(session, call, terms) {
+  const load = loadBundle(session, call.hook.event)?.[call.hook.id];
+  if (!load) return { outcome: FILES_DAMAGED, leftovers: false, idleMs: 0 };
   if (!contained) containHandlers(session);
   markChildren(terms.mark);
   const turn = { call };
-  const given = "lastAnswer" in hook.action ? withTranscript(session, call) : input;
-  const { ctx, abort } = createContext(session, hook, () => transcriptOf(session, input));
+  const given = "lastAnswer" in call.hook.action ? withTranscript(session, call) : call.input;
+  const ctx = lazyObject(() => contextOf(session, turn).ctx);
   const start = () => answerOf(turn, () => handlerOf(load())(copyJson(given), ctx));
-  if (untracked) tracker ??= new async_hooks_default.AsyncLocalStorage();
-  current = turn;
-  const idBefore = nextAsyncId();
-  void (tracker ? tracker.run(turn, start) : start());
-  const startedWork = await hasStartedWork(idBefore);
-  if (startedWork) untracked ??= turn;
-  const waits = startedWork || !turn.answer || hasExitListeners();
-  const { ending, idleMs } = waits ? await waitForWork(turn, terms) : { ending: "clean", idleMs: 0 };
+  return outsidePromiseCallbacks(() => {
+    if (untracked) tracker ??= startTracking();
+    current = turn;
+    const idBefore = nextAsyncId();
+    void (tracker ? tracker.run(turn, start) : start());
+    const startedWork = hasStartedWork(idBefore);
+    if (startedWork) untracked ??= turn;
+    const waits = startedWork || !turn.answer || hasExitListeners();
+    return waits ? waitForWork(turn, terms).then((wait) => endTurn(session, turn, wait)) : endTurn(session, turn, NO_WAIT);
+  });
+}
+function contextOf(session, turn) {
+  const { hook, input } = turn.call;
+  turn.context ??= createContext(session, hook, () => transcriptOf(session, input));
+  return turn.context;
+}
+function endTurn(session, turn, { ending, idleMs }) {
+  const { timeoutMs } = turn.call.hook;
   if (ending === "timeout") {
-    abort();
-    if (turn.answer) warn(session, turn, `had answered, but its work was not done after ${hook.timeoutMs} ms`);
-    else turn.error ??= timedOut(hook.timeoutMs).error;
+    contextOf(session, turn).abort();
+    if (turn.answer) warn(session, turn, `had answered, but its work was not done after ${timeoutMs} ms`);
+    else turn.error ??= timedOut(timeoutMs).error;
   }
   current = void 0;
   setOptimising(true);
@@ -1708,16 +1857,18 @@ async function runHandler(session, call, terms) {
     restoreSurroundings();
     bundles.clear();
   }
-  const outcome = turn.error === void 0 ? turn.answer : failed(turn.error, turn.answer?.result);
-  return done(turn.warning ? { ...outcome, warning: turn.warning } : { ...outcome }, ending !== "clean", idleMs);
+  const answer = turn.error === void 0 ? turn.answer ?? {} : failed(turn.error, turn.answer?.result);
+  const outcome = turn.warning ? { ...answer, warning: turn.warning } : answer;
+  return { outcome, leftovers: ending !== "clean", idleMs };
 }
 async function answerOf(turn, call) {
   try {
     const value = call();
     turn.answer = readResult(value && await value);
   } catch (cause) {
-    turn.answer = {};
-    turn.error ??= describe(cause);
+    const isDamaged = codeOf(cause) === DAMAGED_INSTALL;
+    turn.answer = isDamaged ? FILES_DAMAGED : {};
+    if (!isDamaged) turn.error ??= describe(cause);
   }
   turn.onProgress?.();
 }
@@ -1775,6 +1926,17 @@ function containHandlers(session) {
   watchWebAssembly();
   if (!OUTLIVES_LAUNCHER) watchSockets();
 }
+function startTracking() {
+  const { queueMicrotask } = globalThis;
+  globalThis.queueMicrotask = (callback) => queueMicrotask(() => {
+    try {
+      callback();
+    } catch (cause) {
+      process.emit("uncaughtException", cause);
+    }
+  });
+  return new async_hooks_default.AsyncLocalStorage();
+}
 function warn({ table: table2, log }, { call: { hook, input } }, text) {
   log("error", hook.id, redact(text, input));
   if (current) current.warning ??= `The hook ${table2.plugin}/${hook.id} ${text}`;
@@ -1792,16 +1954,13 @@ function handlerOf(module2) {
   return handler;
 }
 
-// build/model/rule.ts
-var RULES_FILE = "rules.cjs";
-
 // build/runtime/dispatch/rules.ts
 function ruledOut({ loader: loader2, launchDir }, { hook, input }) {
   let evaluator;
   try {
     evaluator = loader2.share(RULES_FILE);
   } catch {
-    return { broken: "its files are missing or damaged; reinstall the plugin" };
+    return FILES_DAMAGED;
   }
   const context = {
     launchDir,
@@ -1825,6 +1984,7 @@ var OUT_OF_TIME = { error: "the event's time was used up, by earlier hooks or by
 var { exit } = process;
 function openRunner(session, journal, extras2, deadline) {
   const traceFile = process.env.HOOKWRIGHT_TRACE;
+  const markPrefix = `${process.pid}-${journal.startedAt}-`;
   let idleAllowanceMs = IDLE_ALLOWANCE_MS;
   let keptUntil;
   let finished = false;
@@ -1838,29 +1998,29 @@ function openRunner(session, journal, extras2, deadline) {
     } else linger(keptUntil);
   }
   const handOver = () => new Promise(finish);
-  async function perform(call, step) {
+  function perform(call, step) {
     const { action, timeoutMs } = call.hook;
     if ("text" in action) return { result: { [action.kind]: action.text } };
     const limitMs = Math.min(timeoutMs, deadline - Date.now());
     if (limitMs < 1) return OUT_OF_TIME;
-    const begun = { until: Date.now() + limitMs, mark: `${process.pid}-${journal.startedAt}-${step}` };
-    journal.note("begin", [step, begun]);
-    journal.flush();
+    const begun = { until: Date.now() + limitMs, mark: markPrefix + step };
+    journal.begin(step, begun);
     if (action.kind !== "handler") extendLimit(deadline);
-    const outcome = await (action.kind === "handler" ? performHandler(call, step, begun) : extras2.runScript(session, call, limitMs, begun.mark));
-    const cutShort = outcome.error && limitMs < timeoutMs && Date.now() >= begun.until - POLL_MS2;
-    return withoutSecrets(session, cutShort ? { ...outcome, ...OUT_OF_TIME } : outcome);
+    const running = action.kind === "handler" ? performHandler(call, step, begun) : extras2.runScript(session, call, limitMs, begun.mark);
+    return after(running, (outcome) => {
+      const cutShort = outcome.error && limitMs < timeoutMs && Date.now() >= begun.until - POLL_MS2;
+      return withoutSecrets(session, cutShort ? { ...outcome, ...OUT_OF_TIME } : outcome);
+    });
   }
-  async function performHandler(call, step, begun) {
-    killIfStuckAfter(begun.until);
-    const onDeny = (deny) => {
-      journal.note("begin", [step, { ...begun, deny: session.settings?.hide(deny) ?? deny }]);
-      journal.flush();
-    };
-    const { outcome, leftovers, idleMs } = await runHandler(session, call, { ...begun, idleAllowanceMs, onDeny });
-    if (leftovers) keptUntil = begun.until;
-    if (outcome.error || outcome.result?.input) extendLimit(deadline);
-    return idleMs ? { ...outcome, idleMs } : outcome;
+  function performHandler(call, step, { until, mark: mark2 }) {
+    killIfStuckAfter(until);
+    const onDeny = (deny) => journal.begin(step, { until, mark: mark2, deny: session.settings?.hide(deny) ?? deny });
+    const running = runHandler(session, call, { until, mark: mark2, idleAllowanceMs, onDeny });
+    return after(running, ({ outcome, leftovers, idleMs }) => {
+      if (leftovers) keptUntil = until;
+      if (outcome.error || outcome.result?.input) extendLimit(deadline);
+      return idleMs ? { ...outcome, idleMs } : outcome;
+    });
   }
   function performOnce(call, step) {
     const death = journal.deaths.get(step);
@@ -1868,31 +2028,34 @@ function openRunner(session, journal, extras2, deadline) {
     if (keptUntil !== void 0) return handOver();
     if (!call.hook.claim) return perform(call, step);
     extendLimit(deadline);
-    return extras2.runShared(session.table, call, () => perform(call, step));
+    return extras2.runShared(session.table, call, async () => perform(call, step));
   }
   function tryRules(call) {
     if (keptUntil === void 0) extendLimit(deadline);
     return ruledOut(session, call);
   }
-  async function run(call) {
+  function run(call) {
     const instead = call.hook.rules && journal.once(() => tryRules(call));
     if (instead && !instead.error && !instead.broken) return instead;
     const step = journal.nextStep();
-    let recorded = journal.values.get(step);
-    if (!recorded) {
-      const began = Date.now();
-      recorded = toStored(instead ?? await performOnce(call, step));
-      journal.note("step", [step, recorded]);
-      const { hook, input } = call;
-      const record = traceFile && { ms: Date.now() - began, input, ...recorded };
-      if (record)
+    const earlier = journal.values.get(step);
+    if (earlier) return account(earlier);
+    const began = Date.now();
+    return after(instead ?? performOnce(call, step), (outcome) => {
+      const recorded = toStored(outcome);
+      journal.record(step, recorded);
+      if (traceFile) {
+        const record = { ms: Date.now() - began, input: call.input, ...recorded };
         trace(traceFile, {
           plugin: session.table.plugin,
-          hook: hook.id,
+          hook: call.hook.id,
           ...session.settings?.hide(record) ?? record
         });
-      if (keptUntil !== void 0 && surroundingsChanged()) await handOver();
-    }
+      }
+      return keptUntil !== void 0 && surroundingsChanged() ? handOver() : account(recorded);
+    });
+  }
+  function account(recorded) {
     idleAllowanceMs -= recorded.idleMs ?? 0;
     return fromStored(recorded);
   }
@@ -1904,9 +2067,9 @@ function withoutSecrets({ settings }, outcome) {
   const hidden = settings.hide(outcome);
   return hidden.result ? { ...hidden, result: { ...hidden.result, input, env } } : hidden;
 }
-function outcomeOfDeath({ until, mark, cause, deny }, { hook }) {
+function outcomeOfDeath({ until, mark: mark2, cause, deny }, { hook }) {
   if (Date.now() < until) return failed(cause, { deny });
-  killTree(mark);
+  killTree(mark2);
   return failed(timedOut(hook.timeoutMs).error, { deny });
 }
 function linger(until) {
@@ -1927,7 +2090,7 @@ function dispatch(table2, protocol2, loader2, extras2) {
   const [key = "", flag] = process.argv.slice(2);
   const plugin = { table: table2, protocol: protocol2, loader: loader2, extras: extras2, pluginRoot: path_default.dirname(__dirname) };
   const { exit: exit2 } = process;
-  const journal = openJournal(flag === "--resume");
+  const journal = openJournal(flag === "--resume", loader2.cacheDir);
   restoreNodeVariables();
   process.env.HOOKWRIGHT_HOST = table2.host;
   const entry = table2.entries[key];
@@ -1946,7 +2109,8 @@ async function answerEntry(plugin, entry, journal) {
   const cause = journal.stalls.at(-1);
   if (cause && (journal.stalls.length > 1 || Date.now() > deadline)) {
     const reply2 = lastResort(openSession(plugin, {}), entry, journal, cause);
-    return sendReply(protocol2.encode(entry.native, reply2, parseObject(journal.payload ?? "")));
+    sendReply(protocol2.encode(entry.native, reply2, parseObject(journal.payload ?? "")));
+    return journal.close();
   }
   let raw = {};
   let events;
@@ -1995,6 +2159,7 @@ async function answerEntry(plugin, entry, journal) {
   if (protocol2.resendsStopReason && reply.deny && input?.hook_event_name === "Stop")
     recordStopFeedback(table2.host, session.id, reply.deny);
   sendReply(protocol2.encode(entry.native, reply, raw));
+  journal.close();
   loader2.save();
   finish();
 }
@@ -2017,6 +2182,7 @@ async function runJob(plugin, journal) {
   const { run, finish } = openRunner(session, journal, plugin.extras, journal.startedAt + MAX_BACKGROUND_MS);
   await plugin.extras.runBackground(calls, run, loggingOnce(session, journal));
   sendReply("");
+  journal.close();
   finish();
 }
 function payloadOf(journal) {
@@ -2032,7 +2198,8 @@ function payloadOf(journal) {
 `);
     return raw;
   } catch (cause) {
-    journal.note("payload", describe(cause));
+    send(CHANNEL.journal, `payload ${JSON.stringify(describe(cause))}
+`);
     throw cause;
   }
 }
@@ -2098,8 +2265,8 @@ function parse(lines, dialect) {
   for (const [index, raw] of lines.entries()) {
     if (raw === void 0) continue;
     const line = raw.endsWith("\r") ? raw.slice(0, -1) : raw;
-    const mark = marks[index];
-    const [, kind, text = ""] = HEADER.exec(mark) ?? [];
+    const mark2 = marks[index];
+    const [, kind, text = ""] = HEADER.exec(mark2) ?? [];
     const open = sections.at(-1);
     const updating = open?.kind === "Update File";
     const mayMove = updating && !open.move && !open.body.length;
@@ -2116,7 +2283,7 @@ function parse(lines, dialect) {
       if (kind !== "Move to") sections.push({ kind, path: path2, header: index, body: [], last: index });
       else if (mayMove) open.move = { path: path2, line: index };
       else throw bad();
-    } else if (line.trim() && !NAMES_NO_FILE.test(mark)) throw bad();
+    } else if (line.trim() && !NAMES_NO_FILE.test(mark2)) throw bad();
   }
   if (!sections.length) throw new Error("it names no file");
   return sections;
@@ -2137,9 +2304,9 @@ function callsOf(section, absolute) {
   const input = { file_path: absolute(move.path), content: change.new_string, ...change };
   return [removal, { name: "Write", input, aliases: ["Edit"], section, line: move.line }];
 }
-function rewrite2(lines, { input: before, section, line }, after) {
-  for (const key of Object.keys({ ...before, ...after })) {
-    const value = after[key];
+function rewrite2(lines, { input: before, section, line }, after2) {
+  for (const key of Object.keys({ ...before, ...after2 })) {
+    const value = after2[key];
     if (value === before[key]) continue;
     if (key === "file_path" && typeof value === "string" && /^[^\s\x85](.*[^\s\x85])?$/.test(value)) {
       lines[line] = `*** ${line === section.header ? section.kind : "Move to"}: ${value}`;

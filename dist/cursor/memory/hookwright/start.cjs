@@ -21,19 +21,20 @@ function openLoader(codeDir, cacheDir2) {
   const uncached = [];
   const shared = /* @__PURE__ */ new Map();
   const loader = {
+    cacheDir: cacheDir2,
     load(name) {
       const filename = `${codeDir}/${name}`;
-      const source = fs_default.readFileSync(filename, "utf8");
-      if (name.includes("/") && source.includes("import(")) {
+      const cacheFile = `${cacheDir2}/${name.replace("/", "-")}.${process.version}-${process.arch}`;
+      const cached = cacheDir2 ? readCache(cacheFile, filename) : void 0;
+      const source = cached?.source ?? fs_default.readFileSync(filename, "utf8");
+      if (!cached && name.includes("/") && source.includes("import(")) {
         delete require.cache[filename];
         return require(filename);
       }
-      const cacheFile = `${cacheDir2}/${name.replace("/", "-")}.${process.version}-${process.arch}`;
-      const cachedData = cacheDir2 ? cacheOf(source, cacheFile) : void 0;
       const wrapped = `(function (exports, require, module, __filename, __dirname, loader) {${source}
 })`;
-      const script = new vm_default.Script(wrapped, { filename, cachedData });
-      if (!cachedData || script.cachedDataRejected) uncached.push([cacheFile, source, script]);
+      const script = new vm_default.Script(wrapped, { filename, cachedData: cached?.code });
+      if (!cached || script.cachedDataRejected) uncached.push([cacheFile, source, script]);
       const module2 = { exports: {} };
       script.runInThisContext()(module2.exports, require, module2, filename, path_default.dirname(filename), loader);
       return module2.exports;
@@ -48,8 +49,7 @@ function openLoader(codeDir, cacheDir2) {
         for (const [file, source, script] of uncached) {
           fs_default.mkdirSync(cacheDir2, { recursive: true, mode: 448 });
           const temporary = `${file}.${process.pid}`;
-          const code = script.createCachedData();
-          fs_default.writeFileSync(temporary, Buffer.concat([Buffer.from(source), code, code]), { mode: 384 });
+          fs_default.writeFileSync(temporary, cacheBytes(Buffer.from(source), script.createCachedData()), { mode: 384 });
           fs_default.renameSync(temporary, file);
         }
       } catch {
@@ -58,20 +58,29 @@ function openLoader(codeDir, cacheDir2) {
   };
   return loader;
 }
-function cacheOf(source, file) {
+function cacheBytes(source, code) {
+  return Buffer.concat([Buffer.from(Uint32Array.of(source.length, code.length).buffer), source, code, code]);
+}
+function readCache(cacheFile, sourceFile) {
   try {
-    const sourceBytes = Buffer.byteLength(source);
-    const stored = Buffer.allocUnsafeSlow(sourceBytes * 16 + 4096);
-    const descriptor = fs_default.openSync(file, "r");
-    const size = fs_default.readSync(descriptor, stored, 0, stored.length, 0);
-    fs_default.closeSync(descriptor);
-    const middle = sourceBytes + size >> 1;
-    const code = stored.subarray(middle, size);
-    const intact = stored.toString("utf8", 0, sourceBytes) === source && code.compare(stored, sourceBytes, middle) === 0;
-    return intact ? code : void 0;
+    const sizes = new Uint32Array(2);
+    readInto(sizes, cacheFile, 0);
+    const [sourceSize = 0, codeSize = 0] = sizes;
+    const stored = Buffer.allocUnsafeSlow(sourceSize + 2 * codeSize);
+    if (!codeSize || readInto(stored, cacheFile, sizes.byteLength) !== stored.length) return void 0;
+    const source = Buffer.allocUnsafeSlow(sourceSize + 1);
+    const code = stored.subarray(sourceSize + codeSize);
+    const intact = source.compare(stored, 0, sourceSize, 0, readInto(source, sourceFile, 0)) === 0 && code.compare(stored, sourceSize, sourceSize + codeSize) === 0;
+    return intact ? { source: source.toString("utf8", 0, sourceSize), code } : void 0;
   } catch {
     return void 0;
   }
+}
+function readInto(bytes, file, position) {
+  const descriptor = fs_default.openSync(file, "r");
+  const size = fs_default.readSync(descriptor, bytes, 0, bytes.byteLength, position);
+  fs_default.closeSync(descriptor);
+  return size;
 }
 
 // build/util/builtins.ts

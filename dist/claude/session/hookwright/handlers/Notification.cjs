@@ -116,6 +116,6 @@ var init_notify = __esm({
 
 // The hooks, by id
 module.exports = {
-  "notify": () => (init_notify(), __toCommonJS(notify_exports)),
-  "notify-agents": () => (init_notify(), __toCommonJS(notify_exports))
+  "notify": () => (init_notify(), notify_exports),
+  "notify-agents": () => (init_notify(), notify_exports)
 };

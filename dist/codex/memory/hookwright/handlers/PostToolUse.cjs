@@ -315,5 +315,5 @@ var init_touch = __esm({
 
 // The hooks, by id
 module.exports = {
-  "touch": () => (init_touch(), __toCommonJS(touch_exports))
+  "touch": () => (init_touch(), touch_exports)
 };

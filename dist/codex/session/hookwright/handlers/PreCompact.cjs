@@ -341,5 +341,5 @@ var init_save_checkpoint = __esm({
 
 // The hooks, by id
 module.exports = {
-  "save-checkpoint": () => (init_save_checkpoint(), __toCommonJS(save_checkpoint_exports))
+  "save-checkpoint": () => (init_save_checkpoint(), save_checkpoint_exports)
 };

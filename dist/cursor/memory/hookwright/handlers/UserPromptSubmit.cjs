@@ -1135,5 +1135,5 @@ var init_recall2 = __esm({
 
 // The hooks, by id
 module.exports = {
-  "recall": () => (init_recall2(), __toCommonJS(recall_exports))
+  "recall": () => (init_recall2(), recall_exports)
 };

@@ -116,5 +116,5 @@ var init_notify = __esm({
 
 // The hooks, by id
 module.exports = {
-  "notify": () => (init_notify(), __toCommonJS(notify_exports))
+  "notify": () => (init_notify(), notify_exports)
 };

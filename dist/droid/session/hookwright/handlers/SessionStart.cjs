@@ -2878,11 +2878,11 @@ var init_restore_checkpoint = __esm({
 
 // The hooks, by id
 module.exports = {
-  "diagnosis": () => (init_diagnosis2(), __toCommonJS(diagnosis_exports)),
-  "freshness": () => (init_freshness2(), __toCommonJS(freshness_exports)),
-  "drift": () => (init_drift2(), __toCommonJS(drift_exports2)),
-  "notes": () => (init_notes2(), __toCommonJS(notes_exports)),
-  "restore-checkpoint": () => (init_restore_checkpoint(), __toCommonJS(restore_checkpoint_exports))
+  "diagnosis": () => (init_diagnosis2(), diagnosis_exports),
+  "freshness": () => (init_freshness2(), freshness_exports),
+  "drift": () => (init_drift2(), drift_exports2),
+  "notes": () => (init_notes2(), notes_exports),
+  "restore-checkpoint": () => (init_restore_checkpoint(), restore_checkpoint_exports)
 };
 /*! Bundled license information:
 

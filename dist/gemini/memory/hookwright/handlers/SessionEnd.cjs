@@ -20,9 +20,9 @@ var __commonJS = (cb, mod) => function __require() {
     throw mod = 0, e;
   }
 };
-var __export = (target, all2) => {
-  for (var name in all2)
-    __defProp(target, name, { get: all2[name], enumerable: true });
+var __export = (target, all) => {
+  for (var name in all)
+    __defProp(target, name, { get: all[name], enumerable: true });
 };
 var __copyProps = (to, from, except, desc) => {
   if (from && typeof from === "object" || typeof from === "function") {
@@ -193,11 +193,11 @@ function transcriptLines(file) {
   return file && (0, import_node_fs2.existsSync)(file) ? (0, import_node_readline.createInterface)({ input: (0, import_node_fs2.createReadStream)(file) }) : [];
 }
 function pathInside(folder, file) {
-  const path5 = (0, import_node_path3.relative)(folder, file).replaceAll(import_node_path3.sep, "/");
-  return path5 === ".." || path5.startsWith("../") || (0, import_node_path3.isAbsolute)(path5) ? void 0 : path5;
+  const path = (0, import_node_path3.relative)(folder, file).replaceAll(import_node_path3.sep, "/");
+  return path === ".." || path.startsWith("../") || (0, import_node_path3.isAbsolute)(path) ? void 0 : path;
 }
-function real(path5) {
-  return (0, import_node_fs2.existsSync)(path5) ? import_node_fs2.realpathSync.native(path5) : path5;
+function real(path) {
+  return (0, import_node_fs2.existsSync)(path) ? import_node_fs2.realpathSync.native(path) : path;
 }
 var import_node_fs2, import_node_path3, import_node_readline;
 var init_files = __esm({
@@ -268,8 +268,8 @@ function remoteAddress(url, home) {
 function digest(text) {
   return (0, import_node_crypto.createHash)("sha256").update(text).digest("hex").slice(0, 12);
 }
-function localAddress(path5) {
-  return real(path5).replace(/[\\/]\.git$/, "");
+function localAddress(path) {
+  return real(path).replace(/[\\/]\.git$/, "");
 }
 var import_node_crypto, import_node_path4, import_node_url;
 var init_identity = __esm({
@@ -286,8 +286,8 @@ var init_identity = __esm({
 
 // src/project.ts
 async function currentProject(cwd, { projectDir, state }) {
-  const known2 = state.get("project");
-  if (known2?.dir === projectDir) return known2;
+  const known = state.get("project");
+  if (known?.dir === projectDir) return known;
   const { identify: identify2 } = await Promise.resolve().then(() => (init_identity(), identity_exports));
   const worktree = currentWorktree(cwd, projectDir);
   const isInWorktree = repositoriesAround(real(cwd))[0] === real(worktree);
@@ -353,8 +353,8 @@ function createVault(vault) {
   }
   return vault;
 }
-function writeRecord(vault, path5, text) {
-  writeWhole((0, import_node_path6.join)(vault, path5), text, (0, import_node_path6.join)(vault, LOCAL));
+function writeRecord(vault, path, text) {
+  writeWhole((0, import_node_path6.join)(vault, path), text, (0, import_node_path6.join)(vault, LOCAL));
 }
 function writeWhole(file, data, drafts = (0, import_node_path6.dirname)(file)) {
   const draft = (0, import_node_path6.join)(drafts, `draft-${process.pid}-${Math.random().toString(36).slice(2)}`);
@@ -391,8 +391,8 @@ function appendEntry(vault, project, { branch, host, files }) {
   writeRecord(vault, `${JOURNAL}/${project.id}/${name}`, `${lines.join("\n")}
 `);
 }
-function code(path5) {
-  return `\`${oneLine(path5).replaceAll("`", "'")}\``;
+function code(path) {
+  return `\`${oneLine(path).replaceAll("`", "'")}\``;
 }
 var import_node_crypto2;
 var init_journal = __esm({
@@ -405,7447 +405,18 @@ var init_journal = __esm({
   }
 });
 
-// hookwright:guard
-function forEachChild(node, callback) {
-  switch (node.type) {
-    case "Script":
-    case "CompoundList":
-    case "AndOr":
-      for (const command of node.commands) callback(command);
-      return;
-    case "Statement":
-      callback(node.command);
-      return;
-    case "Command":
-      for (const child of node.prefix) callback(child);
-      if (node.name) callback(node.name);
-      for (const child of node.suffix) callback(child);
-      return;
-    case "Pipeline":
-      for (const prefix of node.prefixes) callback(prefix);
-      for (const command of node.commands) callback(command);
-      return;
-    case "Redirected":
-      callback(node.command);
-      for (const redirect of node.redirects) callback(redirect);
-      return;
-    case "If":
-      callback(node.clause);
-      callback(node.then);
-      for (const branch of node.elif) callback(branch);
-      if (node.else) callback(node.else);
-      return;
-    case "Elif":
-      callback(node.clause);
-      callback(node.then);
-      return;
-    case "For":
-    case "Select":
-      callback(node.name);
-      if (node.wordlist) for (const word of node.wordlist) callback(word);
-      callback(node.body);
-      return;
-    case "While":
-      callback(node.clause);
-      callback(node.body);
-      return;
-    case "Function":
-    case "Coproc":
-      if (node.name) callback(node.name);
-      callback(node.body);
-      return;
-    case "Subshell":
-    case "BraceGroup":
-      callback(node.body);
-      return;
-    case "Case":
-      callback(node.word);
-      for (const item of node.items) callback(item);
-      return;
-    case "CaseItem":
-      for (const pattern of node.pattern) callback(pattern);
-      callback(node.body);
-      return;
-    case "ArithmeticFor": {
-      const initialize = node.initialize;
-      if (initialize) callback(initialize);
-      const test = node.test;
-      if (test) callback(test);
-      const update = node.update;
-      if (update) callback(update);
-      callback(node.body);
-      return;
-    }
-    case "Word":
-    case "Glob":
-    case "ArithmeticWord":
-    case "HereDocBody":
-    case "BraceExpansion":
-    case "ExtendedGlob": {
-      const parts = node.parts;
-      if (parts) for (const part of parts) callback(part);
-      return;
-    }
-    case "DoubleQuoted":
-    case "LocaleString":
-      for (const part of node.parts) callback(part);
-      return;
-    case "ParameterExpansion":
-      if (node.index) callback(node.index);
-      if (node.operation) callback(node.operation);
-      return;
-    case "Default":
-    case "Remove":
-    case "Transform":
-      callback(node.operand);
-      return;
-    case "CaseModification":
-      if (node.operand) callback(node.operand);
-      return;
-    case "Replace":
-      callback(node.pattern);
-      callback(node.replacement);
-      return;
-    case "Slice":
-      callback(node.offset);
-      if (node.length) callback(node.length);
-      return;
-    case "Assignment": {
-      const index = node.index;
-      if (index) callback(index);
-      callback(node.value);
-      return;
-    }
-    case "ArrayValue":
-      for (const element of node.elements) callback(element);
-      return;
-    case "Redirect":
-    case "HereString":
-      if (node.descriptor) callback(node.descriptor);
-      if (node.target) callback(node.target);
-      return;
-    case "HereDoc":
-      if (node.descriptor) callback(node.descriptor);
-      if (node.delimiter) callback(node.delimiter);
-      callback(node.body);
-      return;
-    case "CommandExpansion":
-    case "ProcessSubstitution":
-    case "ArithmeticCommandExpansion": {
-      const script = node.script;
-      if (script) callback(script);
-      return;
-    }
-    case "ArithmeticExpansion":
-    case "ArithmeticCommand":
-    case "ArithmeticGroup":
-    case "TestCommand":
-    case "TestGroup": {
-      const expression = node.expression;
-      if (expression) callback(expression);
-      return;
-    }
-    case "ArithmeticBinary":
-    case "TestBinary":
-      callback(node.left);
-      callback(node.right);
-      return;
-    case "ArithmeticUnary":
-    case "TestUnary":
-      callback(node.operand);
-      return;
-    case "ArithmeticTernary":
-      callback(node.test);
-      callback(node.consequent);
-      callback(node.alternate);
-      return;
-    case "TestLogical":
-      for (const operand of node.operands) callback(operand);
-      return;
-    case "TestNot":
-      for (const negation of node.negations) callback(negation);
-      callback(node.operand);
-      return;
-    case "Literal":
-    case "SingleQuoted":
-    case "AnsiCQuoted":
-    case "SimpleExpansion":
-    case "Names":
-    case "Unknown":
-    case "FileDescriptor":
-    case "FileDescriptorVariable":
-    case "HereDocDelimiter":
-    case "Time":
-    case "Negation":
-      return;
-    default: {
-      const exhaustive = node;
-      throw new TypeError(`Unexpected syntax node: ${exhaustive}`);
-    }
-  }
-}
-function isOctal(code2) {
-  return code2 >= 48 && code2 <= 55;
-}
-function isHex(code2) {
-  return code2 >= 48 && code2 <= 57 || code2 >= 65 && code2 <= 70 || code2 >= 97 && code2 <= 102;
-}
-function unicodeEscape(point) {
-  if (point <= 1114111) return String.fromCodePoint(point);
-  if (point > 2147483647) return "";
-  return "\uFFFD".repeat(point < 2097152 ? 4 : point < 67108864 ? 5 : 6);
-}
-function decodeBytes(bytes) {
-  return utf8.decode(new Uint8Array(bytes));
-}
-function readByteEscape(source, pos, limit) {
-  if (source.charCodeAt(pos) !== 92 || pos + 2 > limit) return void 0;
-  const escaped = source.charCodeAt(pos + 1);
-  const digitsStart = pos + 2;
-  let end = digitsStart;
-  if (escaped === 120) {
-    if (digitsStart < limit && source.charCodeAt(digitsStart) === 123) {
-      end++;
-      while (end < limit && isHex(source.charCodeAt(end))) end++;
-      const value = Number.parseInt(source.slice(Math.max(digitsStart + 1, end - 2), end) || "0", 16);
-      return { value, end: end < limit && source.charCodeAt(end) === 125 ? end + 1 : end };
-    }
-    while (end < limit && end - digitsStart < 2 && isHex(source.charCodeAt(end))) end++;
-    if (end === digitsStart) return void 0;
-    return { value: Number.parseInt(source.slice(digitsStart, end), 16), end };
-  }
-  if (!isOctal(escaped)) return void 0;
-  while (end < limit && end - digitsStart < 2 && isOctal(source.charCodeAt(end))) end++;
-  return { value: Number.parseInt(source.slice(pos + 1, end), 8) & 255, end };
-}
-function decodeAnsiCQuoted(source, start, limit) {
-  let pos = start;
-  let value = "";
-  let bytes = [];
-  let nul = -1;
-  while (pos < limit && source.charCodeAt(pos) !== 39) {
-    const escapeStart = pos;
-    const byte = readByteEscape(source, pos, limit);
-    if (byte && byte.value >= 128) {
-      bytes.push(byte.value);
-      pos = byte.end;
-      continue;
-    }
-    if (bytes.length > 0) {
-      value += decodeBytes(bytes);
-      bytes = [];
-    }
-    if (byte) {
-      if (byte.value === 0 && nul === -1) nul = value.length;
-      value += String.fromCharCode(byte.value);
-      pos = byte.end;
-      continue;
-    }
-    if (source.charCodeAt(pos) !== 92 || pos + 1 >= limit) {
-      const runStart = pos;
-      while (pos < limit) {
-        const code2 = source.charCodeAt(pos);
-        if (code2 === 39 || code2 === 92 && pos + 1 < limit) break;
-        pos++;
-      }
-      value += source.slice(runStart, pos);
-      continue;
-    }
-    pos++;
-    const escaped = source[pos++];
-    switch (escaped) {
-      case "a":
-        value += "\x07";
-        break;
-      case "b":
-        value += "\b";
-        break;
-      case "e":
-      case "E":
-        value += "\x1B";
-        break;
-      case "f":
-        value += "\f";
-        break;
-      case "n":
-        value += "\n";
-        break;
-      case "r":
-        value += "\r";
-        break;
-      case "t":
-        value += "	";
-        break;
-      case "v":
-        value += "\v";
-        break;
-      case "\\":
-        value += "\\";
-        break;
-      case "'":
-        value += "'";
-        break;
-      case '"':
-        value += '"';
-        break;
-      case "?":
-        value += "?";
-        break;
-      case "\n":
-        break;
-      case "c": {
-        const code2 = pos < limit ? source.charCodeAt(pos) : 39;
-        if (code2 === 39) {
-          value += source.slice(escapeStart, pos);
-          break;
-        }
-        pos++;
-        if (code2 === 92) {
-          const pair = pos < limit && source.charCodeAt(pos) === 92;
-          if (pair) pos++;
-          value += "";
-          if (!pair && pos < limit) {
-            value += source[pos];
-            pos++;
-          }
-          break;
-        }
-        const control = code2 === 63 ? 127 : code2 & 31;
-        if (control === 0 && code2 < 128 && nul === -1) nul = value.length;
-        value += String.fromCharCode(control);
-        break;
-      }
-      case "u":
-      case "U": {
-        const digitsStart = pos;
-        const maxDigits = escaped === "u" ? 4 : 8;
-        while (pos < limit && pos - digitsStart < maxDigits && isHex(source.charCodeAt(pos))) pos++;
-        if (pos === digitsStart) {
-          value += `\\${escaped}`;
-          break;
-        }
-        const point = Number.parseInt(source.slice(digitsStart, pos), 16);
-        if (point === 0 && nul === -1) nul = value.length;
-        value += unicodeEscape(point);
-        break;
-      }
-      default:
-        value += `\\${escaped}`;
-        break;
-    }
-  }
-  if (bytes.length > 0) value += decodeBytes(bytes);
-  if (nul !== -1) value = value.slice(0, nul);
-  const closed = pos < limit;
-  if (closed) pos++;
-  return { value, end: pos, closed };
-}
-function dequoteValue(parts) {
-  let s = "";
-  for (const c of parts) s += c.type === "Literal" ? c.value : c.text;
-  return s;
-}
-function unescapeBareValue(text) {
-  const first = text.indexOf("\\");
-  if (first === -1) return text;
-  let s = "";
-  let start = 0;
-  for (let i = first; i < text.length; i++) {
-    if (text.charCodeAt(i) !== 92) continue;
-    s += text.slice(start, i);
-    i++;
-    if (i >= text.length) {
-      s += "\\";
-      start = i;
-      break;
-    }
-    if (text.charCodeAt(i) !== 10) s += text[i];
-    start = i + 1;
-  }
-  return s + text.slice(start);
-}
-function continuedExpansionValue(text) {
-  let pos = 1;
-  while (text[pos] === "\\" && text[pos + 1] === "\n") pos += 2;
-  return pos === 1 || text[pos] !== "(" ? text : text[0] + text.slice(pos);
-}
-function wordPartsValue(parts) {
-  let value = "";
-  for (const part of parts) {
-    switch (part.type) {
-      case "Literal":
-      case "Glob":
-      case "SingleQuoted":
-      case "AnsiCQuoted":
-        value += part.value;
-        break;
-      case "DoubleQuoted":
-      case "LocaleString":
-        value += dequoteValue(part.parts);
-        break;
-      case "CommandExpansion":
-        value += part.text[0] === "$" ? continuedExpansionValue(part.text) : part.text;
-        break;
-      case "ExtendedGlob":
-        value += continuedExpansionValue(part.text);
-        break;
-      default:
-        value += part.text;
-        break;
-    }
-  }
-  return value;
-}
-function createSubstitutionContext(parent) {
-  const boundaries = parent === void 0 ? void 0 : substitutionBoundaries(parent);
-  const failures = parent === void 0 ? void 0 : substitutionFailures(parent);
-  return { boundaries, failures, wordParts: void 0, embeddedParts: void 0, arrayParts: void 0 };
-}
-function substitutionBoundaries(context) {
-  return context.boundaries ?? (context.boundaries = /* @__PURE__ */ new Map());
-}
-function substitutionFailures(context) {
-  return context.failures ?? (context.failures = /* @__PURE__ */ new Map());
-}
-function skipLineContinuations(source, pos, end) {
-  while (pos + 1 < end && source.charCodeAt(pos) === CH_BACKSLASH && source.charCodeAt(pos + 1) === CH_NL) pos += 2;
-  return pos;
-}
-function hasGlobCharacters(text) {
-  return /[*?[]/.test(text);
-}
-function bracketEnds(source, start, end, parts, offset) {
-  let close = end - 1;
-  while (close > start && source.charCodeAt(close) !== CH_RBRACKET) close--;
-  if (close === start) return null;
-  const positions = [];
-  const kinds = [];
-  const members = [];
-  let partIndex = 0;
-  let symbols = false;
-  for (let pos = start; pos < end; pos++) {
-    while (parts && partIndex < parts.length && parts[partIndex].end <= pos + offset) partIndex++;
-    const part = parts?.[partIndex];
-    const tokenPos = pos;
-    let kind = 0;
-    if (part && part.pos <= pos + offset && part.type !== "Literal") {
-      pos = part.end - offset - 1;
-    } else {
-      kind = source.charCodeAt(pos);
-      if (kind === CH_BACKSLASH && pos + 1 < end && source.charCodeAt(pos + 1) === CH_NL) {
-        pos++;
-        continue;
-      }
-      if (kind >= 128 || !bracketSyntax[kind]) kind = 0;
-    }
-    const last = kinds.length - 1;
-    if (kind === 0 && last >= 0 && kinds[last] === 0) {
-      members[last]++;
-      continue;
-    }
-    if (last >= 0 && kinds[last] === CH_LBRACKET && (kind === CH_COLON || kind === CH_EQ || kind === CH_DOT)) {
-      symbols = true;
-    }
-    positions.push(tokenPos);
-    kinds.push(kind);
-    members.push(1);
-  }
-  const count = kinds.length;
-  let symbolEnd;
-  if (symbols) {
-    symbolEnd = new Int32Array(count).fill(-1);
-    let close2 = -1;
-    let colon = -1;
-    let eq = -1;
-    let dot = -1;
-    for (let i = count - 1; i >= 0; i--) {
-      const kind = kinds[i + 2];
-      if (kind === CH_RBRACKET) close2 = i + 2;
-      else if (kinds[i + 3] === CH_RBRACKET) {
-        if (kind === CH_COLON) colon = i + 2;
-        else if (kind === CH_EQ) eq = i + 2;
-        else if (kind === CH_DOT) dot = i + 2;
-      }
-      if (kinds[i] !== CH_LBRACKET) continue;
-      const type = kinds[i + 1];
-      const found = type === CH_COLON ? colon : type === CH_EQ ? eq : type === CH_DOT ? dot : -1;
-      if (found !== -1 && (type === CH_DOT || close2 === -1 || close2 > found)) symbolEnd[i] = found + 2;
-    }
-  }
-  const subBracket = (open) => symbolEnd === void 0 ? -1 : symbolEnd[open];
-  const endFrom = new Int32Array(count + 2).fill(-1);
-  const resume = (next, range) => {
-    if (next >= count) return -1;
-    if (range && kinds[next] === CH_DASH && next + 1 < count && kinds[next + 1] !== CH_RBRACKET) {
-      let last = next + 1;
-      if (kinds[last] === CH_BACKSLASH) {
-        if (last + 1 >= count) return -1;
-        last++;
-      }
-      let after = last + 1;
-      if (kinds[last] === CH_LBRACKET && kinds[last + 1] === CH_DOT) {
-        const symbol = subBracket(last);
-        if (symbol !== -1) after = symbol;
-      } else if (kinds[last] === 0 && members[last] > 1) {
-        return endFrom[last];
-      }
-      if (after >= count) return -1;
-      return kinds[after] === CH_RBRACKET ? after + 1 : endFrom[after];
-    }
-    return kinds[next] === CH_RBRACKET ? next + 1 : endFrom[next];
-  };
-  for (let t = count - 1; t >= 0; t--) {
-    const kind = kinds[t];
-    let after = t + 1;
-    let range = true;
-    if (kind === CH_BACKSLASH) {
-      if (t + 1 >= count) continue;
-      after = t + 2;
-    } else if (kind === CH_LBRACKET) {
-      const type = kinds[t + 1];
-      if (type === CH_COLON || type === CH_EQ || type === CH_DOT) {
-        const symbol = subBracket(t);
-        if (symbol !== -1) {
-          after = symbol;
-          range = type === CH_DOT;
-        }
-      }
-    }
-    endFrom[t] = resume(after, range);
-  }
-  const ends = /* @__PURE__ */ new Map();
-  for (let t = 0; t < count; t++) {
-    if (kinds[t] !== CH_LBRACKET) continue;
-    let first = t + 1;
-    if (kinds[first] === CH_BANG || kinds[first] === CH_CARET) first++;
-    if (first >= count) continue;
-    const close2 = kinds[first] === CH_RBRACKET ? resume(first + 1, true) : endFrom[first];
-    if (close2 !== -1) ends.set(positions[t], positions[close2 - 1] + 1);
-  }
-  return ends;
-}
-function appendRange(source, start, end, parts, index, offset, result) {
-  while (start < end) {
-    while (parts && index < parts.length && parts[index].end <= start + offset) index++;
-    const part = parts?.[index];
-    if (part && part.pos === start + offset && part.end <= end + offset) {
-      result.push(part);
-      start = part.end - offset;
-      index++;
-      continue;
-    }
-    const stop = part ? Math.min(end, (part.pos > start + offset ? part.pos : part.end) - offset) : end;
-    const text = source.slice(start, stop);
-    result.push({ type: "Literal", pos: start + offset, end: stop + offset, text, value: unescapeBareValue(text) });
-    start = stop;
-  }
-  return index;
-}
-function parseGlobParts(source, start, end, parts, offset = 0) {
-  let result;
-  let brackets;
-  let partIndex = 0;
-  let emittedIndex = 0;
-  let literalStart = start;
-  for (let pos = start; pos < end; pos++) {
-    while (parts && partIndex < parts.length && parts[partIndex].end <= pos + offset) partIndex++;
-    const part = parts?.[partIndex];
-    if (part && part.pos <= pos + offset && part.type !== "Literal") {
-      pos = part.end - offset - 1;
-      continue;
-    }
-    const character = source.charCodeAt(pos);
-    if (character === CH_BACKSLASH) {
-      pos++;
-      continue;
-    }
-    let globEnd;
-    if (character === CH_STAR || character === CH_QUESTION) {
-      const limit = part ? Math.min(end, part.end - offset) : end;
-      const next = skipLineContinuations(source, pos + 1, limit);
-      if (next < limit && source.charCodeAt(next) === CH_LPAREN) continue;
-      globEnd = pos + 1;
-      if (character === CH_STAR) {
-        while (globEnd < limit && source.charCodeAt(globEnd) === CH_STAR) {
-          const next2 = skipLineContinuations(source, globEnd + 1, limit);
-          if (next2 < limit && source.charCodeAt(next2) === CH_LPAREN) break;
-          globEnd++;
-        }
-      }
-    } else if (character === CH_LBRACKET) {
-      if (brackets === void 0) brackets = bracketEnds(source, pos, end, parts, offset);
-      const close = brackets?.get(pos);
-      if (close === void 0) continue;
-      globEnd = close;
-    } else {
-      continue;
-    }
-    if (!result) result = [];
-    emittedIndex = appendRange(source, literalStart, pos, parts, emittedIndex, offset, result);
-    const text = source.slice(pos, globEnd);
-    let glob;
-    if (character === CH_LBRACKET) {
-      const interior = [];
-      emittedIndex = appendRange(source, pos + 1, globEnd - 1, parts, emittedIndex, offset, interior);
-      glob = { type: "Glob", kind: "bracket", pos: pos + offset, end: globEnd + offset, text, value: "[" + wordPartsValue(interior) + "]", parts: interior };
-    } else {
-      glob = { type: "Glob", kind: character === CH_STAR ? "star" : "question", pos: pos + offset, end: globEnd + offset, text, value: text, parts: void 0 };
-    }
-    result.push(glob);
-    literalStart = globEnd;
-    pos = globEnd - 1;
-  }
-  if (!result) return parts ?? void 0;
-  appendRange(source, literalStart, end, parts, emittedIndex, offset, result);
-  return result;
-}
-function skipBlanks(source, pos, end) {
-  while (pos < end) {
-    const ch = source.charCodeAt(pos);
-    if (ch === CH_SPACE || ch === CH_TAB) pos++;
-    else if (ch === CH_BACKSLASH && pos + 1 < end && source.charCodeAt(pos + 1) === CH_NL) pos += 2;
-    else break;
-  }
-  return pos;
-}
-function isMetachar(ch) {
-  return ch < 128 && (charType[ch] & 1) !== 0;
-}
-function opensCaseStatement(src, pos, end) {
-  let p = skipLineContinuations(src, pos, end);
-  if (p < end && !isMetachar(src.charCodeAt(p))) return false;
-  const subject = p = skipBlanks(src, p, end);
-  while (p < end && (src.charCodeAt(p) >= 128 || charType[src.charCodeAt(p)] === 0)) p++;
-  if (p >= end) return true;
-  const next = src.charCodeAt(p);
-  if (next === CH_SEMI || next === CH_AMP || next === CH_PIPE || next === CH_RPAREN) return false;
-  if (p === subject) return next !== CH_NL;
-  if (next !== CH_SPACE && next !== CH_TAB && next !== CH_NL) return true;
-  for (p = skipBlanks(src, p, end); p < end && src.charCodeAt(p) === CH_NL; ) p = skipBlanks(src, p + 1, end);
-  if (p >= end || src.charCodeAt(p) === CH_HASH) return true;
-  const after = skipLineContinuations(src, p + 2, end);
-  return src.startsWith("in", p) && (after >= end || isMetachar(src.charCodeAt(after)));
-}
-function hasEmbeddedWordStructure(source, start, end) {
-  for (let pos = start; pos < end; pos++) {
-    const ch = source.charCodeAt(pos);
-    if (ch === CH_BACKSLASH || ch === CH_SQUOTE || ch === CH_DQUOTE || ch === CH_DOLLAR || ch === CH_BACKTICK || (ch === CH_LT || ch === CH_GT) && pos + 1 < end && source.charCodeAt(pos + 1) === CH_LPAREN) {
-      return true;
-    }
-  }
-  return false;
-}
-function findUnnested(s, target, pairTernaries = false, findNestedEnd) {
-  let depth = 0;
-  let ternaryDepth = 0;
-  for (let i = 0; i < s.length; i++) {
-    const c = s.charCodeAt(i);
-    if (c === CH_BACKSLASH) {
-      i++;
-      continue;
-    }
-    if (c === CH_LBRACE) {
-      depth++;
-      continue;
-    }
-    if (c === CH_RBRACE) {
-      if (depth > 0) depth--;
-      continue;
-    }
-    if (c === CH_SQUOTE) {
-      i++;
-      while (i < s.length && s.charCodeAt(i) !== CH_SQUOTE) i++;
-      continue;
-    }
-    if (c === CH_DQUOTE) {
-      i++;
-      while (i < s.length) {
-        const quoted2 = s.charCodeAt(i);
-        if (quoted2 === CH_DQUOTE) break;
-        if (quoted2 === CH_BACKSLASH) {
-          i += 2;
-          continue;
-        }
-        const nestedEnd2 = findNestedEnd?.(i, true) ?? i;
-        if (nestedEnd2 > i) {
-          i = nestedEnd2;
-          continue;
-        }
-        i++;
-      }
-      continue;
-    }
-    const nestedEnd = findNestedEnd?.(i, false) ?? i;
-    if (nestedEnd > i) {
-      i = nestedEnd - 1;
-      continue;
-    }
-    if (pairTernaries && depth === 0) {
-      if (c === CH_QUESTION) {
-        ternaryDepth++;
-        continue;
-      }
-      if (c === CH_COLON && ternaryDepth > 0) {
-        ternaryDepth--;
-        continue;
-      }
-    }
-    if (c === target && depth === 0) return i;
-  }
-  return -1;
-}
-function isExtglobOpen(prefix) {
-  return prefix < 128 && prefix !== CH_EQ && extglobPrefix[prefix] === 1;
-}
-function isDQChild(p) {
-  const t = p.type;
-  return t === "Literal" || t === "SimpleExpansion" || t === "ParameterExpansion" || t === "CommandExpansion" || t === "ArithmeticExpansion";
-}
-function isAllDigitsRange(src, start, end) {
-  for (let i = start; i < end; i++) {
-    const c = src.charCodeAt(i);
-    if (c < CH_0 || c > CH_9) return false;
-  }
-  return end > start;
-}
-function joinWordParts(head, tail) {
-  const last = head[head.length - 1];
-  const first = tail[0];
-  let start = 0;
-  if (last?.type === "Literal" && first?.type === "Literal" && last.end === first.pos) {
-    head[head.length - 1] = { type: "Literal", pos: last.pos, end: first.end, text: last.text + first.text, value: last.value + first.value };
-    start = 1;
-  }
-  for (let i = start; i < tail.length; i++) head.push(tail[i]);
-  return head;
-}
-function isMatchedAssignment(state) {
-  return state < ASSIGNMENT_INVALID;
-}
-function assignmentOperatorPos(state) {
-  return -state - 2;
-}
-function scanAssignmentPrefix(src, start, end, initialState) {
-  let state = initialState;
-  for (let i = start; i < end && state >= 0; i++) {
-    const c = src.charCodeAt(i);
-    if (state >= ASSIGNMENT_INDEX_BASE) {
-      if (c === CH_LBRACKET) state++;
-      else if (c === CH_RBRACKET && --state === ASSIGNMENT_INDEX_BASE) state = ASSIGNMENT_AFTER_INDEX;
-    } else if (state === ASSIGNMENT_NAME_START) {
-      state = c < 128 && isIdChar[c] & 1 ? ASSIGNMENT_NAME : ASSIGNMENT_INVALID;
-    } else if (state === ASSIGNMENT_NAME) {
-      if (c < 128 && isIdChar[c] & 2) continue;
-      if (c === CH_LBRACKET) state = ASSIGNMENT_INDEX_BASE + 1;
-      else if (c === CH_PLUS) state = ASSIGNMENT_AFTER_PLUS;
-      else state = c === CH_EQ ? -i - 2 : ASSIGNMENT_INVALID;
-    } else if (state === ASSIGNMENT_AFTER_INDEX) {
-      if (c === CH_PLUS) state = ASSIGNMENT_AFTER_PLUS;
-      else state = c === CH_EQ ? -i - 2 : ASSIGNMENT_INVALID;
-    } else {
-      state = c === CH_EQ ? -i - 2 : ASSIGNMENT_INVALID;
-    }
-  }
-  return state;
-}
-function setToken(out, token, value, pos = 0, end = 0) {
-  out.token = token;
-  out._value = value;
-  out.pos = pos;
-  out.end = end;
-  out.fileDescriptor = void 0;
-  out.variableName = void 0;
-  out.descriptorEnd = 0;
-  out.delimiterQuoted = false;
-  out.content = void 0;
-  out.assignmentOperatorPos = -1;
-  out.raw = false;
-  out.keywordEligible = false;
-}
-function setSpanToken(out, token, pos, end, raw) {
-  out.token = token;
-  out._value = null;
-  out.pos = pos;
-  out.end = end;
-  out.fileDescriptor = void 0;
-  out.variableName = void 0;
-  out.descriptorEnd = 0;
-  out.delimiterQuoted = false;
-  out.content = void 0;
-  out.assignmentOperatorPos = -1;
-  out.raw = raw;
-  out.keywordEligible = false;
-}
-function matchReservedWord(src, start, len) {
-  switch (src.charCodeAt(start)) {
-    case CH_BANG:
-      return len === 1 ? Token.Bang : void 0;
-    case CH_LBRACE:
-      return len === 1 ? Token.LBrace : void 0;
-    case CH_RBRACE:
-      return len === 1 ? Token.RBrace : void 0;
-    case 105: {
-      if (len !== 2) return void 0;
-      const c = src.charCodeAt(start + 1);
-      return c === 102 ? Token.If : c === 110 ? Token.In : void 0;
-    }
-    case 102:
-      if (len === 2) return src.charCodeAt(start + 1) === 105 ? Token.Fi : void 0;
-      if (len === 3) return src.startsWith("for", start) ? Token.For : void 0;
-      if (len === 8) return src.startsWith("function", start) ? Token.Function : void 0;
-      return void 0;
-    case 116:
-      return len === 4 && src.startsWith("then", start) ? Token.Then : void 0;
-    case 101:
-      if (len !== 4) return void 0;
-      if (src.startsWith("else", start)) return Token.Else;
-      if (src.startsWith("elif", start)) return Token.Elif;
-      if (src.startsWith("esac", start)) return Token.Esac;
-      return void 0;
-    case 100:
-      if (len === 2) return src.charCodeAt(start + 1) === 111 ? Token.Do : void 0;
-      if (len === 4) return src.startsWith("done", start) ? Token.Done : void 0;
-      return void 0;
-    case 99:
-      if (len === 4) return src.startsWith("case", start) ? Token.Case : void 0;
-      if (len === 6) return src.startsWith("coproc", start) ? Token.Coproc : void 0;
-      return void 0;
-    case 119:
-      return len === 5 && src.startsWith("while", start) ? Token.While : void 0;
-    case 117:
-      return len === 5 && src.startsWith("until", start) ? Token.Until : void 0;
-    case 115:
-      return len === 6 && src.startsWith("select", start) ? Token.Select : void 0;
-    default:
-      return void 0;
-  }
-}
-function isBraceCommandOpener(after) {
-  return after === CH_SPACE || after === CH_TAB || after === CH_NL || after === CH_PIPE;
-}
-function opPrec(op) {
-  switch (op) {
-    case ",":
-      return 1;
-    case "=":
-    case "+=":
-    case "-=":
-    case "*=":
-    case "/=":
-    case "%=":
-    case "<<=":
-    case ">>=":
-    case "&=":
-    case "|=":
-    case "^=":
-      return 2;
-    case "||":
-      return 4;
-    case "&&":
-      return 5;
-    case "|":
-      return 6;
-    case "^":
-      return 7;
-    case "&":
-      return 8;
-    case "==":
-    case "!=":
-      return 9;
-    case "<":
-    case "<=":
-    case ">":
-    case ">=":
-      return 10;
-    case "<<":
-    case ">>":
-      return 11;
-    case "+":
-    case "-":
-      return 12;
-    case "*":
-    case "/":
-    case "%":
-      return 13;
-    case "**":
-      return 14;
-    case "?":
-      return 3;
-    default:
-      return -1;
-  }
-}
-function trimEnd(src, start, end) {
-  while (end > start) {
-    const c = src.charCodeAt(end - 1);
-    if (c !== CH_SPACE && c !== CH_TAB && c !== CH_NL) break;
-    end--;
-  }
-  return end;
-}
-function opRightAssoc(op) {
-  switch (op) {
-    case "=":
-    case "+=":
-    case "-=":
-    case "*=":
-    case "/=":
-    case "%=":
-    case "<<=":
-    case ">>=":
-    case "&=":
-    case "|=":
-    case "^=":
-    case "**":
-      return true;
-    default:
-      return false;
-  }
-}
-function parseArithmeticExpression(src, offset = 0, collector, nestingDepth = 0) {
-  let pos = 0;
-  const len = src.length;
-  const initialWordCount = collector?.embeddedWords.length ?? 0;
-  function makeWord(start2, end, embedded = false) {
-    const node = { type: "ArithmeticWord", pos: start2 + offset, end: end + offset, value: src.slice(start2, end), parts: void 0 };
-    if (embedded) collector?.embeddedWords.push(node);
-    return node;
-  }
-  function skipWS() {
-    while (pos < len) {
-      const c = src.charCodeAt(pos);
-      if (c === CH_SPACE || c === CH_TAB || c === CH_NL) pos++;
-      else break;
-    }
-  }
-  function tryReadBinOp() {
-    if (pos >= len) return null;
-    const c = src.charCodeAt(pos);
-    const nc = pos + 1 < len ? src.charCodeAt(pos + 1) : 0;
-    const nnc = pos + 2 < len ? src.charCodeAt(pos + 2) : 0;
-    switch (c) {
-      case CH_COMMA:
-        pos++;
-        return ",";
-      case CH_EQ:
-        if (nc === CH_EQ) {
-          pos += 2;
-          return "==";
-        }
-        pos++;
-        return "=";
-      case CH_BANG:
-        if (nc === CH_EQ) {
-          pos += 2;
-          return "!=";
-        }
-        return null;
-      case CH_LT:
-        if (nc === CH_LT) {
-          if (nnc === CH_EQ) {
-            pos += 3;
-            return "<<=";
-          }
-          pos += 2;
-          return "<<";
-        }
-        if (nc === CH_EQ) {
-          pos += 2;
-          return "<=";
-        }
-        pos++;
-        return "<";
-      case CH_GT:
-        if (nc === CH_GT) {
-          if (nnc === CH_EQ) {
-            pos += 3;
-            return ">>=";
-          }
-          pos += 2;
-          return ">>";
-        }
-        if (nc === CH_EQ) {
-          pos += 2;
-          return ">=";
-        }
-        pos++;
-        return ">";
-      case CH_PLUS:
-        if (nc === CH_EQ) {
-          pos += 2;
-          return "+=";
-        }
-        if (nc === CH_PLUS) return null;
-        pos++;
-        return "+";
-      case CH_DASH:
-        if (nc === CH_EQ) {
-          pos += 2;
-          return "-=";
-        }
-        if (nc === CH_DASH) return null;
-        pos++;
-        return "-";
-      case CH_STAR:
-        if (nc === CH_STAR) {
-          pos += 2;
-          return "**";
-        }
-        if (nc === CH_EQ) {
-          pos += 2;
-          return "*=";
-        }
-        pos++;
-        return "*";
-      case CH_SLASH:
-        if (nc === CH_EQ) {
-          pos += 2;
-          return "/=";
-        }
-        pos++;
-        return "/";
-      case CH_PERCENT:
-        if (nc === CH_EQ) {
-          pos += 2;
-          return "%=";
-        }
-        pos++;
-        return "%";
-      case CH_PIPE:
-        if (nc === CH_PIPE) {
-          pos += 2;
-          return "||";
-        }
-        if (nc === CH_EQ) {
-          pos += 2;
-          return "|=";
-        }
-        pos++;
-        return "|";
-      case CH_AMP:
-        if (nc === CH_AMP) {
-          pos += 2;
-          return "&&";
-        }
-        if (nc === CH_EQ) {
-          pos += 2;
-          return "&=";
-        }
-        pos++;
-        return "&";
-      case CH_CARET:
-        if (nc === CH_EQ) {
-          pos += 2;
-          return "^=";
-        }
-        pos++;
-        return "^";
-      case CH_QUESTION:
-        pos++;
-        return "?";
-      default:
-        return null;
-    }
-  }
-  function skipTruncatedUnary() {
-    skipWS();
-    while (pos < len) {
-      const c2 = src.charCodeAt(pos);
-      if (c2 !== CH_BANG && c2 !== CH_TILDE && c2 !== CH_PLUS && c2 !== CH_DASH) break;
-      if (src.charCodeAt(pos + 1) === CH_EQ) break;
-      pos++;
-      skipWS();
-    }
-    if (src.charCodeAt(pos) === CH_LPAREN) {
-      let groups = 1;
-      pos++;
-      while (pos < len && groups > 0) {
-        const wordEnd = collector?.findArithmeticWordEnd?.(pos + offset, offset + len) ?? pos + offset;
-        if (wordEnd > pos + offset) {
-          pos = wordEnd - offset;
-          continue;
-        }
-        const c2 = src.charCodeAt(pos++);
-        if (c2 === CH_LPAREN) groups++;
-        else if (c2 === CH_RPAREN) groups--;
-      }
-    } else if (pos < len && src.charCodeAt(pos) !== CH_RPAREN && src.charCodeAt(pos) !== CH_COLON) {
-      parseAtom(0);
-    }
-    skipWS();
-    const c = src.charCodeAt(pos);
-    if ((c === CH_PLUS || c === CH_DASH) && src.charCodeAt(pos + 1) === c) pos += 2;
-  }
-  function recoverExpression(minPrec) {
-    skipWS();
-    const start2 = pos;
-    if (start2 === len) return makeWord(start2, start2);
-    const wordCount = collector?.embeddedWords.length ?? 0;
-    let ternaries = 0;
-    for (; ; ) {
-      skipTruncatedUnary();
-      skipWS();
-      if (src.charCodeAt(pos) === CH_COLON && ternaries > 0) {
-        ternaries--;
-        pos++;
-        continue;
-      }
-      const saved = pos;
-      const op = tryReadBinOp();
-      if (op === null || ternaries === 0 && opPrec(op) < minPrec) {
-        pos = saved;
-        break;
-      }
-      if (op === "?") ternaries++;
-    }
-    if (collector) collector.embeddedWords.length = wordCount;
-    return makeWord(start2, trimEnd(src, start2, pos));
-  }
-  function parseBinExpr(minPrec, depth) {
-    if (depth > MAX_SYNTAX_NESTING) return recoverExpression(minPrec);
-    let left = parseUnaryExpr(depth);
-    while (true) {
-      skipWS();
-      if (pos >= len) break;
-      const saved = pos;
-      const op = tryReadBinOp();
-      if (!op) break;
-      if (op === "?") {
-        if (opPrec(op) < minPrec) {
-          pos = saved;
-          break;
-        }
-        const consequent = parseBinExpr(1, depth + 1);
-        skipWS();
-        if (pos < len && src.charCodeAt(pos) === CH_COLON) pos++;
-        const alternate = parseBinExpr(3, depth + 1);
-        left = { type: "ArithmeticTernary", pos: left.pos, end: alternate.end, test: left, consequent, alternate };
-        continue;
-      }
-      const prec = opPrec(op);
-      if (prec < minPrec) {
-        pos = saved;
-        break;
-      }
-      const nextPrec = opRightAssoc(op) ? prec : prec + 1;
-      const right = parseBinExpr(nextPrec, depth + 1);
-      left = { type: "ArithmeticBinary", pos: left.pos, end: right.end, operator: op, left, right };
-    }
-    return left;
-  }
-  function parseUnaryExpr(depth) {
-    skipWS();
-    if (depth > MAX_SYNTAX_NESTING) return recoverExpression(15);
-    if (pos >= len) return makeWord(pos, pos);
-    const start2 = pos;
-    const c = src.charCodeAt(pos);
-    const nc = pos + 1 < len ? src.charCodeAt(pos + 1) : 0;
-    if (c === CH_PLUS && nc === CH_PLUS) {
-      pos += 2;
-      const operand = parseUnaryExpr(depth + 1);
-      return { type: "ArithmeticUnary", pos: start2 + offset, end: operand.end, operator: "++", operand, prefix: true };
-    }
-    if (c === CH_DASH && nc === CH_DASH) {
-      pos += 2;
-      const operand = parseUnaryExpr(depth + 1);
-      return { type: "ArithmeticUnary", pos: start2 + offset, end: operand.end, operator: "--", operand, prefix: true };
-    }
-    if (c === CH_BANG) {
-      pos++;
-      const operand = parseUnaryExpr(depth + 1);
-      return { type: "ArithmeticUnary", pos: start2 + offset, end: operand.end, operator: "!", operand, prefix: true };
-    }
-    if (c === CH_TILDE) {
-      pos++;
-      const operand = parseUnaryExpr(depth + 1);
-      return { type: "ArithmeticUnary", pos: start2 + offset, end: operand.end, operator: "~", operand, prefix: true };
-    }
-    if (c === CH_PLUS && nc !== CH_PLUS && nc !== CH_EQ) {
-      pos++;
-      const operand = parseUnaryExpr(depth + 1);
-      return { type: "ArithmeticUnary", pos: start2 + offset, end: operand.end, operator: "+", operand, prefix: true };
-    }
-    if (c === CH_DASH && nc !== CH_DASH && nc !== CH_EQ) {
-      pos++;
-      const operand = parseUnaryExpr(depth + 1);
-      return { type: "ArithmeticUnary", pos: start2 + offset, end: operand.end, operator: "-", operand, prefix: true };
-    }
-    return parsePostfixExpr(depth);
-  }
-  function parsePostfixExpr(depth) {
-    const operand = parseAtom(depth);
-    skipWS();
-    if (pos + 1 < len) {
-      const c = src.charCodeAt(pos);
-      const nc = src.charCodeAt(pos + 1);
-      if (c === CH_PLUS && nc === CH_PLUS) {
-        pos += 2;
-        return { type: "ArithmeticUnary", pos: operand.pos, end: pos + offset, operator: "++", operand, prefix: false };
-      }
-      if (c === CH_DASH && nc === CH_DASH) {
-        pos += 2;
-        return { type: "ArithmeticUnary", pos: operand.pos, end: pos + offset, operator: "--", operand, prefix: false };
-      }
-    }
-    return operand;
-  }
-  function parseAtom(depth) {
-    skipWS();
-    if (pos >= len) return makeWord(pos, pos);
-    const c = src.charCodeAt(pos);
-    if (c === CH_LPAREN) {
-      const start3 = pos;
-      pos++;
-      const expr = parseBinExpr(0, depth + 1);
-      skipWS();
-      if (pos < len && src.charCodeAt(pos) === CH_RPAREN) pos++;
-      return { type: "ArithmeticGroup", pos: start3 + offset, end: pos + offset, expression: expr };
-    }
-    if (c === CH_DOLLAR) {
-      const start3 = pos;
-      const wordCount2 = collector?.embeddedWords.length ?? 0;
-      const atom2 = readDollarAtom();
-      const wordEnd2 = collector?.findArithmeticWordEnd?.(start3 + offset, offset + len) ?? pos + offset;
-      if (wordEnd2 > pos + offset) {
-        if (collector) collector.embeddedWords.length = wordCount2;
-        pos = wordEnd2 - offset;
-        return makeWord(start3, pos, true);
-      }
-      return atom2;
-    }
-    if (c === 96 || c === 34 || c === 39) {
-      const start3 = pos;
-      pos = (collector?.findArithmeticWordEnd?.(start3 + offset, offset + len) ?? start3 + offset + 1) - offset;
-      return makeWord(start3, pos, true);
-    }
-    const start2 = pos;
-    const wordCount = collector?.embeddedWords.length ?? 0;
-    const atom = readWordAtom();
-    const wordEnd = collector?.findArithmeticWordEnd?.(start2 + offset, offset + len) ?? pos + offset;
-    if (wordEnd > pos + offset) {
-      if (collector) collector.embeddedWords.length = wordCount;
-      pos = wordEnd - offset;
-      return makeWord(start2, pos, true);
-    }
-    return atom;
-  }
-  function readDollarAtom() {
-    const start2 = pos;
-    pos++;
-    if (pos >= len) return makeWord(start2, pos);
-    const c = src.charCodeAt(pos);
-    if (c === CH_LPAREN) {
-      if (pos + 1 < len && src.charCodeAt(pos + 1) === CH_LPAREN) {
-        const expansionEnd = collector?.findArithmeticExpansionEnd(start2 + offset, offset + len) ?? -1;
-        if (expansionEnd !== -1) {
-          pos = expansionEnd - offset;
-        } else {
-          pos += 2;
-          let depth = 1;
-          while (pos < len && depth > 0) {
-            if (src.charCodeAt(pos) === CH_LPAREN && src.charCodeAt(pos + 1) === CH_LPAREN) {
-              depth++;
-              pos += 2;
-            } else if (src.charCodeAt(pos) === CH_RPAREN && src.charCodeAt(pos + 1) === CH_RPAREN) {
-              depth--;
-              pos += 2;
-            } else {
-              pos++;
-            }
-          }
-        }
-      } else {
-        pos++;
-        const close = collector?.findClosingParenthesis(pos + offset, offset + len) ?? -1;
-        if (close !== -1) {
-          pos = close - offset + 1;
-        } else {
-          let depth = 1;
-          while (pos < len && depth > 0) {
-            const ch = src.charCodeAt(pos++);
-            if (ch === CH_LPAREN) depth++;
-            else if (ch === CH_RPAREN) depth--;
-          }
-        }
-        const text = src.slice(start2, pos);
-        return collector ? collector.commandExpansion(start2 + offset, pos + offset, text) : new ScriptExpansionImpl("ArithmeticCommandExpansion", start2 + offset, pos + offset, text);
-      }
-    } else if (c === CH_LBRACE) {
-      const close = collector?.findClosingBrace(pos + offset + 1, offset + len) ?? -1;
-      if (close !== -1) {
-        pos = close - offset + 1;
-      } else {
-        pos++;
-        let depth = 1;
-        while (pos < len && depth > 0) {
-          const ch = src.charCodeAt(pos++);
-          if (ch === CH_LBRACE) depth++;
-          else if (ch === CH_RBRACE) depth--;
-        }
-      }
-    } else {
-      while (pos < len) {
-        const ch = src.charCodeAt(pos);
-        if (ch >= CH_a && ch <= CH_z || ch >= CH_A && ch <= CH_Z || ch >= CH_0 && ch <= CH_9 || ch === CH_UNDERSCORE) pos++;
-        else break;
-      }
-    }
-    return makeWord(start2, pos, c === CH_LPAREN || c === CH_LBRACE);
-  }
-  function readWordAtom() {
-    const start2 = pos;
-    while (pos < len) {
-      const c = src.charCodeAt(pos);
-      if (c >= CH_0 && c <= CH_9 || c >= CH_A && c <= CH_Z || c >= CH_a && c <= CH_z || c === CH_UNDERSCORE || c === 35) {
-        pos++;
-      } else break;
-    }
-    if (pos > start2 && pos < len && src.charCodeAt(pos) === CH_LBRACKET) {
-      const close = collector?.findClosingBracket?.(pos + offset + 1, offset + len) ?? -1;
-      if (close !== -1) {
-        pos = close - offset + 1;
-      } else {
-        pos++;
-        let depth = 1;
-        while (pos < len && depth > 0) {
-          const c = src.charCodeAt(pos);
-          if (c === CH_LBRACKET) depth++;
-          else if (c === CH_RBRACKET) depth--;
-          pos++;
-        }
-      }
-      return makeWord(start2, pos, true);
-    }
-    if (pos === start2) {
-      pos++;
-      return makeWord(start2, pos);
-    }
-    return makeWord(start2, pos);
-  }
-  skipWS();
-  if (pos >= len) return null;
-  const start = pos;
-  const result = parseBinExpr(0, nestingDepth);
-  skipWS();
-  if (pos < len) {
-    if (collector) collector.embeddedWords.length = initialWordCount;
-    return makeWord(start, trimEnd(src, start, len), collector !== void 0);
-  }
-  return result;
-}
-function wordPartsResolver(context) {
-  return context.wordParts ?? (context.wordParts = (source, word, depth) => computeWordParts(source, word, depth, context));
-}
-function embeddedPartsResolver(context) {
-  return context.embeddedParts ?? (context.embeddedParts = (source, word, depth) => computeEmbeddedWordParts(source, word, depth, context));
-}
-function arrayPartsResolver(context) {
-  return context.arrayParts ?? (context.arrayParts = (source, word, depth) => computeArrayElementParts(source, word, depth, context));
-}
-function computeWordParts(source, word, depth = 0, context = createSubstitutionContext()) {
-  const lexer = new Lexer(source, word.pos, word.end, false, context);
-  lexer._nestingDepth = depth;
-  const parts = lexer.buildWordParts(word.pos);
-  return parts ?? void 0;
-}
-function computeEmbeddedWordParts(source, word, depth = 0, context, arithmetic = false) {
-  if (!hasEmbeddedWordStructure(source, word.pos, word.end)) return void 0;
-  const lexer = new Lexer(source, word.pos, word.end, false, context);
-  lexer._nestingDepth = depth;
-  const parts = lexer.buildEmbeddedWordParts(word.pos, arithmetic);
-  return parts ?? void 0;
-}
-function computeArrayElementParts(source, word, depth = 0, context) {
-  const lexer = new Lexer(source, word.pos, word.end, false, context);
-  lexer._nestingDepth = depth;
-  const parts = lexer.buildArrayElementParts(word.pos);
-  return parts ?? void 0;
-}
-function computeHereDocBodyParts(source, word, depth = 0, context) {
-  const lexer = new Lexer(source, word.pos, word.end, false, context);
-  lexer._nestingDepth = depth;
-  const parts = lexer.buildHereDocParts(word.pos, word.end);
-  return parts ?? void 0;
-}
-function parseArithmeticWithParts(body, offset, source, depth, context, embeddedDepth = depth) {
-  if (!hasEmbeddedWordStructure(source, offset, offset + body.length)) {
-    return parseArithmeticExpression(body, offset, void 0, depth) ?? void 0;
-  }
-  const embeddedWords = [];
-  const lexer = new Lexer(source, 0, source.length, false, context);
-  lexer._nestingDepth = depth;
-  const expression = parseArithmeticExpression(body, offset, { embeddedWords, commandExpansion: (pos, end, text) => new ScriptExpansionImpl("ArithmeticCommandExpansion", pos, end, text, { source, start: pos + 2, end: end - 1, depth: depth + 1, parenBoundary: true, context }), findClosingBracket: (start, end) => lexer.findClosingBracket(start, end), findClosingBrace: (start, end) => lexer.findClosingBrace(start, end), findClosingParenthesis: (start, end) => lexer.findClosingParenthesis(start, end), findArithmeticExpansionEnd: (start, end) => lexer.findArithmeticExpansionEnd(start, end), findArithmeticWordEnd: (start, end) => lexer.findArithmeticWordEnd(start, end) }, depth) ?? void 0;
-  if (embeddedDepth <= MAX_SYNTAX_NESTING) {
-    for (const node of embeddedWords) node.parts = computeEmbeddedWordParts(source, node, embeddedDepth, context, true);
-  }
-  return expression;
-}
-function isDeclarationCommand(name) {
-  switch (name.length) {
-    case 5:
-      return name === "local" || name === "alias";
-    case 6:
-      return name === "export";
-    case 7:
-      return name === "declare" || name === "typeset";
-    case 8:
-      return name === "readonly";
-    default:
-      return false;
-  }
-}
-function isTestNegation(t) {
-  return t.token === Token.Word && t.keywordEligible && t.value === "!";
-}
-function parse(source) {
-  return new Parser(source, 0, source.length).run();
-}
-function parseRegion(source, start, end, depth = 0, parenBoundary = false, context) {
-  return new Parser(source, start, end, depth, parenBoundary, void 0, context).run();
-}
-function findSubstitutionEnd(source, start, end, depth, context) {
-  if (end <= (context.failures?.get(start) ?? -1)) return -1;
-  const boundaries = /* @__PURE__ */ new Map([[start, void 0]]);
-  const pending = [{ start, end, depth }];
-  while (pending.length > 0) {
-    const count = pending.length;
-    const boundary = pending[count - 1];
-    const lexer = new SubstitutionLexer(source, boundary, boundaries, pending, context);
-    const found = new Parser(source, boundary.start, boundary.end, boundary.depth, true, lexer).findSubstitutionEnd();
-    if (pending.length === count) {
-      boundaries.set(boundary.start, found);
-      if (found !== -1) substitutionBoundaries(context).set(boundary.start, found);
-      else {
-        const failures = substitutionFailures(context);
-        failures.set(boundary.start, Math.max(failures.get(boundary.start) ?? -1, boundary.end));
-      }
-      pending.pop();
-    }
-  }
-  return boundaries.get(start) ?? -1;
-}
-function afford(reading, cost) {
-  if (cost > reading.budget) return false;
-  reading.budget -= cost;
-  return true;
-}
-function mayRead(reading, count = 1) {
-  reading.steps -= count;
-  const isWithinLimits = reading.steps >= 0 && reading.depth < MAX_DEPTH;
-  if (!isWithinLimits) reading.isIncomplete = true;
-  return isWithinLimits;
-}
-function takeInput({ input }) {
-  const text = input?.text;
-  if (input) input.text = void 0;
-  return text;
-}
-function record(place, program, args, dynamic = false) {
-  const { redirects, reading, scope } = place;
-  const invocation = {
-    program,
-    args,
-    cwd: scope.cwd.text,
-    redirects,
-    dynamic: dynamic || scope.cwd.dynamic || args.some((arg) => arg.dynamic) || redirects.some(({ target }) => target.dynamic)
-  };
-  reading.found.push(invocation);
-  return invocation;
-}
-function markDynamic(reading, from) {
-  for (const invocation of reading.found.slice(from)) invocation.dynamic = true;
-}
-function dropRepeats({ found }, first, second) {
-  const keyOf = ({ program, args, cwd, redirects }) => [program, cwd, args.map(({ text }) => text), redirects.map(({ target }) => target.text)].join("\0");
-  const seen = new Set(found.slice(first, second).map(keyOf));
-  for (const invocation of found.splice(second)) if (!seen.has(keyOf(invocation))) found.push(invocation);
-}
-function readOptions(words, start, valued = "") {
-  const takesValue = (name) => ` ${valued} `.includes(` ${name} `);
-  const options = [];
-  let next = start;
-  for (let word = words[next]; word?.text.startsWith("-") && word.text !== "-"; word = words[next]) {
-    const { text, dynamic } = word;
-    next++;
-    if (text === "--") return { options: [...options, ["--"]], next };
-    if (text.startsWith("--") || takesValue(text)) {
-      const equals = text.indexOf("=");
-      if (equals > 0) options.push([text.slice(0, equals), { text: text.slice(equals + 1), dynamic }]);
-      else options.push([text, takesValue(text) ? words[next++] : void 0]);
-      continue;
-    }
-    for (let index = 1; index < text.length; index++) {
-      const name = `-${text[index]}`;
-      if (takesValue(name)) {
-        const attached = text.slice(index + 1);
-        options.push([name, attached ? { text: attached, dynamic } : words[next++]]);
-        break;
-      }
-      options.push([name]);
-    }
-  }
-  return { options, next };
-}
-function readArguments(words, valued) {
-  const options = [];
-  const operands = [];
-  for (let start = 0; start < words.length; ) {
-    const read2 = readOptions(words, start, valued);
-    for (const option of read2.options) options.push(option);
-    if (read2.options.at(-1)?.[0] === "--") return { options, operands: operands.concat(words.slice(read2.next)) };
-    const operand = words[read2.next];
-    if (operand) operands.push(operand);
-    start = read2.next + 1;
-  }
-  return { options, operands };
-}
-function resolvePath(folder, name = ".") {
-  if (!IS_WINDOWS) return import_node_path8.default.resolve(folder, name);
-  return import_node_path8.default.resolve(withUsualRoot(folder), withUsualRoot(name)).replace(/^[a-z]:/, (drive) => drive.toUpperCase()).replace(/::\$DATA$/i, "").replace(/(?<=[^\\. ])[. ]+(?=\\|$)/g, "");
-}
-function withUsualRoot(name) {
-  if (!IS_WINDOWS) return name;
-  return name.replace(/^[\\/]{2}[?.][\\/]UNC[\\/]/i, "\\\\").replace(/^[\\/]{2}[?.][\\/](?=[a-z]:)/i, "").replace(/^(?:\/cygdrive)?\/([a-z])(?:[\\/]|$)/i, "$1:/");
-}
-function bareName(text) {
-  const name = text.slice(Math.max(text.lastIndexOf("/"), text.lastIndexOf("\\")) + 1);
-  return /\.(exe|cmd)$/i.test(name) ? name.slice(0, -4).toLowerCase() : name;
-}
-function homeFolder() {
-  const home = process.env.HOME || process.env.USERPROFILE;
-  return home && forGuards(home);
-}
-function firstScope(cwd) {
-  const scope = { bindings: /* @__PURE__ */ new Map(), cwd: known(cwd) };
-  const home = homeFolder();
-  if (home) assign(scope, "HOME", [known(home)]);
-  return scope;
-}
-function assign(scope, name, words) {
-  scope.bindings.set(name, { words });
-}
-function lookUp(scope, name) {
-  let mayBeUnexported = false;
-  for (let each = scope; each; each = each.parent) {
-    const binding = each.bindings.get(name);
-    if (binding) return mayBeUnexported && name !== "HOME" ? { ...binding, isDoubtful: true } : binding;
-    if (each.isProcess) mayBeUnexported = true;
-  }
-  return void 0;
-}
-function maybe(scope, read2) {
-  const branch = childScope(scope);
-  read2(branch);
-  for (const [name, binding] of branch.bindings) scope.bindings.set(name, { ...binding, isDoubtful: true });
-  const hasMoved = branch.cwd !== scope.cwd;
-  if (hasMoved) scope.cwd = guessed(branch.cwd.text);
-  return hasMoved || branch.bindings.size > 0;
-}
-function folderAt(cwd, target) {
-  if (!target || cwd.text.length + target.text.length > MAX_FOLDER_LENGTH) {
-    return target && import_node_path7.default.isAbsolute(target.text) ? guessed(target.text.slice(0, MAX_FOLDER_LENGTH)) : guessed(cwd.text);
-  }
-  const dynamic = target.dynamic || target.glob !== void 0 || cwd.dynamic && !import_node_path7.default.isAbsolute(target.text);
-  return { text: absolutePath(cwd.text, target.text), dynamic };
-}
-function absolutePath(cwd, name) {
-  const isPlain = /^[\w-][\w.-]*$/.test(name) && !name.endsWith(".") && !cwd.endsWith(import_node_path7.default.sep);
-  return isPlain ? cwd + import_node_path7.default.sep + name : resolvePath(cwd, name);
-}
-function unwrap(wrapper, words, start) {
-  const valued = [wrapper.valued, wrapper.folder, wrapper.script].join(" ");
-  let options = [];
-  let next = start;
-  const takeOptions = () => {
-    const read2 = readOptions(words, next, valued);
-    options = options.concat(read2.options);
-    next = read2.next;
-  };
-  takeOptions();
-  if (words[next]?.text === "-") {
-    next++;
-    takeOptions();
-  }
-  if (wrapper.subcommands) {
-    if (!wrapper.subcommands.split(" ").includes(words[next++]?.text ?? "")) return void 0;
-    takeOptions();
-  }
-  if (wrapper.operands) {
-    next += wrapper.operands;
-    takeOptions();
-  }
-  while (isAssignment(words[next]?.text ?? "")) next++;
-  return hasOption(options, wrapper.inert) ? void 0 : { options, next };
-}
-function runProgram(words, place, isUncertain = false) {
-  const name = words[0];
-  if (!name) return;
-  const args = words.slice(1);
-  const program = bareName(name.text);
-  const invocation = record(place, program, args, isUncertain || name.dynamic || name.glob !== void 0);
-  const follow = followerOf(program);
-  if (!follow) return;
-  const { reading } = place;
-  if (!mayRead(reading) || !afford(reading, args.length * 10)) {
-    reading.isIncomplete = true;
-    return;
-  }
-  reading.depth++;
-  if (follow(args, place, isUncertain) === "unknown") invocation.dynamic = true;
-  reading.depth--;
-}
-function followerOf(program) {
-  if (POSIX_SHELLS.includes(program)) return followShell;
-  if (POWERSHELLS.includes(program)) return followPowerShell;
-  if (program === "find") return followFind;
-  if (program === "parallel") return followParallel;
-  if (program === "cmd") return followCmd;
-  const wrapper = wrapperNamed(program);
-  return wrapper && ((args, place, isUncertain) => followWrapper(program, wrapper, args, place, isUncertain));
-}
-function followWrapper(program, wrapper, args, outer, isUncertain) {
-  const own = unwrap(wrapper, args, 0);
-  if (!own) return;
-  const { options, next } = own;
-  const script = optionValues(options, wrapper.script);
-  const afterScript = program === "env" && script[0] ? args.indexOf(script[0]) + 1 : 0;
-  const command = args.slice(afterScript || next);
-  const place = { ...outer, scope: childScope(outer.scope) };
-  for (const folder of optionValues(options, wrapper.folder)) place.scope.cwd = folderAt(place.scope.cwd, folder);
-  for (const { text, dynamic } of args.slice(0, next).filter((word) => isAssignment(word.text))) {
-    const equals = text.indexOf("=");
-    assign(place.scope, text.slice(0, equals), [{ text: text.slice(equals + 1), dynamic }]);
-  }
-  const startsShell = !command.length && (program === "su" || hasOption(options, wrapper.shell));
-  if (script.length || wrapper.joins) runScript(joinWords([...script, ...command]), place);
-  else if (startsShell) return followShell([], place);
-  else if (program === "xargs") followXargs(command, options, place);
-  else runProgram(command, place, isUncertain);
-}
-function runScript(script, place, parameters) {
-  const scope = { ...childScope(place.scope), isProcess: true };
-  assign(scope, "0", parameters?.slice(0, 1));
-  assign(scope, "@", parameters?.slice(1));
-  place.reading.readScript("posix", script, { ...place, scope });
-}
-function followShell(args, place) {
-  let letters = "";
-  let next = 0;
-  for (let option = args[0]?.text; option && /^[-+]/.test(option); option = args[next]?.text) {
-    next++;
-    if (option === "--" || option === "-") break;
-    if (option === "--version" || option === "--help") return;
-    if (/^-[^-]/.test(option)) letters += option;
-    if (/^([-+]\w*[oO]\w{0,9}|--rcfile|--init-file)$/.test(option.slice(0, 20))) next++;
-  }
-  if (letters.includes("n")) return;
-  const operands = args.slice(next);
-  const [first] = operands;
-  if (letters.includes("c")) {
-    if (first) runScript(first, place, operands.slice(1));
-    return;
-  }
-  const readsInput = !first || letters.includes("s") || first.text === "/dev/stdin";
-  if (!readsInput && !first.content) return;
-  const script = readsInput ? takeInput(place) : first.content;
-  if (!script) return "unknown";
-  runScript(script, place, letters.includes("s") ? [known("sh"), ...operands] : operands);
-  return script.dynamic ? "unknown" : void 0;
-}
-function followPowerShell(args, place) {
-  const indexOf = (option) => args.findIndex(({ text }) => option.test(text));
-  if (indexOf(/^-f(ile)?$/i) === 0) return;
-  const command = indexOf(/^-c(om(mand)?)?$/i);
-  const encoded = indexOf(/^-e(c|nc|ncodedcommand)?$/i);
-  let script;
-  if (command >= 0) script = args[command + 1]?.text === "-" ? takeInput(place) : joinWords(args.slice(command + 1));
-  else if (encoded >= 0) script = guessed(Buffer.from(args[encoded + 1]?.text ?? "", "base64").toString("utf16le"));
-  else if (indexOf(/^-f(ile)?$|\.ps1$/i) >= 0) return;
-  else {
-    const first = indexOf(/^[^-]/);
-    script = first < 0 ? takeInput(place) : joinWords(args.slice(first));
-  }
-  if (!script) return "unknown";
-  place.reading.readScript("powershell", script, { ...place, scope: childScope(place.scope) });
-}
-function followCmd(args, place) {
-  const option = args.findIndex(({ text }) => /^\/\/?[ck]$/i.test(text));
-  if (option < 0) return "unknown";
-  const script = guessed(joinWords(args.slice(option + 1)).text);
-  place.reading.readScript("powershell", script, { ...place, scope: childScope(place.scope) });
-}
-function followFind(args, place) {
-  let command;
-  for (const word of args) {
-    if (!command) {
-      if (FIND_ACTIONS.includes(word.text)) command = [];
-    } else if (word.text === ";" || word.text === "+" && command.at(-1)?.text === "{}") {
-      runProgram(command, place);
-      command = void 0;
-    } else command.push(word.text.includes("{}") ? guessed(word.text) : word);
-  }
-  if (command) runProgram(command, place, true);
-  return void 0;
-}
-function followXargs(given, options, outer) {
-  const command = given.length ? given : [known("echo")];
-  const input = hasOption(options, "-a --arg-file -0 --null -d --delimiter") ? void 0 : takeInput(outer);
-  const place = { ...outer, input: void 0 };
-  const mark = optionValues(options, "-I -J --replace")[0]?.text || hasOption(options, "-i --replace") && "{}";
-  const isExact = input && !/['"\\]/.test(input.text) && !hasOption(options, "-n --max-args -L -l -E -s");
-  if (!mark) {
-    runProgram([...command, ...input ? splitAtBlanks(input) : []], place, !isExact);
-    return;
-  }
-  const lines = input?.text.split("\n").filter((line) => line.trim()) ?? [];
-  const marks = joinWords(command).text.split(mark).length;
-  const cost = lines.length * (costOf(command) + ITEM_COST) + marks * (input?.text.length ?? 0);
-  const fill2 = (item) => command.map(
-    (word) => word.text.includes(mark) ? { text: word.text.split(mark).join(item.text), dynamic: word.dynamic || item.dynamic } : word
-  );
-  if (!input || !lines.length || !afford(place.reading, cost)) runProgram(fill2(guessed(mark)), place, true);
-  else for (const line of lines) runProgram(fill2({ text: line.trimStart(), dynamic: input.dynamic }), place, !isExact);
-}
-function followParallel(args, place) {
-  const valued = "-j --jobs -P -n -N -L -I -S -a -d --colsep --delay --timeout --joblog --halt";
-  const words = args.slice(unwrap({ valued }, args, 0)?.next);
-  const end = words.findIndex(({ text }) => text.startsWith(":::"));
-  const command = end < 0 ? words : words.slice(0, end);
-  const inputs = end < 0 ? [] : words.slice(end + 1);
-  const script = command.length ? joinWords([...command, ...inputs]) : joinWords(inputs, "\n");
-  runScript(guessed(script.text || (takeInput(place)?.text ?? "")), place);
-  return "unknown";
-}
-function applyBuiltin(name, args, place) {
-  const { scope, reading } = place;
-  const operands = () => args.slice(readOptions(args, 0).next);
-  switch (name) {
-    case "cd":
-    case "pushd":
-    case "popd":
-      changeFolder(name, operands()[0], scope);
-      break;
-    case "eval":
-      reading.readScript("posix", joinWords(args[0]?.text === "--" ? args.slice(1) : args), place);
-      break;
-    case "trap": {
-      const [action, signal] = operands();
-      if (action && signal && action.text !== "-") {
-        reading.readScript("posix", action, { ...place, scope: childScope(scope) });
-      }
-      break;
-    }
-    case "source":
-    case ".": {
-      const script = args[0]?.text === "/dev/stdin" ? takeInput(place) : args[0]?.content;
-      if (script) reading.readScript("posix", script, place);
-      break;
-    }
-    case "set":
-      if (args[0]?.text === "--" || /^[^-+]/.test(args[0]?.text ?? "")) assign(scope, "@", operands());
-      else if (args.some(({ text }) => text === "--")) assign(scope, "@", void 0);
-      break;
-    case "shift": {
-      const binding = lookUp(scope, "@");
-      const isKnown = binding?.words && !args[0]?.dynamic && afford(reading, binding.words.length);
-      const words = isKnown ? binding.words?.slice(Number(args[0]?.text ?? 1)) : void 0;
-      scope.bindings.set("@", { ...binding, words });
-      break;
-    }
-    case "unset":
-      for (const { text } of operands()) for (const key of [text, `${text}()`]) assign(scope, key, void 0);
-      break;
-    case "printf":
-      if (args[0]?.text === "-v" && args[1]) assign(scope, args[1].text, void 0);
-      break;
-    case "read":
-    case "readarray":
-    case "mapfile":
-    case "getopts":
-    case "let":
-      for (const { text } of args) assign(scope, /^\w*/.exec(text)?.[0] ?? "", void 0);
-      break;
-  }
-}
-function changeFolder(name, operand, scope) {
-  const stack = lookUp(scope, "DIRSTACK")?.words?.slice(0, 20) ?? [];
-  let target = operand?.text === "-" ? variable(scope, "OLDPWD") : operand;
-  if (name === "cd" && !operand) target = variable(scope, "HOME");
-  if (name === "pushd") assign(scope, "DIRSTACK", [scope.cwd, ...stack]);
-  if (name === "popd") {
-    target = variable(scope, "DIRSTACK");
-    assign(scope, "DIRSTACK", stack.slice(1));
-  }
-  assign(scope, "OLDPWD", [scope.cwd]);
-  scope.cwd = folderAt(scope.cwd, target);
-}
-function outputOf(program, args, place) {
-  switch (program) {
-    case "echo":
-      return echo(args);
-    case "printf":
-      return printf(args[0]?.text === "--" ? args.slice(1) : args, place);
-    case "cat":
-      return args.every(({ text }) => text === "-") ? takeInput(place) : void 0;
-    case "tee":
-      return takeInput(place);
-    case "pwd":
-      return afford(place.reading, costOf([place.scope.cwd])) ? joinWords([place.scope.cwd, known("\n")], "") : void 0;
-    case "which":
-      return args.length === 1 ? guessed(`${args[0]?.text}
-`) : void 0;
-    case "command":
-      return args[0]?.text === "-v" ? outputOf("which", args.slice(1), place) : void 0;
-    default:
-      return void 0;
-  }
-}
-function echo(args) {
-  const first = args.findIndex(({ text: text2 }) => !/^-[neE]+$/.test(text2));
-  const options = joinWords(first < 0 ? args : args.slice(0, first)).text;
-  const line = joinWords(first < 0 ? [] : args.slice(first));
-  const text = options.includes("e") ? decodeEscapes(line.text) : line.text;
-  const isExact = !line.dynamic && !text.includes("\\") && args.every(({ glob }) => glob === void 0);
-  return { text: options.includes("n") ? text : `${text}
-`, dynamic: !isExact };
-}
-function printf([format, ...values], { reading }) {
-  if (!format || format.text === "-v" || /%[^sb%]/.test(format.text.replaceAll("%%", ""))) return void 0;
-  const template = decodeEscapes(format.text);
-  let text = "";
-  let used = 0;
-  do {
-    if (used > 0 && !afford(reading, template.length)) return void 0;
-    text += template.replace(/%[sb%]/g, (field) => {
-      if (field === "%%") return "%";
-      const value = values[used++]?.text ?? "";
-      return field === "%b" ? decodeEscapes(value) : value;
-    });
-  } while (used > 0 && used < values.length);
-  return { text, dynamic: template.includes("\\") || format.dynamic || values.some(({ dynamic }) => dynamic) };
-}
-function expandBraces(text, reading, depth = 0) {
-  if (depth > MAX_DEPTH || !afford(reading, text.length + ITEM_COST)) return void 0;
-  const group = firstGroup(text);
-  if (!group) return [text];
-  const inside = text.slice(group.open + 1, group.close);
-  const choices = group.commas.length ? [group.open, ...group.commas].map((at, index) => text.slice(at + 1, group.commas[index] ?? group.close)) : sequence(inside, reading);
-  if (!choices) return void 0;
-  const results = [];
-  for (const choice of choices) {
-    const expanded = expandBraces(text.slice(0, group.open) + choice + text.slice(group.close + 1), reading, depth + 1);
-    if (!expanded) return void 0;
-    for (const each of expanded) results.push(each);
-  }
-  return results;
-}
-function firstGroup(text) {
-  const opened = [];
-  let first;
-  for (let at = 0; at < text.length; at++) {
-    if (text[at] === "\\") at++;
-    else if (text[at] === "{") opened.push({ open: at, commas: [], close: at });
-    else if (text[at] === ",") opened.at(-1)?.commas.push(at);
-    else if (text[at] === "}") {
-      const group = opened.pop();
-      if (!group || first && first.open < group.open) continue;
-      if (group.commas.length || SEQUENCE.test(text.slice(group.open + 1, at))) first = { ...group, close: at };
-    }
-  }
-  return first;
-}
-function sequence(range, reading) {
-  const [, firstNumber = "", lastNumber = "", firstLetter, lastLetter, by] = SEQUENCE.exec(range) ?? [];
-  const first = firstLetter?.charCodeAt(0) ?? Number(firstNumber);
-  const last = lastLetter?.charCodeAt(0) ?? Number(lastNumber);
-  const step = (Math.abs(Number(by)) || 1) * (last < first ? -1 : 1);
-  const length = Math.floor((last - first) / step) + 1;
-  if (!Number.isFinite(length) || !afford(reading, length * (range.length + ITEM_COST))) return void 0;
-  const isPadded = /^0\d/.test(firstNumber) || /^0\d/.test(lastNumber);
-  const width = isPadded ? Math.max(firstNumber.length, lastNumber.length) : 0;
-  return Array.from({ length }, (_, index) => {
-    const value = first + index * step;
-    return firstLetter ? String.fromCharCode(value) : String(value).padStart(width, "0");
-  });
-}
-function expandWord(node, place, visit2) {
-  if (!node.parts && !/[\\~]/.test(node.text)) return [known(node.value)];
-  if (!mayRead(place.reading, countSyntax(node))) return [guessed(node.value)];
-  const { template, slots, hasBraces } = templateOf(node, place, visit2);
-  const choices = hasBraces ? expandBraces(template, place.reading) : [template];
-  const slotsCost = choices && choices.length > 1 ? choices.length * costOf(slots.flat()) : 0;
-  if (!choices || !afford(place.reading, slotsCost)) return [guessed(node.value)];
-  return choices.flatMap((choice) => splitWords(fill(choice, slots, place), place));
-}
-function expandValue(node, place, visit2) {
-  if (!mayRead(place.reading, countSyntax(node))) return guessed(node.value);
-  const { template, slots } = templateOf(node, place, visit2);
-  return joinPieces(fill(template, slots, place));
-}
-function templateOf(node, place, visit2) {
-  const slots = [];
-  let hasBraces = false;
-  const write = (part) => {
-    if (part.type === "Literal" || part.type === "Glob" && !/[$`'"]/.test(part.text)) return part.text;
-    if (part.type !== "BraceExpansion") return `\0${slots.push(expandPart(part, false, place, visit2)) - 1}\0`;
-    hasBraces = true;
-    return part.parts ? `{${part.parts.map(write).join("")}}` : part.text;
-  };
-  const template = node.parts ? node.parts.map(write).join("") : node.text;
-  return { template, slots, hasBraces };
-}
-function fill(template, slots, { scope }) {
-  const pieces = [];
-  const [tilde = "", before = "", user] = /^(\w+=)?~([\w.+-]*)(?=\/|$)/.exec(template) ?? [];
-  if (tilde) {
-    const folder = user ? void 0 : variable(scope, "HOME");
-    pieces.push(quoted(known(before)), quoted(folder ?? guessed(`~${user}`)));
-  }
-  for (const [text, slot, escaped] of template.slice(tilde.length).matchAll(/\0(\d+)\0|\\([^\0])|[^\\\0]+|\\/g)) {
-    if (slot) for (const piece of slots[Number(slot)] ?? []) pieces.push(piece);
-    else if (!escaped) pieces.push({ text, dynamic: false, kind: "bare" });
-    else if (escaped !== "\n") pieces.push(quoted(known(escaped)));
-  }
-  return pieces;
-}
-function expandPart(part, isQuoted, place, visit2) {
-  if (!mayRead(place.reading)) return [];
-  const piecesOf = (words) => {
-    if (!words || words.some(({ text, dynamic }) => dynamic && !text)) return [quoted(guessed(part.text))];
-    return words.map((word, index) => ({ ...word, kind: isQuoted ? "quoted" : "expanded", startsWord: index > 0 }));
-  };
-  switch (part.type) {
-    case "Literal":
-    case "SingleQuoted":
-    case "AnsiCQuoted":
-      return [quoted(known(part.value))];
-    case "DoubleQuoted":
-    case "LocaleString":
-      if (!part.parts.length) return [quoted(known(""))];
-      return part.parts.flatMap((child) => expandPart(child, true, place, visit2));
-    case "SimpleExpansion":
-      return piecesOf(parameter(part.text.slice(1), void 0, isQuoted, place));
-    case "ParameterExpansion":
-      return piecesOf(expandParameter(part, isQuoted, place, visit2));
-    case "CommandExpansion": {
-      const output = visit2(part, place);
-      return piecesOf(output && [guessed(output.text.trimEnd())]);
-    }
-    case "ProcessSubstitution":
-      return [quoted({ ...guessed(part.text), content: visit2(part, place) })];
-    default:
-      visit2(part, place);
-      return piecesOf(void 0);
-  }
-}
-function expandParameter(part, isQuoted, place, visit2) {
-  const { operation, index, prefix } = part;
-  const { reading, scope } = place;
-  const isPlainIndex = !index || /^([@*]|\d+)$/.test(index.text);
-  const isDefault = operation?.type === "Default" && /[-=]/.test(operation.operator);
-  if (prefix || !isPlainIndex || operation && !isDefault || reading.depth >= MAX_DEPTH) {
-    visit2(part, place);
-    return void 0;
-  }
-  const value = parameter(part.parameter, index?.text, isQuoted, place);
-  if (!isDefault) return value;
-  reading.depth++;
-  const fallback = [guessed(expandValue(operation.operand, place, visit2).text)];
-  reading.depth--;
-  if (value?.some(({ text }) => text)) return value;
-  if (operation.operator.endsWith("=")) assign(scope, part.parameter, fallback);
-  return fallback;
-}
-function parameter(name, index, isQuoted, place) {
-  if (name === "PWD") return afford(place.reading, costOf([place.scope.cwd])) ? [place.scope.cwd] : void 0;
-  const isPositional = /^([@*]|[1-9]\d*)$/.test(name);
-  const binding = lookUp(place.scope, isPositional ? "@" : name);
-  if (!binding && name === "IFS") return [known(BLANKS)];
-  if (!binding?.words) return void 0;
-  const which = isPositional ? name : index ?? "0";
-  const isAll = which === "@" || which === "*";
-  if (isAll && !afford(place.reading, binding.words.length * ITEM_COST)) return void 0;
-  let words = isAll ? binding.words : [binding.words[Number(which) - (isPositional ? 1 : 0)] ?? known("")];
-  if (!afford(place.reading, costOf(words))) return void 0;
-  if (which === "*" && isQuoted) words = [joinWords(words)];
-  const mayHaveShifted = !isAll && binding.words[0]?.dynamic;
-  if (!binding.isDoubtful && !mayHaveShifted) return words;
-  return words.length ? words.map((word) => ({ ...word, dynamic: true })) : void 0;
-}
-function splitWords(pieces, { scope }) {
-  const words = [];
-  let stretches = [];
-  const endWord = () => {
-    if (stretches.length) words.push(wordOf(stretches));
-    stretches = [];
-  };
-  for (const piece of pieces) {
-    if (piece.startsWord) endWord();
-    if (piece.kind !== "expanded") {
-      stretches.push(piece);
-      continue;
-    }
-    const separators = variable(scope, "IFS")?.text.slice(0, 8) ?? BLANKS;
-    const dynamic = piece.dynamic || lookUp(scope, "IFS") !== void 0;
-    const spaced = [...separators].reduce((text, separator) => text.replaceAll(separator, "\0"), piece.text);
-    for (const [index, text] of spaced.split("\0").entries()) {
-      if (index > 0) endWord();
-      if (text) stretches.push({ text, dynamic, kind: "bare" });
-    }
-  }
-  endWord();
-  return words;
-}
-function wordOf(pieces) {
-  const word = joinWords(pieces, "");
-  const isWild = ({ kind, text, glob }) => glob !== void 0 || kind === "bare" && (/[*?]/.test(text) || text.includes("[") && word.text.includes("]"));
-  const globOf = ({ kind, text, glob }) => glob ?? (kind === "bare" ? text : text.replace(/[\\*?[\]]/g, "\\$&"));
-  if (pieces.some(isWild)) word.glob = pieces.map(globOf).join("");
-  if (pieces[0]?.content) word.content = pieces[0].content;
-  return word;
-}
-function readPosix(script, place) {
-  visit(parse(script), place);
-}
-function readUncalledFunctions({ reading }) {
-  for (const [body, place] of reading.uncalled) {
-    const inner = inSubshell(place);
-    assign(inner.scope, "@", void 0);
-    visit(body, inner);
-  }
-  reading.uncalled.clear();
-}
-function visit(node, place) {
-  const { reading } = place;
-  if (!mayRead(reading)) return void 0;
-  reading.depth++;
-  const output = visitByType(node, place);
-  reading.depth--;
-  return output;
-}
-function visitByType(node, place) {
-  switch (node.type) {
-    case "Script":
-      if (node.errors?.length) place.reading.isIncomplete = true;
-      return visitList(node.commands, place);
-    case "CompoundList":
-      return visitList(node.commands, place);
-    case "Statement":
-      return visit(node.command, node.background ? inSubshell(place) : place);
-    case "BraceGroup":
-      return visit(node.body, place);
-    case "Subshell":
-    case "Coproc":
-      return visit(node.body, inSubshell(place));
-    case "CommandExpansion":
-    case "ProcessSubstitution":
-    case "ArithmeticCommandExpansion":
-      if (afford(place.reading, node.text.length * 2) && node.script) {
-        return visit(node.script, { ...inSubshell(place), redirects: [] });
-      }
-      place.reading.isIncomplete = true;
-      return void 0;
-    case "Pipeline":
-      return visitPipeline(node, place);
-    case "Command":
-      return visitCommand(node, place);
-    case "Redirected": {
-      const inner = redirected(node.redirects, place);
-      if (inner.redirects.length) record(inner, "", []);
-      return visit(node.command, { ...inner, redirects: inner.redirects.slice(-MAX_INHERITED_REDIRECTS) });
-    }
-    default:
-      visitControl(node, place);
-      return void 0;
-  }
-}
-function visitControl(node, place) {
-  const { scope, reading } = place;
-  const visitMaybe = (child) => maybe(scope, (branch) => visit(child, { ...place, scope: branch }));
-  switch (node.type) {
-    case "AndOr":
-      visitAndOr(node, place);
-      break;
-    case "If":
-      visit(node.clause, place);
-      for (const branch of [node.then, ...node.elif, node.else]) if (branch) visitMaybe(branch);
-      break;
-    case "Case":
-      visit(node.word, place);
-      for (const item of node.items) visitMaybe(item);
-      break;
-    case "For":
-    case "Select":
-      visitFor(node, place);
-      break;
-    case "While":
-    case "ArithmeticFor":
-      repeat(node, place, (round) => forEachChild(node, (child) => visit(child, round)));
-      break;
-    case "Function":
-      scope.bindings.set(`${node.name.value}()`, { body: node.body });
-      reading.uncalled.set(node.body, place);
-      break;
-    default:
-      if (node.type === "ArithmeticWord" && /^[A-Za-z_]/.test(node.value)) assign(scope, node.value, void 0);
-      forEachChild(node, (child) => visit(child, place));
-  }
-}
-function visitList(statements, place) {
-  const outputs = statements.flatMap((statement) => visit(statement, place) ?? []);
-  if (!outputs.length) return void 0;
-  const { text, dynamic } = joinWords(outputs, "");
-  return { text, dynamic: dynamic || outputs.length < statements.length };
-}
-function visitPipeline({ commands: commands2 }, place) {
-  let output;
-  for (const [index, command] of commands2.entries()) {
-    if (!mayRead(place.reading)) break;
-    const stage = commands2.length > 1 ? inSubshell(place) : place;
-    output = visit(command, index > 0 ? { ...stage, input: { text: output } } : stage);
-  }
-  return output;
-}
-function visitAndOr({ commands: commands2, operators }, place) {
-  if (commands2[0]) visit(commands2[0], place);
-  let next = 1;
-  while (next < commands2.length && mayRead(place.reading)) {
-    maybe(place.scope, (scope) => {
-      const continues = operators[next - 1] === "&&";
-      do {
-        const command = commands2[next++];
-        if (command) visit(command, { ...place, scope });
-      } while (continues && operators[next - 1] === "&&");
-    });
-  }
-}
-function visitFor(node, place) {
-  const name = node.name.value;
-  const items = node.wordlist?.flatMap((word) => expandWord(word, place, visit)) ?? allParameters(place) ?? [];
-  if (items.length && affordRereading(node.body, place, items.length)) {
-    for (const item of items) {
-      maybe(place.scope, (scope) => {
-        assign(scope, name, [item.glob === void 0 ? item : { ...item, dynamic: true }]);
-        visit(node.body, { ...place, scope });
-      });
-    }
-    return;
-  }
-  assign(place.scope, name, void 0);
-  repeat(node, place, (round) => visit(node.body, round));
-}
-function allParameters({ scope, reading }) {
-  const binding = lookUp(scope, "@");
-  return binding?.words && !binding.isDoubtful && afford(reading, binding.words.length) ? binding.words : void 0;
-}
-function repeat(loop, place, visitRound) {
-  const { found } = place.reading;
-  const round = () => maybe(place.scope, (scope) => visitRound({ ...place, scope }));
-  const first = found.length;
-  if (!round()) return;
-  if (!affordRereading(loop, place)) {
-    place.reading.isIncomplete = true;
-    return;
-  }
-  const second = found.length;
-  round();
-  dropRepeats(place.reading, first, second);
-}
-function visitCommand(node, outer) {
-  const words = node.name ? expandWord(node.name, outer, visit) : [];
-  const declares = DECLARATIONS.includes(words[0]?.text ?? "");
-  for (const arg of node.args) {
-    if (arg.type === "Assignment") words.push(visitAssignment(arg, declares ? outer : inSubshell(outer)));
-    else for (const word of expandWord(arg, outer, visit)) words.push(word);
-  }
-  const place = node.redirects.length ? redirected(node.redirects, outer) : outer;
-  const own = words.length && node.prefix.length ? inSubshell(place) : place;
-  for (const item of node.prefix) if (item.type === "Assignment") visitAssignment(item, own);
-  const name = words[0];
-  if (!name) {
-    if (place !== outer && place.redirects.length) record(place, "", []);
-    return void 0;
-  }
-  const args = words.slice(1);
-  const defined = lookUp(place.scope, `${name.text}()`);
-  if (defined?.body) {
-    if (place !== outer && place.redirects.length) record(place, "", []);
-    const redirects = own.redirects.slice(-MAX_INHERITED_REDIRECTS);
-    const wasRead = callFunction(defined.body, args, { ...own, redirects });
-    if (!wasRead || defined.isDoubtful || name.dynamic) runProgram(words, own, !wasRead);
-    return void 0;
-  }
-  runProgram(words, own);
-  const isIndirect = name.text === "builtin" || name.text === "command";
-  if (isIndirect) applyBuiltin(args[0]?.text ?? "", args.slice(1), place);
-  else applyBuiltin(name.text, args, name.text === "eval" ? own : place);
-  return outputOf(bareName(name.text), args, place);
-}
-function callFunction(body, args, place) {
-  const { reading, scope } = place;
-  if (reading.calling.has(body) || !affordRereading(body, place)) return false;
-  reading.uncalled.delete(body);
-  reading.calling.add(body);
-  const parameters = lookUp(scope, "@");
-  maybe(scope, (inner) => {
-    assign(inner, "@", args);
-    visit(body, { ...place, scope: inner });
-  });
-  reading.calling.delete(body);
-  scope.bindings.set("@", parameters ?? {});
-  return true;
-}
-function visitAssignment({ name, value, append, index, text }, place) {
-  const { scope, reading } = place;
-  if (index) visit(index, place);
-  if (value.type === "ArrayValue") {
-    const items = value.elements.flatMap((element) => expandWord(element, place, visit));
-    const before2 = append ? lookUp(scope, name) : { words: [] };
-    const words = before2?.words && afford(reading, before2.words.length) ? [...before2.words, ...items] : void 0;
-    scope.bindings.set(name, { words, isDoubtful: before2?.isDoubtful });
-    return guessed(text);
-  }
-  const word = expandValue(value, place, visit);
-  const before = append ? variable(scope, name) ?? guessed("") : known("");
-  const whole = { text: before.text + word.text, dynamic: before.dynamic || word.dynamic };
-  const isUnknown = index || word.dynamic && !append && /^"?[$`]/.test(value.text) && value.value === word.text;
-  assign(scope, name, isUnknown ? void 0 : [whole]);
-  return { ...word, text: `${name}${append ? "+" : ""}=${word.text}` };
-}
-function redirected(redirections, place) {
-  const opened = [];
-  let { input } = place;
-  for (const node of redirections) {
-    if (!mayRead(place.reading)) break;
-    const isInput = !node.descriptor || node.descriptor.type === "FileDescriptor" && node.descriptor.value === 0;
-    if (node.type === "HereDoc") {
-      const text = hereDocument(node, place);
-      if (isInput) input = { text };
-    } else if (node.target && node.type === "HereString") {
-      const text = expandValue(node.target, place, visit);
-      if (isInput) input = { text };
-    } else if (node.target) {
-      for (const target of expandWord(node.target, place, visit)) {
-        if (node.operator === "<" && isInput) input = { text: target.content };
-        const isCopy = node.operator.endsWith("&") && /^(\d+-?|-)$/.test(target.text);
-        if (isCopy || /^[<>]\(/.test(node.target.text)) continue;
-        opened.push({ operator: node.operator, target, cwd: place.scope.cwd.text });
-      }
-    }
-  }
-  return { ...place, input, redirects: [...place.redirects, ...opened] };
-}
-function hereDocument({ body, delimiter, operator }, place) {
-  const unescaped = () => delimiter?.quoted ? body.text : body.text.replace(/\\\n|\\([$`\\])/g, "$1");
-  const { text, dynamic } = body.parts ? expandText(body.parts, place, visit) : known(unescaped());
-  return { text: operator === "<<-" ? text.replace(/^\t+/gm, "") : text, dynamic };
-}
-function readPowerShell(script, place) {
-  const text = script.replace(/[\u2018-\u201b]/g, "'").replace(/[\u201c-\u201e]/g, '"').replace(/[\u2013-\u2015]/g, "-");
-  const cursor = { text, at: 0 };
-  readBlock(cursor, place);
-  if (cursor.at < text.length) place.reading.isIncomplete = true;
-}
-function take(cursor, pattern) {
-  pattern.lastIndex = cursor.at;
-  const match = pattern.exec(cursor.text);
-  if (match) cursor.at = pattern.lastIndex;
-  return match;
-}
-function readBlock(cursor, place) {
-  let piped;
-  for (; ; ) {
-    const output = runStatement(readStatement(cursor, place), { ...place, input: { text: piped } });
-    const separator = take(cursor, SEPARATOR);
-    if (!separator) return;
-    piped = separator[0] === "|" ? output : void 0;
-  }
-}
-function readStatement(cursor, place) {
-  const statement = { words: [], redirects: [], isExpression: false, isCalled: false };
-  const { words } = statement;
-  for (; ; ) {
-    if (take(cursor, BLANK)) continue;
-    if (!words.length && !statement.isCalled) {
-      const assignment = take(cursor, ASSIGNMENT);
-      if (assignment) {
-        const name = assignment[1]?.toUpperCase() ?? "";
-        if (assignment[2]) assign(place.scope, name, void 0);
-        else statement.target = name;
-        continue;
-      }
-      const call = take(cursor, CALL);
-      if (call) {
-        statement.isCalled = call[0].length === 1;
-        continue;
-      }
-      statement.isExpression = /^(?:['"$@({[!-]|\d+\b)/.test(cursor.text.slice(cursor.at, cursor.at + 12));
-    }
-    const redirect = take(cursor, REDIRECT);
-    if (redirect?.[2] || take(cursor, /,/y)) continue;
-    const word = readWord(cursor, place);
-    if (!word) return statement;
-    if (!redirect) words.push(word);
-    else if (word.text.toLowerCase() !== "$null") {
-      statement.redirects.push({
-        operator: redirect[1] ?? ">",
-        target: asPath(word, place),
-        cwd: place.scope.cwd.text
-      });
-    }
-  }
-}
-function readWord(cursor, place) {
-  const here = take(cursor, HERE_STRING);
-  if (here) {
-    const text = here[2] ?? "";
-    const expands = here[1] === '"' && text.includes("$");
-    if (expands && text.includes("$(")) place.reading.isIncomplete = true;
-    return { text, dynamic: expands };
-  }
-  const isSplat = cursor.text[cursor.at] === "@";
-  const pieces = [];
-  for (let piece = readPiece(cursor, place, false); piece; piece = readPiece(cursor, place, false)) pieces.push(piece);
-  if (!pieces.length) return void 0;
-  const word = joinWords(pieces, "");
-  return isSplat ? guessed(word.text) : word;
-}
-function readPiece(cursor, place, isQuoted) {
-  const { text, at } = cursor;
-  const { reading } = place;
-  if (!mayRead(reading)) {
-    cursor.at = text.length;
-    return void 0;
-  }
-  if (text[at] === "`" && (isQuoted || !/[\r\n]/.test(text[at + 1] ?? ""))) {
-    cursor.at += 2;
-    const escaped = text[at + 1] ?? "";
-    return known({ n: "\n", t: "	", r: "\r" }[isQuoted ? escaped : ""] ?? escaped);
-  }
-  const name = take(cursor, VARIABLE);
-  if (name) {
-    const key = (name[1] ?? name[2] ?? "").toUpperCase().replace(/^ENV:(HOME|USERPROFILE)$/, "HOME");
-    const value = variable(place.scope, key);
-    const hasMember = !isQuoted && /[.[]/.test(text[cursor.at] ?? "");
-    return value && !hasMember && afford(reading, costOf([value])) ? value : guessed(name[0]);
-  }
-  if ((!isQuoted || text.startsWith("$(", at)) && take(cursor, OPENING)) {
-    reading.depth += 2;
-    maybe(place.scope, (scope) => readBlock(cursor, { ...place, scope }));
-    reading.depth -= 2;
-    if (!take(cursor, /[)}]/y)) reading.isIncomplete = true;
-    return guessed(text.slice(at, cursor.at));
-  }
-  if (!isQuoted && text[at] === '"') return readDoubleQuoted(cursor, place);
-  const single = !isQuoted && take(cursor, SINGLE_QUOTED);
-  if (single) {
-    if (!single[2]) reading.isIncomplete = true;
-    return known(single[1]?.replaceAll("''", "'") ?? "");
-  }
-  const plain = take(cursor, isQuoted ? PLAIN_IN_QUOTES : PLAIN);
-  return plain ? known(plain[0]) : void 0;
-}
-function readDoubleQuoted(cursor, place) {
-  const pieces = [];
-  cursor.at++;
-  for (; ; ) {
-    const piece = take(cursor, /""/y) ? known('"') : readPiece(cursor, place, true);
-    if (!piece) break;
-    pieces.push(piece);
-  }
-  if (!take(cursor, /"/y)) place.reading.isIncomplete = true;
-  return joinWords(pieces, "");
-}
-function runStatement({ words, redirects, isExpression, isCalled, target }, outer) {
-  const place = { ...outer, redirects };
-  const [first, ...args] = words;
-  const isValue = isExpression && !isCalled;
-  const value = isValue && !args.length ? first : void 0;
-  if (target) assign(place.scope, target, value && [value]);
-  if (!first || isValue || KEYWORDS.test(first.text) || first.text.startsWith("{")) {
-    if (redirects.length) record(place, "", []);
-    if (first && isValue && /(::|\.)\w{1,99}\(/.test(first.text)) record(place, first.text.slice(0, 200), [], true);
-    if (isValue && args[0]?.text === "in" && /^[a-z]/i.test(args[1]?.text ?? "")) runProgram(args.slice(1), place);
-    return value;
-  }
-  const name = canonicalName(bareName(first.text));
-  runProgram([{ ...first, text: name }, ...args], place);
-  const operands = args.filter(({ text }) => !/^-\w+$/.test(text));
-  if (/^(cd|chdir|sl|pushd|popd|(Set|Push|Pop)-Location)$/.test(name)) {
-    place.scope.cwd = folderAt(place.scope.cwd, operands[0] && asPath(operands[0], place));
-  } else if (name === "iex" || name === "Invoke-Expression") {
-    const script = operands.length ? joinWords(operands) : place.input?.text;
-    if (script) place.reading.readScript("powershell", script, place);
-    else record(place, "", [], true);
-  } else if (/^(start|saps|Start-Process)$/.test(name)) startProcess(args, place);
-  return /^(echo|Write-Output)$/.test(name) ? joinWords(args, "\n") : void 0;
-}
-function startProcess(args, place) {
-  const isOwn = ({ text }) => /^-(FilePath|ArgumentList|Args|Wait|NoNewWindow|PassThru)$/i.test(text);
-  const [program, ...rest] = args.filter((arg) => !isOwn(arg));
-  if (!program) return;
-  const words = rest.flatMap(({ text }) => splitAtBlanks(guessed(text.replace(/[@(),'"]/g, " "))));
-  runProgram([program, ...words], { ...place, scope: childScope(place.scope) }, true);
-}
-function canonicalName(name) {
-  const lower = name.toLowerCase();
-  const isCmdlet = /^(add|clear|copy|get|invoke|move|new|out|pop|push|remove|rename|select|set|start|stop|tee|test|write)-[a-z]+$/;
-  if (!isCmdlet.test(lower)) return lower.includes("-") ? name : lower;
-  const capital = (part) => part.toUpperCase();
-  return lower.replace(/\b\w|(?<=child)i(?=tem)|(?<=item)p|(?<=web)r|(?<=rest)m|(?<=execution)p/g, capital);
-}
-function asPath(word, { scope }) {
-  return powerShellPath(word, variable(scope, "HOME")?.text);
-}
-function powerShellPath({ text, dynamic }, home = "~") {
-  const slashed = withUsualRoot(text.replace(/^~(?=$|[\\/])/, () => home)).replaceAll("\\", "/");
-  const file = IS_WINDOWS ? slashed.replace(/^\/(?!\/)/, "/./") : slashed;
-  return { text: file, dynamic, glob: /[*?]/.test(file) ? file : void 0 };
-}
-function readRoughly(text, outer) {
-  const place = { ...outer, redirects: [] };
-  const plain = text.replaceAll("\\\n", "").replace(/\$?['"]|\\/g, "");
-  for (const piece of new Set(plain.split(SEPARATORS))) {
-    if (!/[<>]/.test(piece)) {
-      readWords(splitAtBlanks(guessed(piece)), place);
-      continue;
-    }
-    const redirects = [];
-    const rest = piece.replace(/(?:\b\d)?([<>])>?\s*([^\s<>]*)/g, (_, operator, target) => {
-      if (target) redirects.push({ operator, target: guessed(target), cwd: place.scope.cwd.text });
-      return " ";
-    });
-    if (redirects.length) record({ ...place, redirects }, "", []);
-    readWords(splitAtBlanks(guessed(rest)), place);
-  }
-}
-function readWords(words, place) {
-  for (let start = 0; start < words.length; ) {
-    const text = words[start++]?.text ?? "";
-    if (LEADING_WORDS.includes(text) || isAssignment(text) || text === "$") continue;
-    const program = bareName(text);
-    const end = commandAfter(program, words, start) ?? words.length;
-    record(place, program, words.slice(start, end), true);
-    start = end;
-  }
-}
-function commandAfter(program, words, start) {
-  if (POSIX_SHELLS.includes(program) || POWERSHELLS.includes(program)) return readOptions(words, start).next;
-  const wrapper = wrapperNamed(program);
-  return wrapper && unwrap({ ...wrapper, script: void 0 }, words, start)?.next;
-}
-function invocations(input) {
-  const language = languageOf(input);
-  const line = input.tool_input?.command;
-  if (!language || typeof line !== "string") return [];
-  const reading = {
-    found: [],
-    budget: BUDGET,
-    steps: MAX_STEPS,
-    depth: 0,
-    isIncomplete: false,
-    uncalled: /* @__PURE__ */ new Map(),
-    calling: /* @__PURE__ */ new Set(),
-    readScript
-  };
-  const place = { reading, scope: firstScope(resolvePath(input.cwd ?? ".")), redirects: [] };
-  read(language, line, place, true);
-  return reading.found;
-}
-function languageOf({ tool_name, shell }) {
-  if (tool_name === "PowerShell") return "powershell";
-  return tool_name === "Bash" || tool_name === "Monitor" ? shell ?? "posix" : void 0;
-}
-function readScript(language, script, outer) {
-  const { reading } = outer;
-  const place = { ...outer, redirects: outer.redirects.slice(-MAX_INHERITED_REDIRECTS) };
-  const first = reading.found.length;
-  reading.depth++;
-  if (reading.steps > 0 && reading.depth < MAX_DEPTH && afford(reading, script.text.length * 2 + ITEM_COST))
-    read(language, script.text, place);
-  else readRoughly(script.text, place);
-  reading.depth--;
-  if (script.dynamic) markDynamic(reading, first);
-}
-function read(language, script, place, isWholeLine = false) {
-  const { reading } = place;
-  const { depth, isIncomplete, found } = reading;
-  const first = found.length;
-  const text = script.replaceAll("\0", "");
-  reading.isIncomplete = false;
+// hookwright:shared-guard
+function loadGuard() {
   try {
-    if (language === "posix") readPosix(text, place);
-    else readPowerShell(text, place);
-    if (isWholeLine) readUncalledFunctions(place);
-  } catch (error) {
-    if (!(error instanceof RangeError)) throw error;
-    reading.depth = depth;
-    reading.isIncomplete = true;
-  }
-  if (reading.isIncomplete) {
-    markDynamic(reading, first);
-    const second = found.length;
-    readRoughly(text, place);
-    if (afford(reading, text.length * 10)) dropRepeats(reading, first, second);
-    if (!found.slice(first).some(({ program }) => program)) record({ ...place, redirects: [] }, "", [], true);
-  }
-  reading.isIncomplete = isIncomplete;
-}
-function targetOf(disk, file, links) {
-  const parent = import_node_path10.default.dirname(file);
-  if (parent === file) return { path: resolvePath(file), exists: !isNetworkPath(file) };
-  const folder = disk.targets.get(parent) ?? targetOf(disk, parent, links);
-  disk.targets.set(parent, folder);
-  const name = import_node_path10.default.basename(file);
-  const here = absolutePath(folder.path, name);
-  if (name !== ".." && !(folder.exists && mayHold(disk, folder.path, name))) return { path: here, exists: false };
-  try {
-    const stats = import_node_fs4.default.lstatSync(here, { throwIfNoEntry: false });
-    if (!stats) return { path: here, exists: false };
-    if (!stats.isSymbolicLink()) return { path: IGNORES_CASE ? asOnDisk(here) : here, exists: true };
-    if (links >= MAX_LINKS) return { path: here, exists: true };
-    return targetOf(disk, joinAsWritten(folder.path, import_node_fs4.default.readlinkSync(here)), links + 1);
-  } catch {
-    return { path: here, exists: false };
+    return typeof loader === "object" ? loader.share("rules.cjs") : require("../rules.cjs");
+  } catch (cause) {
+    throw Object.assign(cause, { code: "HOOKWRIGHT_DAMAGED_INSTALL" });
   }
 }
-function mayHold(disk, folder, name) {
-  if (++disk.lookUps < MANY_LOOK_UPS || !/^\w[\w.-]*$/.test(name)) return true;
-  if (!disk.indexes.has(folder)) {
-    const names = listFolder(folder);
-    disk.indexes.set(folder, names && new Set(names.map((each) => each.toLowerCase())));
-  }
-  return disk.indexes.get(folder)?.has(name.toLowerCase()) ?? true;
-}
-function listFolder(folder) {
-  try {
-    return isNetworkPath(folder) ? void 0 : import_node_fs4.default.readdirSync(folder);
-  } catch {
-    return void 0;
-  }
-}
-function isFolder(file) {
-  try {
-    return !isNetworkPath(file) && import_node_fs4.default.statSync(file, { throwIfNoEntry: false })?.isDirectory() === true;
-  } catch {
-    return false;
-  }
-}
-function matchGlob(disk, cwd, written) {
-  if (written.length > MAX_PATH_LENGTH) return [];
-  const glob = withUsualRoot(written);
-  const folded = (text) => IGNORES_CASE ? text.toLowerCase() : text;
-  const { root } = import_node_path10.default.parse(glob);
-  let matches = [root || cwd];
-  for (const segment of glob.slice(root.length).split("/").filter(Boolean)) {
-    const isDots = segment === "." || segment === "..";
-    const tokens = folded(segment).match(/\\.|\[[!^]?\]?[^\]]{0,99}\]|./gs) ?? [];
-    const isMatch = (name) => (name[0] !== "." || segment[0] === ".") && matchesName(tokens, folded(name));
-    matches = matches.flatMap(
-      (folder) => (isDots ? [segment] : namesIn(disk, folder).filter(isMatch)).map((name) => joinAsWritten(folder, name))
-    );
-  }
-  return matches;
-}
-function namesIn(disk, folder) {
-  if (disk.namesLeft <= 0) return [];
-  let names = disk.listings.get(folder);
-  if (!names) {
-    names = listFolder(folder) ?? [];
-    disk.listings.set(folder, names);
-    disk.namesLeft -= 10;
-  }
-  disk.namesLeft -= names.length;
-  return names;
-}
-function matchesName(tokens, name) {
-  let token = 0;
-  let star;
-  for (let at = 0; at < name.length; ) {
-    if (tokens[token] === "*") star = { token: ++token, at };
-    else if (matchesCharacter(tokens[token], name[at] ?? "")) {
-      token++;
-      at++;
-    } else if (star) {
-      token = star.token;
-      at = ++star.at;
-    } else return false;
-  }
-  while (tokens[token] === "*") token++;
-  return token === tokens.length;
-}
-function matchesCharacter(token, character) {
-  if (!token) return false;
-  if (token.length < 3) return token === "?" || token.at(-1) === character;
-  const isNegated = token[1] === "!" || token[1] === "^";
-  const ranges = token.slice(isNegated ? 2 : 1, -1).match(/.-.|./gs) ?? [];
-  return ranges.some((range) => (range[0] ?? "") <= character && character <= (range.at(-1) ?? "")) !== isNegated;
-}
-function operandsOf(program, args) {
-  if (!args.length) return rowOf(USAGES, program)?.searches ? all([known(".")], "read") : [];
-  switch (program) {
-    case "git":
-      return gitOperands(args);
-    case "find":
-      return findOperands(args);
-    case "tar":
-      return tarOperands(args);
-    case "zip": {
-      const { operands } = readArguments(args, "-x -i");
-      return [...all(operands.slice(0, 1), "write"), ...all(operands.slice(1), "read")];
-    }
-    case "dd":
-      return [...all(valuesAfter(/^if=/, args), "read"), ...all(valuesAfter(/^of=/, args), "write")];
-    case "curl":
-      return [...byUsage(USAGES.curl ?? {}, args), ...all(valuesAfter(/^(-d|[\w-]+=)?@/, args), "read")];
-    // A mode such as `-x` looks like an option.
-    case "chmod":
-      return byUsage(
-        OWNER,
-        args.map((arg) => /^-[rwxXst]+$/.test(arg.text) ? known("mode") : arg)
-      );
-  }
-  const usage = rowOf(USAGES, program);
-  if (usage) return byUsage(usage, args);
-  if (isIn(READERS, program)) return byUsage({ access: "read" }, args);
-  if (isIn(EDITORS, program)) return byUsage({ access: "write" }, args);
-  if (!isIn(INTERPRETERS, program)) return [];
-  const { options, next } = readOptions(args, 0, "-o");
-  return hasOption(options, "-c -m -p -r --eval --print") || hasOption(options, "-e") && !program.endsWith("sh") ? [] : all(args.slice(next, next + 1), "read");
-}
-function byUsage(usage, args) {
-  const { options, operands } = readArguments(args, [usage.valued, usage.reads, usage.writes].join(" "));
-  const named = [
-    ...all(optionValues(options, usage.reads), "read"),
-    ...all(optionValues(options, usage.writes), "write")
-  ];
-  if (!usage.access) return named;
-  if (usage.inPlace && operands[0]?.text === "") operands.shift();
-  if (usage.firstUnless && !hasOption(options, usage.firstUnless)) operands.shift();
-  const searches = usage.searches || usage === GREP && hasOption(options, "-r -R --recursive");
-  if (searches && !operands.length) operands.push(known("."));
-  let written = hasOption(options, usage.inPlace) ? all(operands, "write") : [];
-  if (usage.copies) {
-    const target = optionValues(options, "-t --target-directory")[0] ?? (operands[1] ? operands.pop() : known("."));
-    if (target) written = [{ word: target, access: "write", receives: operands }];
-    if (usage.access === "delete") written = written.concat(all(operands, "read"));
-  }
-  return [...named, ...all(operands, usage.access), ...written];
-}
-function gitOperands(args) {
-  const { options, next } = readOptions(args, 0, "-C -c --git-dir --work-tree --namespace");
-  const subcommand = args[next]?.text ?? "";
-  const rest = args.slice(next + 1);
-  const usage = rowOf(GIT_USAGES, subcommand);
-  const dashes = rest.findIndex(({ text }) => text === "--");
-  const files = all(dashes < 0 ? [] : rest.slice(dashes + 1), subcommand === "checkout" ? "write" : "read");
-  const folder = optionValues(options, "-C").at(-1)?.text;
-  return (usage ? byUsage(usage, rest) : files).map((operand) => ({ ...operand, folder }));
-}
-function findOperands(args) {
-  const words = args.filter(({ text }) => !/^-[HLP]$/.test(text));
-  const end = words.findIndex(({ text }) => /^[-(!]/.test(text));
-  const starts = end < 0 ? words : words.slice(0, end);
-  const deletes = words.some(
-    ({ text }, index) => text === "-delete" || FIND_ACTIONS.includes(text) && words[index + 1]?.text === "rm"
-  );
-  return all(starts.length ? starts : [known(".")], deletes ? "delete" : "read");
-}
-function tarOperands([first = known(""), ...rest]) {
-  const args = [first.text.startsWith("-") ? first : known(`-${first.text}`), ...rest];
-  const { options, operands } = readArguments(args, "-f --file -C --directory --exclude -T -X");
-  const archive = optionValues(options, "-f --file");
-  const folder = optionValues(options, "-C --directory").at(-1);
-  if (hasOption(options, "-c --create -r --append -u --update")) {
-    return [...all(archive, "write"), ...all(operands, "read").map((each) => ({ ...each, folder: folder?.text }))];
-  }
-  const extracts = hasOption(options, "-x --extract");
-  return [...all(archive, "read"), ...all(extracts ? [folder ?? known(".")] : [], "write")];
-}
-function cmdletOperands(program, args) {
-  const isSearch = isIn("Select-String sls", program);
-  const access = isSearch ? "read" : CMDLETS.find(([names]) => isIn(names, program))?.[1];
-  if (!access) return void 0;
-  const named = [];
-  let positional = [];
-  let destination;
-  for (let index = 0; index < args.length; index++) {
-    const word = args[index];
-    if (!word || SWITCHES.test(word.text)) continue;
-    const value = word.text.startsWith("-") ? args[++index] : void 0;
-    if (!word.text.startsWith("-")) positional.push(word);
-    else if (/^-(dest\w*|newname)$/i.test(word.text)) destination = value;
-    else if (value && /^-(path|literalpath|lp|filepath|f)$/i.test(word.text)) named.push(value);
-  }
-  if (isSearch && !args.some(({ text }) => /^-pattern$/i.test(text))) positional.shift();
-  if (isIn(TRANSFERS, program)) destination ??= positional.pop();
-  if (access === "write") positional = positional.slice(0, named.length ? 0 : 1);
-  const files = [...named, ...positional];
-  const written = destination ? [{ word: destination, access: "write", receives: files }] : [];
-  return [...all(files, access), ...written];
-}
-function paths(input) {
-  return pathsOf(input, () => true);
-}
-function pathsOf(input, counts) {
-  const cwd = resolvePath(input.cwd ?? ".");
-  const disk = openDisk();
-  const found = [];
-  const seen = { read: /* @__PURE__ */ new Set(), write: /* @__PURE__ */ new Set(), delete: /* @__PURE__ */ new Set() };
-  const add = (folder, name, access) => {
-    const named = absolutePath(folder, name);
-    const goesUp = !IS_WINDOWS && name.includes("..");
-    if (seen[access].has(named) && !goesUp) return;
-    for (const file of [named, followLinks(disk, goesUp ? joinAsWritten(folder, name) : named)]) {
-      if (!seen[access].has(file)) found.push({ path: forGuards(file), access });
-      seen[access].add(file);
-    }
-  };
-  if (languageOf(input)) addShellPaths(input, counts, disk, add);
-  else if (input.tool_name) addToolPaths(input, cwd, disk, add);
-  else if (input.hook_event_name === "UserPromptSubmit") addMentions(input.prompt ?? "", cwd, add);
-  return found;
-}
-function addToolPaths({ tool_name, tool_input }, cwd, disk, add) {
-  const fields = tool_input ?? {};
-  const texts = (...keys) => keys.flatMap((key) => fields[key]).filter((value) => typeof value === "string" && value !== "");
-  const addFiles = (access) => {
-    for (const file of texts("file_path", "notebook_path")) add(cwd, expandHome(file), access);
-  };
-  switch (tool_name) {
-    case "Read":
-      addFiles("read");
-      break;
-    case "Write":
-    case "Edit":
-    case "MultiEdit":
-    case "NotebookEdit":
-      addFiles(fields.deleted ? "delete" : "write");
-      break;
-    case "Grep":
-    case "Glob": {
-      const folders = texts("path", "paths").map(expandHome);
-      for (const folder of folders.length ? folders : [cwd]) {
-        add(cwd, folder, "read");
-        for (const glob of texts(tool_name === "Grep" ? "glob" : "pattern").filter((each) => each[0] !== "!")) {
-          const text = expandHome(glob);
-          const word = { ...known(text), glob: text.replaceAll("**/", "") };
-          for (const name of namesOf(word, resolvePath(cwd, folder), disk)) add(resolvePath(cwd, folder), name, "read");
-        }
-      }
-    }
-  }
-}
-function addShellPaths(input, counts, disk, add) {
-  const isPowerShell = languageOf(input) === "powershell";
-  for (const { program, args, cwd, redirects } of invocations(input).filter(counts)) {
-    for (const { operator, target, cwd: folder } of redirects) {
-      for (const name of namesOf(target, folder, disk)) {
-        if (operator.includes("<")) add(folder, name, "read");
-        if (operator.includes(">")) add(folder, name, "write");
-      }
-    }
-    const isCmdlet = isPowerShell || /^[A-Z]\w+-/.test(program);
-    const words = isCmdlet ? args.map((arg) => powerShellPath(arg, homeFolder())) : args;
-    const operands = isCmdlet && cmdletOperands(program, words) || operandsOf(program, words);
-    for (const operand of operands) addOperand(operand, cwd, disk, add);
-  }
-}
-function addOperand({ word, access, folder, receives }, cwd, disk, add) {
-  const base = folder ? resolvePath(cwd, folder) : cwd;
-  for (const name of namesOf(word, base, disk)) add(base, name, access);
-  if (!receives) return;
-  const target = absolutePath(base, word.text);
-  if (!word.text.endsWith("/") && receives.length < 2 && !isFolder(target)) return;
-  for (const source of receives)
-    for (const name of namesOf(source, base, disk)) add(target, import_node_path9.default.basename(name), access);
-}
-function namesOf({ text, glob }, cwd, disk) {
-  if (NOT_FILES.test(text) || IS_WINDOWS && text.toUpperCase() === "NUL") return [];
-  return glob === void 0 ? [text] : [text, ...matchGlob(disk, cwd, glob)];
-}
-function addMentions(prompt, cwd, add) {
-  for (const [, quoted2, bare = ""] of prompt.matchAll(/(?<![^\s([])@(?:"([^"\n]+)"|((?:\\ |\S){1,4096}))/g)) {
-    const name = quoted2 ?? bare.replace(/(#L\d+(-L?\d+)?)?[.,;:!?)\]]{0,9}$/, "").replaceAll("\\ ", " ");
-    if (name) add(cwd, expandHome(name), "read");
-  }
-}
-var import_node_path7, import_node_path8, import_node_path9, import_node_fs4, import_node_path10, utf8, ScriptExpansionImpl, ProcessSubstitutionImpl, ArithmeticExpansionImpl, MAX_SYNTAX_NESTING, WordImpl, CH_TAB, CH_NL, CH_SPACE, CH_BANG, CH_DQUOTE, CH_HASH, CH_DOLLAR, CH_PERCENT, CH_AMP, CH_SQUOTE, CH_LPAREN, CH_RPAREN, CH_STAR, CH_PLUS, CH_COMMA, CH_DASH, CH_DOT, CH_SLASH, CH_0, CH_9, CH_COLON, CH_SEMI, CH_LT, CH_EQ, CH_GT, CH_QUESTION, CH_AT, CH_A, CH_Z, CH_LBRACKET, CH_BACKSLASH, CH_RBRACKET, CH_CARET, CH_UNDERSCORE, CH_BACKTICK, CH_a, CH_z, CH_LBRACE, CH_PIPE, CH_RBRACE, CH_TILDE, bracketSyntax, Token, TokenValue, RESERVED_WORDS, charType, arithmeticWordDelimiter, isIdChar, extglobPrefix, extglobOp, ASSIGNMENT_INVALID, ASSIGNMENT_NAME_START, ASSIGNMENT_NAME, ASSIGNMENT_AFTER_INDEX, ASSIGNMENT_AFTER_PLUS, ASSIGNMENT_INDEX_BASE, LexContext, Lexer, computeBareWordParts, ArrayValueImpl, AssignmentImpl, isArgument, CommandImpl, HereDocBodyImpl, ArithmeticCommandImpl, ArithmeticForImpl, CASE_TERMINATORS, REDIRECT_OPS, listTerminators, compoundClosers, commandStarts, UNARY_TEST_OPS, BINARY_TEST_OPS, EMPTY_REDIRECTS, EMPTY_PREFIXES, EMPTY_ELIFS, SubstitutionLexer, Parser, BUDGET, MAX_STEPS, MAX_DEPTH, MAX_INHERITED_REDIRECTS, ITEM_COST, costOf, among, hasOption, optionValues, IS_WINDOWS, IGNORES_CASE, forGuards, known, guessed, joinWords, splitAtBlanks, isAssignment, rowOf, MAX_FOLDER_LENGTH, childScope, variable, WRAPPERS, POSIX_SHELLS, POWERSHELLS, FIND_ACTIONS, wrapperNamed, decodeEscapes, SEQUENCE, BLANKS, quoted, expandText, countSyntax, joinPieces, DECLARATIONS, REREAD_COST, inSubshell, affordRereading, KEYWORDS, BLANK, SEPARATOR, CALL, ASSIGNMENT, REDIRECT, HERE_STRING, SINGLE_QUOTED, VARIABLE, OPENING, PLAIN, PLAIN_IN_QUOTES, SEPARATORS, LEADING_WORDS, MAX_NAMES, MANY_LOOK_UPS, MAX_PATH_LENGTH, MAX_LINKS, openDisk, followLinks, asOnDisk, isNetworkPath, joinAsWritten, READERS, EDITORS, INTERPRETERS, GREP, AWK, COPY, OWNER, ENDS, USAGES, GIT_USAGES, all, isIn, valuesAfter, CMDLETS, TRANSFERS, SWITCHES, NOT_FILES, expandHome;
-var init_guard = __esm({
-  "hookwright:guard"() {
-    import_node_path7 = __toESM(require("node:path"));
-    import_node_path8 = __toESM(require("node:path"));
-    import_node_path9 = __toESM(require("node:path"));
-    import_node_fs4 = __toESM(require("node:fs"));
-    import_node_path10 = __toESM(require("node:path"));
-    utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
-    ScriptExpansionImpl = class _ScriptExpansionImpl {
-      static _resolveScript;
-      type;
-      pos;
-      end;
-      text;
-      #window;
-      #script = void 0;
-      constructor(type, pos, end, text, window) {
-        this.type = type;
-        this.pos = pos;
-        this.end = end;
-        this.text = text;
-        this.#window = window;
-      }
-      get script() {
-        const window = this.#window;
-        if (window !== void 0) {
-          const script = _ScriptExpansionImpl._resolveScript(window.source, window.start, window.end, window.depth, window.parenBoundary, window.context);
-          if (window.context === void 0) script.source = window.source;
-          this.script = script;
-        }
-        return this.#script;
-      }
-      set script(script) {
-        this.#script = script;
-        this.#window = void 0;
-      }
-      toJSON() {
-        return { type: this.type, pos: this.pos, end: this.end, text: this.text, script: this.script };
-      }
-    };
-    ProcessSubstitutionImpl = class extends ScriptExpansionImpl {
-      operator;
-      constructor(pos, end, text, operator, window) {
-        super("ProcessSubstitution", pos, end, text, window);
-        this.operator = operator;
-      }
-      toJSON() {
-        return { type: this.type, pos: this.pos, end: this.end, text: this.text, operator: this.operator, script: this.script };
-      }
-    };
-    ArithmeticExpansionImpl = class _ArithmeticExpansionImpl {
-      static _resolveExpression;
-      type = "ArithmeticExpansion";
-      pos;
-      end;
-      text;
-      #window;
-      #expression = void 0;
-      constructor(pos, end, text, window) {
-        this.pos = pos;
-        this.end = end;
-        this.text = text;
-        this.#window = window;
-      }
-      get expression() {
-        const window = this.#window;
-        if (window !== void 0) {
-          this.expression = _ArithmeticExpansionImpl._resolveExpression(window.body, window.offset, window.source, window.depth, window.context, window.depth + 1);
-        }
-        return this.#expression;
-      }
-      set expression(expression) {
-        this.#expression = expression;
-        this.#window = void 0;
-      }
-      toJSON() {
-        return { type: this.type, pos: this.pos, end: this.end, text: this.text, expression: this.expression };
-      }
-    };
-    MAX_SYNTAX_NESTING = 256;
-    WordImpl = class {
-      type = "Word";
-      text;
-      pos;
-      end;
-      #source;
-      #resolver;
-      #depth;
-      #parts;
-      #value = null;
-      constructor(text, pos, end, source, resolver, depth = 0) {
-        this.text = text;
-        this.pos = pos;
-        this.end = end;
-        this.#source = source;
-        this.#resolver = resolver;
-        this.#depth = depth;
-        this.#parts = resolver === void 0 ? void 0 : null;
-      }
-      get value() {
-        if (this.#value === null) {
-          const parts = this.#source === void 0 && this.#parts === null ? void 0 : this.parts;
-          this.#value = parts ? wordPartsValue(parts) : unescapeBareValue(this.text);
-        }
-        return this.#value;
-      }
-      get parts() {
-        if (this.#parts === null) {
-          this.#parts = this.#resolver?.(this.#source ?? "", this, this.#depth) ?? void 0;
-        }
-        return this.#parts;
-      }
-      set parts(v) {
-        this.#parts = v ?? void 0;
-      }
-      toJSON() {
-        return { type: this.type, text: this.text, pos: this.pos, end: this.end, parts: this.parts, value: this.value };
-      }
-    };
-    CH_TAB = 9;
-    CH_NL = 10;
-    CH_SPACE = 32;
-    CH_BANG = 33;
-    CH_DQUOTE = 34;
-    CH_HASH = 35;
-    CH_DOLLAR = 36;
-    CH_PERCENT = 37;
-    CH_AMP = 38;
-    CH_SQUOTE = 39;
-    CH_LPAREN = 40;
-    CH_RPAREN = 41;
-    CH_STAR = 42;
-    CH_PLUS = 43;
-    CH_COMMA = 44;
-    CH_DASH = 45;
-    CH_DOT = 46;
-    CH_SLASH = 47;
-    CH_0 = 48;
-    CH_9 = 57;
-    CH_COLON = 58;
-    CH_SEMI = 59;
-    CH_LT = 60;
-    CH_EQ = 61;
-    CH_GT = 62;
-    CH_QUESTION = 63;
-    CH_AT = 64;
-    CH_A = 65;
-    CH_Z = 90;
-    CH_LBRACKET = 91;
-    CH_BACKSLASH = 92;
-    CH_RBRACKET = 93;
-    CH_CARET = 94;
-    CH_UNDERSCORE = 95;
-    CH_BACKTICK = 96;
-    CH_a = 97;
-    CH_z = 122;
-    CH_LBRACE = 123;
-    CH_PIPE = 124;
-    CH_RBRACE = 125;
-    CH_TILDE = 126;
-    bracketSyntax = new Uint8Array(128);
-    bracketSyntax[CH_BANG] = 1;
-    bracketSyntax[CH_CARET] = 1;
-    bracketSyntax[CH_LBRACKET] = 1;
-    bracketSyntax[CH_RBRACKET] = 1;
-    bracketSyntax[CH_COLON] = 1;
-    bracketSyntax[CH_DOT] = 1;
-    bracketSyntax[CH_EQ] = 1;
-    bracketSyntax[CH_DASH] = 1;
-    bracketSyntax[CH_BACKSLASH] = 1;
-    Token = { Word: 0, Assignment: 1, Semi: 2, Newline: 3, Pipe: 4, And: 5, Or: 6, Amp: 7, LParen: 8, RParen: 9, LBrace: 10, RBrace: 11, Bang: 12, If: 13, Then: 14, Else: 15, Elif: 16, Fi: 17, Do: 18, Done: 19, For: 20, While: 21, Until: 22, In: 23, Case: 24, Esac: 25, Function: 26, DoubleSemi: 27, SemiAmp: 28, DoubleSemiAmp: 29, Select: 30, DblLBracket: 31, DblRBracket: 32, EOF: 33, ArithCmd: 34, Coproc: 35, Redirect: 36 };
-    TokenValue = class {
-      token = Token.EOF;
-      _value = "";
-      _owner;
-      pos = 0;
-      end = 0;
-      fileDescriptor = void 0;
-      variableName = void 0;
-      descriptorEnd = 0;
-      delimiterQuoted = false;
-      content = void 0;
-      targetPos = 0;
-      targetEnd = 0;
-      assignmentOperatorPos = -1;
-      raw = false;
-      keywordEligible = false;
-      constructor(owner = null) {
-        this._owner = owner;
-      }
-      get value() {
-        return this._value ?? (this._value = this._owner === null ? "" : this._owner._tokenValue(this.pos, this.end, this.raw));
-      }
-      set value(v) {
-        this._value = v;
-      }
-      reset() {
-        this.token = Token.EOF;
-        this._value = "";
-        this.pos = 0;
-        this.end = 0;
-        this.fileDescriptor = void 0;
-        this.variableName = void 0;
-        this.descriptorEnd = 0;
-        this.delimiterQuoted = false;
-        this.content = void 0;
-        this.targetPos = 0;
-        this.targetEnd = 0;
-        this.assignmentOperatorPos = -1;
-        this.raw = false;
-        this.keywordEligible = false;
-      }
-      copyFrom(other) {
-        this.token = other.token;
-        this._value = other._value;
-        this.pos = other.pos;
-        this.end = other.end;
-        this.fileDescriptor = other.fileDescriptor;
-        this.variableName = other.variableName;
-        this.descriptorEnd = other.descriptorEnd;
-        this.delimiterQuoted = other.delimiterQuoted;
-        this.content = other.content;
-        this.targetPos = other.targetPos;
-        this.targetEnd = other.targetEnd;
-        this.assignmentOperatorPos = other.assignmentOperatorPos;
-        this.raw = other.raw;
-        this.keywordEligible = other.keywordEligible;
-      }
-    };
-    RESERVED_WORDS = /* @__PURE__ */ new Map([["if", Token.If], ["then", Token.Then], ["else", Token.Else], ["elif", Token.Elif], ["fi", Token.Fi], ["do", Token.Do], ["done", Token.Done], ["for", Token.For], ["while", Token.While], ["until", Token.Until], ["in", Token.In], ["case", Token.Case], ["esac", Token.Esac], ["function", Token.Function], ["select", Token.Select], ["coproc", Token.Coproc], ["!", Token.Bang], ["{", Token.LBrace], ["}", Token.RBrace]]);
-    charType = new Uint8Array(128);
-    charType[CH_PIPE] = 1;
-    charType[CH_AMP] = 1;
-    charType[CH_SEMI] = 1;
-    charType[CH_LPAREN] = 1;
-    charType[CH_RPAREN] = 1;
-    charType[CH_LT] = 1;
-    charType[CH_GT] = 1;
-    charType[CH_SPACE] = 1;
-    charType[CH_TAB] = 1;
-    charType[CH_NL] = 1;
-    charType[CH_BACKSLASH] = 2;
-    charType[CH_SQUOTE] = 2;
-    charType[CH_DQUOTE] = 2;
-    charType[CH_DOLLAR] = 2;
-    charType[CH_BACKTICK] = 2;
-    charType[CH_LBRACE] = 2;
-    arithmeticWordDelimiter = new Uint8Array(128);
-    for (const ch of [CH_TAB, CH_NL, CH_SPACE, CH_BANG, CH_PERCENT, CH_AMP, CH_LPAREN, CH_RPAREN, CH_STAR, CH_PLUS, CH_COMMA, CH_DASH, CH_SLASH, CH_COLON, CH_LT, CH_EQ, CH_GT, CH_QUESTION, CH_CARET, CH_PIPE]) {
-      arithmeticWordDelimiter[ch] = 1;
-    }
-    isIdChar = new Uint8Array(128);
-    for (let i = CH_a; i <= CH_z; i++) isIdChar[i] = 3;
-    for (let i = CH_A; i <= CH_Z; i++) isIdChar[i] = 3;
-    for (let i = CH_0; i <= CH_9; i++) isIdChar[i] = 2;
-    isIdChar[CH_UNDERSCORE] = 3;
-    extglobPrefix = new Uint8Array(128);
-    extglobPrefix[CH_QUESTION] = 1;
-    extglobPrefix[CH_AT] = 1;
-    extglobPrefix[CH_STAR] = 1;
-    extglobPrefix[CH_PLUS] = 1;
-    extglobPrefix[CH_BANG] = 1;
-    extglobPrefix[CH_EQ] = 1;
-    extglobOp = { [CH_QUESTION]: "?", [CH_AT]: "@", [CH_STAR]: "*", [CH_PLUS]: "+", [CH_BANG]: "!" };
-    ASSIGNMENT_INVALID = -1;
-    ASSIGNMENT_NAME_START = 0;
-    ASSIGNMENT_NAME = 1;
-    ASSIGNMENT_AFTER_INDEX = 2;
-    ASSIGNMENT_AFTER_PLUS = 3;
-    ASSIGNMENT_INDEX_BASE = 4;
-    LexContext = { Normal: 0, CommandStart: 1, TestMode: 2, CommandPrefix: 3, Declaration: 4, ArrayElement: 5, FunctionName: 6, CasePattern: 7, EvalArgument: 8 };
-    Lexer = class _Lexer {
-      static _findSubstitutionEnd;
-      src;
-      srcEnd;
-      parenBoundary;
-      pos;
-      current;
-      nextState;
-      hasPeek;
-      pendingHereDocs;
-      substitutionContext;
-      _errors = null;
-      _buildParts = false;
-      _buildValue = false;
-      _nestingDepth = 0;
-      constructor(src, start = 0, end = src.length, parenBoundary = false, context = createSubstitutionContext()) {
-        this.src = src;
-        this.srcEnd = end;
-        this.parenBoundary = parenBoundary;
-        this.pos = start;
-        this.current = new TokenValue(this);
-        this.nextState = new TokenValue(this);
-        this.hasPeek = false;
-        this.pendingHereDocs = null;
-        this.substitutionContext = context;
-        if (start === 0 && src.charCodeAt(0) === CH_HASH && src.charCodeAt(1) === CH_BANG) {
-          const nl = src.indexOf("\n");
-          this.pos = nl === -1 ? this.srcEnd : nl + 1;
-        }
-      }
-      getSource() {
-        return this.src;
-      }
-      fork(start, end, parenBoundary = false) {
-        const lexer = new _Lexer(this.src, start, end, parenBoundary, this.substitutionContext);
-        lexer._nestingDepth = this._nestingDepth;
-        return lexer;
-      }
-      getSubstitutionContext() {
-        return this.substitutionContext;
-      }
-      get errors() {
-        return this._errors ?? (this._errors = []);
-      }
-      commandExpansion(pos, text, start, inner, parenBoundary = false) {
-        const window = this.scriptWindow(this.src, start, start + inner.length, parenBoundary);
-        return new ScriptExpansionImpl("CommandExpansion", pos, this.pos, text, window);
-      }
-      decodedCommandExpansion(pos, text, inner) {
-        const window = this.scriptWindow(inner, 0, inner.length, false, true);
-        return new ScriptExpansionImpl("CommandExpansion", pos, this.pos, text, window);
-      }
-      processSubstitution(pos, text, operator, inner) {
-        const window = this.scriptWindow(this.src, pos + 2, pos + 2 + inner.length, !this._unbalanced);
-        return new ProcessSubstitutionImpl(pos, this.pos, text, operator, window);
-      }
-      scriptWindow(source, start, end, parenBoundary, decoded = false) {
-        if (this._nestingDepth > MAX_SYNTAX_NESTING) return void 0;
-        const context = decoded ? void 0 : this.substitutionContext;
-        return { source, start, end, depth: this._nestingDepth + 1, parenBoundary, context };
-      }
-      getPos() {
-        return this.pos;
-      }
-      findSubstitutionEnd(start, end, depth = this._nestingDepth + 1) {
-        if (_Lexer._findSubstitutionEnd === void 0) return -1;
-        return _Lexer._findSubstitutionEnd(this.src, start, end, depth, this.substitutionContext);
-      }
-      _tokenValue(pos, end, raw) {
-        return raw ? this.src.slice(pos, end) : this.wordValueOf(pos, end);
-      }
-      wordValueOf(start, end) {
-        const savedPos = this.pos;
-        const savedEnd = this.srcEnd;
-        const savedBracketWindow = this._bracketWindow;
-        const savedArithmeticBracketWindow = this._arithmeticBracketWindow;
-        const savedBuildValue = this._buildValue;
-        const savedUnbalanced = this._unbalanced;
-        const errorCount = this._errors === null ? 0 : this._errors.length;
-        this.pos = start;
-        this.srcEnd = end;
-        this._buildValue = true;
-        this.readWordText();
-        if (this.pos < end && this._wordAssignmentState !== void 0 && this._wordAssignmentState >= ASSIGNMENT_INDEX_BASE) {
-          this.pos = start;
-          this.readWordText(true);
-        }
-        const value = this._wordText;
-        this.pos = savedPos;
-        this.srcEnd = savedEnd;
-        this._bracketWindow = savedBracketWindow;
-        this._arithmeticBracketWindow = savedArithmeticBracketWindow;
-        this._buildValue = savedBuildValue;
-        this._unbalanced = savedUnbalanced;
-        if (this._errors !== null) this._errors.length = errorCount;
-        return value;
-      }
-      findClosingBracket(start, end = this.srcEnd) {
-        const limit = Math.min(end, this.srcEnd);
-        let window = this._bracketWindow;
-        if (!window || window.limit !== limit) {
-          window = { limit, depth: this._nestingDepth, last: this.src.lastIndexOf("]", limit - 1) };
-          this._bracketWindow = window;
-        }
-        if (start > window.last) return -1;
-        if (window.depth !== this._nestingDepth) {
-          window = { limit, depth: this._nestingDepth, last: window.last };
-          this._bracketWindow = window;
-        }
-        if (window.failed?.has(start)) return -1;
-        const unmatched = [];
-        const close = this.findClosingShellDelimiter(start, end, CH_RBRACKET, false, true, unmatched);
-        if (close === -1) {
-          const failed = window.failed ?? (window.failed = /* @__PURE__ */ new Set());
-          for (const starts of unmatched) for (const pos of starts) failed.add(pos);
-        }
-        return close;
-      }
-      findClosingArithmeticBracket(start, end = this.srcEnd) {
-        const limit = Math.min(end, this.srcEnd);
-        let window = this._arithmeticBracketWindow;
-        if (!window || window.end !== limit || window.depth !== this._nestingDepth) {
-          window = { end: limit, depth: this._nestingDepth, failed: /* @__PURE__ */ new Set() };
-          this._arithmeticBracketWindow = window;
-        }
-        if (window.failed.has(start)) return -1;
-        return this.findClosingShellDelimiter(start, end, CH_RBRACKET, false, false, void 0, window.failed);
-      }
-      findClosingBrace(start, end = this.srcEnd) {
-        return this.findClosingShellDelimiter(start, end, CH_RBRACE);
-      }
-      findClosingParenthesis(start, end = this.srcEnd) {
-        const savedPos = this.pos;
-        const savedEnd = this.srcEnd;
-        const savedBracketWindow = this._bracketWindow;
-        const savedArithmeticBracketWindow = this._arithmeticBracketWindow;
-        const savedUnbalanced = this._unbalanced;
-        this.pos = start;
-        this.srcEnd = Math.min(end, this.srcEnd);
-        this.extractBalanced();
-        const close = this._unbalanced ? -1 : this.pos - 1;
-        this.pos = savedPos;
-        this.srcEnd = savedEnd;
-        this._bracketWindow = savedBracketWindow;
-        this._arithmeticBracketWindow = savedArithmeticBracketWindow;
-        this._unbalanced = savedUnbalanced;
-        return close;
-      }
-      findArithmeticExpansionEnd(start, end = this.srcEnd) {
-        const scanner = this.fork(start, end);
-        scanner.pos = start + 1;
-        scanner.scanArithmeticBody();
-        return scanner.pos;
-      }
-      findArithmeticWordEnd(start, end = this.srcEnd) {
-        const scanner = this.fork(start, end);
-        scanner.pos = start;
-        return scanner.scanArithmeticWordEnd();
-      }
-      scanArithmeticWordEnd() {
-        while (this.pos < this.srcEnd) {
-          const ch = this.src.charCodeAt(this.pos);
-          if (ch === CH_DOLLAR) {
-            this.readDollar();
-            continue;
-          }
-          if (ch === CH_BACKTICK) {
-            this.readBacktickExpansion();
-            continue;
-          }
-          if (ch === CH_SQUOTE) {
-            this.pos++;
-            this.skipSQ();
-            continue;
-          }
-          if (ch === CH_DQUOTE) {
-            this.pos++;
-            this.skipDQ();
-            continue;
-          }
-          if (ch === CH_BACKSLASH) {
-            this.pos += 2;
-            continue;
-          }
-          if (ch === CH_LBRACKET) {
-            const close = this.findClosingBracket(this.pos + 1);
-            if (close !== -1) {
-              this.pos = close + 1;
-              continue;
-            }
-          }
-          if ((ch === CH_LT || ch === CH_GT) && this.src.charCodeAt(this.pos + 1) === CH_LPAREN) {
-            this.pos += 2;
-            this.extractBalanced();
-            continue;
-          }
-          if (ch < 128 && arithmeticWordDelimiter[ch]) break;
-          this.pos++;
-        }
-        return this.pos;
-      }
-      findExtglobEnd(start) {
-        const src = this.src;
-        const len = this.srcEnd;
-        const savedPos = this.pos;
-        const savedUnbalanced = this._unbalanced;
-        let depth = 1;
-        let pos = start;
-        while (pos < len) {
-          const ch = src.charCodeAt(pos);
-          if (ch === CH_RPAREN && --depth === 0) break;
-          if (ch === CH_LPAREN) depth++;
-          if (ch === CH_BACKSLASH) {
-            pos += 2;
-          } else if (ch === CH_SQUOTE || ch === CH_DQUOTE) {
-            this.pos = pos + 1;
-            if (ch === CH_SQUOTE) this.skipSQ();
-            else this.skipDQ();
-            pos = this.pos;
-          } else if (ch === CH_BACKTICK) {
-            pos++;
-            while (pos < len && src.charCodeAt(pos) !== CH_BACKTICK) pos += src.charCodeAt(pos) === CH_BACKSLASH ? 2 : 1;
-            pos++;
-          } else if (ch === CH_DOLLAR && src.charCodeAt(pos + 1) === CH_SQUOTE) {
-            pos = decodeAnsiCQuoted(src, pos + 2, len).end;
-          } else {
-            pos += ch === CH_DOLLAR && src.charCodeAt(pos + 1) === CH_DOLLAR ? 2 : 1;
-          }
-        }
-        this.pos = savedPos;
-        this._unbalanced = savedUnbalanced;
-        return pos < len ? pos : -1;
-      }
-      findClosingShellDelimiter(start, end, closing, array = false, braces = true, bracketStarts, failedBrackets) {
-        const savedPos = this.pos;
-        const savedEnd = this.srcEnd;
-        const savedBracketWindow = this._bracketWindow;
-        const savedArithmeticBracketWindow = this._arithmeticBracketWindow;
-        const savedUnbalanced = this._unbalanced;
-        this.srcEnd = Math.min(end, this.srcEnd);
-        const delimiters = [closing];
-        bracketStarts?.push([]);
-        const failedStarts = failedBrackets ? [start] : void 0;
-        let pos = start;
-        let wordStart = true;
-        let invalid = -1;
-        while (pos < this.srcEnd) {
-          const expected = delimiters[delimiters.length - 1];
-          if (bracketStarts && expected === CH_RBRACKET) bracketStarts[bracketStarts.length - 1].push(pos);
-          const ch = this.src.charCodeAt(pos);
-          if (ch === CH_BACKSLASH) {
-            if (pos + 1 < this.srcEnd && this.src.charCodeAt(pos + 1) !== CH_NL) wordStart = false;
-            pos += 2;
-            continue;
-          }
-          if (ch === CH_HASH && array && delimiters.length === 1 && wordStart) {
-            while (pos < this.srcEnd && this.src.charCodeAt(pos) !== CH_NL) pos++;
-            continue;
-          }
-          if (ch === CH_SQUOTE) {
-            this.pos = pos + 1;
-            this.skipSQ();
-            pos = this.pos;
-            wordStart = false;
-            continue;
-          }
-          if (ch === CH_DQUOTE) {
-            this.pos = pos + 1;
-            this.skipDQ();
-            pos = this.pos;
-            wordStart = false;
-            continue;
-          }
-          if (ch === CH_BACKTICK) {
-            pos++;
-            while (pos < this.srcEnd && this.src.charCodeAt(pos) !== CH_BACKTICK) {
-              if (this.src.charCodeAt(pos) === CH_BACKSLASH) pos++;
-              pos++;
-            }
-            if (pos < this.srcEnd) pos++;
-            wordStart = false;
-            continue;
-          }
-          if (ch === CH_DOLLAR && pos + 1 < this.srcEnd && this.src.charCodeAt(pos + 1) === CH_LPAREN || (ch === CH_LT || ch === CH_GT) && pos + 1 < this.srcEnd && this.src.charCodeAt(pos + 1) === CH_LPAREN) {
-            this.pos = pos + 2;
-            this.extractBalanced();
-            pos = this.pos;
-            wordStart = false;
-            continue;
-          }
-          if (ch === CH_DOLLAR && pos + 1 < this.srcEnd) {
-            const after = this.src.charCodeAt(pos + 1);
-            if (after === CH_SQUOTE) {
-              pos = decodeAnsiCQuoted(this.src, pos + 2, this.srcEnd).end;
-              wordStart = false;
-              continue;
-            }
-            if (after === CH_DOLLAR) {
-              pos += 2;
-              wordStart = false;
-              continue;
-            }
-            if (after === CH_LBRACE && braces) {
-              delimiters.push(CH_RBRACE);
-              bracketStarts?.push([]);
-              pos += 2;
-              wordStart = false;
-              continue;
-            }
-          }
-          if (array && delimiters.length === 1) {
-            if (ch === CH_LBRACKET && wordStart) {
-              delimiters.push(CH_RBRACKET);
-              bracketStarts?.push([]);
-            } else if (invalid === -1 && (ch === CH_SEMI || ch === CH_AMP || ch === CH_PIPE || ch === CH_LT || ch === CH_GT || ch === CH_LPAREN && !isExtglobOpen(this.src.charCodeAt(pos - 1)))) {
-              invalid = pos;
-            }
-          }
-          if (expected === CH_RBRACKET && ch === CH_LBRACKET) {
-            delimiters.push(CH_RBRACKET);
-            bracketStarts?.push([]);
-            failedStarts?.push(pos + 1);
-          } else if (expected === CH_RPAREN && ch === CH_LPAREN) {
-            delimiters.push(CH_RPAREN);
-            bracketStarts?.push([]);
-          } else if (ch === expected) {
-            delimiters.pop();
-            failedStarts?.pop();
-            bracketStarts?.pop();
-            if (delimiters.length === 0) {
-              this.pos = savedPos;
-              this.srcEnd = savedEnd;
-              this._bracketWindow = savedBracketWindow;
-              this._arithmeticBracketWindow = savedArithmeticBracketWindow;
-              this._unbalanced = savedUnbalanced;
-              if (invalid !== -1) this.errors.push({ message: `unexpected '${this.src[invalid]}' in array assignment`, pos: invalid });
-              return pos;
-            }
-            wordStart = false;
-            pos++;
-            continue;
-          }
-          wordStart = ch < 128 && (charType[ch] & 1) !== 0;
-          pos++;
-        }
-        if (failedStarts) for (const start2 of failedStarts) failedBrackets.add(start2);
-        this.pos = savedPos;
-        this.srcEnd = savedEnd;
-        this._bracketWindow = savedBracketWindow;
-        this._arithmeticBracketWindow = savedArithmeticBracketWindow;
-        this._unbalanced = savedUnbalanced;
-        return -1;
-      }
-      scanBraceExpansion(start, results) {
-        const src = this.src;
-        const len = this.srcEnd;
-        const cached = results.get(start);
-        if (cached !== void 0) return cached;
-        const savedPos = this.pos;
-        const savedUnbalanced = this._unbalanced;
-        const errorCount = this._errors === null ? 0 : this._errors.length;
-        const frames = [start, 0];
-        let pos = start + 1;
-        while (pos < len) {
-          const ch = src.charCodeAt(pos);
-          const type = ch < 128 ? charType[ch] : 0;
-          if (type === 0) {
-            pos++;
-            if (ch === CH_RBRACE) {
-              const hasSep = frames.pop();
-              results.set(frames.pop(), hasSep ? pos : -1);
-              if (frames.length === 0) break;
-            } else if (ch === 44 || ch === 46 && src.charCodeAt(pos) === 46) {
-              frames[frames.length - 1] = 1;
-            }
-            continue;
-          }
-          const next = pos + 1 < len ? src.charCodeAt(pos + 1) : 0;
-          if (type & 1) {
-            if (next === CH_LPAREN && (ch === CH_LT || ch === CH_GT)) {
-              this.pos = pos + 2;
-              this.extractBalanced();
-              pos = this.pos;
-            } else if (ch === CH_LPAREN && isExtglobOpen(src.charCodeAt(pos - 1))) {
-              const close = this.findExtglobEnd(pos + 1);
-              if (close === -1) break;
-              pos = close + 1;
-            } else {
-              break;
-            }
-          } else if (ch === CH_BACKSLASH) {
-            pos += 2;
-          } else if (ch === CH_SQUOTE) {
-            this.pos = pos + 1;
-            this.skipSQ();
-            pos = this.pos;
-          } else if (ch === CH_DQUOTE) {
-            this.pos = pos + 1;
-            this.skipDQ();
-            pos = this.pos;
-          } else if (ch === CH_BACKTICK) {
-            pos++;
-            while (pos < len && src.charCodeAt(pos) !== CH_BACKTICK) pos += src.charCodeAt(pos) === CH_BACKSLASH ? 2 : 1;
-            pos++;
-          } else if (ch === CH_LBRACE) {
-            frames.push(pos, 0);
-            pos++;
-          } else if (next === CH_SQUOTE) {
-            pos = decodeAnsiCQuoted(src, pos + 2, len).end;
-          } else if (next === CH_LBRACE) {
-            const close = this.findClosingBrace(pos + 2, len);
-            if (close === -1) break;
-            pos = close + 1;
-          } else if (next === CH_LPAREN) {
-            this.pos = pos + 2;
-            this.extractBalanced();
-            pos = this.pos;
-          } else {
-            pos++;
-          }
-        }
-        this.pos = savedPos;
-        this._unbalanced = savedUnbalanced;
-        if (this._errors !== null) this._errors.length = errorCount;
-        for (let index = 0; index < frames.length; index += 2) results.set(frames[index], -1);
-        return results.get(start);
-      }
-      skipSubshellBody() {
-        this.extractBalanced(false);
-        return this._unbalanced ? -1 : this.pos;
-      }
-      skipCompoundBody(closeToken) {
-        const frames = [{ close: closeToken, phase: closeToken === Token.Esac ? "case-pattern" : "commands" }];
-        let commandStart = true;
-        for (; ; ) {
-          const phase = frames[frames.length - 1].phase;
-          let ctx = commandStart ? LexContext.CommandStart : LexContext.Normal;
-          if (phase === "function-name") ctx = LexContext.FunctionName;
-          else if (phase === "case-pattern" && commandStart) ctx = LexContext.CasePattern;
-          const value = this.next(ctx);
-          const token = value.token;
-          if (token === Token.EOF) return -1;
-          const last = frames.length - 1;
-          const frame = frames[last];
-          if (frame.phase === "function-name") {
-            if (token === Token.Newline) continue;
-            frame.phase = "function-body";
-            commandStart = true;
-            continue;
-          } else if (frame.phase === "function-body") {
-            if (token === Token.Newline) continue;
-            frame.phase = "commands";
-            commandStart = true;
-            if (token === Token.LParen && this.peek(LexContext.Normal).token === Token.RParen) {
-              this.next(LexContext.Normal);
-              frame.phase = "function-body";
-              continue;
-            }
-          } else if (frame.phase === "coproc-command") {
-            if (token === Token.Newline) continue;
-            if (token === Token.Word) {
-              frame.phase = "coproc-body";
-              commandStart = true;
-              continue;
-            }
-            frame.phase = "commands";
-            commandStart = true;
-          } else if (frame.phase === "coproc-body") {
-            if (token === Token.Newline) continue;
-            frame.phase = token === Token.Word && value.keywordEligible && value.value === "time" ? "time-command" : "commands";
-            commandStart = true;
-            if (frame.phase === "time-command") continue;
-          } else if (frame.phase === "time-command") {
-            if (token === Token.Word && value.keywordEligible && value.value === "-p") {
-              frame.phase = "time-command-after-p";
-              continue;
-            }
-            if (token === Token.Word && value.keywordEligible && value.value === "--") {
-              frame.phase = "commands";
-              continue;
-            }
-            frame.phase = "commands";
-            commandStart = true;
-          } else if (frame.phase === "time-command-after-p") {
-            if (token === Token.Word && value.keywordEligible && value.value === "--") {
-              frame.phase = "commands";
-              continue;
-            }
-            frame.phase = "commands";
-            commandStart = true;
-          } else if (frame.phase === "for-header") {
-            if (token === Token.ArithCmd || token === Token.Semi || token === Token.Newline) {
-              commandStart = true;
-              continue;
-            }
-            if (token === Token.Do || token === Token.LBrace) {
-              frame.close = token === Token.Do ? Token.Done : Token.RBrace;
-              frame.phase = "commands";
-              commandStart = true;
-              continue;
-            }
-          } else if (frame.phase === "case-word") {
-            if (token === Token.Newline) continue;
-            frame.phase = "case-in";
-            commandStart = false;
-            continue;
-          } else if (frame.phase === "case-in") {
-            if (token === Token.Newline) {
-              commandStart = true;
-              continue;
-            }
-            frame.phase = "case-pattern";
-            commandStart = true;
-            continue;
-          } else if (frame.phase === "case-pattern") {
-            if (token === Token.Esac && commandStart) {
-              frames.pop();
-              if (frames.length === 0) return value.end;
-              commandStart = false;
-              continue;
-            }
-            if (token === Token.RParen) {
-              frame.phase = "commands";
-              commandStart = true;
-            } else {
-              commandStart = token === Token.Newline;
-            }
-            continue;
-          }
-          if (token === frame.close) {
-            frames.pop();
-            if (frames.length === 0) return value.end;
-            commandStart = false;
-            continue;
-          }
-          if (commandStart) {
-            switch (token) {
-              case Token.LParen:
-                frames.push({ close: Token.RParen, phase: "commands" });
-                break;
-              case Token.LBrace:
-                frames.push({ close: Token.RBrace, phase: "commands" });
-                break;
-              case Token.If:
-                frames.push({ close: Token.Fi, phase: "commands" });
-                break;
-              case Token.For:
-                frames.push({ close: Token.Done, phase: "for-header" });
-                break;
-              case Token.While:
-              case Token.Until:
-              case Token.Select:
-                frames.push({ close: Token.Done, phase: "commands" });
-                break;
-              case Token.Case:
-                frames.push({ close: Token.Esac, phase: "case-word" });
-                break;
-              case Token.DblLBracket:
-                if (!this.skipTestCommandBody()) return -1;
-                commandStart = false;
-                continue;
-              case Token.Assignment:
-              case Token.Redirect:
-              case Token.Bang:
-              case Token.Then:
-              case Token.Else:
-              case Token.Elif:
-              case Token.Do:
-              case Token.In:
-                break;
-              case Token.Semi:
-              case Token.Newline:
-              case Token.Pipe:
-              case Token.And:
-              case Token.Or:
-              case Token.Amp:
-              case Token.DoubleSemi:
-              case Token.SemiAmp:
-              case Token.DoubleSemiAmp:
-                break;
-              case Token.Function:
-                frame.phase = "function-name";
-                break;
-              case Token.Coproc:
-                frame.phase = "coproc-command";
-                break;
-              default:
-                if (token === Token.Word && value.keywordEligible && value.value === "time") {
-                  frame.phase = "time-command";
-                  commandStart = true;
-                } else {
-                  commandStart = false;
-                }
-                continue;
-            }
-          }
-          switch (token) {
-            case Token.Semi:
-            case Token.Newline:
-            case Token.Pipe:
-            case Token.And:
-            case Token.Or:
-            case Token.Amp:
-              commandStart = true;
-              break;
-            case Token.DoubleSemi:
-            case Token.SemiAmp:
-            case Token.DoubleSemiAmp:
-              if (frame.close === Token.Esac) frame.phase = "case-pattern";
-              commandStart = true;
-              break;
-            case Token.RParen:
-              commandStart = true;
-              break;
-          }
-        }
-      }
-      skipTestGroup() {
-        let depth = 1;
-        for (; ; ) {
-          const value = this.next(LexContext.TestMode);
-          if (value.token === Token.EOF) return -1;
-          if (value.token === Token.DblRBracket) {
-            this.unshift(value);
-            return -1;
-          }
-          if (value.token === Token.LParen) depth++;
-          else if (value.token === Token.RParen && --depth === 0) return value.end;
-        }
-      }
-      skipTestCommandBody() {
-        for (; ; ) {
-          const token = this.next(LexContext.TestMode).token;
-          if (token === Token.DblRBracket) return true;
-          if (token === Token.EOF) return false;
-        }
-      }
-      buildWordParts(startPos) {
-        this._buildParts = true;
-        this.pos = startPos;
-        this.readWordText();
-        if (this.pos < this.srcEnd && this._wordAssignmentState !== void 0 && this._wordAssignmentState >= ASSIGNMENT_INDEX_BASE) {
-          this.pos = startPos;
-          this.readWordText(true);
-        }
-        return this._wordParts;
-      }
-      buildEmbeddedWordParts(startPos, arithmetic = false) {
-        this._buildParts = true;
-        this.pos = startPos;
-        this.readInnerWordText(false, arithmetic);
-        return this._wordParts;
-      }
-      buildArrayElementParts(startPos) {
-        const close = this.findClosingBracket(startPos + 1);
-        if (close === -1) return this.buildWordParts(startPos);
-        const src = this.src;
-        this._buildParts = true;
-        const head = hasEmbeddedWordStructure(src, startPos, close + 1) ? this.parseSubFieldWord(startPos, close + 1, "embedded") : void 0;
-        this.pos = close + 1;
-        this.readWordText(false, LexContext.ArrayElement);
-        const end = this.pos;
-        const operator = skipLineContinuations(src, close + 1, end);
-        const after = src.charCodeAt(operator);
-        const keyed = after === CH_EQ || after === CH_PLUS && src.charCodeAt(operator + 1) === CH_EQ;
-        let headParts = head?.parts;
-        let tailParts = this._wordParts;
-        if (keyed) tailParts = parseGlobParts(src, close + 1, end, tailParts) ?? tailParts;
-        if (!headParts && !tailParts) return keyed ? null : parseGlobParts(src, startPos, end, void 0) ?? null;
-        const headText = src.slice(startPos, close + 1);
-        if (!headParts) headParts = [{ type: "Literal", pos: startPos, end: close + 1, text: headText, value: head?.value ?? headText }];
-        if (!tailParts) tailParts = end > close + 1 ? [{ type: "Literal", pos: close + 1, end, text: src.slice(close + 1, end), value: this._wordText }] : [];
-        let parts = joinWordParts(headParts, tailParts);
-        if (!keyed) parts = parseGlobParts(src, startPos, end, parts) ?? parts;
-        return parts.length > 1 || parts[0].type !== "Literal" ? parts : null;
-      }
-      buildHereDocParts(bodyPos, bodyEnd) {
-        this._buildParts = true;
-        const src = this.src;
-        const parts = [];
-        let hasExpansion = false;
-        let litBuf = "";
-        let litStart = bodyPos;
-        let i = bodyPos;
-        const flushLit = () => {
-          if (i > litStart) {
-            parts.push({ type: "Literal", pos: litStart, end: i, value: litBuf, text: src.slice(litStart, i) });
-            litBuf = "";
-          }
-        };
-        while (i < bodyEnd) {
-          const ch = src.charCodeAt(i);
-          if (ch === 92) {
-            if (i + 1 < bodyEnd) {
-              const nc = src.charCodeAt(i + 1);
-              if (nc === CH_NL) {
-                i += 2;
-                continue;
-              }
-              if (nc === 36 || nc === 96 || nc === 92) {
-                litBuf += String.fromCharCode(nc);
-                i += 2;
-                continue;
-              }
-            }
-            litBuf += "\\";
-            i++;
-            continue;
-          }
-          if (ch === 36 && src.charCodeAt(i + 1) !== CH_SQUOTE && src.charCodeAt(i + 1) !== CH_DQUOTE) {
-            flushLit();
-            litStart = i;
-            this.pos = i;
-            this.readDollar();
-            if (this._resultPart) {
-              hasExpansion = true;
-              parts.push(this._resultPart);
-              litStart = this.pos;
-            } else {
-              litBuf += src.slice(i, this.pos);
-            }
-            i = this.pos;
-            continue;
-          }
-          if (ch === 96) {
-            flushLit();
-            litStart = i;
-            this.pos = i;
-            this.readBacktickExpansion();
-            if (this._resultPart) {
-              hasExpansion = true;
-              parts.push(this._resultPart);
-              litStart = this.pos;
-            } else {
-              litBuf += src.slice(i, this.pos);
-            }
-            i = this.pos;
-            continue;
-          }
-          litBuf += src[i];
-          i++;
-        }
-        flushLit();
-        return hasExpansion ? parts : null;
-      }
-      registerHereDocTarget(target) {
-        if (this.pendingHereDocs === null) return;
-        for (const hd of this.pendingHereDocs) {
-          if (!hd.target) {
-            hd.target = target;
-            return;
-          }
-        }
-      }
-      readTestRegexWord() {
-        this.hasPeek = false;
-        this.skipSpacesAndTabs();
-        const src = this.src;
-        const len = this.srcEnd;
-        const start = this.pos;
-        let depth = 0;
-        while (this.pos < len) {
-          const ch = src.charCodeAt(this.pos);
-          if (ch === CH_LPAREN) {
-            depth++;
-            this.pos++;
-            continue;
-          }
-          if (ch === CH_BACKSLASH) {
-            this.pos += this.pos + 1 < len ? 2 : 1;
-            continue;
-          }
-          if (ch === CH_SQUOTE) {
-            const quotePos = this.pos++;
-            const ansiC = quotePos > start && src.charCodeAt(quotePos - 1) === CH_DOLLAR;
-            while (this.pos < len && src.charCodeAt(this.pos) !== CH_SQUOTE) {
-              if (ansiC && src.charCodeAt(this.pos) === CH_BACKSLASH && this.pos + 1 < len) this.pos++;
-              this.pos++;
-            }
-            if (this.pos < len) this.pos++;
-            else this.errors.push({ message: ansiC ? "unterminated ANSI-C quote" : "unterminated single quote", pos: quotePos });
-            continue;
-          }
-          if (ch === CH_DQUOTE) {
-            this.pos++;
-            this.readDoubleQuoted();
-            continue;
-          }
-          if (ch === CH_BACKTICK) {
-            this.readBacktickExpansion();
-            continue;
-          }
-          if (depth > 0) {
-            if (ch === CH_RPAREN) depth--;
-            this.pos++;
-            continue;
-          }
-          if (ch === CH_DOLLAR) {
-            this.readDollar();
-            continue;
-          }
-          if ((ch === CH_LT || ch === CH_GT) && this.pos + 1 < len && src.charCodeAt(this.pos + 1) === CH_LPAREN) {
-            const subPos = this.pos;
-            this.pos += 2;
-            this.extractBalanced();
-            if (this._unbalanced) this.errors.push({ message: "unterminated process substitution", pos: subPos });
-            continue;
-          }
-          if (ch < 128 && charType[ch] & 1 && ch !== CH_PIPE) break;
-          this.pos++;
-        }
-        setToken(this.current, Token.Word, src.slice(start, this.pos), start, this.pos);
-        return this.current;
-      }
-      readCStyleForExprs() {
-        this.hasPeek = false;
-        const src = this.src;
-        const len = this.srcEnd;
-        while (this.pos < len && (src.charCodeAt(this.pos) === CH_SPACE || src.charCodeAt(this.pos) === CH_TAB)) this.pos++;
-        const openPos = this.pos;
-        if (this.pos < len && src.charCodeAt(this.pos) === CH_LPAREN) this.pos++;
-        const starts = [this.pos, 0, 0];
-        const parts = ["", "", "", 0, 0, 0];
-        let partIdx = 0;
-        let depth = 1;
-        let partStart = this.pos;
-        let extra = false;
-        const setPart = (end) => {
-          const raw = src.slice(partStart, end);
-          parts[partIdx] = raw.trim();
-          parts[3 + partIdx] = starts[partIdx] + raw.length - raw.trimStart().length;
-        };
-        while (this.pos < len && depth > 0) {
-          const c = src.charCodeAt(this.pos);
-          if (c === CH_LPAREN) {
-            depth++;
-            this.pos++;
-          } else if (c === CH_RPAREN) {
-            depth--;
-            if (depth === 0) {
-              if (!extra) setPart(this.pos);
-              if (partIdx < 2) this.errors.push({ message: "expected three arithmetic expressions in for header", pos: this.pos });
-              this.pos++;
-              while (this.pos < len && (src.charCodeAt(this.pos) === CH_SPACE || src.charCodeAt(this.pos) === CH_TAB)) this.pos++;
-              if (this.pos < len && src.charCodeAt(this.pos) === CH_RPAREN) this.pos++;
-              break;
-            }
-            this.pos++;
-          } else if (c === CH_SEMI && depth === 1) {
-            if (partIdx === 2) {
-              if (!extra) {
-                setPart(this.pos);
-                this.errors.push({ message: "expected three arithmetic expressions in for header", pos: this.pos });
-              }
-              extra = true;
-              this.pos++;
-              continue;
-            }
-            setPart(this.pos);
-            partIdx++;
-            this.pos++;
-            partStart = this.pos;
-            starts[partIdx] = partStart;
-          } else if (c === CH_DOLLAR) {
-            this.readDollar();
-          } else if (c === CH_BACKTICK) {
-            this.readBacktickExpansion();
-          } else if (c === CH_BACKSLASH) {
-            this.pos += this.pos + 1 < len ? 2 : 1;
-          } else if (c === CH_SQUOTE) {
-            this.pos++;
-            this.skipSQ();
-          } else if (c === CH_DQUOTE) {
-            this.pos++;
-            this.skipDQ();
-          } else {
-            this.pos++;
-          }
-        }
-        if (depth > 0) {
-          if (!extra) setPart(this.pos);
-          this.errors.push({ message: "unterminated arithmetic for header", pos: openPos });
-        }
-        return parts;
-      }
-      peek(ctx = LexContext.Normal) {
-        if (!this.hasPeek) {
-          this.readNext(this.nextState, ctx);
-          this.hasPeek = true;
-        }
-        return this.nextState;
-      }
-      peekFollow(closers) {
-        if (!this.hasPeek) {
-          const ctx = closers[this.current.token] ? LexContext.CommandStart : LexContext.Normal;
-          this.readNext(this.nextState, ctx);
-          this.hasPeek = true;
-        }
-        return this.nextState;
-      }
-      next(ctx = LexContext.Normal) {
-        if (this.hasPeek) {
-          this.hasPeek = false;
-          const temp = this.current;
-          this.current = this.nextState;
-          this.nextState = temp;
-          return this.current;
-        }
-        this.readNext(this.current, ctx);
-        return this.current;
-      }
-      unshift(tok) {
-        this.nextState.copyFrom(tok);
-        this.hasPeek = true;
-      }
-      readNext(out, ctx) {
-        const src = this.src;
-        const len = this.srcEnd;
-        let pos = this.pos;
-        let ch = 0;
-        while (true) {
-          pos = skipBlanks(src, pos, len);
-          if (pos >= len) break;
-          ch = src.charCodeAt(pos);
-          if (ch === CH_NL && ctx === LexContext.TestMode) {
-            this.pos = pos + 1;
-            this.consumePendingHereDocs();
-            pos = this.pos;
-            continue;
-          }
-          if (ch !== CH_HASH) break;
-          do
-            pos++;
-          while (pos < len && src.charCodeAt(pos) !== CH_NL);
-        }
-        this.pos = pos;
-        if (pos >= len) {
-          this.consumePendingHereDocs();
-          setToken(out, Token.EOF, "", pos, pos);
-          return;
-        }
-        const tokenStart = pos;
-        if (ch === CH_NL) {
-          this.pos++;
-          this.consumePendingHereDocs();
-          setToken(out, Token.Newline, "\n", tokenStart, this.pos);
-          return;
-        }
-        if (ctx === LexContext.TestMode && (ch === CH_LT || ch === CH_GT) && !(this.pos + 1 < this.srcEnd && src.charCodeAt(this.pos + 1) === CH_LPAREN)) {
-          this.pos++;
-          setToken(out, Token.Word, ch === CH_LT ? "<" : ">", tokenStart, this.pos);
-          out.keywordEligible = true;
-          return;
-        }
-        if (ch < 128 && charType[ch] & 1 && this.tryReadOperator(out, ch, ctx, tokenStart)) return;
-        if (ch === CH_LBRACKET && ctx === LexContext.ArrayElement && this.readArrayElement(out, tokenStart)) return;
-        this.readWord(out, ctx, tokenStart);
-      }
-      tryReadOperator(out, ch, ctx, tokenStart) {
-        const src = this.src;
-        const pos = this.pos;
-        switch (ch) {
-          case CH_LPAREN:
-            if (ctx === LexContext.CommandStart && pos + 1 < this.srcEnd && src.charCodeAt(pos + 1) === CH_LPAREN) {
-              const savedErrors = this.errors.length;
-              this.readArithmeticCommand(out, tokenStart);
-              if (!this._notArithmetic) return true;
-              this.errors.length = savedErrors;
-              this.pos = tokenStart;
-            }
-            this.pos++;
-            setToken(out, Token.LParen, "(", tokenStart, this.pos);
-            return true;
-          case CH_RPAREN:
-            this.pos++;
-            setToken(out, Token.RParen, ")", tokenStart, this.pos);
-            return true;
-          case CH_LT:
-          case CH_GT:
-            return this.readRedirection(out, ch, tokenStart);
-        }
-        const nextPos = skipLineContinuations(src, pos + 1, this.srcEnd);
-        const next = nextPos < this.srcEnd ? src.charCodeAt(nextPos) : 0;
-        switch (ch) {
-          case CH_SEMI:
-            if (next === CH_SEMI) {
-              const thirdPos = skipLineContinuations(src, nextPos + 1, this.srcEnd);
-              if (thirdPos < this.srcEnd && src.charCodeAt(thirdPos) === CH_AMP) {
-                this.pos = thirdPos + 1;
-                setToken(out, Token.DoubleSemiAmp, ";;&", tokenStart, this.pos);
-                return true;
-              }
-              this.pos = nextPos + 1;
-              setToken(out, Token.DoubleSemi, ";;", tokenStart, this.pos);
-              return true;
-            }
-            if (next === CH_AMP) {
-              this.pos = nextPos + 1;
-              setToken(out, Token.SemiAmp, ";&", tokenStart, this.pos);
-              return true;
-            }
-            this.pos++;
-            setToken(out, Token.Semi, ";", tokenStart, this.pos);
-            return true;
-          case CH_PIPE:
-            if (next === CH_PIPE) {
-              this.pos = nextPos + 1;
-              setToken(out, Token.Or, "||", tokenStart, this.pos);
-              return true;
-            }
-            if (next === CH_AMP) {
-              this.pos = nextPos + 1;
-              setToken(out, Token.Pipe, "|&", tokenStart, this.pos);
-              return true;
-            }
-            this.pos++;
-            setToken(out, Token.Pipe, "|", tokenStart, this.pos);
-            return true;
-          case CH_AMP:
-            if (next === CH_AMP) {
-              this.pos = nextPos + 1;
-              setToken(out, Token.And, "&&", tokenStart, this.pos);
-              return true;
-            }
-            if (next === CH_GT) {
-              this.pos = nextPos + 1;
-              const thirdPos = skipLineContinuations(src, this.pos, this.srcEnd);
-              const append = thirdPos < this.srcEnd && src.charCodeAt(thirdPos) === CH_GT;
-              if (append) this.pos = thirdPos + 1;
-              return this.readRedirectTarget(out, append ? "&>>" : "&>", tokenStart);
-            }
-            this.pos++;
-            setToken(out, Token.Amp, "&", tokenStart, this.pos);
-            return true;
-          default:
-            return false;
-        }
-      }
-      readHereOperator(secondLessThan) {
-        this.pos = secondLessThan + 1;
-        const thirdPos = skipLineContinuations(this.src, this.pos, this.srcEnd);
-        const third = thirdPos < this.srcEnd ? this.src.charCodeAt(thirdPos) : 0;
-        if (third !== CH_LT && third !== CH_DASH) return "<<";
-        this.pos = thirdPos + 1;
-        return third === CH_LT ? "<<<" : "<<-";
-      }
-      readRedirection(out, ch, tokenStart) {
-        const src = this.src;
-        this.pos++;
-        const nextPos = skipLineContinuations(src, this.pos, this.srcEnd);
-        const next = nextPos < this.srcEnd ? src.charCodeAt(nextPos) : 0;
-        if (next === CH_LPAREN && nextPos === this.pos) {
-          this.readProcessSubstitution(out, tokenStart);
-          return true;
-        }
-        let op = "";
-        if (ch === CH_LT) {
-          if (next === CH_LT) {
-            op = this.readHereOperator(nextPos);
-            if (op !== "<<<") {
-              this.skipSpacesAndTabs();
-              const targetPos = this.pos;
-              if (this.pos >= this.srcEnd || src.charCodeAt(this.pos) !== CH_HASH) this.readHereDocDelimiter();
-              const hasTarget = this.pos > targetPos;
-              if (hasTarget) {
-                (this.pendingHereDocs ?? (this.pendingHereDocs = [])).push({ delimiter: this._hereDelim, strip: op === "<<-", quoted: this._hereQuoted });
-              }
-              setToken(out, Token.Redirect, op, tokenStart, this.pos);
-              out.content = hasTarget ? this._hereDelim : void 0;
-              out.delimiterQuoted = hasTarget && this._hereQuoted;
-              out.targetPos = targetPos;
-              out.targetEnd = hasTarget ? this.pos : targetPos;
-              return true;
-            }
-          } else if (next === CH_GT) {
-            op = "<>";
-            this.pos = nextPos + 1;
-          } else if (next === CH_AMP) {
-            op = "<&";
-            this.pos = nextPos + 1;
-          } else {
-            op = "<";
-          }
-        } else {
-          if (next === CH_GT) {
-            op = ">>";
-            this.pos = nextPos + 1;
-          } else if (next === CH_AMP) {
-            op = ">&";
-            this.pos = nextPos + 1;
-          } else if (next === CH_PIPE) {
-            op = ">|";
-            this.pos = nextPos + 1;
-          } else {
-            op = ">";
-          }
-        }
-        return this.readRedirectTarget(out, op, tokenStart);
-      }
-      readRedirectTarget(out, op, tokenStart) {
-        const src = this.src;
-        this.skipSpacesAndTabs();
-        if (this.pos < this.srcEnd) {
-          const nc = src.charCodeAt(this.pos);
-          const targetPos = this.pos;
-          if (nc !== CH_NL && nc !== CH_HASH) this.readRedirectTargetText();
-          this.redirectToken(out, op, tokenStart, targetPos);
-          return true;
-        }
-        this.redirectToken(out, op, tokenStart, this.pos);
-        return true;
-      }
-      readRedirectTargetText() {
-        const savedBuildValue = this._buildValue;
-        this._buildValue = true;
-        this.readWordText();
-        this._buildValue = savedBuildValue;
-      }
-      redirectToken(out, operator, tokenStart, targetPos) {
-        const hasTarget = this.pos > targetPos && (this._wordText.length > 0 || this._wordQuoted);
-        setToken(out, Token.Redirect, operator, tokenStart, this.pos);
-        out.content = hasTarget ? this._wordText : void 0;
-        out.targetPos = targetPos;
-        out.targetEnd = hasTarget ? this.pos : targetPos;
-      }
-      readProcessSubstitution(out, tokenStart) {
-        this.pos = tokenStart;
-        this.readWordText(false, LexContext.Normal, true);
-        setSpanToken(out, Token.Word, tokenStart, this.pos, this._wordRaw);
-      }
-      readHereDocDelimiter() {
-        const src = this.src;
-        const len = this.srcEnd;
-        const savedBuildValue = this._buildValue;
-        this._buildValue = true;
-        let delimiter = "";
-        let quoted2 = false;
-        while (this.pos < len) {
-          const c = src.charCodeAt(this.pos);
-          if (c === CH_SQUOTE) {
-            quoted2 = true;
-            this.pos++;
-            while (this.pos < len && src.charCodeAt(this.pos) !== CH_SQUOTE) {
-              delimiter += src[this.pos];
-              this.pos++;
-            }
-            if (this.pos < len) this.pos++;
-          } else if (c === CH_DQUOTE) {
-            quoted2 = true;
-            this.pos++;
-            while (this.pos < len && src.charCodeAt(this.pos) !== CH_DQUOTE) {
-              if (src.charCodeAt(this.pos) === CH_BACKSLASH && this.pos + 1 < len) {
-                const next = src.charCodeAt(this.pos + 1);
-                if (next === CH_NL) {
-                  this.pos += 2;
-                  continue;
-                }
-                if (next === CH_DOLLAR || next === CH_BACKTICK || next === CH_DQUOTE || next === CH_BACKSLASH) this.pos++;
-              }
-              delimiter += src[this.pos];
-              this.pos++;
-            }
-            if (this.pos < len) this.pos++;
-          } else if (c === CH_BACKSLASH) {
-            if (this.pos + 1 < len && src.charCodeAt(this.pos + 1) === CH_NL) {
-              this.pos += 2;
-              continue;
-            }
-            quoted2 = true;
-            this.pos++;
-            if (this.pos < len) {
-              delimiter += src[this.pos];
-              this.pos++;
-            } else {
-              delimiter += "\\";
-            }
-          } else if (c === CH_BACKTICK) {
-            const btStart = this.pos;
-            this.pos++;
-            while (this.pos < len && src.charCodeAt(this.pos) !== CH_BACKTICK) {
-              if (src.charCodeAt(this.pos) === CH_BACKSLASH) this.pos++;
-              this.pos++;
-            }
-            if (this.pos < len) this.pos++;
-            delimiter += src.slice(btStart, this.pos);
-          } else if (c === CH_DOLLAR) {
-            const next = this.pos + 1 < len ? src.charCodeAt(this.pos + 1) : 0;
-            if (next === CH_SQUOTE || next === CH_DQUOTE) quoted2 = true;
-            this.readDollar();
-            delimiter += this._resultText;
-          } else if (c < 128 && charType[c] & 1) {
-            break;
-          } else {
-            delimiter += src[this.pos];
-            this.pos++;
-          }
-        }
-        this._buildValue = savedBuildValue;
-        this._hereDelim = delimiter;
-        this._hereQuoted = quoted2;
-      }
-      consumePendingHereDocs() {
-        const pending = this.pendingHereDocs;
-        if (pending === null || pending.length === 0) return;
-        for (const hd of pending) {
-          const bodyPos = this.pos;
-          const bodyEnd = this.skipHereDocBody(hd.delimiter, hd.strip, this.parenBoundary, hd.quoted);
-          if (hd.target) {
-            hd.target.body.pos = bodyPos;
-            hd.target.body.end = bodyEnd;
-            hd.target.body.text = this.src.slice(bodyPos, bodyEnd);
-            if (this.hereDocClosingPos !== -1) hd.target.closing = { pos: this.hereDocClosingPos, end: this.hereDocClosingEnd };
-          }
-        }
-        pending.length = 0;
-      }
-      hereDocClosingPos = -1;
-      hereDocClosingEnd = -1;
-      matchHereDocDelimiter(delimiter, lineStart, end, join8) {
-        const src = this.src;
-        let pos = lineStart;
-        for (let i = 0; i < delimiter.length; ) {
-          if (join8 && src.charCodeAt(pos) === CH_BACKSLASH && pos + 1 < end && src.charCodeAt(pos + 1) === CH_NL) {
-            pos += 2;
-            continue;
-          }
-          if (pos >= end || src.charCodeAt(pos) !== delimiter.charCodeAt(i)) return -1;
-          pos++;
-          i++;
-        }
-        return pos;
-      }
-      logicalLineEnd(from, end, join8) {
-        const src = this.src;
-        let lineEnd = src.indexOf("\n", from);
-        while (lineEnd !== -1 && lineEnd < end) {
-          if (!join8) return lineEnd;
-          let backslashes = lineEnd;
-          while (backslashes > from && src.charCodeAt(backslashes - 1) === CH_BACKSLASH) backslashes--;
-          if ((lineEnd - backslashes) % 2 === 0) return lineEnd;
-          from = lineEnd + 1;
-          lineEnd = src.indexOf("\n", from);
-        }
-        return end;
-      }
-      skipHereDocBody(delimiter, strip, parenEnds = false, quoted2 = false) {
-        this.hereDocClosingPos = -1;
-        this.hereDocClosingEnd = -1;
-        const src = this.src;
-        const len = this.srcEnd;
-        while (this.pos < len) {
-          let lineStart = this.pos;
-          const lineEnd = this.logicalLineEnd(lineStart, len, !quoted2);
-          for (; ; ) {
-            const before = lineStart;
-            if (strip) while (lineStart < lineEnd && src.charCodeAt(lineStart) === CH_TAB) lineStart++;
-            if (!quoted2) lineStart = skipLineContinuations(src, lineStart, lineEnd);
-            if (lineStart === before) break;
-          }
-          let afterDelim = this.matchHereDocDelimiter(delimiter, lineStart, lineEnd, !quoted2);
-          if (afterDelim !== -1 && !quoted2) afterDelim = skipLineContinuations(src, afterDelim, lineEnd);
-          if (afterDelim === lineEnd) {
-            const bodyEnd = this.pos;
-            if (!parenEnds || !this.parenBoundary || lineEnd !== len) {
-              this.hereDocClosingPos = lineStart;
-              this.hereDocClosingEnd = lineEnd;
-            }
-            this.pos = lineEnd < len ? lineEnd + 1 : lineEnd;
-            return bodyEnd;
-          }
-          if (parenEnds && afterDelim !== -1) {
-            let paren = afterDelim;
-            while (paren < lineEnd && src.charCodeAt(paren) !== CH_RPAREN) paren++;
-            if (paren < lineEnd || this.parenBoundary && lineEnd === len) {
-              const bodyEnd = this.pos;
-              this.pos = afterDelim;
-              return bodyEnd;
-            }
-          }
-          this.pos = lineEnd < len ? lineEnd + 1 : lineEnd;
-        }
-        return this.pos;
-      }
-      _wordText = "";
-      _wordRaw = false;
-      _wordQuoted = false;
-      _wordHasExpansions = false;
-      _wordKeywordEligible = false;
-      _wordAssignmentState;
-      _bracketWindow;
-      _arithmeticBracketWindow;
-      _wordParts = null;
-      _resultText = "";
-      _resultIsRaw = true;
-      _resultHasExpansion = false;
-      _resultPart;
-      _unbalanced = false;
-      _notArithmetic = false;
-      _arithUnterminated = false;
-      _dqText = "";
-      _dqHasExpansions = false;
-      _dqParts = null;
-      _dqEnd = 0;
-      _hereDelim = "";
-      _hereQuoted = false;
-      readWord(out, ctx, tokenStart = 0) {
-        const errorStart = this._errors === null ? 0 : this._errors.length;
-        this.readWordText(false, ctx, true);
-        if (ctx === LexContext.Normal) {
-          const next = this.pos < this.srcEnd ? this.src.charCodeAt(this.pos) : 0;
-          if (!this._wordRaw || next !== CH_LT && next !== CH_GT) {
-            setSpanToken(out, Token.Word, tokenStart, this.pos, this._wordRaw);
-            out.keywordEligible = this._wordKeywordEligible;
-            return;
-          }
-        }
-        this.classifyWord(out, ctx, tokenStart, errorStart);
-      }
-      isRedirectVariable(start, end) {
-        const src = this.src;
-        for (let i = start; i < end; i++) {
-          const c = src.charCodeAt(i);
-          if (c === CH_LBRACKET && i > start) {
-            return i + 2 < end && src.charCodeAt(end - 1) === CH_RBRACKET && this.findClosingShellDelimiter(i + 1, end, CH_RBRACKET) === end - 1;
-          }
-          if (c >= 128 || !(isIdChar[c] & (i === start ? 1 : 2))) return false;
-        }
-        return end > start;
-      }
-      readArrayElement(out, tokenStart) {
-        const close = this.findClosingBracket(tokenStart + 1);
-        if (close === -1) return false;
-        this.pos = close + 1;
-        this.readWordText();
-        setSpanToken(out, Token.Word, tokenStart, this.pos, true);
-        return true;
-      }
-      classifyWord(out, ctx, tokenStart, errorStart) {
-        const src = this.src;
-        const raw = this._wordRaw;
-        const hasExpansions = this._wordHasExpansions;
-        const quoted2 = this._wordQuoted;
-        const keywordEligible = this._wordKeywordEligible;
-        let assignmentState = this._wordAssignmentState;
-        const wordEnd = this.pos;
-        const wordLen = wordEnd - tokenStart;
-        if (ctx === LexContext.CasePattern) {
-          let token = Token.Word;
-          if (keywordEligible) {
-            const reserved = raw ? matchReservedWord(src, tokenStart, wordLen) : RESERVED_WORDS.get(this.wordValueOf(tokenStart, wordEnd));
-            if (reserved === Token.Esac) token = reserved;
-          }
-          setSpanToken(out, token, tokenStart, wordEnd, raw);
-          out.keywordEligible = keywordEligible;
-          return;
-        }
-        let value = null;
-        if (!raw && !hasExpansions && keywordEligible && (ctx === LexContext.CommandStart || ctx === LexContext.TestMode)) {
-          const nextCh = wordEnd < this.srcEnd ? src.charCodeAt(wordEnd) : 0;
-          if (!quoted2 || nextCh === CH_LT || nextCh === CH_GT) {
-            value = this.wordValueOf(tokenStart, wordEnd);
-          }
-        }
-        if (ctx === LexContext.CommandStart && keywordEligible) {
-          if (raw) {
-            if (wordLen <= 8) {
-              const reserved = matchReservedWord(src, tokenStart, wordLen);
-              if (reserved !== void 0) {
-                setSpanToken(out, reserved, tokenStart, wordEnd, true);
-                return;
-              }
-            }
-            if (wordLen === 2 && src.charCodeAt(tokenStart) === CH_LBRACKET && src.charCodeAt(tokenStart + 1) === CH_LBRACKET) {
-              setSpanToken(out, Token.DblLBracket, tokenStart, wordEnd, true);
-              return;
-            }
-          } else if (value !== null && value.length > 0) {
-            const fc = value.charCodeAt(0);
-            if (fc >= CH_a && fc <= CH_z && value.length <= 8 || fc === CH_BANG || fc === CH_LBRACE || fc === CH_RBRACE) {
-              const reserved = RESERVED_WORDS.get(value);
-              if (reserved !== void 0) {
-                setToken(out, reserved, value, tokenStart, wordEnd);
-                return;
-              }
-            }
-            if (fc === CH_LBRACKET && value === "[[") {
-              setToken(out, Token.DblLBracket, value, tokenStart, wordEnd);
-              return;
-            }
-          }
-        }
-        if (ctx === LexContext.CommandStart || ctx === LexContext.CommandPrefix || ctx === LexContext.Declaration) {
-          if (assignmentState === void 0) {
-            let eq = -1;
-            let bracket = false;
-            for (let i = tokenStart + 1; i < wordEnd; i++) {
-              const c = src.charCodeAt(i);
-              if (c === CH_EQ) {
-                eq = i;
-                break;
-              }
-              if (c === CH_LBRACKET) bracket = true;
-            }
-            if (eq !== -1 || ctx !== LexContext.Declaration && bracket) {
-              assignmentState = scanAssignmentPrefix(src, tokenStart, wordEnd, ASSIGNMENT_NAME_START);
-            }
-          }
-          if (assignmentState !== void 0) {
-            if (ctx !== LexContext.Declaration && assignmentState >= ASSIGNMENT_INDEX_BASE) {
-              if (wordEnd < this.srcEnd) {
-                if (this._errors !== null) this._errors.length = errorStart;
-                this.pos = tokenStart;
-                this.readWordText(true, ctx, true);
-                if (this.pos > wordEnd) {
-                  this.classifyWord(out, ctx, tokenStart, errorStart);
-                  return;
-                }
-              }
-              if (this._errors === null || this._errors.length === errorStart) {
-                this.errors.push({ message: "unterminated array subscript", pos: src.indexOf("[", tokenStart) });
-              }
-            }
-            if (isMatchedAssignment(assignmentState)) {
-              setSpanToken(out, Token.Assignment, tokenStart, wordEnd, raw);
-              if (value !== null) out._value = value;
-              out.assignmentOperatorPos = assignmentOperatorPos(assignmentState);
-              return;
-            }
-          }
-        }
-        if ((ctx === LexContext.CommandStart || ctx === LexContext.TestMode) && keywordEligible) {
-          if (raw) {
-            if (wordLen === 2 && src.charCodeAt(tokenStart) === CH_RBRACKET && src.charCodeAt(tokenStart + 1) === CH_RBRACKET) {
-              setSpanToken(out, Token.DblRBracket, tokenStart, wordEnd, true);
-              return;
-            }
-          } else if (value === "]]") {
-            setToken(out, Token.DblRBracket, value, tokenStart, wordEnd);
-            return;
-          }
-        }
-        if (!hasExpansions && this.pos < this.srcEnd) {
-          const nc = src.charCodeAt(this.pos);
-          if (nc === CH_LT || nc === CH_GT) {
-            if (raw) {
-              const fc = src.charCodeAt(tokenStart);
-              if (fc >= CH_0 && fc <= CH_9 && isAllDigitsRange(src, tokenStart, wordEnd)) {
-                const fd = Number.parseInt(src.slice(tokenStart, wordEnd), 10);
-                if (this.readRedirection(out, nc, tokenStart)) {
-                  out.fileDescriptor = fd;
-                  out.descriptorEnd = wordEnd;
-                  return;
-                }
-              }
-              if (fc === CH_LBRACE && src.charCodeAt(wordEnd - 1) === CH_RBRACE && this.isRedirectVariable(tokenStart + 1, wordEnd - 1)) {
-                const varname = src.slice(tokenStart + 1, wordEnd - 1);
-                if (this.readRedirection(out, nc, tokenStart)) {
-                  out.variableName = varname;
-                  out.descriptorEnd = wordEnd;
-                  return;
-                }
-              }
-            }
-          }
-        }
-        setSpanToken(out, Token.Word, tokenStart, wordEnd, raw);
-        if (value !== null) out._value = value;
-        out.keywordEligible = keywordEligible;
-      }
-      readWordText(subscripts = false, ctx = LexContext.Normal, scanning = false) {
-        const src = this.src;
-        const len = this.srcEnd;
-        let pos = this.pos;
-        const fastStart = pos;
-        let exitCh = 0;
-        while (pos < len) {
-          const c = src.charCodeAt(pos);
-          if (c < 128 && charType[c]) {
-            exitCh = c;
-            break;
-          }
-          pos++;
-        }
-        if (pos >= len || charType[exitCh] & 1 && !(exitCh === CH_LPAREN && pos > fastStart && extglobPrefix[src.charCodeAt(pos - 1)]) && !((exitCh === CH_LT || exitCh === CH_GT) && src.charCodeAt(pos + 1) === CH_LPAREN) && !subscripts) {
-          this.pos = pos;
-          this._wordText = (this._buildParts || this._buildValue) && pos > fastStart ? src.slice(fastStart, pos) : "";
-          this._wordRaw = true;
-          this._wordQuoted = false;
-          this._wordHasExpansions = false;
-          this._wordKeywordEligible = true;
-          this._wordAssignmentState = void 0;
-          if (this._buildParts) {
-            this._wordParts = hasGlobCharacters(this._wordText) && ctx !== LexContext.ArrayElement ? parseGlobParts(src, fastStart, pos, void 0) ?? null : null;
-          }
-          return;
-        }
-        const bp = this._buildParts;
-        const bt = bp || this._buildValue;
-        let text = bt && pos > fastStart ? src.slice(fastStart, pos) : "";
-        let quoted2 = false;
-        let hasExpansions = false;
-        let keywordEligible = true;
-        let valueIsRaw = true;
-        let lastValueChar = pos > fastStart ? src.charCodeAt(pos - 1) : 0;
-        let assignmentState = scanAssignmentPrefix(src, fastStart, pos, ASSIGNMENT_NAME_START);
-        let parts;
-        let litBuf = "";
-        let litStart = 0;
-        let hasGlobs = false;
-        let braceResults;
-        if (bp) {
-          parts = [];
-          litBuf = text;
-          litStart = fastStart;
-          hasGlobs = text.length > 0 && hasGlobCharacters(text);
-        }
-        while (pos < len) {
-          const ch = src.charCodeAt(pos);
-          if (ch >= 128 || !charType[ch]) {
-            const runStart = pos;
-            pos++;
-            while (pos < len) {
-              const c = src.charCodeAt(pos);
-              if (c < 128 && charType[c]) break;
-              pos++;
-            }
-            lastValueChar = src.charCodeAt(pos - 1);
-            assignmentState = scanAssignmentPrefix(src, runStart, pos, assignmentState);
-            if (bt) {
-              const chunk = src.slice(runStart, pos);
-              text += chunk;
-              if (bp) {
-                litBuf += chunk;
-                hasGlobs = hasGlobs || hasGlobCharacters(chunk);
-              }
-            }
-            continue;
-          }
-          if (charType[ch] & 1) {
-            if (subscripts && assignmentState >= ASSIGNMENT_INDEX_BASE) {
-              const close = this.findClosingBracket(pos);
-              if (close !== -1) {
-                const spanEnd = close + 1;
-                assignmentState = assignmentState === ASSIGNMENT_INDEX_BASE + 1 ? ASSIGNMENT_AFTER_INDEX : assignmentState - 1;
-                lastValueChar = src.charCodeAt(close);
-                if (bt) {
-                  const chunk = src.slice(pos, spanEnd);
-                  text += chunk;
-                  if (bp) {
-                    litBuf += chunk;
-                    hasGlobs = hasGlobs || hasGlobCharacters(chunk);
-                  }
-                }
-                pos = spanEnd;
-                continue;
-              }
-            }
-            if (ch === CH_LPAREN && lastValueChar < 128 && extglobPrefix[lastValueChar]) {
-              if (ctx === LexContext.FunctionName || assignmentState >= ASSIGNMENT_INDEX_BASE && (ctx === LexContext.CommandStart || ctx === LexContext.CommandPrefix)) break;
-              if (ctx === LexContext.CommandStart && lastValueChar === CH_BANG && keywordEligible && src.charCodeAt(fastStart) === CH_BANG && skipLineContinuations(src, fastStart + 1, len) === pos) break;
-              const prefixChar = lastValueChar;
-              if (prefixChar === CH_EQ && scanning && !((ctx === LexContext.CommandStart || ctx === LexContext.CommandPrefix || ctx === LexContext.Declaration || ctx === LexContext.EvalArgument) && isMatchedAssignment(assignmentState) && skipLineContinuations(src, assignmentOperatorPos(assignmentState) + 1, len) === pos)) break;
-              const innerStart = pos + 1;
-              const close = prefixChar === CH_EQ ? this.findClosingShellDelimiter(innerStart, len, CH_RPAREN, true) : this.findExtglobEnd(innerStart);
-              if (close === -1 && !scanning && !subscripts && assignmentState >= ASSIGNMENT_INDEX_BASE) break;
-              if (ctx === LexContext.CommandStart && prefixChar !== CH_EQ && close !== -1 && skipBlanks(src, innerStart, close) === close) break;
-              keywordEligible = false;
-              const patternEnd = close === -1 ? len : close;
-              pos = close === -1 ? len : close + 1;
-              if (close === -1) this.errors.push({ message: "unterminated extended glob", pos: innerStart - 2 });
-              lastValueChar = src.charCodeAt(pos - 1);
-              if (bt) {
-                const eg = "(" + src.slice(innerStart, pos);
-                text += eg;
-                if (bp && prefixChar !== CH_EQ) {
-                  let prefixPos = innerStart - 2;
-                  while (src.charCodeAt(prefixPos) === CH_NL && src.charCodeAt(prefixPos - 1) === CH_BACKSLASH) {
-                    prefixPos -= 2;
-                  }
-                  if (litBuf.length > 0) {
-                    const trimmed = litBuf.slice(0, -1);
-                    if (prefixPos > litStart) parts.push({ type: "Literal", pos: litStart, end: prefixPos, value: trimmed, text: src.slice(litStart, prefixPos) });
-                    litBuf = "";
-                  }
-                  const op = extglobOp[prefixChar];
-                  parts.push({ type: "ExtendedGlob", pos: prefixPos, end: pos, text: src.slice(prefixPos, pos), operator: op, pattern: src.slice(innerStart, patternEnd), parts: this.subFieldParts(innerStart, patternEnd) });
-                  litStart = pos;
-                } else if (bp) {
-                  litBuf += eg;
-                  hasGlobs = hasGlobs || hasGlobCharacters(eg);
-                }
-              }
-              continue;
-            }
-            if ((ch === CH_LT || ch === CH_GT) && pos + 1 < len && src.charCodeAt(pos + 1) === CH_LPAREN) {
-              const psStart = pos;
-              if (assignmentState >= 0 && assignmentState < ASSIGNMENT_INDEX_BASE) assignmentState = ASSIGNMENT_INVALID;
-              keywordEligible = false;
-              hasExpansions = true;
-              this.pos = pos + 2;
-              const inner = this.extractBalanced();
-              if (this._unbalanced) this.errors.push({ message: "unterminated process substitution", pos: psStart });
-              pos = this.pos;
-              lastValueChar = src.charCodeAt(pos - 1);
-              if (bt) {
-                const raw = src.slice(psStart, pos);
-                text += raw;
-                if (bp) {
-                  if (psStart > litStart) {
-                    parts.push({ type: "Literal", pos: litStart, end: psStart, value: litBuf, text: src.slice(litStart, psStart) });
-                    litBuf = "";
-                  }
-                  parts.push(this.processSubstitution(psStart, raw, ch === CH_LT ? "<" : ">", inner));
-                  litStart = pos;
-                }
-              }
-              continue;
-            }
-            break;
-          }
-          if (ch === CH_BACKSLASH) {
-            pos++;
-            if (pos < len) {
-              if (src.charCodeAt(pos) === CH_NL) {
-                pos++;
-                valueIsRaw = false;
-              } else {
-                if (assignmentState >= 0 && assignmentState < ASSIGNMENT_INDEX_BASE) assignmentState = ASSIGNMENT_INVALID;
-                quoted2 = true;
-                keywordEligible = false;
-                valueIsRaw = false;
-                lastValueChar = src.charCodeAt(pos);
-                if (bt) {
-                  text += src[pos];
-                  if (bp) litBuf += src[pos];
-                }
-                pos++;
-              }
-            } else {
-              if (assignmentState >= 0 && assignmentState < ASSIGNMENT_INDEX_BASE) assignmentState = ASSIGNMENT_INVALID;
-              quoted2 = true;
-              keywordEligible = false;
-              lastValueChar = CH_BACKSLASH;
-              if (bt) {
-                text += "\\";
-                if (bp) litBuf += "\\";
-              }
-            }
-            continue;
-          }
-          if (ch === CH_SQUOTE) {
-            const sqStart = pos;
-            if (assignmentState >= 0 && assignmentState < ASSIGNMENT_INDEX_BASE) assignmentState = ASSIGNMENT_INVALID;
-            quoted2 = true;
-            keywordEligible = false;
-            valueIsRaw = false;
-            pos++;
-            const start = pos;
-            while (pos < len && src.charCodeAt(pos) !== CH_SQUOTE) pos++;
-            if (pos > start) lastValueChar = src.charCodeAt(pos - 1);
-            const value = bt ? src.slice(start, pos) : "";
-            if (bt) text += value;
-            if (pos < len) pos++;
-            else this.errors.push({ message: "unterminated single quote", pos: start - 1 });
-            if (bp) {
-              if (sqStart > litStart) {
-                parts.push({ type: "Literal", pos: litStart, end: sqStart, value: litBuf, text: src.slice(litStart, sqStart) });
-                litBuf = "";
-              }
-              parts.push({ type: "SingleQuoted", pos: sqStart, end: pos, value, text: src.slice(sqStart, pos) });
-              litStart = pos;
-            }
-            continue;
-          }
-          if (ch === CH_DQUOTE) {
-            const dqStart = pos;
-            if (assignmentState >= 0 && assignmentState < ASSIGNMENT_INDEX_BASE) assignmentState = ASSIGNMENT_INVALID;
-            quoted2 = true;
-            keywordEligible = false;
-            valueIsRaw = false;
-            pos++;
-            this.pos = pos;
-            this.readDoubleQuoted();
-            pos = this.pos;
-            if (this._dqEnd > dqStart + 1) lastValueChar = src.charCodeAt(this._dqEnd - 1);
-            if (this._dqHasExpansions) hasExpansions = true;
-            if (bt) text += this._dqText;
-            if (bp) {
-              if (dqStart > litStart) {
-                parts.push({ type: "Literal", pos: litStart, end: dqStart, value: litBuf, text: src.slice(litStart, dqStart) });
-                litBuf = "";
-              }
-              const dqText = src.slice(dqStart, pos);
-              parts.push({ type: "DoubleQuoted", pos: dqStart, end: pos, text: dqText, parts: this._dqParts ?? [{ type: "Literal", pos: dqStart + 1, end: this._dqEnd, value: this._dqText, text: src.slice(dqStart + 1, this._dqEnd) }] });
-              litStart = pos;
-            }
-            continue;
-          }
-          if (ch === CH_DOLLAR) {
-            keywordEligible = false;
-            const dollarStart = pos;
-            if (assignmentState >= 0 && assignmentState < ASSIGNMENT_INDEX_BASE) assignmentState = ASSIGNMENT_INVALID;
-            const next = pos + 1 < len ? src.charCodeAt(pos + 1) : 0;
-            if (next === CH_SQUOTE || next === CH_DQUOTE) quoted2 = true;
-            this.pos = pos;
-            this.readDollar();
-            pos = this.pos;
-            if (!this._resultIsRaw) valueIsRaw = false;
-            if (pos > dollarStart) lastValueChar = src.charCodeAt(pos - 1);
-            if (this._resultHasExpansion) hasExpansions = true;
-            if (bt) text += this._resultText;
-            if (bp) {
-              if (this._resultPart) {
-                if (dollarStart > litStart) {
-                  parts.push({ type: "Literal", pos: litStart, end: dollarStart, value: litBuf, text: src.slice(litStart, dollarStart) });
-                  litBuf = "";
-                }
-                parts.push(this._resultPart);
-                litStart = pos;
-              } else {
-                litBuf += this._resultText;
-              }
-            }
-            continue;
-          }
-          if (ch === CH_BACKTICK) {
-            keywordEligible = false;
-            const btStart = pos;
-            if (assignmentState >= 0 && assignmentState < ASSIGNMENT_INDEX_BASE) assignmentState = ASSIGNMENT_INVALID;
-            this.pos = pos;
-            this.readBacktickExpansion();
-            pos = this.pos;
-            valueIsRaw = false;
-            lastValueChar = src.charCodeAt(pos - 1);
-            hasExpansions = true;
-            if (bt) text += this._resultText;
-            if (bp) {
-              if (btStart > litStart) {
-                parts.push({ type: "Literal", pos: litStart, end: btStart, value: litBuf, text: src.slice(litStart, btStart) });
-                litBuf = "";
-              }
-              parts.push(this._resultPart);
-              litStart = pos;
-            }
-            continue;
-          }
-          if (ch === CH_LBRACE) {
-            if (assignmentState >= 0 && assignmentState < ASSIGNMENT_INDEX_BASE) assignmentState = ASSIGNMENT_INVALID;
-            const first = pos + 1 < len ? src.charCodeAt(pos + 1) : 0;
-            const braceEnd = first <= CH_SPACE || first === CH_RBRACE ? -1 : this.scanBraceExpansion(pos, braceResults ?? (braceResults = /* @__PURE__ */ new Map()));
-            if (braceEnd > 0) {
-              keywordEligible = false;
-              lastValueChar = src.charCodeAt(braceEnd - 1);
-              if (bt) {
-                const braceText = src.slice(pos, braceEnd);
-                text += braceText;
-                if (bp) {
-                  if (pos > litStart) {
-                    parts.push({ type: "Literal", pos: litStart, end: pos, value: litBuf, text: src.slice(litStart, pos) });
-                    litBuf = "";
-                  }
-                  parts.push({ type: "BraceExpansion", pos, end: braceEnd, text: braceText, parts: this.subFieldParts(pos + 1, braceEnd - 1) });
-                  litStart = braceEnd;
-                }
-              }
-              pos = braceEnd;
-              continue;
-            }
-            lastValueChar = CH_LBRACE;
-            if (bt) {
-              text += "{";
-              if (bp) litBuf += "{";
-            }
-            pos++;
-            continue;
-          }
-          pos++;
-        }
-        if (bp && pos > litStart) parts.push({ type: "Literal", pos: litStart, end: pos, value: litBuf, text: src.slice(litStart, pos) });
-        this.pos = pos;
-        this._wordText = text;
-        this._wordRaw = valueIsRaw;
-        this._wordQuoted = quoted2;
-        this._wordHasExpansions = hasExpansions;
-        this._wordKeywordEligible = keywordEligible;
-        this._wordAssignmentState = assignmentState;
-        if (bp) {
-          this._wordParts = parts.length > 1 || parts.length === 1 && parts[0].type !== "Literal" ? parts : null;
-          if (hasGlobs && ctx !== LexContext.ArrayElement) this._wordParts = parseGlobParts(src, fastStart, pos, this._wordParts) ?? null;
-        }
-      }
-      readInnerWordText(insideDoubleQuotes = false, arithmetic = false, globs = false) {
-        const src = this.src;
-        const len = this.srcEnd;
-        let pos = this.pos;
-        const start = pos;
-        let text = "";
-        const bp = this._buildParts;
-        let parts;
-        let litBuf = "";
-        let litStart = 0;
-        let preserveLiteral = false;
-        let hasGlobs = false;
-        let singleQuoted = false;
-        if (bp) {
-          parts = [];
-          litStart = pos;
-        }
-        while (pos < len) {
-          const ch = src.charCodeAt(pos);
-          if (ch === CH_BACKSLASH) {
-            pos++;
-            if (pos < len) {
-              if (src.charCodeAt(pos) === CH_NL) {
-                pos++;
-              } else {
-                const next = src.charCodeAt(pos);
-                if (insideDoubleQuotes && next !== CH_DOLLAR && next !== CH_BACKTICK && next !== CH_DQUOTE && next !== CH_BACKSLASH && next !== CH_RBRACE) {
-                  text += "\\";
-                  if (bp) litBuf += "\\";
-                  preserveLiteral = true;
-                }
-                const escaped = src[pos++];
-                text += escaped;
-                if (bp) litBuf += escaped;
-              }
-            }
-            continue;
-          }
-          if (ch === CH_SQUOTE && !insideDoubleQuotes) {
-            const sqStart = pos;
-            pos++;
-            const start2 = pos;
-            while (pos < len && src.charCodeAt(pos) !== CH_SQUOTE) pos++;
-            const value = src.slice(start2, pos);
-            text += value;
-            if (pos < len) pos++;
-            if (bp) {
-              if (sqStart > litStart) {
-                parts.push({ type: "Literal", pos: litStart, end: sqStart, value: litBuf, text: src.slice(litStart, sqStart) });
-                litBuf = "";
-              }
-              parts.push({ type: "SingleQuoted", pos: sqStart, end: pos, value, text: src.slice(sqStart, pos) });
-              litStart = pos;
-            }
-            continue;
-          }
-          if (ch === CH_DQUOTE) {
-            const dqStart = pos;
-            pos++;
-            this.pos = pos;
-            this.readDoubleQuoted(insideDoubleQuotes);
-            pos = this.pos;
-            text += this._dqText;
-            if (bp) {
-              if (dqStart > litStart) {
-                parts.push({ type: "Literal", pos: litStart, end: dqStart, value: litBuf, text: src.slice(litStart, dqStart) });
-                litBuf = "";
-              }
-              const dqText = src.slice(dqStart, pos);
-              parts.push({ type: "DoubleQuoted", pos: dqStart, end: pos, text: dqText, parts: this._dqParts ?? [{ type: "Literal", pos: dqStart + 1, end: this._dqEnd, value: this._dqText, text: src.slice(dqStart + 1, this._dqEnd) }] });
-              litStart = pos;
-            }
-            continue;
-          }
-          if (ch === CH_DOLLAR && !(singleQuoted && src.charCodeAt(pos + 1) === CH_SQUOTE)) {
-            const dollarStart = pos;
-            this.pos = pos;
-            this.readDollar(insideDoubleQuotes);
-            pos = this.pos;
-            text += this._resultText;
-            if (bp) {
-              if (this._resultPart) {
-                if (dollarStart > litStart) {
-                  parts.push({ type: "Literal", pos: litStart, end: dollarStart, value: litBuf, text: src.slice(litStart, dollarStart) });
-                  litBuf = "";
-                }
-                parts.push(this._resultPart);
-                litStart = pos;
-              } else {
-                litBuf += this._resultText;
-              }
-            }
-            continue;
-          }
-          if (ch === CH_BACKTICK) {
-            const btStart = pos;
-            this.pos = pos;
-            this.readBacktickExpansion(insideDoubleQuotes);
-            pos = this.pos;
-            text += this._resultText;
-            if (bp) {
-              if (btStart > litStart) {
-                parts.push({ type: "Literal", pos: litStart, end: btStart, value: litBuf, text: src.slice(litStart, btStart) });
-                litBuf = "";
-              }
-              parts.push(this._resultPart);
-              litStart = pos;
-            }
-            continue;
-          }
-          if (!insideDoubleQuotes && !arithmetic && (ch === CH_LT || ch === CH_GT) && pos + 1 < len && src.charCodeAt(pos + 1) === CH_LPAREN) {
-            const psStart = pos;
-            this.pos = pos + 2;
-            const inner = this.extractBalanced();
-            pos = this.pos;
-            const raw = src.slice(psStart, pos);
-            text += raw;
-            if (bp) {
-              if (psStart > litStart) {
-                parts.push({ type: "Literal", pos: litStart, end: psStart, value: litBuf, text: src.slice(litStart, psStart) });
-                litBuf = "";
-              }
-              parts.push(this.processSubstitution(psStart, raw, ch === CH_LT ? "<" : ">", inner));
-              litStart = pos;
-            }
-            continue;
-          }
-          if (ch === CH_SQUOTE) singleQuoted = !singleQuoted;
-          text += src[pos];
-          if (bp) {
-            litBuf += src[pos];
-            if (globs && (ch === CH_STAR || ch === CH_QUESTION || ch === CH_LBRACKET)) hasGlobs = true;
-          }
-          pos++;
-        }
-        if (bp && pos > litStart) parts.push({ type: "Literal", pos: litStart, end: pos, value: litBuf, text: src.slice(litStart, pos) });
-        this.pos = pos;
-        this._wordText = text;
-        this._wordRaw = false;
-        this._wordQuoted = false;
-        this._wordHasExpansions = false;
-        this._wordKeywordEligible = false;
-        if (bp) {
-          this._wordParts = parts.length > 1 || parts.length === 1 && (parts[0].type !== "Literal" || preserveLiteral) ? parts : null;
-          if (hasGlobs) this._wordParts = parseGlobParts(src, start, pos, this._wordParts) ?? null;
-        }
-      }
-      subFieldParts(start, end) {
-        if (this._nestingDepth >= MAX_SYNTAX_NESTING) return void 0;
-        return hasEmbeddedWordStructure(this.src, start, end) ? this.parseSubFieldWord(start, end).parts : parseGlobParts(this.src, start, end, void 0);
-      }
-      parseSubFieldWord(start, end, context = "word", arithmetic = false) {
-        if (start >= end) return new WordImpl("", start, start);
-        if (this._nestingDepth >= MAX_SYNTAX_NESTING) return new WordImpl(this.src.slice(start, end), start, end);
-        this._nestingDepth++;
-        const savedEnd = this.srcEnd;
-        const savedBracketWindow = this._bracketWindow;
-        const savedArithmeticBracketWindow = this._arithmeticBracketWindow;
-        const savedPos = this.pos;
-        const savedText = this._wordText;
-        const savedParts = this._wordParts;
-        const savedQuoted = this._wordQuoted;
-        const savedKeywordEligible = this._wordKeywordEligible;
-        this.srcEnd = end;
-        this.pos = start;
-        this.readInnerWordText(context === "quoted", arithmetic, context === "word");
-        const word = new WordImpl(this.src.slice(start, end), start, end);
-        if (this._buildParts) {
-          word.parts = this._wordParts ?? void 0;
-        }
-        this.srcEnd = savedEnd;
-        this._bracketWindow = savedBracketWindow;
-        this._arithmeticBracketWindow = savedArithmeticBracketWindow;
-        this.pos = savedPos;
-        this._wordText = savedText;
-        this._wordParts = savedParts;
-        this._wordQuoted = savedQuoted;
-        this._wordKeywordEligible = savedKeywordEligible;
-        this._nestingDepth--;
-        return word;
-      }
-      skipSQ() {
-        while (this.pos < this.srcEnd && this.src.charCodeAt(this.pos) !== CH_SQUOTE) this.pos++;
-        if (this.pos < this.srcEnd) this.pos++;
-      }
-      skipAnsiCQuoted() {
-        const quotePos = this.pos - 1;
-        const result = decodeAnsiCQuoted(this.src, this.pos, this.srcEnd);
-        this.pos = result.end;
-        if (!result.closed) this.errors.push({ message: "unterminated ANSI-C quote", pos: quotePos });
-      }
-      skipDQ() {
-        const src = this.src;
-        const len = this.srcEnd;
-        this._unbalanced = false;
-        if (this._nestingDepth < MAX_SYNTAX_NESTING) {
-          while (this.pos < len) {
-            const ch = src.charCodeAt(this.pos);
-            if (ch === CH_DQUOTE) {
-              this.pos++;
-              return;
-            }
-            if (ch === CH_BACKSLASH) {
-              this.pos = Math.min(this.pos + 2, len);
-              continue;
-            }
-            if (ch === CH_BACKTICK) break;
-            if (ch === CH_DOLLAR) {
-              const next = src.charCodeAt(this.pos + 1);
-              if (next === CH_LPAREN || next === CH_LBRACE || next === CH_DOLLAR) break;
-            }
-            this.pos++;
-          }
-        }
-        this.extractBalanced(true, true);
-      }
-      skipSpacesAndTabs() {
-        this.pos = skipBlanks(this.src, this.pos, this.srcEnd);
-      }
-      readDoubleQuoted(unescapeAll = false) {
-        const src = this.src;
-        const len = this.srcEnd;
-        const contentStart = this.pos;
-        let hasExpansions = false;
-        const bp = this._buildParts;
-        const bt = bp || this._buildValue;
-        if (!bp) {
-          let p = this.pos;
-          while (p < len) {
-            const c = src.charCodeAt(p);
-            if (c === CH_DQUOTE) {
-              this._dqText = bt ? src.slice(contentStart, p) : "";
-              this._dqEnd = p;
-              this.pos = p + 1;
-              this._dqHasExpansions = false;
-              this._dqParts = null;
-              return;
-            }
-            if (c === CH_DOLLAR || c === CH_BACKTICK || c === CH_BACKSLASH) break;
-            p++;
-          }
-        }
-        let text = "";
-        let parts = null;
-        let litBuf = "";
-        let litStart = bp ? this.pos : 0;
-        while (this.pos < len && src.charCodeAt(this.pos) !== CH_DQUOTE) {
-          const runStart = this.pos;
-          while (this.pos < len) {
-            const c = src.charCodeAt(this.pos);
-            if (c === CH_DQUOTE || c === CH_BACKSLASH || c === CH_DOLLAR || c === CH_BACKTICK) break;
-            this.pos++;
-          }
-          if (bt && this.pos > runStart) {
-            const chunk = src.slice(runStart, this.pos);
-            text += chunk;
-            if (bp) litBuf += chunk;
-          }
-          if (this.pos >= len || src.charCodeAt(this.pos) === CH_DQUOTE) break;
-          const ch = src.charCodeAt(this.pos);
-          if (ch === CH_BACKSLASH) {
-            this.pos++;
-            if (this.pos < len) {
-              const next = src.charCodeAt(this.pos);
-              if (next === CH_NL) {
-                this.pos++;
-                continue;
-              }
-              if (bt) {
-                if (unescapeAll || next === CH_DOLLAR || next === CH_BACKTICK || next === CH_DQUOTE || next === CH_BACKSLASH) {
-                  const c = src[this.pos];
-                  text += c;
-                  if (bp) litBuf += c;
-                } else {
-                  const pair = "\\" + src[this.pos];
-                  text += pair;
-                  if (bp) litBuf += pair;
-                }
-              }
-              this.pos++;
-            }
-            continue;
-          }
-          if (ch === CH_DOLLAR) {
-            const afterDollar = this.pos + 1 < len ? src.charCodeAt(this.pos + 1) : 0;
-            if (afterDollar === CH_DQUOTE || afterDollar === CH_SQUOTE) {
-              if (bt) {
-                text += "$";
-                if (bp) litBuf += "$";
-              }
-              this.pos++;
-              continue;
-            }
-            const expStart = this.pos;
-            this.readDollar(true);
-            if (bt) text += this._resultText;
-            if (this._resultHasExpansion) hasExpansions = true;
-            if (bp) {
-              const rp = this._resultPart;
-              if (rp && isDQChild(rp)) {
-                if (!parts) parts = [];
-                if (expStart > litStart) {
-                  parts.push({ type: "Literal", pos: litStart, end: expStart, value: litBuf, text: src.slice(litStart, expStart) });
-                  litBuf = "";
-                }
-                parts.push(rp);
-                litStart = this.pos;
-              } else {
-                litBuf += this._resultText;
-              }
-            }
-            continue;
-          }
-          if (ch === CH_BACKTICK) {
-            const btStart = this.pos;
-            this.readBacktickExpansion(true);
-            if (bt) text += this._resultText;
-            hasExpansions = true;
-            if (bp && this._resultPart && isDQChild(this._resultPart)) {
-              if (!parts) parts = [];
-              if (btStart > litStart) {
-                parts.push({ type: "Literal", pos: litStart, end: btStart, value: litBuf, text: src.slice(litStart, btStart) });
-                litBuf = "";
-              }
-              parts.push(this._resultPart);
-              litStart = this.pos;
-            }
-            continue;
-          }
-        }
-        if (bp && parts && this.pos > litStart) parts.push({ type: "Literal", pos: litStart, end: this.pos, value: litBuf, text: src.slice(litStart, this.pos) });
-        this._dqEnd = this.pos;
-        if (this.pos < len) this.pos++;
-        else this.errors.push({ message: "unterminated double quote", pos: contentStart - 1 });
-        this._dqText = text;
-        this._dqHasExpansions = hasExpansions;
-        this._dqParts = parts;
-      }
-      readDollar(insideDoubleQuotes = false) {
-        const dollarPos = this.pos;
-        this.pos++;
-        const src = this.src;
-        const len = this.srcEnd;
-        const bt = this._buildParts || this._buildValue;
-        if (this.pos >= len) {
-          this._resultText = "$";
-          this._resultIsRaw = true;
-          this._resultHasExpansion = false;
-          this._resultPart = void 0;
-          return;
-        }
-        const logicalPos = skipLineContinuations(src, this.pos, len);
-        if (logicalPos > this.pos && src.charCodeAt(logicalPos) === CH_LPAREN && src.charCodeAt(logicalPos + 1) !== CH_LPAREN) this.pos = logicalPos;
-        const ch = src.charCodeAt(this.pos);
-        if (ch === CH_LPAREN) {
-          if (this.pos + 1 < len && src.charCodeAt(this.pos + 1) === CH_LPAREN) {
-            const savedPos = this.pos;
-            const savedErrors = this.errors.length;
-            this.readArithmeticExpansion(dollarPos);
-            if (!this._notArithmetic) return;
-            this.errors.length = savedErrors;
-            this.pos = savedPos;
-          }
-          this.readCommandSubstitution(dollarPos);
-          return;
-        }
-        if (ch === CH_LBRACE) {
-          const after = this.pos + 1 < len ? src.charCodeAt(this.pos + 1) : 0;
-          if (after === CH_SPACE || after === CH_TAB || after === CH_NL) {
-            this.readBraceCommandSubstitution();
-            return;
-          }
-          if (after === CH_PIPE) {
-            this.readValueSubstitution();
-            return;
-          }
-          this.readParameterExpansion(insideDoubleQuotes);
-          return;
-        }
-        if (ch === CH_SQUOTE) {
-          this.pos++;
-          if (bt) {
-            const value = this.readAnsiCQuoted();
-            this._resultText = value;
-            this._resultPart = this._buildParts ? { type: "AnsiCQuoted", pos: dollarPos, end: this.pos, text: src.slice(dollarPos, this.pos), value } : void 0;
-          } else {
-            this.skipAnsiCQuoted();
-            this._resultText = "";
-            this._resultPart = void 0;
-          }
-          this._resultIsRaw = false;
-          this._resultHasExpansion = false;
-          return;
-        }
-        if (ch === CH_DQUOTE) {
-          this.pos++;
-          this.readDoubleQuoted(insideDoubleQuotes);
-          this._resultText = this._dqText;
-          this._resultIsRaw = false;
-          this._resultHasExpansion = this._dqHasExpansions;
-          if (this._buildParts) {
-            const text = src.slice(dollarPos, this.pos);
-            this._resultPart = { type: "LocaleString", pos: dollarPos, end: this.pos, text, parts: this._dqParts ?? [{ type: "Literal", pos: dollarPos + 2, end: this._dqEnd, value: this._dqText, text: src.slice(dollarPos + 2, this._dqEnd) }] };
-          } else {
-            this._resultPart = void 0;
-          }
-          return;
-        }
-        if (ch === CH_AT || ch === CH_STAR || ch === CH_HASH || ch === CH_QUESTION || ch === CH_DASH || ch === CH_DOLLAR || ch === CH_BANG || ch >= CH_0 && ch <= CH_9) {
-          this.pos++;
-          const text = bt ? src.slice(this.pos - 2, this.pos) : "";
-          this._resultText = text;
-          this._resultIsRaw = true;
-          this._resultHasExpansion = false;
-          this._resultPart = this._buildParts ? { type: "SimpleExpansion", pos: dollarPos, end: this.pos, text } : void 0;
-          return;
-        }
-        if (ch < 128 && isIdChar[ch] & 1) {
-          const namePos = this.pos - 1;
-          while (this.pos < len) {
-            const c = src.charCodeAt(this.pos);
-            if (c < 128 && isIdChar[c] & 2) this.pos++;
-            else break;
-          }
-          const text = bt ? src.slice(namePos, this.pos) : "";
-          this._resultText = text;
-          this._resultIsRaw = true;
-          this._resultHasExpansion = false;
-          this._resultPart = this._buildParts ? { type: "SimpleExpansion", pos: dollarPos, end: this.pos, text } : void 0;
-          return;
-        }
-        if (ch === CH_LBRACKET) {
-          const errorCount = this._errors === null ? 0 : this._errors.length;
-          const close = this.findClosingArithmeticBracket(this.pos + 1);
-          if (close !== -1) {
-            const bodyStart = this.pos + 1;
-            const body = src.slice(bodyStart, close);
-            this.pos = close + 1;
-            const text = bt ? src.slice(dollarPos, this.pos) : "";
-            this._resultText = text;
-            this._resultIsRaw = true;
-            this._resultHasExpansion = false;
-            this._resultPart = this._buildParts ? this.arithmeticExpansion(bodyStart - 2, text, body, bodyStart) : void 0;
-            return;
-          }
-          if (this._errors !== null) this._errors.length = errorCount;
-        }
-        this._resultText = "$";
-        this._resultIsRaw = true;
-        this._resultHasExpansion = false;
-        this._resultPart = void 0;
-      }
-      scanArithmeticBody() {
-        this._notArithmetic = false;
-        this._arithUnterminated = false;
-        this.pos += 2;
-        let depth = 1;
-        let parenDepth = 0;
-        let parentParenDepth = 0;
-        let parenDepths;
-        let reported = false;
-        const src = this.src;
-        const len = this.srcEnd;
-        const start = this.pos;
-        while (this.pos < len && depth > 0) {
-          const c = src.charCodeAt(this.pos);
-          if (c === CH_BACKSLASH) {
-            this.pos += this.pos + 1 < len ? 2 : 1;
-          } else if (c === CH_SQUOTE) {
-            this.pos++;
-            this.skipSQ();
-          } else if (c === CH_DQUOTE) {
-            this.pos++;
-            this.skipDQ();
-          } else if (c === CH_BACKTICK) {
-            this.pos++;
-            while (this.pos < len && src.charCodeAt(this.pos) !== CH_BACKTICK) {
-              if (src.charCodeAt(this.pos) === CH_BACKSLASH) this.pos++;
-              this.pos++;
-            }
-            if (this.pos < len) this.pos++;
-          } else if (c === CH_DOLLAR && this.pos + 2 < len && src.charCodeAt(this.pos + 1) === CH_LPAREN && src.charCodeAt(this.pos + 2) !== CH_LPAREN) {
-            const dollarPos = this.pos;
-            this.pos += 2;
-            this.extractBalanced();
-            if (this._unbalanced) this.errors.push({ message: "unterminated command substitution", pos: dollarPos });
-          } else if (c === CH_DOLLAR && this.pos + 1 < len && src.charCodeAt(this.pos + 1) === CH_LBRACE) {
-            const close = this.findClosingBrace(this.pos + 2, len);
-            this.pos = close === -1 ? len : close + 1;
-          } else if ((c === CH_LT || c === CH_GT) && this.pos + 1 < len && src.charCodeAt(this.pos + 1) === CH_LPAREN) {
-            this.pos += 2;
-            this.extractBalanced();
-          } else if (c === CH_LPAREN) {
-            if (src.charCodeAt(this.pos - 1) === CH_DOLLAR && src.charCodeAt(this.pos + 1) === CH_LPAREN) {
-              if (depth === 1) parentParenDepth = parenDepth;
-              else (parenDepths ?? (parenDepths = [])).push(parenDepth);
-              depth++;
-              parenDepth = 0;
-              if (depth + this._nestingDepth > MAX_SYNTAX_NESTING && !reported) {
-                this.errors.push({ message: "maximum arithmetic expansion nesting depth exceeded", pos: this.pos - 1 });
-                reported = true;
-              }
-              this.pos += 2;
-            } else {
-              if (++parenDepth + depth - 1 + this._nestingDepth > MAX_SYNTAX_NESTING && !reported) {
-                this.errors.push({ message: "maximum arithmetic expression nesting depth exceeded", pos: this.pos });
-                reported = true;
-              }
-              this.pos++;
-            }
-          } else if (c === CH_RPAREN && parenDepth > 0) {
-            parenDepth--;
-            this.pos++;
-          } else if (c === CH_RPAREN && this.pos + 1 < len && src.charCodeAt(this.pos + 1) === CH_RPAREN) {
-            if (--depth === 0) {
-              this.pos += 2;
-              break;
-            }
-            parenDepth = depth === 1 ? parentParenDepth : parenDepths.pop();
-            this.pos += 2;
-          } else if (c === CH_RPAREN && depth === 1) {
-            this._notArithmetic = true;
-            return "";
-          } else {
-            this.pos++;
-          }
-        }
-        const bt = this._buildParts || this._buildValue;
-        if (depth > 0) {
-          this._arithUnterminated = true;
-          return bt ? src.slice(start, this.pos) : "";
-        }
-        return bt ? src.slice(start, this.pos - 2) : "";
-      }
-      readArithmeticExpansion(dollarPos) {
-        const bodyStart = this.pos + 2;
-        const body = this.scanArithmeticBody();
-        if (this._notArithmetic) return;
-        if (this._arithUnterminated) this.errors.push({ message: "unterminated arithmetic expansion", pos: dollarPos });
-        const text = this._buildParts || this._buildValue ? this.src.slice(dollarPos, this.pos) : "";
-        this._resultText = text;
-        this._resultIsRaw = true;
-        this._resultHasExpansion = false;
-        this._resultPart = this._buildParts ? this.arithmeticExpansion(dollarPos, text, body, bodyStart) : void 0;
-      }
-      arithmeticExpansion(pos, text, body, bodyStart) {
-        return new ArithmeticExpansionImpl(pos, this.pos, text, { source: this.src, body, offset: bodyStart, depth: this._nestingDepth, context: this.substitutionContext });
-      }
-      readArithmeticCommand(out, tokenStart) {
-        const savedBuildValue = this._buildValue;
-        this._buildValue = true;
-        const body = this.scanArithmeticBody();
-        this._buildValue = savedBuildValue;
-        if (this._arithUnterminated) this.errors.push({ message: "unterminated arithmetic command", pos: tokenStart });
-        setToken(out, Token.ArithCmd, body, tokenStart, this.pos);
-      }
-      readCommandSubstitution(dollarPos) {
-        const openPos = this.pos;
-        this.pos++;
-        const inner = this.extractBalanced();
-        if (this._unbalanced) this.errors.push({ message: "unterminated command substitution", pos: dollarPos });
-        const bt = this._buildParts || this._buildValue;
-        const rawText = bt ? this.src.slice(dollarPos, this.pos) : "";
-        const text = !bt || openPos === dollarPos + 1 ? rawText : "$" + this.src.slice(openPos, this.pos);
-        this._resultText = text;
-        this._resultIsRaw = openPos === dollarPos + 1;
-        this._resultHasExpansion = true;
-        if (this._buildParts) {
-          this._resultPart = this.commandExpansion(dollarPos, rawText, openPos + 1, inner, !this._unbalanced);
-        } else {
-          this._resultPart = void 0;
-        }
-      }
-      readBraceCommandSubstitution() {
-        this.readBraceSubstitution(1);
-      }
-      readValueSubstitution() {
-        this.readBraceSubstitution(2);
-      }
-      readBraceSubstitution(skip) {
-        const dollarPos = this.pos - 1;
-        this.pos += skip;
-        const src = this.src;
-        const len = this.srcEnd;
-        let depth = 1;
-        const start = this.pos;
-        while (this.pos < len) {
-          const c = src.charCodeAt(this.pos);
-          if (c === CH_LBRACE) depth++;
-          else if (c === CH_RBRACE) {
-            if (--depth === 0) {
-              this.pos++;
-              break;
-            }
-          } else if (c === CH_SQUOTE) {
-            this.pos++;
-            this.skipSQ();
-            continue;
-          } else if (c === CH_DQUOTE) {
-            this.pos++;
-            this.skipDQ();
-            continue;
-          } else if (c === CH_BACKSLASH) this.pos++;
-          this.pos++;
-        }
-        this._resultIsRaw = true;
-        this._resultHasExpansion = true;
-        if (this._buildParts || this._buildValue) {
-          const rawInner = src.slice(start, this.pos - 1);
-          const inner = rawInner.trim();
-          const text = src.slice(dollarPos, this.pos);
-          this._resultText = text;
-          if (this._buildParts) {
-            const innerStart = start + (rawInner.length - rawInner.trimStart().length);
-            this._resultPart = this.commandExpansion(dollarPos, text, innerStart, inner);
-          } else {
-            this._resultPart = void 0;
-          }
-        } else {
-          this._resultText = "";
-          this._resultPart = void 0;
-        }
-      }
-      readBacktickExpansion(insideDoubleQuotes = false) {
-        this.pos++;
-        const src = this.src;
-        const len = this.srcEnd;
-        const start = this.pos;
-        if (!this._buildParts && !this._buildValue) {
-          while (this.pos < len && src.charCodeAt(this.pos) !== CH_BACKTICK) {
-            if (src.charCodeAt(this.pos) === CH_BACKSLASH && this.pos + 1 < len) this.pos++;
-            this.pos++;
-          }
-          if (this.pos < len) this.pos++;
-          else this.errors.push({ message: "unterminated backtick", pos: start - 1 });
-          this._resultText = "";
-          this._resultIsRaw = false;
-          this._resultHasExpansion = true;
-          this._resultPart = void 0;
-          return;
-        }
-        let inner = "";
-        let hasEscapes = false;
-        while (this.pos < len && src.charCodeAt(this.pos) !== CH_BACKTICK) {
-          if (src.charCodeAt(this.pos) === CH_BACKSLASH) {
-            hasEscapes = true;
-            break;
-          }
-          this.pos++;
-        }
-        if (!hasEscapes) {
-          inner = src.slice(start, this.pos);
-        } else {
-          inner = src.slice(start, this.pos);
-          while (this.pos < len && src.charCodeAt(this.pos) !== CH_BACKTICK) {
-            if (src.charCodeAt(this.pos) === CH_BACKSLASH) {
-              this.pos++;
-              if (this.pos < len) {
-                const c = src.charCodeAt(this.pos);
-                if (c === CH_DOLLAR || c === CH_BACKTICK || c === CH_BACKSLASH || insideDoubleQuotes && c === CH_DQUOTE) {
-                  inner += src[this.pos];
-                } else {
-                  inner += "\\" + src[this.pos];
-                }
-                this.pos++;
-              }
-            } else {
-              const runStart = this.pos;
-              while (this.pos < len) {
-                const c = src.charCodeAt(this.pos);
-                if (c === CH_BACKTICK || c === CH_BACKSLASH) break;
-                this.pos++;
-              }
-              inner += src.slice(runStart, this.pos);
-            }
-          }
-        }
-        if (this.pos < len) this.pos++;
-        else this.errors.push({ message: "unterminated backtick", pos: start - 1 });
-        const text = src.slice(start - 1, this.pos);
-        this._resultText = inner;
-        this._resultHasExpansion = true;
-        if (this._buildParts) {
-          this._resultPart = hasEscapes ? this.decodedCommandExpansion(start - 1, text, inner) : this.commandExpansion(start - 1, text, start, inner);
-        } else {
-          this._resultPart = void 0;
-        }
-      }
-      readParameterExpansion(insideDoubleQuotes) {
-        const src = this.src;
-        const len = this.srcEnd;
-        const start = this.pos;
-        this.pos++;
-        let depth = 1;
-        let reported = false;
-        while (this.pos < len && depth > 0) {
-          const ch = src.charCodeAt(this.pos);
-          if (ch === CH_DOLLAR) {
-            const next = this.pos + 1 < len ? src.charCodeAt(this.pos + 1) : 0;
-            if (next === CH_LBRACE) {
-              depth++;
-              if (this._nestingDepth + depth > MAX_SYNTAX_NESTING && !reported) {
-                this.errors.push({ message: "maximum parameter expansion nesting depth exceeded", pos: this.pos });
-                reported = true;
-              }
-              this.pos += 2;
-              continue;
-            }
-            if (next === CH_DOLLAR) {
-              this.pos += 2;
-              continue;
-            }
-            if (next === CH_LPAREN) {
-              const dollarPos = this.pos;
-              this.pos += 2;
-              this.extractBalanced();
-              if (this._unbalanced) this.errors.push({ message: "unterminated command substitution", pos: dollarPos });
-              continue;
-            }
-          } else if (ch === CH_BACKTICK) {
-            this.pos++;
-            while (this.pos < len && src.charCodeAt(this.pos) !== CH_BACKTICK) {
-              if (src.charCodeAt(this.pos) === CH_BACKSLASH) this.pos++;
-              this.pos++;
-            }
-            if (this.pos < len) this.pos++;
-            continue;
-          } else if (ch === CH_RBRACE) {
-            if (--depth === 0) {
-              this.pos++;
-              break;
-            }
-          } else if (ch === CH_BACKSLASH) {
-            if (this.pos + 1 < len) this.pos++;
-          } else if (ch === CH_SQUOTE) {
-            this.pos++;
-            if (this.pos > start + 1 && src.charCodeAt(this.pos - 2) === CH_DOLLAR) this.skipAnsiCQuoted();
-            else this.skipSQ();
-            continue;
-          } else if (ch === CH_DQUOTE) {
-            this.pos++;
-            this.skipDQ();
-            continue;
-          }
-          this.pos++;
-        }
-        const closed = depth === 0;
-        if (!closed) this.errors.push({ message: "unterminated parameter expansion", pos: start - 1 });
-        const text = this._buildParts || this._buildValue ? src.slice(start - 1, this.pos) : "";
-        this._resultText = text;
-        this._resultIsRaw = true;
-        this._resultHasExpansion = false;
-        if (this._buildParts) {
-          const inner = src.slice(start + 1, closed ? this.pos - 1 : this.pos);
-          this._resultPart = this.parseParamInner(text, inner, start + 1, insideDoubleQuotes);
-        } else {
-          this._resultPart = void 0;
-        }
-      }
-      parseParamInner(text, inner, innerStart, insideDoubleQuotes) {
-        const result = { type: "ParameterExpansion", pos: innerStart - 2, end: this.pos, text, parameter: "", parameterPos: innerStart, parameterEnd: innerStart, prefix: void 0, index: void 0, operation: void 0 };
-        const ilen = inner.length;
-        if (ilen === 0) return result;
-        const sub = (a, b, context = "word") => this.parseSubFieldWord(innerStart + a, innerStart + b, context);
-        const closeBracket = (start) => {
-          const close = this.findClosingBracket(innerStart + start, innerStart + ilen);
-          return close === -1 ? -1 : close - innerStart;
-        };
-        let i = 0;
-        if (ilen > 1 && inner.charCodeAt(0) === CH_BANG) {
-          result.prefix = "!";
-          i = 1;
-        }
-        if (ilen > 1 && inner.charCodeAt(0) === CH_HASH) {
-          const nameEnd = this.scanParamName(inner, 1);
-          let parameterEnd = nameEnd;
-          let indexEnd = -1;
-          if (parameterEnd < ilen && inner.charCodeAt(parameterEnd) === CH_LBRACKET) {
-            indexEnd = closeBracket(parameterEnd + 1);
-            if (indexEnd !== -1) parameterEnd = indexEnd + 1;
-          }
-          if (nameEnd > 1 && parameterEnd === ilen) {
-            result.prefix = "#";
-            result.parameter = inner.slice(1, nameEnd);
-            result.parameterPos = innerStart + 1;
-            result.parameterEnd = innerStart + nameEnd;
-            if (indexEnd !== -1) result.index = sub(nameEnd + 1, indexEnd, "embedded");
-            return result;
-          }
-        }
-        const nameStart = i;
-        i = this.scanParamName(inner, i);
-        result.parameter = inner.slice(nameStart, i);
-        result.parameterPos = innerStart + nameStart;
-        result.parameterEnd = innerStart + i;
-        if (i < ilen && inner.charCodeAt(i) === CH_LBRACKET) {
-          const closeB = closeBracket(i + 1);
-          if (closeB !== -1) {
-            result.index = sub(i + 1, closeB, "embedded");
-            i = closeB + 1;
-          }
-        }
-        if (i >= ilen) return result;
-        const pos = innerStart + i;
-        const end = innerStart + ilen;
-        const opChar = inner.charCodeAt(i);
-        const nextChar = inner.charCodeAt(i + 1);
-        const defaultChar = inner[opChar === CH_COLON ? i + 1 : i];
-        if (defaultChar === "-" || defaultChar === "=" || defaultChar === "+" || defaultChar === "?") {
-          const operandStart = i + (opChar === CH_COLON ? 2 : 1);
-          result.operation = { type: "Default", pos, end, operatorEnd: innerStart + operandStart, operator: opChar === CH_COLON ? `:${defaultChar}` : defaultChar, operand: sub(operandStart, ilen, insideDoubleQuotes ? "quoted" : "word") };
-          return result;
-        }
-        if (opChar === CH_COLON) {
-          i++;
-          const sliceStart = innerStart + i;
-          const colonIdx = findUnnested(inner.slice(i), CH_COLON, true, (index, quoted2) => {
-            return this.findNestedShellEnd(sliceStart + index, end, quoted2) - sliceStart;
-          });
-          result.operation = { type: "Slice", pos, end, operatorEnd: sliceStart, operator: ":", offset: sub(i, colonIdx === -1 ? ilen : i + colonIdx, "embedded"), length: colonIdx === -1 ? void 0 : sub(i + colonIdx + 1, ilen, "embedded") };
-          return result;
-        }
-        if (opChar === CH_HASH || opChar === CH_PERCENT) {
-          const doubled = nextChar === opChar;
-          const operator = opChar === CH_HASH ? doubled ? "##" : "#" : doubled ? "%%" : "%";
-          const operandStart = i + (doubled ? 2 : 1);
-          result.operation = { type: "Remove", pos, end, operatorEnd: innerStart + operandStart, operator, operand: sub(operandStart, ilen) };
-          return result;
-        }
-        if (opChar === CH_SLASH) {
-          i++;
-          let operator = "/";
-          if (nextChar === CH_SLASH || nextChar === CH_HASH || nextChar === CH_PERCENT) {
-            operator = nextChar === CH_SLASH ? "//" : nextChar === CH_HASH ? "/#" : "/%";
-            i++;
-          }
-          let separatorStart = i;
-          if (nextChar === CH_SLASH) {
-            separatorStart = skipLineContinuations(inner, i, ilen);
-            if (inner.charCodeAt(separatorStart) === CH_SLASH) separatorStart++;
-          }
-          const sepIdx = findUnnested(inner.slice(separatorStart), CH_SLASH);
-          const patternEnd = sepIdx === -1 ? ilen : separatorStart + sepIdx;
-          result.operation = { type: "Replace", pos, end, operatorEnd: innerStart + i, operator, pattern: sub(i, patternEnd), replacement: sub(sepIdx === -1 ? ilen : patternEnd + 1, ilen) };
-          return result;
-        }
-        if (opChar === CH_CARET || opChar === CH_COMMA) {
-          const doubled = nextChar === opChar;
-          const operator = opChar === CH_CARET ? doubled ? "^^" : "^" : doubled ? ",," : ",";
-          const operandStart = i + (doubled ? 2 : 1);
-          result.operation = { type: "CaseModification", pos, end, operatorEnd: innerStart + operandStart, operator, operand: operandStart === ilen ? void 0 : sub(operandStart, ilen) };
-          return result;
-        }
-        if (result.prefix === "!" && result.index === void 0 && i + 1 === ilen && (opChar === CH_AT || opChar === CH_STAR)) {
-          result.operation = { type: "Names", pos, end, operatorEnd: end, operator: opChar === CH_AT ? "@" : "*" };
-          return result;
-        }
-        if (opChar === CH_AT) {
-          result.operation = { type: "Transform", pos, end, operatorEnd: pos + 1, operator: "@", operand: sub(i + 1, ilen) };
-          return result;
-        }
-        result.operation = { type: "Unknown", pos, end, operatorEnd: end, operator: inner.slice(i) };
-        return result;
-      }
-      findNestedShellEnd(start, end, quoted2) {
-        const ch = this.src.charCodeAt(start);
-        if (ch === CH_BACKTICK) {
-          let pos = start + 1;
-          while (pos < end) {
-            const current = this.src.charCodeAt(pos);
-            if (current === CH_BACKSLASH) {
-              pos += 2;
-              continue;
-            }
-            pos++;
-            if (current === CH_BACKTICK) return pos;
-          }
-          return end;
-        }
-        let close;
-        if (ch === CH_DOLLAR) {
-          const next = start + 1;
-          if (next < end && this.src.charCodeAt(next) === CH_LBRACE) {
-            close = this.findClosingBrace(next + 1, end);
-          } else {
-            const open = skipLineContinuations(this.src, next, end);
-            if (open >= end || this.src.charCodeAt(open) !== CH_LPAREN) return start;
-            close = this.findClosingParenthesis(open + 1, end);
-          }
-        } else {
-          const open = start + 1;
-          if (quoted2 || ch !== CH_LT && ch !== CH_GT || open >= end || this.src.charCodeAt(open) !== CH_LPAREN) {
-            return start;
-          }
-          close = this.findClosingParenthesis(open + 1, end);
-        }
-        return close === -1 ? end : close + 1;
-      }
-      scanParamName(s, start) {
-        let i = start;
-        if (i >= s.length) return i;
-        const c = s.charCodeAt(i);
-        if (c === CH_AT || c === CH_STAR || c === CH_HASH || c === CH_QUESTION || c === CH_DASH || c === CH_DOLLAR || c === CH_BANG) {
-          return i + 1;
-        }
-        if (c >= CH_0 && c <= CH_9) {
-          while (i < s.length && s.charCodeAt(i) >= CH_0 && s.charCodeAt(i) <= CH_9) i++;
-          return i;
-        }
-        if (c >= CH_a && c <= CH_z || c >= CH_A && c <= CH_Z || c === CH_UNDERSCORE) {
-          i++;
-          while (i < s.length) {
-            const ch = s.charCodeAt(i);
-            if (ch >= CH_a && ch <= CH_z || ch >= CH_A && ch <= CH_Z || ch >= CH_0 && ch <= CH_9 || ch === CH_UNDERSCORE) i++;
-            else break;
-          }
-        }
-        return i;
-      }
-      readAnsiCQuoted() {
-        const quotePos = this.pos - 1;
-        const result = decodeAnsiCQuoted(this.src, this.pos, this.srcEnd);
-        this.pos = result.end;
-        if (!result.closed) this.errors.push({ message: "unterminated ANSI-C quote", pos: quotePos });
-        return result.value;
-      }
-      extractBalanced(useGrammar = true, quoteOnly = false) {
-        const src = this.src;
-        const len = this.srcEnd;
-        const bt = this._buildParts || this._buildValue;
-        let depth = quoteOnly ? 0 : 1;
-        const start = this.pos;
-        this._unbalanced = false;
-        const knownEnd = useGrammar && !quoteOnly ? this.substitutionContext.boundaries?.get(start) : void 0;
-        if (knownEnd !== void 0 && knownEnd <= len && this._nestingDepth < MAX_SYNTAX_NESTING) {
-          this.pos = knownEnd;
-          return bt ? src.slice(start, knownEnd - 1) : "";
-        }
-        let wordStart = true;
-        while (!quoteOnly && this.pos < len) {
-          const c = src.charCodeAt(this.pos);
-          if (c === CH_RPAREN) {
-            const result = bt ? src.slice(start, this.pos) : "";
-            this.pos++;
-            return result;
-          } else if (c === CH_LPAREN || c === CH_BACKSLASH || c === CH_SQUOTE || c === CH_DQUOTE || c === CH_BACKTICK || c === CH_DOLLAR && (src.charCodeAt(this.pos + 1) === CH_SQUOTE || src.charCodeAt(this.pos + 1) === CH_DOLLAR || src.charCodeAt(this.pos + 1) === CH_LBRACE)) {
-            break;
-          } else if (c === CH_HASH && wordStart) {
-            break;
-          } else if (c === 99 && wordStart && this.pos + 3 < len && src.charCodeAt(this.pos + 1) === 97 && src.charCodeAt(this.pos + 2) === 115 && src.charCodeAt(this.pos + 3) === 101 && (this.pos + 4 >= len || src.charCodeAt(this.pos + 4) < 128 && charType[src.charCodeAt(this.pos + 4)] & 1)) {
-            break;
-          } else {
-            if (c === CH_LT && this.pos + 1 < len) {
-              const next = src.charCodeAt(this.pos + 1);
-              if (next === CH_LT || next === CH_BACKSLASH) break;
-            }
-            wordStart = c < 128 && (charType[c] & 1) !== 0;
-            this.pos++;
-          }
-        }
-        const errorCount = this._errors?.length ?? 0;
-        let caseDepth = 0;
-        let caseParens = 0;
-        let argumentCases = 0;
-        const wordStartAfterParen = [];
-        let pendingDelims = null;
-        let scripts;
-        let arithBase = -1;
-        let arithExtent = start >= 2 && src.charCodeAt(start) === CH_LPAREN && src.charCodeAt(start - 1) === CH_LPAREN && src.charCodeAt(start - 2) === CH_DOLLAR;
-        let substitutions = 0;
-        let reported = false;
-        const quotes = quoteOnly ? [{ close: CH_DQUOTE, depth: 0 }] : [];
-        let quotedDepth = quoteOnly ? 1 : 0;
-        let parameterDepth = 0;
-        let arithmeticOpens;
-        let continuedDollarPos = -1;
-        let continuedParenPos = -1;
-        let escapedEnd = -1;
-        let lastParenEnd = -1;
-        let checkedGrammar = false;
-        while (this.pos < len && (depth > 0 || quotes.length > 0)) {
-          let ch = src.charCodeAt(this.pos);
-          const quote = quotes.length === 0 ? void 0 : quotes[quotes.length - 1];
-          if (quote !== void 0 && quote.depth === depth) {
-            let commandOpen = false;
-            if (ch === CH_BACKSLASH) {
-              this.pos = Math.min(this.pos + 2, len);
-              continue;
-            }
-            if (ch === quote.close) {
-              quotes.pop();
-              if (ch === CH_DQUOTE) quotedDepth--;
-              else parameterDepth--;
-              this.pos++;
-              if (quoteOnly && depth === 0 && quotes.length === 0) return "";
-              continue;
-            }
-            if (ch === CH_DQUOTE) {
-              quotes.push({ close: CH_DQUOTE, depth });
-              quotedDepth++;
-            } else if (ch === CH_SQUOTE && quote.close === CH_RBRACE) {
-              this.pos++;
-              this.skipSQ();
-              continue;
-            } else if (ch === CH_BACKTICK) {
-              this.pos++;
-              while (this.pos < len && src.charCodeAt(this.pos) !== CH_BACKTICK) {
-                if (src.charCodeAt(this.pos) === CH_BACKSLASH) this.pos++;
-                if (this.pos < len) this.pos++;
-              }
-              if (this.pos < len) this.pos++;
-              continue;
-            } else if (ch === CH_DOLLAR) {
-              const next = src.charCodeAt(this.pos + 1);
-              if (next === CH_SQUOTE && quote.close === CH_RBRACE) {
-                this.pos += 2;
-                this.skipAnsiCQuoted();
-                continue;
-              }
-              if (next === CH_LBRACE) {
-                quotes.push({ close: CH_RBRACE, depth });
-                parameterDepth++;
-                this.pos++;
-              } else if (next === CH_LPAREN) {
-                this.pos++;
-                ch = CH_LPAREN;
-                commandOpen = true;
-              } else if (next === CH_DOLLAR) {
-                this.pos += src.charCodeAt(this.pos + 2) === CH_LPAREN ? 1 : 2;
-                continue;
-              }
-            }
-            if (!reported && this._nestingDepth + Math.max(quotedDepth, parameterDepth) > MAX_SYNTAX_NESTING) {
-              this.errors.push({ message: "maximum word nesting depth exceeded", pos: this.pos });
-              reported = true;
-            }
-            if (!commandOpen) {
-              this.pos++;
-              while (this.pos < len) {
-                const c = src.charCodeAt(this.pos);
-                if (c === CH_BACKSLASH || c === CH_DQUOTE || c === CH_DOLLAR || c === CH_BACKTICK || c === CH_RBRACE || c === CH_SQUOTE) break;
-                this.pos++;
-              }
-              continue;
-            }
-          }
-          if (ch === CH_HASH && lastParenEnd !== -1 && !arithExtent && arithBase < 0 && useGrammar && !checkedGrammar && this._nestingDepth + (scripts?.length ?? 0) < MAX_SYNTAX_NESTING && skipBlanks(src, lastParenEnd, len) === this.pos) {
-            checkedGrammar = true;
-            const scope = scripts?.[scripts.length - 1];
-            const end = this.findSubstitutionEnd(scope?.start ?? start, len, this._nestingDepth + (scripts?.length ?? 0) + 1);
-            if (end !== -1) {
-              if (scope === void 0) {
-                this.pos = end;
-                return bt ? src.slice(start, end - 1) : "";
-              }
-              this.pos = end - 1;
-              depth = scope.depth + 1;
-              caseDepth = 0;
-              caseParens = 0;
-              argumentCases = 0;
-              wordStartAfterParen.length = scope.parens + 1;
-              ch = CH_RPAREN;
-            }
-          }
-          if (ch === CH_LPAREN) {
-            const prev = this.pos > start && this.pos !== escapedEnd ? src.charCodeAt(this.pos - 1) : 0;
-            const commandDollarPos = prev === CH_DOLLAR ? this.pos - 1 : this.pos === continuedParenPos ? continuedDollarPos : -1;
-            const wordParen = commandDollarPos !== -1 || prev === CH_LT || prev === CH_GT || prev === CH_EQ || prev === CH_AT || prev === CH_QUESTION || prev === CH_STAR || prev === CH_PLUS || prev === CH_BANG || prev === CH_LPAREN && wordStartAfterParen[wordStartAfterParen.length - 1] === false || arithExtent && this.pos === start;
-            const script = commandDollarPos !== -1 && src.charCodeAt(this.pos + 1) !== CH_LPAREN || (prev === CH_LT || prev === CH_GT) && arithBase < 0 && !arithExtent;
-            if (script) {
-              (scripts ?? (scripts = [])).push({ start: this.pos + 1, dollar: commandDollarPos, depth, parens: wordStartAfterParen.length, caseDepth, caseParens, argumentCases, arithBase, arithExtent, substitutions, checkedGrammar, pendingDelims });
-              caseDepth = 0;
-              caseParens = 0;
-              argumentCases = 0;
-              arithBase = -1;
-              arithExtent = false;
-              checkedGrammar = false;
-              pendingDelims = null;
-            }
-            wordStartAfterParen.push(!wordParen);
-            wordStart = true;
-            if (!script && arithBase < 0 && this.pos + 1 < len && src.charCodeAt(this.pos + 1) === CH_LPAREN) {
-              arithBase = depth;
-            }
-            if (commandDollarPos !== -1) {
-              if (script) substitutions++;
-              else (arithmeticOpens ?? (arithmeticOpens = [])).push(depth);
-              if (substitutions + (arithmeticOpens?.length ?? 0) + this._nestingDepth + (quoteOnly ? 0 : 1) > MAX_SYNTAX_NESTING && !reported) {
-                this.errors.push({ message: "maximum command substitution nesting depth exceeded", pos: commandDollarPos });
-                reported = true;
-              }
-            }
-            continuedDollarPos = -1;
-            continuedParenPos = -1;
-            depth++;
-            if (caseDepth > 0) caseParens++;
-            this.pos++;
-          } else if (ch === CH_RPAREN) {
-            if (caseDepth > 0 && caseParens === 0) {
-              this.pos++;
-              wordStart = true;
-            } else {
-              if (caseDepth > 0) caseParens--;
-              depth--;
-              if (depth === 0 && !quoteOnly) {
-                const result = bt ? src.slice(start, this.pos) : "";
-                this.pos++;
-                return result;
-              }
-              if (depth <= arithBase) arithBase = -1;
-              if (arithmeticOpens !== void 0) {
-                while (arithmeticOpens.length > 0 && arithmeticOpens[arithmeticOpens.length - 1] >= depth) arithmeticOpens.pop();
-              }
-              wordStart = wordStartAfterParen.pop() ?? true;
-              this.pos++;
-              const scope = scripts?.[scripts.length - 1];
-              if (scope !== void 0 && scope.depth === depth) {
-                scripts.pop();
-                caseDepth = scope.caseDepth;
-                caseParens = scope.caseParens;
-                argumentCases = scope.argumentCases;
-                arithBase = scope.arithBase;
-                arithExtent = scope.arithExtent;
-                substitutions = scope.substitutions;
-                checkedGrammar = scope.checkedGrammar;
-                pendingDelims = scope.pendingDelims;
-              }
-            }
-            lastParenEnd = this.pos;
-          } else if (ch === CH_BACKSLASH) {
-            if (this.pos > start && src.charCodeAt(this.pos - 1) === CH_DOLLAR) {
-              const logicalPos = skipLineContinuations(src, this.pos, len);
-              if (logicalPos > this.pos && src.charCodeAt(logicalPos) === CH_LPAREN && src.charCodeAt(logicalPos + 1) !== CH_LPAREN) {
-                continuedDollarPos = this.pos - 1;
-                continuedParenPos = logicalPos;
-              }
-            }
-            this.pos++;
-            if (this.pos < len) {
-              if (src.charCodeAt(this.pos) !== CH_NL) {
-                wordStart = false;
-              }
-              this.pos++;
-            }
-            escapedEnd = this.pos;
-          } else if (ch === CH_DOLLAR) {
-            const next = src.charCodeAt(++this.pos);
-            if (next === CH_SQUOTE) {
-              this.pos++;
-              this.skipAnsiCQuoted();
-            } else if (next === CH_DOLLAR) {
-              this.pos++;
-            } else if (next === CH_LBRACE && !isBraceCommandOpener(src.charCodeAt(this.pos + 1))) {
-              quotes.push({ close: CH_RBRACE, depth });
-              parameterDepth++;
-              this.pos++;
-            }
-            wordStart = false;
-          } else if (ch === CH_SQUOTE) {
-            this.pos++;
-            this.skipSQ();
-            wordStart = false;
-          } else if (ch === CH_DQUOTE) {
-            quotes.push({ close: CH_DQUOTE, depth });
-            quotedDepth++;
-            this.pos++;
-            wordStart = false;
-          } else if (ch === CH_BACKTICK) {
-            this.pos++;
-            while (this.pos < len && src.charCodeAt(this.pos) !== CH_BACKTICK) {
-              if (src.charCodeAt(this.pos) === CH_BACKSLASH) this.pos++;
-              if (this.pos < len) this.pos++;
-            }
-            if (this.pos < len) this.pos++;
-            wordStart = false;
-          } else if (ch === CH_LT && arithBase < 0) {
-            const second = skipLineContinuations(src, this.pos + 1, len);
-            if (second >= len || src.charCodeAt(second) !== CH_LT) {
-              this.pos++;
-              wordStart = true;
-              continue;
-            }
-            const op = this.readHereOperator(second);
-            if (op !== "<<<") {
-              this.skipSpacesAndTabs();
-              this.readHereDocDelimiter();
-              if (this._hereDelim || this._hereQuoted) {
-                (pendingDelims ?? (pendingDelims = [])).push({ delimiter: this._hereDelim, strip: op === "<<-", quoted: this._hereQuoted });
-              }
-            }
-            wordStart = false;
-          } else if (ch === CH_NL && pendingDelims) {
-            this.pos++;
-            for (const hd of pendingDelims) this.skipHereDocBody(hd.delimiter, hd.strip, true, hd.quoted);
-            pendingDelims = null;
-            wordStart = true;
-          } else if (ch === CH_HASH && arithBase < 0 && !arithExtent && wordStart) {
-            while (this.pos < len && src.charCodeAt(this.pos) !== CH_NL) this.pos++;
-          } else {
-            const wStart = this.pos;
-            while (this.pos < len) {
-              const wc = src.charCodeAt(this.pos);
-              if (wc < 128 && charType[wc]) break;
-              this.pos++;
-            }
-            if (this.pos > wStart) {
-              const wLen = this.pos - wStart;
-              if (wLen === 4 && wordStart && arithBase < 0 && !arithExtent) {
-                const c0 = src.charCodeAt(wStart);
-                if (c0 === 99 && src.charCodeAt(wStart + 1) === 97 && src.charCodeAt(wStart + 2) === 115 && src.charCodeAt(wStart + 3) === 101) {
-                  if (opensCaseStatement(src, this.pos, len)) caseDepth++;
-                  else argumentCases++;
-                } else if (c0 === 101 && src.charCodeAt(wStart + 1) === 115 && src.charCodeAt(wStart + 2) === 97 && src.charCodeAt(wStart + 3) === 99) {
-                  if (argumentCases > 0) argumentCases--;
-                  else if (caseDepth > 0 && --caseDepth === 0) caseParens = 0;
-                }
-              }
-              wordStart = false;
-            } else {
-              const wc = src.charCodeAt(this.pos);
-              wordStart = wc < 128 && (charType[wc] & 1) !== 0;
-              this.pos++;
-            }
-          }
-        }
-        if (useGrammar && !quoteOnly && this._nestingDepth < MAX_SYNTAX_NESTING) {
-          const end = this.findSubstitutionEnd(start, len);
-          if (end !== -1) {
-            const errors = this._errors;
-            if (errors !== null && errors.length > errorCount) {
-              const kept = errors.slice(errorCount).filter((error) => error.pos < end);
-              errors.length = errorCount;
-              errors.push(...kept);
-            }
-            this.pos = end;
-            return bt ? src.slice(start, end - 1) : "";
-          }
-        }
-        this._unbalanced = true;
-        if (quoteOnly && scripts !== void 0 && scripts.length > 0) {
-          this.errors.push({ message: "unterminated command substitution", pos: scripts[0].dollar });
-        }
-        return bt ? src.slice(start, this.pos) : "";
-      }
-    };
-    computeBareWordParts = (_source, word) => hasGlobCharacters(word.text) ? parseGlobParts(word.text, 0, word.text.length, void 0, word.pos) : void 0;
-    ArrayValueImpl = class {
-      type = "ArrayValue";
-      pos;
-      end;
-      #source;
-      #depth;
-      #context;
-      #elements;
-      constructor(source, pos, end, depth, context) {
-        this.pos = pos;
-        this.end = end;
-        this.#source = source;
-        this.#depth = depth;
-        this.#context = context;
-      }
-      get elements() {
-        if (this.#elements) return this.#elements;
-        const lexer = new Lexer(this.#source, this.pos + 1, this.end - 1, false, this.#context);
-        lexer._nestingDepth = this.#depth;
-        const elements = [];
-        while (lexer.peek(LexContext.ArrayElement).token !== Token.EOF) {
-          const token = lexer.next(LexContext.ArrayElement);
-          if (token.token !== Token.Word && token.token !== Token.Assignment) continue;
-          const text = token.raw ? token.value : this.#source.slice(token.pos, token.end);
-          const indexed = text.charCodeAt(0) === 91;
-          const context = lexer.getSubstitutionContext();
-          const source = !indexed && token.raw && token.keywordEligible ? void 0 : this.#source;
-          const resolver = source === void 0 ? computeBareWordParts : indexed ? arrayPartsResolver(context) : wordPartsResolver(context);
-          elements.push(new WordImpl(text, token.pos, token.end, source, resolver, this.#depth));
-        }
-        this.#elements = elements;
-        return elements;
-      }
-      toJSON() {
-        return { type: this.type, pos: this.pos, end: this.end, elements: this.elements };
-      }
-    };
-    AssignmentImpl = class {
-      type = "Assignment";
-      pos;
-      end;
-      text;
-      #source;
-      #depth;
-      #context;
-      #operatorPos;
-      #name = null;
-      #append;
-      #index;
-      #value = null;
-      constructor(text, pos, end, source, operatorPos, depth, context) {
-        this.pos = pos;
-        this.end = end;
-        this.text = text;
-        this.#source = source;
-        this.#operatorPos = operatorPos;
-        this.#depth = depth;
-        this.#context = context;
-      }
-      get name() {
-        return this.#name ?? this.resolveTarget();
-      }
-      get append() {
-        if (this.#name === null) this.resolveTarget();
-        return this.#append;
-      }
-      get index() {
-        if (this.#name === null) this.resolveTarget();
-        return this.#index;
-      }
-      get value() {
-        if (this.#value !== null) return this.#value;
-        const start = this.#operatorPos + 1;
-        const arrayStart = skipLineContinuations(this.#source, start, this.end);
-        this.#value = this.#source.charCodeAt(arrayStart) === 40 && this.#source.charCodeAt(this.end - 1) === 41 ? new ArrayValueImpl(this.#source, arrayStart, this.end, this.#depth, this.#context) : new WordImpl(this.#source.slice(start, this.end), start, this.end, this.#source, wordPartsResolver(this.#context), this.#depth);
-        return this.#value;
-      }
-      resolveTarget() {
-        const equal = this.#operatorPos - this.pos;
-        let nameEnd = equal;
-        let appendPos = equal;
-        while (appendPos >= 2 && this.text.charCodeAt(appendPos - 2) === 92 && this.text.charCodeAt(appendPos - 1) === 10) appendPos -= 2;
-        if (this.text.charCodeAt(appendPos - 1) === 43) {
-          this.#append = true;
-          nameEnd = appendPos - 1;
-        }
-        const bracket = this.text.indexOf("[");
-        if (bracket > 0 && bracket < nameEnd) {
-          const close = this.text.lastIndexOf("]", equal);
-          if (close > bracket) {
-            const start = this.pos + bracket + 1;
-            const end = this.pos + close;
-            this.#index = new WordImpl(this.#source.slice(start, end), start, end, this.#source, embeddedPartsResolver(this.#context), this.#depth);
-            nameEnd = bracket;
-          }
-        }
-        const name = this.text.slice(0, nameEnd);
-        return this.#name = name.includes("\\\n") ? name.split("\\\n").join("") : name;
-      }
-      toJSON() {
-        return { type: this.type, pos: this.pos, end: this.end, text: this.text, name: this.name, append: this.append, index: this.index, value: this.value };
-      }
-    };
-    isArgument = (item) => item.type === "Word" || item.type === "Assignment";
-    CommandImpl = class {
-      type = "Command";
-      pos;
-      end;
-      name;
-      prefix;
-      suffix;
-      #args;
-      #redirects;
-      constructor(pos, end, name, prefix, suffix) {
-        this.pos = pos;
-        this.end = end;
-        this.name = name;
-        this.prefix = prefix;
-        this.suffix = suffix;
-      }
-      get args() {
-        if (this.#args === void 0) {
-          const suffix = this.suffix;
-          this.#args = suffix.every(isArgument) ? suffix : suffix.filter(isArgument);
-        }
-        return this.#args;
-      }
-      get redirects() {
-        if (this.#redirects === void 0) {
-          const redirects = [];
-          for (const item of this.prefix) if (item.type !== "Assignment") redirects.push(item);
-          for (const item of this.suffix) if (!isArgument(item)) redirects.push(item);
-          this.#redirects = redirects;
-        }
-        return this.#redirects;
-      }
-      toJSON() {
-        return { type: this.type, pos: this.pos, end: this.end, name: this.name, prefix: this.prefix, suffix: this.suffix };
-      }
-    };
-    HereDocBodyImpl = class {
-      type = "HereDocBody";
-      pos;
-      end;
-      text = "";
-      #source;
-      #depth;
-      #context;
-      #parts;
-      constructor(source, pos, quoted2, depth, context) {
-        this.pos = pos;
-        this.end = pos;
-        this.#source = source;
-        this.#depth = depth;
-        this.#context = context;
-        this.#parts = quoted2 ? void 0 : null;
-      }
-      get parts() {
-        if (this.#parts === null) this.#parts = computeHereDocBodyParts(this.#source, this, this.#depth, this.#context);
-        return this.#parts;
-      }
-      toJSON() {
-        return { type: this.type, pos: this.pos, end: this.end, text: this.text, parts: this.parts };
-      }
-    };
-    Lexer._findSubstitutionEnd = findSubstitutionEnd;
-    ScriptExpansionImpl._resolveScript = parseRegion;
-    ArithmeticExpansionImpl._resolveExpression = parseArithmeticWithParts;
-    ArithmeticCommandImpl = class {
-      type = "ArithmeticCommand";
-      pos;
-      end;
-      body;
-      #source;
-      #depth;
-      #context;
-      #expression = null;
-      constructor(pos, end, body, source, depth, context) {
-        this.pos = pos;
-        this.end = end;
-        this.body = body;
-        this.#source = source;
-        this.#depth = depth;
-        this.#context = context;
-      }
-      get expression() {
-        if (this.#expression === null) {
-          this.#expression = parseArithmeticWithParts(this.body, this.pos + 2, this.#source, this.#depth, this.#context);
-        }
-        return this.#expression;
-      }
-      set expression(v) {
-        this.#expression = v ?? void 0;
-      }
-      toJSON() {
-        return { type: this.type, pos: this.pos, end: this.end, expression: this.expression, body: this.body };
-      }
-    };
-    ArithmeticForImpl = class {
-      type = "ArithmeticFor";
-      pos;
-      end;
-      body;
-      #initStr;
-      #testStr;
-      #updateStr;
-      #initPos;
-      #testPos;
-      #updatePos;
-      #source;
-      #depth;
-      #context;
-      #initialize = null;
-      #test = null;
-      #update = null;
-      constructor(pos, end, body, initStr, testStr, updateStr, initPos, testPos, updatePos, source, depth, context) {
-        this.pos = pos;
-        this.end = end;
-        this.body = body;
-        this.#initStr = initStr;
-        this.#testStr = testStr;
-        this.#updateStr = updateStr;
-        this.#initPos = initPos;
-        this.#testPos = testPos;
-        this.#updatePos = updatePos;
-        this.#source = source;
-        this.#depth = depth;
-        this.#context = context;
-      }
-      get initialize() {
-        if (this.#initialize === null) {
-          if (this.#initStr) {
-            this.#initialize = parseArithmeticWithParts(this.#initStr, this.#initPos, this.#source, this.#depth, this.#context);
-          } else {
-            this.#initialize = void 0;
-          }
-        }
-        return this.#initialize;
-      }
-      set initialize(v) {
-        this.#initialize = v ?? void 0;
-      }
-      get test() {
-        if (this.#test === null) {
-          if (this.#testStr) {
-            this.#test = parseArithmeticWithParts(this.#testStr, this.#testPos, this.#source, this.#depth, this.#context);
-          } else {
-            this.#test = void 0;
-          }
-        }
-        return this.#test;
-      }
-      set test(v) {
-        this.#test = v ?? void 0;
-      }
-      get update() {
-        if (this.#update === null) {
-          if (this.#updateStr) {
-            this.#update = parseArithmeticWithParts(this.#updateStr, this.#updatePos, this.#source, this.#depth, this.#context);
-          } else {
-            this.#update = void 0;
-          }
-        }
-        return this.#update;
-      }
-      set update(v) {
-        this.#update = v ?? void 0;
-      }
-      toJSON() {
-        return { type: this.type, pos: this.pos, end: this.end, initialize: this.initialize, test: this.test, update: this.update, body: this.body };
-      }
-    };
-    CASE_TERMINATORS = { [Token.DoubleSemi]: ";;", [Token.SemiAmp]: ";&", [Token.DoubleSemiAmp]: ";;&" };
-    REDIRECT_OPS = { ">": ">", ">>": ">>", "<": "<", "<>": "<>", "<&": "<&", ">&": ">&", ">|": ">|", "&>": "&>", "&>>": "&>>" };
-    listTerminators = new Uint8Array(37);
-    listTerminators[Token.EOF] = 1;
-    listTerminators[Token.RParen] = 1;
-    listTerminators[Token.RBrace] = 1;
-    listTerminators[Token.Then] = 1;
-    listTerminators[Token.Else] = 1;
-    listTerminators[Token.Elif] = 1;
-    listTerminators[Token.Fi] = 1;
-    listTerminators[Token.Do] = 1;
-    listTerminators[Token.Done] = 1;
-    listTerminators[Token.Esac] = 1;
-    listTerminators[Token.DoubleSemi] = 1;
-    listTerminators[Token.SemiAmp] = 1;
-    listTerminators[Token.DoubleSemiAmp] = 1;
-    compoundClosers = new Uint8Array(37);
-    compoundClosers[Token.RParen] = 1;
-    compoundClosers[Token.RBrace] = 1;
-    compoundClosers[Token.DblRBracket] = 1;
-    compoundClosers[Token.Fi] = 1;
-    compoundClosers[Token.Done] = 1;
-    compoundClosers[Token.Esac] = 1;
-    compoundClosers[Token.ArithCmd] = 1;
-    commandStarts = new Uint8Array(37);
-    commandStarts[Token.Word] = 1;
-    commandStarts[Token.Assignment] = 1;
-    commandStarts[Token.Bang] = 1;
-    commandStarts[Token.LParen] = 1;
-    commandStarts[Token.LBrace] = 1;
-    commandStarts[Token.DblLBracket] = 1;
-    commandStarts[Token.If] = 1;
-    commandStarts[Token.For] = 1;
-    commandStarts[Token.While] = 1;
-    commandStarts[Token.Until] = 1;
-    commandStarts[Token.Case] = 1;
-    commandStarts[Token.Function] = 1;
-    commandStarts[Token.Select] = 1;
-    commandStarts[Token.ArithCmd] = 1;
-    commandStarts[Token.Coproc] = 1;
-    commandStarts[Token.Redirect] = 1;
-    UNARY_TEST_OPS = { "-a": 1, "-b": 1, "-c": 1, "-d": 1, "-e": 1, "-f": 1, "-g": 1, "-h": 1, "-k": 1, "-p": 1, "-r": 1, "-s": 1, "-t": 1, "-u": 1, "-v": 1, "-w": 1, "-x": 1, "-z": 1, "-n": 1, "-o": 1, "-N": 1, "-S": 1, "-L": 1, "-G": 1, "-O": 1, "-R": 1 };
-    BINARY_TEST_OPS = { "==": 1, "!=": 1, "=~": 1, "=": 1, "-eq": 1, "-ne": 1, "-lt": 1, "-le": 1, "-gt": 1, "-ge": 1, "-nt": 1, "-ot": 1, "-ef": 1, "<": 1, ">": 1 };
-    EMPTY_REDIRECTS = [];
-    EMPTY_PREFIXES = [];
-    EMPTY_ELIFS = [];
-    SubstitutionLexer = class _SubstitutionLexer extends Lexer {
-      boundaries;
-      pending;
-      context;
-      constructor(source, boundary, boundaries, pending, context, parenBoundary = true) {
-        super(source, boundary.start, boundary.end, parenBoundary, context);
-        this._nestingDepth = boundary.depth;
-        this.boundaries = boundaries;
-        this.pending = pending;
-        this.context = context;
-      }
-      fork(start, end, parenBoundary = false) {
-        return new _SubstitutionLexer(this.getSource(), { start, end, depth: this._nestingDepth }, this.boundaries, this.pending, this.context, parenBoundary);
-      }
-      findSubstitutionEnd(start, end, depth = this._nestingDepth + 1) {
-        const known2 = this.context.boundaries?.get(start);
-        if (known2 !== void 0) return known2 <= end ? known2 : -1;
-        const boundary = this.boundaries.get(start);
-        if (boundary !== void 0) return boundary <= end ? boundary : -1;
-        if (!this.boundaries.has(start)) {
-          this.boundaries.set(start, void 0);
-          this.pending.push({ start, end, depth });
-        }
-        return -1;
-      }
-    };
-    Parser = class {
-      tok;
-      source;
-      start;
-      end;
-      depth;
-      errors = null;
-      syntaxDepth = 0;
-      constructor(source, start, end, depth = 0, parenBoundary = false, lexer, context) {
-        this.tok = lexer ?? new Lexer(source, start, end, parenBoundary, createSubstitutionContext(context));
-        this.tok._nestingDepth = depth;
-        this.source = source;
-        this.start = start;
-        this.end = end;
-        this.depth = depth;
-      }
-      run() {
-        const start = this.start;
-        if (this.depth > MAX_SYNTAX_NESTING) this.error("maximum substitution nesting depth exceeded", start);
-        let shebang;
-        if (start === 0 && this.source.charCodeAt(0) === 35 && this.source.charCodeAt(1) === 33) {
-          const nl = this.source.indexOf("\n");
-          shebang = nl === -1 ? this.source : this.source.slice(0, nl);
-        }
-        const commands2 = this.list();
-        for (; ; ) {
-          const unexpected = this.tok.peek(LexContext.CommandStart);
-          if (unexpected.token === Token.EOF) break;
-          this.unexpectedToken(unexpected);
-          if (!listTerminators[unexpected.token] && unexpected.token !== Token.In) break;
-          this.tok.next(LexContext.CommandStart);
-          let separator = this.tok.peek(LexContext.CommandStart).token;
-          if (separator !== Token.Semi && separator !== Token.Newline && separator !== Token.Amp) break;
-          while (separator === Token.Semi || separator === Token.Newline || separator === Token.Amp) {
-            this.tok.next(LexContext.CommandStart);
-            separator = this.tok.peek(LexContext.CommandStart).token;
-          }
-          const recovered = this.list();
-          for (let i = 0; i < recovered.length; i++) commands2.push(recovered[i]);
-        }
-        const lexerErrors = this.tok._errors;
-        if (lexerErrors !== null && lexerErrors.length > 0) {
-          const errors = this.errors ?? (this.errors = []);
-          for (let i = 0; i < lexerErrors.length; i++) errors.push(lexerErrors[i]);
-        }
-        if (this.errors !== null && this.errors.length > 1) this.errors.sort((a, b) => a.pos - b.pos);
-        return { type: "Script", pos: start, end: this.end, shebang, commands: commands2, errors: this.errors ?? void 0 };
-      }
-      error(message, pos) {
-        (this.errors ?? (this.errors = [])).push({ message, pos });
-      }
-      unexpectedToken(t) {
-        this.error(`unexpected token '${t.token === Token.Newline ? "newline" : t.value}'`, t.pos);
-      }
-      findSubstitutionEnd() {
-        this.list();
-        return this.acceptEnd(Token.RParen);
-      }
-      skipSemi() {
-        if (this.tok.peek(LexContext.Normal).token === Token.Semi) this.tok.next(LexContext.Normal);
-      }
-      accept(token, ctx = LexContext.Normal) {
-        if (this.tok.peek(ctx).token === token) return this.tok.next(ctx);
-        return null;
-      }
-      acceptEnd(token, ctx = LexContext.Normal) {
-        if (this.tok.peek(ctx).token === token) return this.tok.next(ctx).end;
-        return -1;
-      }
-      skipNewlines(ctx = LexContext.Normal) {
-        while (this.tok.peek(ctx).token === Token.Newline) this.tok.next(ctx);
-      }
-      doBody(hasDo) {
-        const body = this.list();
-        const emptyPos = hasDo ? this.emptyListPos(body) : -1;
-        if (emptyPos >= 0) this.error("expected command after 'do'", emptyPos);
-        return body;
-      }
-      emptyListPos(commands2) {
-        return commands2.length === 0 ? this.tok.peek(LexContext.CommandStart).pos : -1;
-      }
-      makeStatement(command) {
-        return { type: "Statement", pos: command.pos, end: command.end, command, background: void 0 };
-      }
-      list() {
-        const commands2 = [];
-        this.skipNewlines(LexContext.CommandStart);
-        let t = this.tok.peek(LexContext.CommandStart).token;
-        if (listTerminators[t] || !commandStarts[t]) return commands2;
-        const first = this.andOr();
-        if (first) commands2.push(this.makeStatement(first));
-        for (; ; ) {
-          t = this.tok.peekFollow(compoundClosers).token;
-          if (t !== Token.Semi && t !== Token.Newline && t !== Token.Amp) break;
-          const isBackground = t === Token.Amp;
-          const sepEnd = this.tok.next(LexContext.Normal).end;
-          if (isBackground) {
-            const stmt = commands2[commands2.length - 1];
-            stmt.background = true;
-            stmt.end = sepEnd;
-          }
-          this.skipNewlines(LexContext.CommandStart);
-          t = this.tok.peek(LexContext.CommandStart).token;
-          if (listTerminators[t] || !commandStarts[t]) break;
-          const node = this.andOr();
-          if (node) commands2.push(this.makeStatement(node));
-        }
-        return commands2;
-      }
-      andOr() {
-        const first = this.pipeline();
-        if (!first) return null;
-        let t = this.tok.peek(LexContext.Normal).token;
-        if (t !== Token.And && t !== Token.Or) return first;
-        const commands2 = [first];
-        const operators = [];
-        do {
-          const operatorToken = this.tok.next(LexContext.Normal);
-          const operator = operatorToken.token === Token.And ? "&&" : "||";
-          this.skipNewlines(LexContext.CommandStart);
-          const next = this.pipeline();
-          if (!next) {
-            this.error(`expected command after '${operator}'`, operatorToken.end);
-            break;
-          }
-          operators.push(operator);
-          commands2.push(next);
-          t = this.tok.peek(LexContext.Normal).token;
-        } while (t === Token.And || t === Token.Or);
-        return { type: "AndOr", pos: first.pos, end: commands2[commands2.length - 1].end, commands: commands2, operators };
-      }
-      withRedirects(command) {
-        const redirects = this.collectTrailingRedirects();
-        if (redirects.length === 0) return command;
-        return { type: "Redirected", pos: command.pos, end: redirects[redirects.length - 1].end, command, redirects };
-      }
-      pipeline() {
-        let prefixes;
-        for (; ; ) {
-          const token = this.tok.peek(LexContext.CommandStart);
-          const isTime = token.token === Token.Word && token.keywordEligible && token.value === "time";
-          if (token.token !== Token.Bang && !isTime) break;
-          const prefix = this.tok.next(LexContext.CommandStart);
-          const pos2 = prefix.pos;
-          const keywordEnd = prefix.end;
-          let posix;
-          let endOfOptions;
-          if (isTime) {
-            let flag = this.tok.peek(LexContext.CommandStart);
-            if (flag.token === Token.Word && flag.keywordEligible && flag.value === "-p") {
-              this.tok.next(LexContext.CommandStart);
-              posix = { pos: flag.pos, end: flag.end };
-              flag = this.tok.peek(LexContext.CommandStart);
-            }
-            if (flag.token === Token.Word && flag.keywordEligible && flag.value === "--") {
-              this.tok.next(LexContext.CommandStart);
-              endOfOptions = { pos: flag.pos, end: flag.end };
-            }
-          }
-          if (prefixes === void 0) prefixes = [];
-          prefixes.push(isTime ? { type: "Time", pos: pos2, end: endOfOptions?.end ?? posix?.end ?? keywordEnd, keywordEnd, posix, endOfOptions } : { type: "Negation", pos: pos2, end: keywordEnd });
-        }
-        const command = this.pipelineCommands();
-        if (!prefixes) return command;
-        const pos = prefixes[0].pos;
-        if (command?.type === "Pipeline") {
-          command.prefixes = prefixes;
-          command.pos = pos;
-          return command;
-        }
-        return { type: "Pipeline", pos, end: command ? command.end : prefixes[prefixes.length - 1].end, prefixes, commands: command ? [command] : [], operators: [] };
-      }
-      pipelineCommands() {
-        const first = this.command();
-        if (!first) return null;
-        if (this.tok.peek(LexContext.Normal).token !== Token.Pipe) return first;
-        const commands2 = [first];
-        const operators = [];
-        while (this.tok.peek(LexContext.Normal).token === Token.Pipe) {
-          const pipeToken = this.tok.next(LexContext.Normal);
-          const operator = pipeToken.value === "|&" ? "|&" : "|";
-          this.skipNewlines(LexContext.CommandStart);
-          const cmd = this.command();
-          if (!cmd) {
-            this.error(`expected command after '${operator}'`, pipeToken.end);
-            break;
-          }
-          operators.push(operator);
-          commands2.push(cmd);
-        }
-        if (commands2.length === 1) {
-          return commands2[0];
-        }
-        const pipeline = { type: "Pipeline", pos: first.pos, end: commands2[commands2.length - 1].end, prefixes: EMPTY_PREFIXES, commands: commands2, operators };
-        return pipeline;
-      }
-      command() {
-        let compound;
-        switch (this.tok.peek(LexContext.CommandStart).token) {
-          case Token.LParen:
-            compound = this.subshell();
-            break;
-          case Token.LBrace:
-            compound = this.braceGroup();
-            break;
-          case Token.If:
-            compound = this.ifClause();
-            break;
-          case Token.For:
-            compound = this.forClause();
-            break;
-          case Token.While:
-            compound = this.whileClause();
-            break;
-          case Token.Until:
-            compound = this.untilClause();
-            break;
-          case Token.Case:
-            compound = this.caseClause();
-            break;
-          case Token.Function:
-            return this.functionDef();
-          case Token.Select:
-            compound = this.selectClause();
-            break;
-          case Token.DblLBracket:
-            compound = this.testCommand();
-            break;
-          case Token.ArithCmd:
-            compound = this.arithCommand();
-            break;
-          case Token.Coproc:
-            return this.coprocCommand();
-          case Token.Word:
-          case Token.Assignment:
-          case Token.Redirect:
-            return this.simpleCommandOrFunction(false);
-          default:
-            return null;
-        }
-        return this.withRedirects(compound);
-      }
-      collectTrailingRedirects() {
-        let redirects = EMPTY_REDIRECTS;
-        while (this.tok.peekFollow(compoundClosers).token === Token.Redirect) {
-          if (redirects === EMPTY_REDIRECTS) redirects = [];
-          redirects.push(this.readRedirect(LexContext.Normal));
-        }
-        return redirects;
-      }
-      arithCommand() {
-        const tok = this.tok.next(LexContext.CommandStart);
-        return new ArithmeticCommandImpl(tok.pos, tok.end, tok.value, this.source, this.depth, this.tok.getSubstitutionContext());
-      }
-      coprocCommand() {
-        const start = this.tok.next(LexContext.CommandStart);
-        const pos = start.pos;
-        const first = this.tok.peek(LexContext.CommandStart);
-        let name;
-        if (first.token === Token.Word) {
-          const lookahead = this.tok.fork(first.end, this.end);
-          switch (lookahead.peek(LexContext.CommandStart).token) {
-            case Token.LParen:
-              lookahead.next(LexContext.CommandStart);
-              if (lookahead.peek(LexContext.Normal).token !== Token.RParen) name = this.readWord(LexContext.CommandStart);
-              break;
-            case Token.LBrace:
-            case Token.If:
-            case Token.For:
-            case Token.While:
-            case Token.Until:
-            case Token.Case:
-            case Token.Select:
-            case Token.DblLBracket:
-            case Token.ArithCmd:
-              name = this.readWord(LexContext.CommandStart);
-          }
-        }
-        const cmd = first.token === Token.Word && name === void 0 ? this.simpleCommandOrFunction(true) : this.command();
-        if (cmd && cmd.type !== "Function" && cmd.type !== "Coproc") {
-          return { type: "Coproc", pos, end: cmd.end, name, body: cmd };
-        }
-        this.error("expected command after 'coproc'", cmd?.pos ?? start.end);
-        const body = cmd ? this.makeCompoundList([this.makeStatement(cmd)]) : { type: "CompoundList", pos: start.end, end: start.end, commands: [] };
-        return { type: "Coproc", pos, end: body.end, name, body };
-      }
-      subshell() {
-        return this.subshellBody(this.tok.next(LexContext.CommandStart).pos);
-      }
-      subshellBody(pos) {
-        if (this.syntaxDepth >= MAX_SYNTAX_NESTING) {
-          this.error("maximum subshell nesting depth exceeded", pos);
-          const closeEnd2 = this.tok.skipSubshellBody();
-          if (closeEnd2 < 0) this.error("expected ')' to close subshell", this.tok.getPos());
-          const end2 = closeEnd2 >= 0 ? closeEnd2 : pos;
-          return { type: "Subshell", pos, end: end2, body: this.makeCompoundList([]) };
-        }
-        this.syntaxDepth++;
-        const commands2 = this.list();
-        this.syntaxDepth--;
-        if (commands2.length === 0) this.error("expected command in subshell", pos);
-        const closeEnd = this.acceptEnd(Token.RParen, LexContext.Normal);
-        if (closeEnd < 0) this.error("expected ')' to close subshell", this.tok.getPos());
-        const end = closeEnd >= 0 ? closeEnd : pos;
-        return { type: "Subshell", pos, end, body: this.makeCompoundList(commands2) };
-      }
-      braceGroup() {
-        const pos = this.tok.next(LexContext.CommandStart).pos;
-        if (this.syntaxDepth >= MAX_SYNTAX_NESTING) {
-          this.error("maximum brace group nesting depth exceeded", pos);
-          const closeEnd2 = this.tok.skipCompoundBody(Token.RBrace);
-          if (closeEnd2 < 0) this.error("expected '}' to close brace group", this.tok.getPos());
-          const end2 = closeEnd2 >= 0 ? closeEnd2 : pos;
-          return { type: "BraceGroup", pos, end: end2, body: this.makeCompoundList([]) };
-        }
-        this.syntaxDepth++;
-        const commands2 = this.list();
-        this.syntaxDepth--;
-        if (commands2.length === 0) this.error("expected command in brace group", pos);
-        const closeEnd = this.acceptEnd(Token.RBrace, LexContext.Normal);
-        if (closeEnd < 0) this.error("expected '}' to close brace group", this.tok.getPos());
-        const end = closeEnd >= 0 ? closeEnd : pos;
-        return { type: "BraceGroup", pos, end, body: this.makeCompoundList(commands2) };
-      }
-      ifClause() {
-        const pos = this.tok.next(LexContext.CommandStart).pos;
-        if (this.syntaxDepth >= MAX_SYNTAX_NESTING) {
-          this.error("maximum if nesting depth exceeded", pos);
-          const closeEnd2 = this.tok.skipCompoundBody(Token.Fi);
-          if (closeEnd2 < 0) this.error("expected 'fi' to close 'if'", this.tok.getPos());
-          const end = closeEnd2 >= 0 ? closeEnd2 : pos;
-          return { type: "If", pos, end, clause: this.makeCompoundList([]), then: this.makeCompoundList([]), elif: EMPTY_ELIFS, else: void 0 };
-        }
-        this.syntaxDepth++;
-        let command;
-        let branchPos = pos;
-        for (; ; ) {
-          const clauseCommands = this.list();
-          const emptyClausePos = this.emptyListPos(clauseCommands);
-          const clause = this.makeCompoundList(clauseCommands);
-          this.skipSemi();
-          const thenToken = this.accept(Token.Then, LexContext.CommandStart);
-          if (!thenToken) this.error("expected 'then'", this.tok.getPos());
-          else if (emptyClausePos >= 0) this.error(`expected command after '${branchPos === pos ? "if" : "elif"}'`, emptyClausePos);
-          const thenCommands = this.list();
-          const then_ = this.makeCompoundList(thenCommands);
-          if (thenToken && thenCommands.length === 0) {
-            this.error("expected command after 'then'", this.tok.peek(LexContext.CommandStart).pos);
-            then_.pos = thenToken.end;
-            then_.end = thenToken.end;
-          }
-          if (command) {
-            if (command.elif === EMPTY_ELIFS) command.elif = [];
-            command.elif.push({ type: "Elif", pos: branchPos, end: then_.end, clause, then: then_ });
-          } else {
-            command = { type: "If", pos, end: pos, clause, then: then_, elif: EMPTY_ELIFS, else: void 0 };
-          }
-          this.skipSemi();
-          const elif = this.accept(Token.Elif, LexContext.CommandStart);
-          if (!elif) break;
-          branchPos = elif.pos;
-        }
-        if (this.accept(Token.Else, LexContext.CommandStart)) {
-          const elseCommands = this.list();
-          const emptyElsePos = this.emptyListPos(elseCommands);
-          if (emptyElsePos >= 0) this.error("expected command after 'else'", emptyElsePos);
-          command.else = this.makeCompoundList(elseCommands);
-          this.skipSemi();
-        }
-        const closeEnd = this.acceptEnd(Token.Fi, LexContext.CommandStart);
-        if (closeEnd < 0) this.error("expected 'fi' to close 'if'", this.tok.getPos());
-        command.end = closeEnd >= 0 ? closeEnd : branchPos;
-        this.syntaxDepth--;
-        return command;
-      }
-      forClause() {
-        const pos = this.tok.next(LexContext.CommandStart).pos;
-        if (this.tok.peek(LexContext.Normal).token === Token.LParen) {
-          return this.cStyleFor(pos);
-        }
-        const name = this.readRequiredWord("for");
-        let wordlist;
-        this.skipNewlines(LexContext.CommandStart);
-        if (this.tok.peek(LexContext.CommandStart).token === Token.In) {
-          this.tok.next(LexContext.CommandStart);
-          wordlist = [];
-          while (this.tok.peek(LexContext.Normal).token === Token.Word) {
-            wordlist.push(this.readWord(LexContext.Normal));
-          }
-        }
-        this.skipSemi();
-        this.skipNewlines(LexContext.CommandStart);
-        if (this.tok.peek(LexContext.CommandStart).token === Token.LBrace) {
-          const bg = this.braceGroup();
-          return { type: "For", pos, end: bg.end, name, wordlist, body: bg.body };
-        }
-        const hasDo = this.accept(Token.Do, LexContext.CommandStart) !== null;
-        if (!hasDo) this.error("expected 'do'", this.tok.getPos());
-        if (this.syntaxDepth >= MAX_SYNTAX_NESTING) {
-          this.error("maximum for nesting depth exceeded", pos);
-          const closeEnd2 = this.tok.skipCompoundBody(Token.Done);
-          if (closeEnd2 < 0) this.error("expected 'done' to close 'for'", this.tok.getPos());
-          const end2 = closeEnd2 >= 0 ? closeEnd2 : pos;
-          return { type: "For", pos, end: end2, name, wordlist, body: this.makeCompoundList([]) };
-        }
-        this.syntaxDepth++;
-        const body = this.doBody(hasDo);
-        this.syntaxDepth--;
-        this.skipSemi();
-        const closeEnd = this.acceptEnd(Token.Done, LexContext.CommandStart);
-        if (closeEnd < 0) this.error("expected 'done' to close 'for'", this.tok.getPos());
-        const end = closeEnd >= 0 ? closeEnd : pos;
-        return { type: "For", pos, end, name, wordlist, body: this.makeCompoundList(body) };
-      }
-      cStyleFor(pos) {
-        const [initStr, testStr, updateStr, initPos, testPos, updatePos] = this.tok.readCStyleForExprs();
-        if (this.tok.peek(LexContext.CommandStart).token === Token.Semi) this.tok.next(LexContext.CommandStart);
-        this.skipNewlines(LexContext.CommandStart);
-        if (this.tok.peek(LexContext.CommandStart).token === Token.LBrace) {
-          const bg = this.braceGroup();
-          return new ArithmeticForImpl(pos, bg.end, bg.body, initStr, testStr, updateStr, initPos, testPos, updatePos, this.source, this.depth, this.tok.getSubstitutionContext());
-        }
-        const hasDo = this.accept(Token.Do, LexContext.CommandStart) !== null;
-        if (!hasDo) this.error("expected 'do'", this.tok.getPos());
-        if (this.syntaxDepth >= MAX_SYNTAX_NESTING) {
-          this.error("maximum for nesting depth exceeded", pos);
-          const closeEnd2 = this.tok.skipCompoundBody(Token.Done);
-          if (closeEnd2 < 0) this.error("expected 'done' to close 'for'", this.tok.getPos());
-          const end2 = closeEnd2 >= 0 ? closeEnd2 : pos;
-          return new ArithmeticForImpl(pos, end2, this.makeCompoundList([]), initStr, testStr, updateStr, initPos, testPos, updatePos, this.source, this.depth, this.tok.getSubstitutionContext());
-        }
-        this.syntaxDepth++;
-        const body = this.doBody(hasDo);
-        this.syntaxDepth--;
-        const closeEnd = this.acceptEnd(Token.Done, LexContext.CommandStart);
-        if (closeEnd < 0) this.error("expected 'done' to close 'for'", this.tok.getPos());
-        const end = closeEnd >= 0 ? closeEnd : pos;
-        return new ArithmeticForImpl(pos, end, this.makeCompoundList(body), initStr, testStr, updateStr, initPos, testPos, updatePos, this.source, this.depth, this.tok.getSubstitutionContext());
-      }
-      whileClause() {
-        return this.whileOrUntil("while");
-      }
-      untilClause() {
-        return this.whileOrUntil("until");
-      }
-      whileOrUntil(kind) {
-        const pos = this.tok.next(LexContext.CommandStart).pos;
-        if (this.syntaxDepth >= MAX_SYNTAX_NESTING) {
-          this.error(`maximum ${kind} nesting depth exceeded`, pos);
-          const closeEnd2 = this.tok.skipCompoundBody(Token.Done);
-          if (closeEnd2 < 0) this.error(`expected 'done' to close '${kind}'`, this.tok.getPos());
-          const end2 = closeEnd2 >= 0 ? closeEnd2 : pos;
-          return { type: "While", pos, end: end2, kind, clause: this.makeCompoundList([]), body: this.makeCompoundList([]) };
-        }
-        this.syntaxDepth++;
-        const clauseCommands = this.list();
-        const emptyClausePos = this.emptyListPos(clauseCommands);
-        const clause = this.makeCompoundList(clauseCommands);
-        this.skipSemi();
-        const hasDo = this.accept(Token.Do, LexContext.CommandStart) !== null;
-        if (!hasDo) this.error("expected 'do'", this.tok.getPos());
-        else if (emptyClausePos >= 0) this.error(`expected command after '${kind}'`, emptyClausePos);
-        const body = this.doBody(hasDo);
-        this.skipSemi();
-        const closeEnd = this.acceptEnd(Token.Done, LexContext.CommandStart);
-        if (closeEnd < 0) this.error(`expected 'done' to close '${kind}'`, this.tok.getPos());
-        const end = closeEnd >= 0 ? closeEnd : pos;
-        this.syntaxDepth--;
-        return { type: "While", pos, end, kind, clause, body: this.makeCompoundList(body) };
-      }
-      caseClause() {
-        const pos = this.tok.next(LexContext.CommandStart).pos;
-        const word = this.readRequiredWord("case");
-        this.skipNewlines(LexContext.CommandStart);
-        if (!this.accept(Token.In, LexContext.CommandStart)) this.error("expected 'in' after 'case' word", this.tok.getPos());
-        this.skipNewlines(LexContext.CasePattern);
-        if (this.syntaxDepth >= MAX_SYNTAX_NESTING) {
-          this.error("maximum case nesting depth exceeded", pos);
-          const closeEnd2 = this.tok.skipCompoundBody(Token.Esac);
-          if (closeEnd2 < 0) this.error("expected 'esac' to close 'case'", this.tok.getPos());
-          const end2 = closeEnd2 >= 0 ? closeEnd2 : pos;
-          return { type: "Case", pos, end: end2, word, items: [] };
-        }
-        this.syntaxDepth++;
-        const items = [];
-        let invalid = false;
-        let t = this.tok.peek(LexContext.CasePattern).token;
-        while (t !== Token.Esac && t !== Token.EOF) {
-          const itemPos = this.tok.peek(LexContext.Normal).pos;
-          this.accept(Token.LParen, LexContext.Normal);
-          const pattern = [];
-          let expectWord = true;
-          let next = this.tok.peek(LexContext.Normal);
-          while (next.token !== Token.RParen && next.token !== Token.EOF) {
-            const valid = next.token === (expectWord ? Token.Word : Token.Pipe);
-            if (valid) expectWord = !expectWord;
-            else if (!invalid) {
-              this.unexpectedToken(next);
-              invalid = true;
-            }
-            const tok = this.tok.next(LexContext.Normal);
-            if (tok.token === Token.Word) pattern.push(this.toWord(tok));
-            next = this.tok.peek(LexContext.Normal);
-          }
-          if (expectWord && next.token === Token.RParen && !invalid) {
-            this.unexpectedToken(next);
-            invalid = true;
-          }
-          const rparenEnd = this.acceptEnd(Token.RParen, LexContext.Normal);
-          const cmds = this.list();
-          const bodyPos = rparenEnd >= 0 ? rparenEnd : pattern.length > 0 ? pattern[pattern.length - 1].end : itemPos;
-          const itemEnd = cmds.length > 0 ? cmds[cmds.length - 1].end : bodyPos;
-          const item = { type: "CaseItem", pos: itemPos, end: itemEnd, pattern, body: cmds.length > 0 ? this.makeCompoundList(cmds) : { type: "CompoundList", pos: bodyPos, end: bodyPos, commands: [] }, terminator: void 0 };
-          const after = this.tok.peek(LexContext.CommandStart);
-          t = after.token;
-          if (t === Token.DoubleSemi || t === Token.SemiAmp || t === Token.DoubleSemiAmp) {
-            const termTok = this.tok.next(LexContext.CommandStart);
-            item.terminator = CASE_TERMINATORS[termTok.token];
-            item.end = termTok.end;
-          } else if (t !== Token.Esac && t !== Token.EOF && !invalid) {
-            this.unexpectedToken(after);
-            invalid = true;
-          }
-          items.push(item);
-          this.skipNewlines(LexContext.CasePattern);
-          t = this.tok.peek(LexContext.CasePattern).token;
-        }
-        const closeEnd = this.acceptEnd(Token.Esac, LexContext.CommandStart);
-        if (closeEnd < 0) this.error("expected 'esac' to close 'case'", this.tok.getPos());
-        const end = closeEnd >= 0 ? closeEnd : pos;
-        this.syntaxDepth--;
-        return { type: "Case", pos, end, word, items };
-      }
-      selectClause() {
-        const pos = this.tok.next(LexContext.CommandStart).pos;
-        const name = this.readRequiredWord("select");
-        let wordlist;
-        this.skipNewlines(LexContext.CommandStart);
-        if (this.tok.peek(LexContext.CommandStart).token === Token.In) {
-          this.tok.next(LexContext.CommandStart);
-          wordlist = [];
-          while (this.tok.peek(LexContext.Normal).token === Token.Word) {
-            wordlist.push(this.readWord(LexContext.Normal));
-          }
-        }
-        this.skipSemi();
-        this.skipNewlines(LexContext.CommandStart);
-        if (this.tok.peek(LexContext.CommandStart).token === Token.LBrace) {
-          const bg = this.braceGroup();
-          return { type: "Select", pos, end: bg.end, name, wordlist, body: bg.body };
-        }
-        const hasDo = this.accept(Token.Do, LexContext.CommandStart) !== null;
-        if (!hasDo) this.error("expected 'do'", this.tok.getPos());
-        if (this.syntaxDepth >= MAX_SYNTAX_NESTING) {
-          this.error("maximum select nesting depth exceeded", pos);
-          const closeEnd2 = this.tok.skipCompoundBody(Token.Done);
-          if (closeEnd2 < 0) this.error("expected 'done' to close 'select'", this.tok.getPos());
-          const end2 = closeEnd2 >= 0 ? closeEnd2 : pos;
-          return { type: "Select", pos, end: end2, name, wordlist, body: this.makeCompoundList([]) };
-        }
-        this.syntaxDepth++;
-        const body = this.doBody(hasDo);
-        this.syntaxDepth--;
-        this.skipSemi();
-        const closeEnd = this.acceptEnd(Token.Done, LexContext.CommandStart);
-        if (closeEnd < 0) this.error("expected 'done' to close 'select'", this.tok.getPos());
-        const end = closeEnd >= 0 ? closeEnd : pos;
-        return { type: "Select", pos, end, name, wordlist, body: this.makeCompoundList(body) };
-      }
-      testCommand() {
-        const pos = this.tok.next(LexContext.CommandStart).pos;
-        const expr = this.parseTestOr();
-        const closeEnd = this.acceptEnd(Token.DblRBracket, LexContext.TestMode);
-        if (closeEnd < 0) this.error("expected ']]' to close '[['", this.tok.getPos());
-        const end = closeEnd >= 0 ? closeEnd : pos;
-        return { type: "TestCommand", pos, end, expression: expr };
-      }
-      parseTestOr() {
-        const first = this.parseTestAnd();
-        if (this.tok.peek(LexContext.TestMode).token !== Token.Or) return first;
-        const operands = [first];
-        do {
-          this.tok.next(LexContext.TestMode);
-          operands.push(this.parseTestAnd());
-        } while (this.tok.peek(LexContext.TestMode).token === Token.Or);
-        return { type: "TestLogical", pos: first.pos, end: operands[operands.length - 1].end, operator: "||", operands };
-      }
-      parseTestAnd() {
-        const first = this.parseTestNot();
-        if (this.tok.peek(LexContext.TestMode).token !== Token.And) return first;
-        const operands = [first];
-        do {
-          this.tok.next(LexContext.TestMode);
-          operands.push(this.parseTestNot());
-        } while (this.tok.peek(LexContext.TestMode).token === Token.And);
-        return { type: "TestLogical", pos: first.pos, end: operands[operands.length - 1].end, operator: "&&", operands };
-      }
-      parseTestNot() {
-        let t = this.tok.peek(LexContext.TestMode);
-        if (!isTestNegation(t)) return this.parseTestPrimary();
-        const negations = [];
-        while (isTestNegation(t)) {
-          const bang = this.tok.next(LexContext.TestMode);
-          negations.push({ type: "Negation", pos: bang.pos, end: bang.end });
-          t = this.tok.peek(LexContext.TestMode);
-        }
-        const operand = this.parseTestPrimary();
-        return { type: "TestNot", pos: negations[0].pos, end: operand.end, negations, operand };
-      }
-      parseTestPrimary() {
-        if (this.tok.peek(LexContext.TestMode).token === Token.LParen) {
-          const openPos = this.tok.next(LexContext.TestMode).pos;
-          if (this.syntaxDepth >= MAX_SYNTAX_NESTING) {
-            this.error("maximum test group nesting depth exceeded", openPos);
-            const closeEnd2 = this.tok.skipTestGroup();
-            if (closeEnd2 < 0) this.error("expected ')' to close test group", this.tok.getPos());
-            const end2 = closeEnd2 >= 0 ? closeEnd2 : openPos;
-            const operand = new WordImpl("", openPos, openPos);
-            const expression = { type: "TestUnary", pos: openPos, end: openPos, operator: "-n", operand };
-            return { type: "TestGroup", pos: openPos, end: end2, expression };
-          }
-          this.syntaxDepth++;
-          const expr = this.parseTestOr();
-          this.syntaxDepth--;
-          const closeEnd = this.acceptEnd(Token.RParen, LexContext.TestMode);
-          if (closeEnd < 0) this.error("expected ')' to close test group", this.tok.getPos());
-          const end = closeEnd >= 0 ? closeEnd : openPos;
-          return { type: "TestGroup", pos: openPos, end, expression: expr };
-        }
-        const first = this.tok.next(LexContext.TestMode);
-        if (first.token === Token.And || first.token === Token.Or) this.unexpectedToken(first);
-        const val = first.value;
-        const firstPos = first.pos;
-        const firstEnd = first.end;
-        if (first.keywordEligible && UNARY_TEST_OPS[val] === 1) {
-          if (this.tok.peek(LexContext.TestMode).token === Token.Word) {
-            const operand2 = this.readTestOperand();
-            return { type: "TestUnary", pos: firstPos, end: operand2.end, operator: val, operand: operand2 };
-          }
-          this.error("expected operand after unary test operator", firstEnd);
-          const operand = new WordImpl("", firstEnd, firstEnd);
-          return { type: "TestUnary", pos: firstPos, end: firstEnd, operator: val, operand };
-        }
-        const nt = this.tok.peek(LexContext.TestMode);
-        if (nt.token === Token.Word && nt.keywordEligible && BINARY_TEST_OPS[nt.value] === 1) {
-          const op = this.tok.next(LexContext.TestMode).value;
-          let right;
-          if (op === "=~") {
-            const token = this.tok.readTestRegexWord();
-            right = new WordImpl(this.source.slice(token.pos, token.end), token.pos, token.end, this.source, embeddedPartsResolver(this.tok.getSubstitutionContext()), this.depth);
-          } else {
-            right = this.readTestOperand();
-          }
-          const left = this.toWordFromPosEnd(first, firstPos, firstEnd);
-          return { type: "TestBinary", pos: firstPos, end: right.end, operator: op, left, right };
-        }
-        const w = this.toWordFromPosEnd(first, firstPos, firstEnd);
-        return { type: "TestUnary", pos: firstPos, end: w.end, operator: "-n", operand: w };
-      }
-      readTestOperand() {
-        const t = this.tok.next(LexContext.TestMode);
-        if (t.keywordEligible && (t.value === "<" || t.value === ">")) this.error(`unexpected argument '${t.value}' to conditional operator`, t.pos);
-        return this.toWord(t);
-      }
-      functionDef() {
-        const pos = this.tok.next(LexContext.CommandStart).pos;
-        const name = this.readWord(LexContext.FunctionName);
-        let body;
-        if (this.tok.peek(LexContext.CommandStart).token === Token.LParen) {
-          const openPos = this.tok.next(LexContext.CommandStart).pos;
-          if (this.tok.peek(LexContext.CommandStart).token === Token.RParen) {
-            this.tok.next(LexContext.CommandStart);
-            this.skipNewlines(LexContext.CommandStart);
-            body = this.commandAsBody();
-          } else {
-            body = this.withRedirects(this.subshellBody(openPos));
-          }
-        } else {
-          this.skipNewlines(LexContext.CommandStart);
-          body = this.commandAsBody();
-        }
-        return { type: "Function", pos, end: body.end, name, body };
-      }
-      simpleCommandOrFunction(coproc) {
-        const prefix = [];
-        const cmdPos = this.tok.peek(LexContext.CommandStart).pos;
-        let lastEnd = cmdPos;
-        let ctx = LexContext.CommandStart;
-        for (; ; ) {
-          const t = this.tok.peek(ctx).token;
-          if (t === Token.Assignment) {
-            const assignment = this.tok.next(ctx);
-            lastEnd = assignment.end;
-            prefix.push(this.parseAssignment(assignment));
-          } else if (t === Token.Redirect) {
-            const redirect = this.readRedirect(ctx);
-            prefix.push(redirect);
-            lastEnd = redirect.end;
-          } else {
-            break;
-          }
-          ctx = LexContext.CommandPrefix;
-        }
-        if (this.tok.peek(LexContext.Normal).token !== Token.Word) {
-          return new CommandImpl(cmdPos, lastEnd, void 0, prefix, []);
-        }
-        const nameToken = this.tok.next(LexContext.Normal);
-        const keyword = nameToken.keywordEligible ? nameToken.value : "";
-        const name = this.toWord(nameToken);
-        ctx = isDeclarationCommand(keyword) ? LexContext.Declaration : keyword === "eval" || keyword === "let" ? LexContext.EvalArgument : LexContext.Normal;
-        lastEnd = name.end;
-        const suffix = [];
-        if (coproc) {
-          while (this.tok.peek(LexContext.CommandPrefix).token === Token.Assignment) {
-            const token = this.tok.next(LexContext.CommandPrefix);
-            const word = ctx === LexContext.Declaration ? this.parseAssignment(token) : this.toWord(token);
-            suffix.push(word);
-            lastEnd = word.end;
-          }
-        }
-        if (this.tok.peek(ctx).token === Token.LParen && suffix.length === 0) {
-          this.tok.next(LexContext.Normal);
-          if (this.tok.peek(LexContext.Normal).token === Token.RParen) {
-            this.tok.next(LexContext.Normal);
-            this.skipNewlines(LexContext.CommandStart);
-            const body = this.commandAsBody();
-            return { type: "Function", pos: name.pos, end: body.end, name, body };
-          }
-        }
-        for (; ; ) {
-          const st = this.tok.peek(ctx).token;
-          if (st === Token.Word || st === Token.Assignment) {
-            const token = this.tok.next(ctx);
-            const w = st === Token.Assignment ? this.parseAssignment(token) : this.toWord(token);
-            suffix.push(w);
-            lastEnd = w.end;
-          } else if (st === Token.Redirect) {
-            const redirect = this.readRedirect(ctx);
-            suffix.push(redirect);
-            lastEnd = redirect.end;
-          } else {
-            break;
-          }
-        }
-        return new CommandImpl(cmdPos, lastEnd, name, prefix, suffix);
-      }
-      readRedirect(ctx) {
-        const t = this.tok.next(ctx);
-        const tPos = t.pos;
-        const tEnd = t.end;
-        const descriptor = t.fileDescriptor !== void 0 ? { type: "FileDescriptor", pos: tPos, end: t.descriptorEnd, value: t.fileDescriptor } : t.variableName !== void 0 ? { type: "FileDescriptorVariable", pos: tPos, end: t.descriptorEnd, name: t.variableName } : void 0;
-        const hasTarget = t.targetEnd > t.targetPos;
-        if (!hasTarget) this.error("expected redirect target", t.targetPos);
-        if (t.value === "<<" || t.value === "<<-") {
-          const r = { type: "HereDoc", pos: tPos, end: tEnd, operator: t.value, descriptor, delimiter: hasTarget ? { type: "HereDocDelimiter", pos: t.targetPos, end: t.targetEnd, text: this.source.slice(t.targetPos, t.targetEnd), value: t.content ?? "", quoted: t.delimiterQuoted } : void 0, body: new HereDocBodyImpl(this.source, tEnd, t.delimiterQuoted, this.depth, this.tok.getSubstitutionContext()), closing: void 0 };
-          if (hasTarget) this.tok.registerHereDocTarget(r);
-          return r;
-        }
-        const target = hasTarget ? new WordImpl(this.source.slice(t.targetPos, t.targetEnd), t.targetPos, t.targetEnd, this.source, wordPartsResolver(this.tok.getSubstitutionContext()), this.depth) : void 0;
-        return t.value === "<<<" ? { type: "HereString", pos: tPos, end: tEnd, operator: "<<<", descriptor, target } : { type: "Redirect", pos: tPos, end: tEnd, operator: REDIRECT_OPS[t.value] ?? ">", descriptor, target };
-      }
-      commandAsBody() {
-        const cmd = this.command();
-        if (cmd && cmd.type !== "Command" && cmd.type !== "Function" && cmd.type !== "Coproc") return cmd;
-        this.error("expected compound command as function body", cmd?.pos ?? this.tok.getPos());
-        return this.makeCompoundList(cmd ? [this.makeStatement(cmd)] : []);
-      }
-      readWord(ctx) {
-        return this.toWord(this.tok.next(ctx));
-      }
-      readRequiredWord(keyword) {
-        const t = this.tok.peek(LexContext.Normal);
-        if (t.token === Token.Word) return this.toWord(this.tok.next(LexContext.Normal));
-        if (t.token !== Token.EOF) this.error(`expected word after '${keyword}'`, t.pos);
-        return new WordImpl("", t.pos, t.pos);
-      }
-      toWord(tok) {
-        const text = tok.raw ? tok.value : this.source.slice(tok.pos, tok.end);
-        const source = tok.raw && tok.keywordEligible ? void 0 : this.source;
-        return new WordImpl(text, tok.pos, tok.end, source, source === void 0 ? computeBareWordParts : wordPartsResolver(this.tok.getSubstitutionContext()), this.depth);
-      }
-      toWordFromPosEnd(tok, pos, end) {
-        if (tok.pos === pos && tok.end === end) return this.toWord(tok);
-        return new WordImpl(this.source.slice(pos, end), pos, end, this.source, wordPartsResolver(this.tok.getSubstitutionContext()), this.depth);
-      }
-      parseAssignment(token) {
-        const text = token.raw ? token.value : this.source.slice(token.pos, token.end);
-        return new AssignmentImpl(text, token.pos, token.end, this.source, token.assignmentOperatorPos, this.depth, this.tok.getSubstitutionContext());
-      }
-      makeCompoundList(commands2) {
-        const p = this.tok.getPos();
-        const pos = commands2.length > 0 ? commands2[0].pos : p;
-        const end = commands2.length > 0 ? commands2[commands2.length - 1].end : p;
-        return { type: "CompoundList", pos, end, commands: commands2 };
-      }
-    };
-    BUDGET = 2e6;
-    MAX_STEPS = 5e4;
-    MAX_DEPTH = 200;
-    MAX_INHERITED_REDIRECTS = 4;
-    ITEM_COST = 50;
-    costOf = (words) => words.reduce((sum, { text }) => sum + text.length + ITEM_COST, 0);
-    among = (options, names = "") => options.filter(([name]) => ` ${names} `.includes(` ${name} `));
-    hasOption = (options, names) => among(options, names).length > 0;
-    optionValues = (options, names) => among(options, names).flatMap(([, value]) => value ?? []);
-    IS_WINDOWS = process.platform === "win32";
-    IGNORES_CASE = IS_WINDOWS || process.platform === "darwin";
-    forGuards = (file) => IS_WINDOWS ? file.replaceAll("\\", "/") : file;
-    known = (text) => ({ text, dynamic: false });
-    guessed = (text) => ({ text, dynamic: true });
-    joinWords = (words, separator = " ") => ({
-      text: words.map(({ text }) => text).join(separator),
-      dynamic: words.some(({ dynamic }) => dynamic)
-    });
-    splitAtBlanks = ({ text, dynamic }) => (text.match(/\S+/g) ?? []).map((part) => ({ text: part, dynamic }));
-    isAssignment = (text) => /^[A-Za-z_]\w*=/.test(text);
-    rowOf = (table, name) => Object.hasOwn(table, name) ? table[name] : void 0;
-    MAX_FOLDER_LENGTH = 1024;
-    childScope = (parent) => ({ parent, bindings: /* @__PURE__ */ new Map(), cwd: parent.cwd });
-    variable = (scope, name) => {
-      if (name === "PWD") return scope.cwd;
-      const binding = lookUp(scope, name);
-      const word = binding?.words?.[0];
-      return word && binding.isDoubtful ? { ...word, dynamic: true } : word;
-    };
-    WRAPPERS = {
-      builtin: {},
-      bundle: { subcommands: "exec" },
-      bunx: { valued: "-p --package" },
-      busybox: {},
-      caffeinate: { valued: "-t -w" },
-      chronic: {},
-      chroot: { valued: "--userspec --groups", operands: 1 },
-      chrt: { operands: 1, inert: "-p" },
-      command: { inert: "-v -V" },
-      direnv: { subcommands: "exec", operands: 1 },
-      doas: { valued: "-u -a", inert: "-C", shell: "-s" },
-      env: { valued: "-u --unset -a --argv0 -P", folder: "-C --chdir", script: "-S --split-string" },
-      exec: { valued: "-a" },
-      fakeroot: { valued: "-l -s -i -b" },
-      flock: { valued: "-w --wait --timeout -E --conflict-exit-code", script: "-c --command", operands: 1 },
-      gtimeout: { valued: "-k --kill-after -s --signal", operands: 1 },
-      ionice: { valued: "-c --class -n --classdata", inert: "-p -P -u" },
-      ltrace: { valued: "-e -o -p -s -u" },
-      nice: { valued: "-n --adjustment" },
-      nocorrect: {},
-      noglob: {},
-      nohup: {},
-      npm: { subcommands: "exec x", valued: "--package -w --workspace --prefix", script: "-c --call" },
-      npx: { valued: "-p --package -w --workspace", script: "-c --call" },
-      pipenv: { subcommands: "run" },
-      pkexec: { valued: "--user" },
-      pnpm: { subcommands: "exec dlx", valued: "-F --filter --package", folder: "-C --dir" },
-      poetry: { subcommands: "run", folder: "-C --directory" },
-      runuser: { valued: "-u --user -g --group", script: "-c --command" },
-      setsid: {},
-      stdbuf: { valued: "-i --input -o --output -e --error" },
-      strace: { valued: "-a -b -e -E -I -o -O -p -P -s -S -u -X" },
-      su: { valued: "-s --shell -g --group", script: "-c --command", operands: 1 },
-      sudo: {
-        valued: "-u --user -g --group -h --host -p --prompt -C --close-from -r --role -t --type -T --command-timeout -U -R",
-        folder: "-D --chdir",
-        inert: "-l --list -e --edit -v --validate -V",
-        shell: "-s --shell -i --login"
-      },
-      taskset: { operands: 1, inert: "-p" },
-      time: { valued: "-f --format -o --output" },
-      timeout: { valued: "-k --kill-after -s --signal", operands: 1 },
-      unbuffer: {},
-      uv: { subcommands: "run", valued: "--with -p --python --project --group --extra --env-file", folder: "--directory" },
-      watch: { valued: "-n --interval -q --equexit", joins: true },
-      xargs: {
-        valued: "-a --arg-file -d --delimiter -E -I -J -L -n --max-args -P --max-procs -R -s -S --max-chars --process-slot-var"
-      },
-      yarn: { subcommands: "exec dlx", valued: "-p --package", folder: "--cwd" }
-    };
-    POSIX_SHELLS = ["sh", "bash", "zsh", "dash", "ksh", "ash", "mksh", "fish", "csh", "tcsh"];
-    POWERSHELLS = ["pwsh", "powershell"];
-    FIND_ACTIONS = ["-exec", "-execdir", "-ok", "-okdir"];
-    wrapperNamed = (program) => rowOf(WRAPPERS, program);
-    decodeEscapes = (text) => text.replace(/\\(?:x([\da-fA-F]{1,2})|(0?[0-7]{1,3})|[nt\\])/g, (sequence2, hex, octal) => {
-      if (hex || octal) return String.fromCharCode(Number.parseInt(hex ?? octal ?? "", hex ? 16 : 8));
-      return { n: "\n", t: "	" }[sequence2.slice(1)] ?? "\\";
-    });
-    SEQUENCE = /^(?:(-?\d+)\.\.(-?\d+)|([A-Za-z])\.\.([A-Za-z]))(?:\.\.(-?\d+))?$/;
-    BLANKS = " 	\n";
-    quoted = (word) => ({ ...word, kind: "quoted" });
-    expandText = (parts, place, visit2) => joinPieces(parts.flatMap((part) => expandPart(part, true, place, visit2)));
-    countSyntax = ({ parts, text }) => parts ? parts.reduce((sum, part) => sum + (part.type === "Literal" ? part.text.split("\\").length : 1), 0) : text.split("\\").length;
-    joinPieces = (pieces) => joinWords(
-      pieces.map((piece) => piece.startsWord ? { ...piece, text: ` ${piece.text}` } : piece),
-      ""
-    );
-    DECLARATIONS = ["export", "declare", "typeset", "local", "readonly"];
-    REREAD_COST = 10;
-    inSubshell = (place) => ({ ...place, scope: childScope(place.scope) });
-    affordRereading = (node, { reading }, times = 1) => afford(reading, times * ((node.end - node.pos) * REREAD_COST + ITEM_COST));
-    KEYWORDS = /^(if|elseif|else|for|foreach|while|do|until|switch|try|catch|finally|function|filter|param|begin|process|end|trap|break|continue|exit|throw)$/i;
-    BLANK = /(?:[^\S\n]|`\r?\n)+|<#[\s\S]*?(?:#>|$)|#.*/y;
-    SEPARATOR = /&&|\|\||[;|&\n]/y;
-    CALL = /&(?!&)|\.(?=\s)|return\s/iy;
-    ASSIGNMENT = /(?:\[\w+\])?\$([\w:]+)[ \t]*([-+*/]?)=/y;
-    REDIRECT = /[\d*]?(>>?)(&\d)?[ \t]*/y;
-    HERE_STRING = /@(['"])\r?\n([\s\S]*?)(?:\r?\n\1@|$)/y;
-    SINGLE_QUOTED = /'([^']*(?:''[^']*)*)('?)/y;
-    VARIABLE = /\$(?:\{([^{}]*)\}|((?:env:)?\w+))/iy;
-    OPENING = /[$@]?[({]/y;
-    PLAIN = /[^\s;|&(){}'"`$>,]+|\$/y;
-    PLAIN_IN_QUOTES = /[^"`$]+|\$/y;
-    SEPARATORS = /[;&|(){}`\n]|\s-(?:exec|execdir|ok|okdir)\s/;
-    LEADING_WORDS = [
-      "if",
-      "then",
-      "elif",
-      "else",
-      "while",
-      "until",
-      "do",
-      "!",
-      "coproc",
-      "eval",
-      "trap",
-      "iex",
-      "parallel"
-    ];
-    MAX_NAMES = 5e4;
-    MANY_LOOK_UPS = 1e3;
-    MAX_PATH_LENGTH = 4096;
-    MAX_LINKS = 40;
-    openDisk = () => ({
-      targets: /* @__PURE__ */ new Map(),
-      listings: /* @__PURE__ */ new Map(),
-      indexes: /* @__PURE__ */ new Map(),
-      lookUps: 0,
-      namesLeft: MAX_NAMES
-    });
-    followLinks = (disk, file) => file.length > MAX_PATH_LENGTH ? resolvePath(file) : targetOf(disk, file, 0).path;
-    asOnDisk = (file) => import_node_path10.default.join(import_node_path10.default.dirname(file), import_node_path10.default.basename(import_node_fs4.default.realpathSync.native(file)));
-    isNetworkPath = (file) => import_node_path10.default.sep === "\\" && /^[\\/]{2}/.test(file);
-    joinAsWritten = (folder, name) => import_node_path10.default.isAbsolute(name) ? name : folder + import_node_path10.default.sep + name;
-    READERS = "cat tac nl less more bat wc file stat strings od xxd hexdump base64 base32 md5sum sha1sum sha256sum sha512sum shasum cksum cmp comm rev fold paste join column expand uniq zcat readlink realpath diff";
-    EDITORS = "tee mkdir touch vi vim nvim nano emacs ed code sponge dos2unix gzip gunzip bzip2 xz";
-    INTERPRETERS = "sh bash zsh dash ksh source . node python python3 ruby php";
-    GREP = {
-      access: "read",
-      valued: "-e --regexp -m --max-count -A -B -C -d -D --include --exclude --exclude-dir",
-      reads: "-f --file",
-      firstUnless: "-e --regexp -f --file"
-    };
-    AWK = { access: "read", valued: "-F -v -i", reads: "-f", firstUnless: "-f", inPlace: "-i" };
-    COPY = { access: "read", valued: "-S --suffix -t --target-directory", copies: true };
-    OWNER = { access: "write", firstUnless: "--reference" };
-    ENDS = { access: "read", valued: "-n --lines -c --bytes" };
-    USAGES = {
-      ag: { ...GREP, searches: true },
-      awk: AWK,
-      chgrp: OWNER,
-      chmod: OWNER,
-      chown: OWNER,
-      cp: COPY,
-      curl: { reads: "-T --upload-file -K --config", writes: "-o --output -D --dump-header -c --cookie-jar" },
-      cut: { access: "read", valued: "-b -c -d -f --delimiter --fields" },
-      du: { access: "read", valued: "-d", searches: true },
-      egrep: GREP,
-      fgrep: GREP,
-      gawk: AWK,
-      grep: GREP,
-      head: ENDS,
-      install: { ...COPY, valued: `${COPY.valued} -m --mode -o --owner -g --group` },
-      jq: { access: "read", valued: "--indent", reads: "-f --from-file", firstUnless: "-f --from-file" },
-      ln: COPY,
-      ls: { access: "read", valued: "-I -w", searches: true },
-      mkdir: { access: "write", valued: "-m --mode" },
-      mv: { ...COPY, access: "delete" },
-      patch: { access: "write", valued: "-p -d", reads: "-i --input", writes: "-o --output" },
-      perl: { access: "read", valued: "-e -E -I -M", inPlace: "-i" },
-      rg: { ...GREP, valued: `${GREP.valued} -g --glob -t --type -T -r --replace -j -M`, searches: true },
-      rm: { access: "delete" },
-      rmdir: { access: "delete" },
-      rsync: { access: "read", valued: "-e --rsh --exclude --include -f --filter", copies: true },
-      scp: { access: "read", valued: "-P -o -F -J -l -c", reads: "-i", copies: true },
-      sed: {
-        access: "read",
-        valued: "-e --expression",
-        reads: "-f --file",
-        firstUnless: "-e --expression -f --file",
-        inPlace: "-i --in-place"
-      },
-      shred: { access: "delete", valued: "-n -s" },
-      sort: { access: "read", valued: "-k --key -t -S -T", writes: "-o --output" },
-      tail: ENDS,
-      touch: { access: "write", valued: "-d --date -t", reads: "-r --reference" },
-      trash: { access: "delete" },
-      tree: { access: "read", valued: "-L -I -P", writes: "-o", searches: true },
-      truncate: { access: "write", valued: "-s --size", reads: "-r --reference" },
-      unlink: { access: "delete" },
-      unzip: { access: "read", writes: "-d" },
-      wget: { reads: "-i --input-file --post-file", writes: "-O --output-document -o -P --directory-prefix" },
-      xargs: { reads: "-a --arg-file" },
-      yq: { access: "read", firstUnless: "--from-file", inPlace: "-i --inplace" }
-    };
-    GIT_USAGES = {
-      add: { access: "read" },
-      apply: { access: "read" },
-      blame: { access: "read", valued: "-L" },
-      clean: { access: "delete", valued: "-e --exclude" },
-      commit: { valued: "-m --message", reads: "-F --file" },
-      mv: { access: "delete", copies: true },
-      restore: { access: "write", valued: "-s --source" },
-      rm: { access: "delete" }
-    };
-    all = (words, access) => words.map((word) => ({ word, access }));
-    isIn = (names, program) => ` ${names} `.includes(` ${program} `);
-    valuesAfter = (prefix, args) => args.filter(({ text }) => prefix.test(text)).map(({ text, dynamic }) => ({ text: text.replace(prefix, ""), dynamic }));
-    CMDLETS = [
-      ["Get-Content gc cat type Get-Item gi Get-ChildItem gci ls dir Copy-Item cpi cp copy", "read"],
-      ["Set-Content Add-Content ac Clear-Content clc Out-File New-Item ni mkdir md Tee-Object tee", "write"],
-      ["Remove-Item ri rm rmdir del erase rd Move-Item mi mv move Rename-Item rni ren", "delete"]
-    ];
-    TRANSFERS = "Copy-Item cpi cp copy Move-Item mi mv move Rename-Item rni ren";
-    SWITCHES = /^-(r|rf|fo|rec\w*|force|raw|append|nonewline|whatif|passthru|wait|file|directory|hidden|\w+:.*)$/i;
-    NOT_FILES = /^(-|\{\}|[<>]\(.*|\/dev\/(null|stdin|stdout|stderr|tty|fd\/\d+)|[a-z]{2,}:\/\/.*|)$/s;
-    expandHome = (file) => file.replace(/^~(?=$|[\\/])/, () => homeFolder() ?? "~");
+var commands, paths;
+var init_shared_guard = __esm({
+  "hookwright:shared-guard"() {
+    ({ commands, paths } = loadGuard());
   }
 });
 
@@ -7855,18 +426,18 @@ function takeShellWrites(cwd, ctx) {
   const started = Date.parse(entries.find(({ timestamp }) => timestamp)?.timestamp ?? "") || 0;
   const since = ctx.state.get("shellWritesUntil") ?? started;
   ctx.state.update("shellWritesUntil", () => Date.now());
-  const named = entries.flatMap((entry) => entry.type === "tool" && entry.tool_name === "Bash" ? paths({ ...entry, cwd }) : []).filter(({ access }) => access === "write").map(({ path: path5 }) => path5);
-  return [...new Set(named)].filter((path5) => {
-    const stats = (0, import_node_fs5.existsSync)(path5) ? (0, import_node_fs5.statSync)(path5) : void 0;
+  const named = entries.flatMap((entry) => entry.type === "tool" && entry.tool_name === "Bash" ? paths({ ...entry, cwd }) : []).filter(({ access }) => access === "write").map(({ path }) => path);
+  return [...new Set(named)].filter((path) => {
+    const stats = (0, import_node_fs4.existsSync)(path) ? (0, import_node_fs4.statSync)(path) : void 0;
     return stats?.isFile() && stats.mtimeMs >= since;
   });
 }
-var import_node_fs5;
+var import_node_fs4;
 var init_shell_writes = __esm({
   "src/shell-writes.ts"() {
     "use strict";
-    import_node_fs5 = require("node:fs");
-    init_guard();
+    import_node_fs4 = require("node:fs");
+    init_shared_guard();
   }
 });
 
@@ -7876,7 +447,7 @@ function listed(state, list) {
 }
 function forget(state, list, paths2) {
   const done = new Set(paths2);
-  state.update("lists", (known2 = {}) => ({ ...known2, [list]: known2[list]?.filter((path5) => !done.has(path5)) }));
+  state.update("lists", (known = {}) => ({ ...known, [list]: known[list]?.filter((path) => !done.has(path)) }));
 }
 var init_state = __esm({
   "src/state.ts"() {
@@ -7914,8 +485,8 @@ var init_journal2 = __esm({
 });
 
 // src/note.ts
-function link(path5) {
-  return `[[${oneLine(path5.replace(/\.md$/i, ""))}]]`;
+function link(path) {
+  return `[[${oneLine(path.replace(/\.md$/i, ""))}]]`;
 }
 var init_note = __esm({
   "src/note.ts"() {
@@ -7927,35 +498,35 @@ var init_note = __esm({
 
 // src/usage.ts
 async function findUsed(vault, paths2, transcript) {
-  const signs = paths2.map((path5) => ({
-    path: path5,
-    cited: JSON.stringify(link(path5)).slice(1, -1),
-    opened: JSON.stringify((0, import_node_path11.join)(vault, path5))
+  const signs = paths2.map((path) => ({
+    path,
+    cited: JSON.stringify(link(path)).slice(1, -1),
+    opened: JSON.stringify((0, import_node_path7.join)(vault, path))
   }));
   const used = /* @__PURE__ */ new Set();
   for await (const line of transcriptLines(transcript)) {
     if (line.includes(RECALL_MARK) || line.includes("Pinned note [[")) continue;
-    for (const { path: path5, cited, opened } of signs) if (line.includes(cited) || line.includes(opened)) used.add(path5);
+    for (const { path, cited, opened } of signs) if (line.includes(cited) || line.includes(opened)) used.add(path);
   }
   return used;
 }
-function recordUse(vault, path5, session) {
-  writeRecord(vault, `${usesOf(path5)}/${nameFor(session)}`, `${path5}
+function recordUse(vault, path, session) {
+  writeRecord(vault, `${usesOf(path)}/${nameFor(session)}`, `${path}
 `);
 }
-function usesOf(path5) {
-  return `${RECORDS}/used/${nameFor(path5.normalize())}`;
+function usesOf(path) {
+  return `${RECORDS}/used/${nameFor(path.normalize())}`;
 }
 function nameFor(text) {
   let hash = 0xcbf29ce484222325n;
   for (const byte of Buffer.from(text)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
   return hash.toString(16);
 }
-var import_node_path11, RECALL_MARK;
+var import_node_path7, RECALL_MARK;
 var init_usage = __esm({
   "src/usage.ts"() {
     "use strict";
-    import_node_path11 = require("node:path");
+    import_node_path7 = require("node:path");
     init_files();
     init_note();
     init_vault();
@@ -7979,7 +550,7 @@ var init_reflect = __esm({
       const recalled = listed(ctx.state, "recalled");
       if (!recalled.length) return;
       const vault = createVault(vaultPath(ctx.config));
-      for (const path5 of await findUsed(vault, recalled, input.transcript_path)) recordUse(vault, path5, input.session_id);
+      for (const path of await findUsed(vault, recalled, input.transcript_path)) recordUse(vault, path, input.session_id);
       forget(ctx.state, "recalled", recalled);
     };
     reflect_default = reflect;
@@ -7998,15 +569,15 @@ function saveSyncProblem(vault, problem) {
   if (problem) {
     const heading = `The memory vault ${vault} did not sync on ${(/* @__PURE__ */ new Date()).toISOString().slice(0, 10)}.`;
     writeRecord(vault, PROBLEM, `${heading} Nothing is lost. ${clip(oneLine(problem), 800)}`);
-  } else (0, import_node_fs6.rmSync)((0, import_node_path12.join)(vault, PROBLEM), { force: true });
+  } else (0, import_node_fs5.rmSync)((0, import_node_path8.join)(vault, PROBLEM), { force: true });
 }
-var import_node_fs6, import_node_os2, import_node_path12, PROBLEM;
+var import_node_fs5, import_node_os2, import_node_path8, PROBLEM;
 var init_status = __esm({
   "src/sync/status.ts"() {
     "use strict";
-    import_node_fs6 = require("node:fs");
+    import_node_fs5 = require("node:fs");
     import_node_os2 = require("node:os");
-    import_node_path12 = require("node:path");
+    import_node_path8 = require("node:path");
     init_settings();
     init_text();
     init_vault();
@@ -8040,54 +611,54 @@ var require_polyfills = __commonJS({
     }
     var chdir;
     module2.exports = patch;
-    function patch(fs2) {
+    function patch(fs) {
       if (constants.hasOwnProperty("O_SYMLINK") && process.version.match(/^v0\.6\.[0-2]|^v0\.5\./)) {
-        patchLchmod(fs2);
+        patchLchmod(fs);
       }
-      if (!fs2.lutimes) {
-        patchLutimes(fs2);
+      if (!fs.lutimes) {
+        patchLutimes(fs);
       }
-      fs2.chown = chownFix(fs2.chown);
-      fs2.fchown = chownFix(fs2.fchown);
-      fs2.lchown = chownFix(fs2.lchown);
-      fs2.chmod = chmodFix(fs2.chmod);
-      fs2.fchmod = chmodFix(fs2.fchmod);
-      fs2.lchmod = chmodFix(fs2.lchmod);
-      fs2.chownSync = chownFixSync(fs2.chownSync);
-      fs2.fchownSync = chownFixSync(fs2.fchownSync);
-      fs2.lchownSync = chownFixSync(fs2.lchownSync);
-      fs2.chmodSync = chmodFixSync(fs2.chmodSync);
-      fs2.fchmodSync = chmodFixSync(fs2.fchmodSync);
-      fs2.lchmodSync = chmodFixSync(fs2.lchmodSync);
-      fs2.stat = statFix(fs2.stat);
-      fs2.fstat = statFix(fs2.fstat);
-      fs2.lstat = statFix(fs2.lstat);
-      fs2.statSync = statFixSync(fs2.statSync);
-      fs2.fstatSync = statFixSync(fs2.fstatSync);
-      fs2.lstatSync = statFixSync(fs2.lstatSync);
-      if (fs2.chmod && !fs2.lchmod) {
-        fs2.lchmod = function(path5, mode, cb) {
+      fs.chown = chownFix(fs.chown);
+      fs.fchown = chownFix(fs.fchown);
+      fs.lchown = chownFix(fs.lchown);
+      fs.chmod = chmodFix(fs.chmod);
+      fs.fchmod = chmodFix(fs.fchmod);
+      fs.lchmod = chmodFix(fs.lchmod);
+      fs.chownSync = chownFixSync(fs.chownSync);
+      fs.fchownSync = chownFixSync(fs.fchownSync);
+      fs.lchownSync = chownFixSync(fs.lchownSync);
+      fs.chmodSync = chmodFixSync(fs.chmodSync);
+      fs.fchmodSync = chmodFixSync(fs.fchmodSync);
+      fs.lchmodSync = chmodFixSync(fs.lchmodSync);
+      fs.stat = statFix(fs.stat);
+      fs.fstat = statFix(fs.fstat);
+      fs.lstat = statFix(fs.lstat);
+      fs.statSync = statFixSync(fs.statSync);
+      fs.fstatSync = statFixSync(fs.fstatSync);
+      fs.lstatSync = statFixSync(fs.lstatSync);
+      if (fs.chmod && !fs.lchmod) {
+        fs.lchmod = function(path, mode, cb) {
           if (cb) process.nextTick(cb);
         };
-        fs2.lchmodSync = function() {
+        fs.lchmodSync = function() {
         };
       }
-      if (fs2.chown && !fs2.lchown) {
-        fs2.lchown = function(path5, uid, gid, cb) {
+      if (fs.chown && !fs.lchown) {
+        fs.lchown = function(path, uid, gid, cb) {
           if (cb) process.nextTick(cb);
         };
-        fs2.lchownSync = function() {
+        fs.lchownSync = function() {
         };
       }
       if (platform === "win32") {
-        fs2.rename = typeof fs2.rename !== "function" ? fs2.rename : (function(fs$rename) {
+        fs.rename = typeof fs.rename !== "function" ? fs.rename : (function(fs$rename) {
           function rename(from, to, cb) {
             var start = Date.now();
             var backoff = 0;
             fs$rename(from, to, function CB(er) {
               if (er && (er.code === "EACCES" || er.code === "EPERM" || er.code === "EBUSY") && Date.now() - start < 6e4) {
                 setTimeout(function() {
-                  fs2.stat(to, function(stater, st) {
+                  fs.stat(to, function(stater, st) {
                     if (stater && stater.code === "ENOENT")
                       fs$rename(from, to, CB);
                     else
@@ -8103,32 +674,32 @@ var require_polyfills = __commonJS({
           }
           if (Object.setPrototypeOf) Object.setPrototypeOf(rename, fs$rename);
           return rename;
-        })(fs2.rename);
+        })(fs.rename);
       }
-      fs2.read = typeof fs2.read !== "function" ? fs2.read : (function(fs$read) {
-        function read2(fd, buffer, offset, length, position, callback_) {
+      fs.read = typeof fs.read !== "function" ? fs.read : (function(fs$read) {
+        function read(fd, buffer, offset, length, position, callback_) {
           var callback;
           if (callback_ && typeof callback_ === "function") {
             var eagCounter = 0;
             callback = function(er, _, __) {
               if (er && er.code === "EAGAIN" && eagCounter < 10) {
                 eagCounter++;
-                return fs$read.call(fs2, fd, buffer, offset, length, position, callback);
+                return fs$read.call(fs, fd, buffer, offset, length, position, callback);
               }
               callback_.apply(this, arguments);
             };
           }
-          return fs$read.call(fs2, fd, buffer, offset, length, position, callback);
+          return fs$read.call(fs, fd, buffer, offset, length, position, callback);
         }
-        if (Object.setPrototypeOf) Object.setPrototypeOf(read2, fs$read);
-        return read2;
-      })(fs2.read);
-      fs2.readSync = typeof fs2.readSync !== "function" ? fs2.readSync : /* @__PURE__ */ (function(fs$readSync) {
+        if (Object.setPrototypeOf) Object.setPrototypeOf(read, fs$read);
+        return read;
+      })(fs.read);
+      fs.readSync = typeof fs.readSync !== "function" ? fs.readSync : /* @__PURE__ */ (function(fs$readSync) {
         return function(fd, buffer, offset, length, position) {
           var eagCounter = 0;
           while (true) {
             try {
-              return fs$readSync.call(fs2, fd, buffer, offset, length, position);
+              return fs$readSync.call(fs, fd, buffer, offset, length, position);
             } catch (er) {
               if (er.code === "EAGAIN" && eagCounter < 10) {
                 eagCounter++;
@@ -8138,11 +709,11 @@ var require_polyfills = __commonJS({
             }
           }
         };
-      })(fs2.readSync);
-      function patchLchmod(fs3) {
-        fs3.lchmod = function(path5, mode, callback) {
-          fs3.open(
-            path5,
+      })(fs.readSync);
+      function patchLchmod(fs2) {
+        fs2.lchmod = function(path, mode, callback) {
+          fs2.open(
+            path,
             constants.O_WRONLY | constants.O_SYMLINK,
             mode,
             function(err, fd) {
@@ -8150,80 +721,80 @@ var require_polyfills = __commonJS({
                 if (callback) callback(err);
                 return;
               }
-              fs3.fchmod(fd, mode, function(err2) {
-                fs3.close(fd, function(err22) {
+              fs2.fchmod(fd, mode, function(err2) {
+                fs2.close(fd, function(err22) {
                   if (callback) callback(err2 || err22);
                 });
               });
             }
           );
         };
-        fs3.lchmodSync = function(path5, mode) {
-          var fd = fs3.openSync(path5, constants.O_WRONLY | constants.O_SYMLINK, mode);
+        fs2.lchmodSync = function(path, mode) {
+          var fd = fs2.openSync(path, constants.O_WRONLY | constants.O_SYMLINK, mode);
           var threw = true;
           var ret;
           try {
-            ret = fs3.fchmodSync(fd, mode);
+            ret = fs2.fchmodSync(fd, mode);
             threw = false;
           } finally {
             if (threw) {
               try {
-                fs3.closeSync(fd);
+                fs2.closeSync(fd);
               } catch (er) {
               }
             } else {
-              fs3.closeSync(fd);
+              fs2.closeSync(fd);
             }
           }
           return ret;
         };
       }
-      function patchLutimes(fs3) {
-        if (constants.hasOwnProperty("O_SYMLINK") && fs3.futimes) {
-          fs3.lutimes = function(path5, at, mt, cb) {
-            fs3.open(path5, constants.O_SYMLINK, function(er, fd) {
+      function patchLutimes(fs2) {
+        if (constants.hasOwnProperty("O_SYMLINK") && fs2.futimes) {
+          fs2.lutimes = function(path, at, mt, cb) {
+            fs2.open(path, constants.O_SYMLINK, function(er, fd) {
               if (er) {
                 if (cb) cb(er);
                 return;
               }
-              fs3.futimes(fd, at, mt, function(er2) {
-                fs3.close(fd, function(er22) {
+              fs2.futimes(fd, at, mt, function(er2) {
+                fs2.close(fd, function(er22) {
                   if (cb) cb(er2 || er22);
                 });
               });
             });
           };
-          fs3.lutimesSync = function(path5, at, mt) {
-            var fd = fs3.openSync(path5, constants.O_SYMLINK);
+          fs2.lutimesSync = function(path, at, mt) {
+            var fd = fs2.openSync(path, constants.O_SYMLINK);
             var ret;
             var threw = true;
             try {
-              ret = fs3.futimesSync(fd, at, mt);
+              ret = fs2.futimesSync(fd, at, mt);
               threw = false;
             } finally {
               if (threw) {
                 try {
-                  fs3.closeSync(fd);
+                  fs2.closeSync(fd);
                 } catch (er) {
                 }
               } else {
-                fs3.closeSync(fd);
+                fs2.closeSync(fd);
               }
             }
             return ret;
           };
-        } else if (fs3.futimes) {
-          fs3.lutimes = function(_a, _b, _c, cb) {
+        } else if (fs2.futimes) {
+          fs2.lutimes = function(_a, _b, _c, cb) {
             if (cb) process.nextTick(cb);
           };
-          fs3.lutimesSync = function() {
+          fs2.lutimesSync = function() {
           };
         }
       }
       function chmodFix(orig) {
         if (!orig) return orig;
         return function(target, mode, cb) {
-          return orig.call(fs2, target, mode, function(er) {
+          return orig.call(fs, target, mode, function(er) {
             if (chownErOk(er)) er = null;
             if (cb) cb.apply(this, arguments);
           });
@@ -8233,7 +804,7 @@ var require_polyfills = __commonJS({
         if (!orig) return orig;
         return function(target, mode) {
           try {
-            return orig.call(fs2, target, mode);
+            return orig.call(fs, target, mode);
           } catch (er) {
             if (!chownErOk(er)) throw er;
           }
@@ -8242,7 +813,7 @@ var require_polyfills = __commonJS({
       function chownFix(orig) {
         if (!orig) return orig;
         return function(target, uid, gid, cb) {
-          return orig.call(fs2, target, uid, gid, function(er) {
+          return orig.call(fs, target, uid, gid, function(er) {
             if (chownErOk(er)) er = null;
             if (cb) cb.apply(this, arguments);
           });
@@ -8252,7 +823,7 @@ var require_polyfills = __commonJS({
         if (!orig) return orig;
         return function(target, uid, gid) {
           try {
-            return orig.call(fs2, target, uid, gid);
+            return orig.call(fs, target, uid, gid);
           } catch (er) {
             if (!chownErOk(er)) throw er;
           }
@@ -8272,13 +843,13 @@ var require_polyfills = __commonJS({
             }
             if (cb) cb.apply(this, arguments);
           }
-          return options ? orig.call(fs2, target, options, callback) : orig.call(fs2, target, callback);
+          return options ? orig.call(fs, target, options, callback) : orig.call(fs, target, callback);
         };
       }
       function statFixSync(orig) {
         if (!orig) return orig;
         return function(target, options) {
-          var stats = options ? orig.call(fs2, target, options) : orig.call(fs2, target);
+          var stats = options ? orig.call(fs, target, options) : orig.call(fs, target);
           if (stats) {
             if (stats.uid < 0) stats.uid += 4294967296;
             if (stats.gid < 0) stats.gid += 4294967296;
@@ -8307,16 +878,16 @@ var require_legacy_streams = __commonJS({
   "node_modules/graceful-fs/legacy-streams.js"(exports2, module2) {
     var Stream = require("stream").Stream;
     module2.exports = legacy;
-    function legacy(fs2) {
+    function legacy(fs) {
       return {
         ReadStream,
         WriteStream
       };
-      function ReadStream(path5, options) {
-        if (!(this instanceof ReadStream)) return new ReadStream(path5, options);
+      function ReadStream(path, options) {
+        if (!(this instanceof ReadStream)) return new ReadStream(path, options);
         Stream.call(this);
         var self = this;
-        this.path = path5;
+        this.path = path;
         this.fd = null;
         this.readable = true;
         this.paused = false;
@@ -8350,7 +921,7 @@ var require_legacy_streams = __commonJS({
           });
           return;
         }
-        fs2.open(this.path, this.flags, this.mode, function(err, fd) {
+        fs.open(this.path, this.flags, this.mode, function(err, fd) {
           if (err) {
             self.emit("error", err);
             self.readable = false;
@@ -8361,10 +932,10 @@ var require_legacy_streams = __commonJS({
           self._read();
         });
       }
-      function WriteStream(path5, options) {
-        if (!(this instanceof WriteStream)) return new WriteStream(path5, options);
+      function WriteStream(path, options) {
+        if (!(this instanceof WriteStream)) return new WriteStream(path, options);
         Stream.call(this);
-        this.path = path5;
+        this.path = path;
         this.fd = null;
         this.writable = true;
         this.flags = "w";
@@ -8389,7 +960,7 @@ var require_legacy_streams = __commonJS({
         this.busy = false;
         this._queue = [];
         if (this.fd === null) {
-          this._open = fs2.open;
+          this._open = fs.open;
           this._queue.push([this._open, this.path, this.flags, this.mode, void 0]);
           this.flush();
         }
@@ -8424,7 +995,7 @@ var require_clone = __commonJS({
 // node_modules/graceful-fs/graceful-fs.js
 var require_graceful_fs = __commonJS({
   "node_modules/graceful-fs/graceful-fs.js"(exports2, module2) {
-    var fs2 = require("fs");
+    var fs = require("fs");
     var polyfills = require_polyfills();
     var legacy = require_legacy_streams();
     var clone = require_clone();
@@ -8456,12 +1027,12 @@ var require_graceful_fs = __commonJS({
         m = "GFS4: " + m.split(/\n/).join("\nGFS4: ");
         console.error(m);
       };
-    if (!fs2[gracefulQueue]) {
+    if (!fs[gracefulQueue]) {
       queue = global[gracefulQueue] || [];
-      publishQueue(fs2, queue);
-      fs2.close = (function(fs$close) {
+      publishQueue(fs, queue);
+      fs.close = (function(fs$close) {
         function close(fd, cb) {
-          return fs$close.call(fs2, fd, function(err) {
+          return fs$close.call(fs, fd, function(err) {
             if (!err) {
               resetQueue();
             }
@@ -8473,48 +1044,48 @@ var require_graceful_fs = __commonJS({
           value: fs$close
         });
         return close;
-      })(fs2.close);
-      fs2.closeSync = (function(fs$closeSync) {
+      })(fs.close);
+      fs.closeSync = (function(fs$closeSync) {
         function closeSync2(fd) {
-          fs$closeSync.apply(fs2, arguments);
+          fs$closeSync.apply(fs, arguments);
           resetQueue();
         }
         Object.defineProperty(closeSync2, previousSymbol, {
           value: fs$closeSync
         });
         return closeSync2;
-      })(fs2.closeSync);
+      })(fs.closeSync);
       if (/\bgfs4\b/i.test(process.env.NODE_DEBUG || "")) {
         process.on("exit", function() {
-          debug(fs2[gracefulQueue]);
-          require("assert").equal(fs2[gracefulQueue].length, 0);
+          debug(fs[gracefulQueue]);
+          require("assert").equal(fs[gracefulQueue].length, 0);
         });
       }
     }
     var queue;
     if (!global[gracefulQueue]) {
-      publishQueue(global, fs2[gracefulQueue]);
+      publishQueue(global, fs[gracefulQueue]);
     }
-    module2.exports = patch(clone(fs2));
-    if (process.env.TEST_GRACEFUL_FS_GLOBAL_PATCH && !fs2.__patched) {
-      module2.exports = patch(fs2);
-      fs2.__patched = true;
+    module2.exports = patch(clone(fs));
+    if (process.env.TEST_GRACEFUL_FS_GLOBAL_PATCH && !fs.__patched) {
+      module2.exports = patch(fs);
+      fs.__patched = true;
     }
-    function patch(fs3) {
-      polyfills(fs3);
-      fs3.gracefulify = patch;
-      fs3.createReadStream = createReadStream2;
-      fs3.createWriteStream = createWriteStream;
-      var fs$readFile = fs3.readFile;
-      fs3.readFile = readFile;
-      function readFile(path5, options, cb) {
+    function patch(fs2) {
+      polyfills(fs2);
+      fs2.gracefulify = patch;
+      fs2.createReadStream = createReadStream2;
+      fs2.createWriteStream = createWriteStream;
+      var fs$readFile = fs2.readFile;
+      fs2.readFile = readFile;
+      function readFile(path, options, cb) {
         if (typeof options === "function")
           cb = options, options = null;
-        return go$readFile(path5, options, cb);
-        function go$readFile(path6, options2, cb2, startTime) {
-          return fs$readFile(path6, options2, function(err) {
+        return go$readFile(path, options, cb);
+        function go$readFile(path2, options2, cb2, startTime) {
+          return fs$readFile(path2, options2, function(err) {
             if (err && (err.code === "EMFILE" || err.code === "ENFILE"))
-              enqueue([go$readFile, [path6, options2, cb2], err, startTime || Date.now(), Date.now()]);
+              enqueue([go$readFile, [path2, options2, cb2], err, startTime || Date.now(), Date.now()]);
             else {
               if (typeof cb2 === "function")
                 cb2.apply(this, arguments);
@@ -8522,16 +1093,16 @@ var require_graceful_fs = __commonJS({
           });
         }
       }
-      var fs$writeFile = fs3.writeFile;
-      fs3.writeFile = writeFile;
-      function writeFile(path5, data, options, cb) {
+      var fs$writeFile = fs2.writeFile;
+      fs2.writeFile = writeFile;
+      function writeFile(path, data, options, cb) {
         if (typeof options === "function")
           cb = options, options = null;
-        return go$writeFile(path5, data, options, cb);
-        function go$writeFile(path6, data2, options2, cb2, startTime) {
-          return fs$writeFile(path6, data2, options2, function(err) {
+        return go$writeFile(path, data, options, cb);
+        function go$writeFile(path2, data2, options2, cb2, startTime) {
+          return fs$writeFile(path2, data2, options2, function(err) {
             if (err && (err.code === "EMFILE" || err.code === "ENFILE"))
-              enqueue([go$writeFile, [path6, data2, options2, cb2], err, startTime || Date.now(), Date.now()]);
+              enqueue([go$writeFile, [path2, data2, options2, cb2], err, startTime || Date.now(), Date.now()]);
             else {
               if (typeof cb2 === "function")
                 cb2.apply(this, arguments);
@@ -8539,17 +1110,17 @@ var require_graceful_fs = __commonJS({
           });
         }
       }
-      var fs$appendFile = fs3.appendFile;
+      var fs$appendFile = fs2.appendFile;
       if (fs$appendFile)
-        fs3.appendFile = appendFile;
-      function appendFile(path5, data, options, cb) {
+        fs2.appendFile = appendFile;
+      function appendFile(path, data, options, cb) {
         if (typeof options === "function")
           cb = options, options = null;
-        return go$appendFile(path5, data, options, cb);
-        function go$appendFile(path6, data2, options2, cb2, startTime) {
-          return fs$appendFile(path6, data2, options2, function(err) {
+        return go$appendFile(path, data, options, cb);
+        function go$appendFile(path2, data2, options2, cb2, startTime) {
+          return fs$appendFile(path2, data2, options2, function(err) {
             if (err && (err.code === "EMFILE" || err.code === "ENFILE"))
-              enqueue([go$appendFile, [path6, data2, options2, cb2], err, startTime || Date.now(), Date.now()]);
+              enqueue([go$appendFile, [path2, data2, options2, cb2], err, startTime || Date.now(), Date.now()]);
             else {
               if (typeof cb2 === "function")
                 cb2.apply(this, arguments);
@@ -8557,9 +1128,9 @@ var require_graceful_fs = __commonJS({
           });
         }
       }
-      var fs$copyFile = fs3.copyFile;
+      var fs$copyFile = fs2.copyFile;
       if (fs$copyFile)
-        fs3.copyFile = copyFile;
+        fs2.copyFile = copyFile;
       function copyFile(src, dest, flags, cb) {
         if (typeof flags === "function") {
           cb = flags;
@@ -8577,34 +1148,34 @@ var require_graceful_fs = __commonJS({
           });
         }
       }
-      var fs$readdir = fs3.readdir;
-      fs3.readdir = readdir;
+      var fs$readdir = fs2.readdir;
+      fs2.readdir = readdir;
       var noReaddirOptionVersions = /^v[0-5]\./;
-      function readdir(path5, options, cb) {
+      function readdir(path, options, cb) {
         if (typeof options === "function")
           cb = options, options = null;
-        var go$readdir = noReaddirOptionVersions.test(process.version) ? function go$readdir2(path6, options2, cb2, startTime) {
-          return fs$readdir(path6, fs$readdirCallback(
-            path6,
+        var go$readdir = noReaddirOptionVersions.test(process.version) ? function go$readdir2(path2, options2, cb2, startTime) {
+          return fs$readdir(path2, fs$readdirCallback(
+            path2,
             options2,
             cb2,
             startTime
           ));
-        } : function go$readdir2(path6, options2, cb2, startTime) {
-          return fs$readdir(path6, options2, fs$readdirCallback(
-            path6,
+        } : function go$readdir2(path2, options2, cb2, startTime) {
+          return fs$readdir(path2, options2, fs$readdirCallback(
+            path2,
             options2,
             cb2,
             startTime
           ));
         };
-        return go$readdir(path5, options, cb);
-        function fs$readdirCallback(path6, options2, cb2, startTime) {
+        return go$readdir(path, options, cb);
+        function fs$readdirCallback(path2, options2, cb2, startTime) {
           return function(err, files) {
             if (err && (err.code === "EMFILE" || err.code === "ENFILE"))
               enqueue([
                 go$readdir,
-                [path6, options2, cb2],
+                [path2, options2, cb2],
                 err,
                 startTime || Date.now(),
                 Date.now()
@@ -8619,21 +1190,21 @@ var require_graceful_fs = __commonJS({
         }
       }
       if (process.version.substr(0, 4) === "v0.8") {
-        var legStreams = legacy(fs3);
+        var legStreams = legacy(fs2);
         ReadStream = legStreams.ReadStream;
         WriteStream = legStreams.WriteStream;
       }
-      var fs$ReadStream = fs3.ReadStream;
+      var fs$ReadStream = fs2.ReadStream;
       if (fs$ReadStream) {
         ReadStream.prototype = Object.create(fs$ReadStream.prototype);
         ReadStream.prototype.open = ReadStream$open;
       }
-      var fs$WriteStream = fs3.WriteStream;
+      var fs$WriteStream = fs2.WriteStream;
       if (fs$WriteStream) {
         WriteStream.prototype = Object.create(fs$WriteStream.prototype);
         WriteStream.prototype.open = WriteStream$open;
       }
-      Object.defineProperty(fs3, "ReadStream", {
+      Object.defineProperty(fs2, "ReadStream", {
         get: function() {
           return ReadStream;
         },
@@ -8643,7 +1214,7 @@ var require_graceful_fs = __commonJS({
         enumerable: true,
         configurable: true
       });
-      Object.defineProperty(fs3, "WriteStream", {
+      Object.defineProperty(fs2, "WriteStream", {
         get: function() {
           return WriteStream;
         },
@@ -8654,7 +1225,7 @@ var require_graceful_fs = __commonJS({
         configurable: true
       });
       var FileReadStream = ReadStream;
-      Object.defineProperty(fs3, "FileReadStream", {
+      Object.defineProperty(fs2, "FileReadStream", {
         get: function() {
           return FileReadStream;
         },
@@ -8665,7 +1236,7 @@ var require_graceful_fs = __commonJS({
         configurable: true
       });
       var FileWriteStream = WriteStream;
-      Object.defineProperty(fs3, "FileWriteStream", {
+      Object.defineProperty(fs2, "FileWriteStream", {
         get: function() {
           return FileWriteStream;
         },
@@ -8675,7 +1246,7 @@ var require_graceful_fs = __commonJS({
         enumerable: true,
         configurable: true
       });
-      function ReadStream(path5, options) {
+      function ReadStream(path, options) {
         if (this instanceof ReadStream)
           return fs$ReadStream.apply(this, arguments), this;
         else
@@ -8695,7 +1266,7 @@ var require_graceful_fs = __commonJS({
           }
         });
       }
-      function WriteStream(path5, options) {
+      function WriteStream(path, options) {
         if (this instanceof WriteStream)
           return fs$WriteStream.apply(this, arguments), this;
         else
@@ -8713,22 +1284,22 @@ var require_graceful_fs = __commonJS({
           }
         });
       }
-      function createReadStream2(path5, options) {
-        return new fs3.ReadStream(path5, options);
+      function createReadStream2(path, options) {
+        return new fs2.ReadStream(path, options);
       }
-      function createWriteStream(path5, options) {
-        return new fs3.WriteStream(path5, options);
+      function createWriteStream(path, options) {
+        return new fs2.WriteStream(path, options);
       }
-      var fs$open = fs3.open;
-      fs3.open = open;
-      function open(path5, flags, mode, cb) {
+      var fs$open = fs2.open;
+      fs2.open = open;
+      function open(path, flags, mode, cb) {
         if (typeof mode === "function")
           cb = mode, mode = null;
-        return go$open(path5, flags, mode, cb);
-        function go$open(path6, flags2, mode2, cb2, startTime) {
-          return fs$open(path6, flags2, mode2, function(err, fd) {
+        return go$open(path, flags, mode, cb);
+        function go$open(path2, flags2, mode2, cb2, startTime) {
+          return fs$open(path2, flags2, mode2, function(err, fd) {
             if (err && (err.code === "EMFILE" || err.code === "ENFILE"))
-              enqueue([go$open, [path6, flags2, mode2, cb2], err, startTime || Date.now(), Date.now()]);
+              enqueue([go$open, [path2, flags2, mode2, cb2], err, startTime || Date.now(), Date.now()]);
             else {
               if (typeof cb2 === "function")
                 cb2.apply(this, arguments);
@@ -8736,20 +1307,20 @@ var require_graceful_fs = __commonJS({
           });
         }
       }
-      return fs3;
+      return fs2;
     }
     function enqueue(elem) {
       debug("ENQUEUE", elem[0].name, elem[1]);
-      fs2[gracefulQueue].push(elem);
+      fs[gracefulQueue].push(elem);
       retry();
     }
     var retryTimer;
     function resetQueue() {
       var now = Date.now();
-      for (var i = 0; i < fs2[gracefulQueue].length; ++i) {
-        if (fs2[gracefulQueue][i].length > 2) {
-          fs2[gracefulQueue][i][3] = now;
-          fs2[gracefulQueue][i][4] = now;
+      for (var i = 0; i < fs[gracefulQueue].length; ++i) {
+        if (fs[gracefulQueue][i].length > 2) {
+          fs[gracefulQueue][i][3] = now;
+          fs[gracefulQueue][i][4] = now;
         }
       }
       retry();
@@ -8757,9 +1328,9 @@ var require_graceful_fs = __commonJS({
     function retry() {
       clearTimeout(retryTimer);
       retryTimer = void 0;
-      if (fs2[gracefulQueue].length === 0)
+      if (fs[gracefulQueue].length === 0)
         return;
-      var elem = fs2[gracefulQueue].shift();
+      var elem = fs[gracefulQueue].shift();
       var fn = elem[0];
       var args = elem[1];
       var err = elem[2];
@@ -8781,7 +1352,7 @@ var require_graceful_fs = __commonJS({
           debug("RETRY", fn.name, args);
           fn.apply(null, args.concat([startTime]));
         } else {
-          fs2[gracefulQueue].push(elem);
+          fs[gracefulQueue].push(elem);
         }
       }
       if (retryTimer === void 0) {
@@ -9216,10 +1787,10 @@ var require_mtime_precision = __commonJS({
   "node_modules/proper-lockfile/lib/mtime-precision.js"(exports2, module2) {
     "use strict";
     var cacheSymbol = /* @__PURE__ */ Symbol();
-    function probe(file, fs2, callback) {
-      const cachedPrecision = fs2[cacheSymbol];
+    function probe(file, fs, callback) {
+      const cachedPrecision = fs[cacheSymbol];
       if (cachedPrecision) {
-        return fs2.stat(file, (err, stat) => {
+        return fs.stat(file, (err, stat) => {
           if (err) {
             return callback(err);
           }
@@ -9227,16 +1798,16 @@ var require_mtime_precision = __commonJS({
         });
       }
       const mtime = new Date(Math.ceil(Date.now() / 1e3) * 1e3 + 5);
-      fs2.utimes(file, mtime, mtime, (err) => {
+      fs.utimes(file, mtime, mtime, (err) => {
         if (err) {
           return callback(err);
         }
-        fs2.stat(file, (err2, stat) => {
+        fs.stat(file, (err2, stat) => {
           if (err2) {
             return callback(err2);
           }
           const precision = stat.mtime.getTime() % 1e3 === 0 ? "s" : "ms";
-          Object.defineProperty(fs2, cacheSymbol, { value: precision });
+          Object.defineProperty(fs, cacheSymbol, { value: precision });
           callback(null, stat.mtime, precision);
         });
       });
@@ -9257,8 +1828,8 @@ var require_mtime_precision = __commonJS({
 var require_lockfile = __commonJS({
   "node_modules/proper-lockfile/lib/lockfile.js"(exports2, module2) {
     "use strict";
-    var path5 = require("path");
-    var fs2 = require_graceful_fs();
+    var path = require("path");
+    var fs = require_graceful_fs();
     var retry = require_retry2();
     var onExit = require_signal_exit();
     var mtimePrecision = require_mtime_precision();
@@ -9268,7 +1839,7 @@ var require_lockfile = __commonJS({
     }
     function resolveCanonicalPath(file, options, callback) {
       if (!options.realpath) {
-        return callback(null, path5.resolve(file));
+        return callback(null, path.resolve(file));
       }
       options.fs.realpath(file, callback);
     }
@@ -9389,7 +1960,7 @@ var require_lockfile = __commonJS({
         update: null,
         realpath: true,
         retries: 0,
-        fs: fs2,
+        fs,
         onCompromised: (err) => {
           throw err;
         },
@@ -9433,7 +2004,7 @@ var require_lockfile = __commonJS({
     }
     function unlock(file, options, callback) {
       options = {
-        fs: fs2,
+        fs,
         realpath: true,
         ...options
       };
@@ -9455,7 +2026,7 @@ var require_lockfile = __commonJS({
       options = {
         stale: 1e4,
         realpath: true,
-        fs: fs2,
+        fs,
         ...options
       };
       options.stale = Math.max(options.stale || 0, 2e3);
@@ -9494,16 +2065,16 @@ var require_lockfile = __commonJS({
 var require_adapter = __commonJS({
   "node_modules/proper-lockfile/lib/adapter.js"(exports2, module2) {
     "use strict";
-    var fs2 = require_graceful_fs();
-    function createSyncFs(fs3) {
+    var fs = require_graceful_fs();
+    function createSyncFs(fs2) {
       const methods = ["mkdir", "realpath", "stat", "rmdir", "utimes"];
-      const newFs = { ...fs3 };
+      const newFs = { ...fs2 };
       methods.forEach((method) => {
         newFs[method] = (...args) => {
           const callback = args.pop();
           let ret;
           try {
-            ret = fs3[`${method}Sync`](...args);
+            ret = fs2[`${method}Sync`](...args);
           } catch (err) {
             return callback(err);
           }
@@ -9541,7 +2112,7 @@ var require_adapter = __commonJS({
     }
     function toSyncOptions(options) {
       options = { ...options };
-      options.fs = createSyncFs(options.fs || fs2);
+      options.fs = createSyncFs(options.fs || fs);
       if (typeof options.retries === "number" && options.retries > 0 || options.retries && typeof options.retries.retries === "number" && options.retries.retries > 0) {
         throw Object.assign(new Error("Cannot use retries with the sync api"), { code: "ESYNC" });
       }
@@ -10091,26 +2662,26 @@ var require_ignore = __commonJS({
       const index = body.indexOf(SLASH);
       return index < 0 || index === body.length - 1;
     };
-    var basenameOf = (path5) => {
-      const end = path5.length - 1;
-      const index = path5.lastIndexOf(
+    var basenameOf = (path) => {
+      const end = path.length - 1;
+      const index = path.lastIndexOf(
         SLASH,
-        path5[end] === SLASH ? end - 1 : end
+        path[end] === SLASH ? end - 1 : end
       );
-      return index < 0 ? path5 : path5.slice(index + 1);
+      return index < 0 ? path : path.slice(index + 1);
     };
-    var parentOf = (path5) => {
-      if (path5.charCodeAt(0) === SLASH_CODE || path5.indexOf(DOUBLE_SLASH) >= 0) {
-        const slices = path5.split(SLASH).filter(Boolean);
+    var parentOf = (path) => {
+      if (path.charCodeAt(0) === SLASH_CODE || path.indexOf(DOUBLE_SLASH) >= 0) {
+        const slices = path.split(SLASH).filter(Boolean);
         slices.pop();
         return slices.length ? slices.join(SLASH) + SLASH : EMPTY;
       }
-      const end = path5.length - 1;
-      const cut = path5.lastIndexOf(
+      const end = path.length - 1;
+      const cut = path.lastIndexOf(
         SLASH,
-        path5.charCodeAt(end) === SLASH_CODE ? end - 1 : end
+        path.charCodeAt(end) === SLASH_CODE ? end - 1 : end
       );
-      return cut < 0 ? EMPTY : path5.slice(0, cut + 1);
+      return cut < 0 ? EMPTY : path.slice(0, cut + 1);
     };
     var isString = (subject) => typeof subject === "string";
     var checkPattern = (pattern) => pattern && isString(pattern);
@@ -10161,7 +2732,7 @@ var require_ignore = __commonJS({
       }
       return count % 2 === 1;
     };
-    var trimEnd2 = (body, stripLineEnd) => {
+    var trimEnd = (body, stripLineEnd) => {
       let lineEnd = body.length;
       let end;
       for (; ; ) {
@@ -10198,7 +2769,7 @@ var require_ignore = __commonJS({
       }
       const last = body[body.length - 1];
       if (last === SPACE || stripLineEnd && (last === "\r" || last === "\n")) {
-        body = trimEnd2(body, stripLineEnd);
+        body = trimEnd(body, stripLineEnd);
       }
       if (!body || hasTrailingBackslash(body)) {
         return;
@@ -10260,7 +2831,7 @@ var require_ignore = __commonJS({
       // Match the literal 'abc/' for `checkIgnore`, last rule wins. Only a rule
       //   ending in a wildcard can match it (see `checkSourceOf`), so the rest
       //   are left out once, rather than tested or compiled for every path.
-      testLiteral(path5) {
+      testLiteral(path) {
         const rules = this._literalRules || (this._literalRules = this._rules.filter(
           ({ body }) => body[body.length - (body[body.length - 1] === SLASH ? 2 : 1)] === "*"
         ));
@@ -10269,7 +2840,7 @@ var require_ignore = __commonJS({
         let matchedRule;
         for (let index = rules.length - 1; index >= 0; index--) {
           const rule = rules[index];
-          if (rule.checkRegex.test(path5)) {
+          if (rule.checkRegex.test(path)) {
             ignored = !rule.negative;
             unignored = rule.negative;
             matchedRule = rule.negative ? UNDEFINED : rule;
@@ -10289,15 +2860,15 @@ var require_ignore = __commonJS({
       //
       // - mode `string` either `MODE_IGNORE` or `MODE_CHECK_IGNORE`
       // @returns {TestResult}
-      test(path5, mode) {
+      test(path, mode) {
         const rules = this._rules;
         const { length } = rules;
         const shortcut = this._basenameCount * 2 >= length;
-        const basename4 = shortcut ? basenameOf(path5) : path5;
+        const basename4 = shortcut ? basenameOf(path) : path;
         for (let index = length - 1; index >= 0; index--) {
           const rule = rules[index];
           if (rule[mode].test(
-            shortcut && rule._basenameOnly ? basename4 : path5
+            shortcut && rule._basenameOnly ? basename4 : path
           )) {
             const { negative } = rule;
             const ret = {
@@ -10319,17 +2890,17 @@ var require_ignore = __commonJS({
     var throwError = (message, Ctor) => {
       throw new Ctor(message);
     };
-    var checkPath = (path5, originalPath, doThrow) => {
-      if (!isString(path5)) {
+    var checkPath = (path, originalPath, doThrow) => {
+      if (!isString(path)) {
         return doThrow(
           `path must be a string, but got \`${originalPath}\``,
           TypeError
         );
       }
-      if (!path5) {
+      if (!path) {
         return doThrow(`path must not be empty`, TypeError);
       }
-      if (checkPath.isNotRelative(path5)) {
+      if (checkPath.isNotRelative(path)) {
         const r = "`path.relative()`d";
         return doThrow(
           `path should be a ${r} string, but got "${originalPath}"`,
@@ -10338,25 +2909,25 @@ var require_ignore = __commonJS({
       }
       return true;
     };
-    var isNotRelative = (path5) => {
-      const first = path5.charCodeAt(0);
+    var isNotRelative = (path) => {
+      const first = path.charCodeAt(0);
       if (first === SLASH_CODE) {
         return true;
       }
       if (first !== DOT_CODE) {
         return false;
       }
-      if (path5.length === 1) {
+      if (path.length === 1) {
         return true;
       }
-      const second = path5.charCodeAt(1);
+      const second = path.charCodeAt(1);
       if (second === SLASH_CODE) {
         return true;
       }
       if (second !== DOT_CODE) {
         return false;
       }
-      return path5.length === 2 || path5.charCodeAt(2) === SLASH_CODE;
+      return path.length === 2 || path.charCodeAt(2) === SLASH_CODE;
     };
     checkPath.isNotRelative = isNotRelative;
     checkPath.convert = (p) => p;
@@ -10388,35 +2959,35 @@ var require_ignore = __commonJS({
         return this.add(pattern);
       }
       // @returns {TestResult}
-      _test(originalPath, cache, path5) {
+      _test(originalPath, cache, path) {
         checkPath(
-          path5,
+          path,
           originalPath,
           this._strictPathCheck ? throwError : RETURN_FALSE
         );
-        return path5 ? this._t(path5, cache) : {
+        return path ? this._t(path, cache) : {
           ignored: false,
           unignored: false
         };
       }
       checkIgnore(target) {
-        const path5 = convertPath(target);
-        if (!path5 || path5.charCodeAt(path5.length - 1) !== SLASH_CODE) {
-          return this._test(target, this._testCache, path5);
+        const path = convertPath(target);
+        if (!path || path.charCodeAt(path.length - 1) !== SLASH_CODE) {
+          return this._test(target, this._testCache, path);
         }
-        const dir = this._t(path5, this._testCache);
+        const dir = this._t(path, this._testCache);
         if (dir.ignored) {
           return dir;
         }
-        const literal = this._rules.testLiteral(path5);
+        const literal = this._rules.testLiteral(path);
         return literal.ignored || literal.unignored ? literal : dir;
       }
-      _t(path5, cache) {
-        const cached = cache[path5];
+      _t(path, cache) {
+        const cached = cache[path];
         if (cached) {
           return cached;
         }
-        let parentPath = parentOf(path5);
+        let parentPath = parentOf(path);
         let parent;
         let depth = 0;
         while (parentPath) {
@@ -10432,29 +3003,29 @@ var require_ignore = __commonJS({
           ANCESTORS[depth] = UNDEFINED;
           parent = cache[ancestor] = parent && parent.ignored ? parent : this._rules.test(ancestor, MODE_IGNORE);
         }
-        return cache[path5] = parent && parent.ignored ? parent : this._rules.test(path5, MODE_IGNORE);
+        return cache[path] = parent && parent.ignored ? parent : this._rules.test(path, MODE_IGNORE);
       }
-      ignores(path5) {
-        return this._test(path5, this._ignoreCache, convertPath(path5)).ignored;
+      ignores(path) {
+        return this._test(path, this._ignoreCache, convertPath(path)).ignored;
       }
       createFilter() {
-        return (path5) => !this.ignores(path5);
+        return (path) => !this.ignores(path);
       }
       filter(paths2) {
         return makeArray(paths2).filter(this.createFilter());
       }
       // @returns {TestResult}
-      test(path5) {
-        return this._test(path5, this._testCache, convertPath(path5));
+      test(path) {
+        return this._test(path, this._testCache, convertPath(path));
       }
     };
     var factory = (options) => new Ignore(options);
-    var isPathValid = (path5) => checkPath(convertPath(path5), path5, RETURN_FALSE);
+    var isPathValid = (path) => checkPath(convertPath(path), path, RETURN_FALSE);
     var setupWindows = () => {
       const makePosix = (str) => /^\\\\\?\\/.test(str) || /["<>|\u0000-\u001F]+/u.test(str) ? str : str.replace(/\\/g, "/");
       checkPath.convert = makePosix;
       const REGEX_TEST_WINDOWS_PATH_ABSOLUTE = /^[a-z]:\//i;
-      checkPath.isNotRelative = (path5) => REGEX_TEST_WINDOWS_PATH_ABSOLUTE.test(path5) || isNotRelative(path5);
+      checkPath.isNotRelative = (path) => REGEX_TEST_WINDOWS_PATH_ABSOLUTE.test(path) || isNotRelative(path);
     };
     if (
       // Detect `process` so that it can run in browsers.
@@ -10472,21 +3043,21 @@ var require_ignore = __commonJS({
 // src/sync/enclosing-ignores.ts
 async function readEnclosingIgnores(vault) {
   const folder = real(vault);
-  const repositories = await Promise.all(repositoriesAround((0, import_node_path13.dirname)(folder)).map((root) => ignoreFiles(root, folder)));
+  const repositories = await Promise.all(repositoriesAround((0, import_node_path9.dirname)(folder)).map((root) => ignoreFiles(root, folder)));
   const tests = repositories.map((files) => matcherOf(withoutRulesForWholeVault(files)));
-  return (path5) => tests.some((isIgnored) => isIgnored(path5));
+  return (path) => tests.some((isIgnored) => isIgnored(path));
 }
 async function ignoreFiles(root, vault) {
-  const read2 = (base, file) => ({
+  const read = (base, file) => ({
     prefix: base === vault ? "" : `${pathInside(base, vault)}/`,
-    lines: (0, import_node_fs7.existsSync)(file) ? new TextDecoder().decode((0, import_node_fs7.readFileSync)(file)).split(/\r?\n/) : []
+    lines: (0, import_node_fs6.existsSync)(file) ? new TextDecoder().decode((0, import_node_fs6.readFileSync)(file)).split(/\r?\n/) : []
   });
   const folders = foldersAround(vault).filter((folder) => pathInside(root, folder) !== void 0);
-  const files = folders.map((folder) => read2(folder, (0, import_node_path13.join)(folder, ".gitignore")));
+  const files = folders.map((folder) => read(folder, (0, import_node_path9.join)(folder, ".gitignore")));
   const gitFolder = sharedGitFolder(root);
-  if (gitFolder) files.push(read2(root, (0, import_node_path13.join)(gitFolder, "info/exclude")));
+  if (gitFolder) files.push(read(root, (0, import_node_path9.join)(gitFolder, "info/exclude")));
   const configured = await askGit(root, "config", "--path", "core.excludesFile");
-  if (configured) files.push(read2(root, (0, import_node_path13.resolve)(root, configured)));
+  if (configured) files.push(read(root, (0, import_node_path9.resolve)(root, configured)));
   return files;
 }
 function withoutRulesForWholeVault(files) {
@@ -10499,16 +3070,16 @@ function withoutRulesForWholeVault(files) {
 }
 function matcherOf(files) {
   const compiled = files.map(({ prefix, lines }) => [prefix, (0, import_ignore.default)().add(lines)]);
-  const matches = (path5) => compiled.map(([prefix, rules]) => rules.test(prefix + path5)).find((rule) => rule.ignored || rule.unignored)?.ignored;
-  const foldersOf = (path5) => Array.from(path5.matchAll(/\//g), ({ index }) => path5.slice(0, index + 1));
-  return (path5) => [...foldersOf(path5), path5].some(matches);
+  const matches = (path) => compiled.map(([prefix, rules]) => rules.test(prefix + path)).find((rule) => rule.ignored || rule.unignored)?.ignored;
+  const foldersOf = (path) => Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index + 1));
+  return (path) => [...foldersOf(path), path].some(matches);
 }
-var import_node_fs7, import_node_path13, import_ignore;
+var import_node_fs6, import_node_path9, import_ignore;
 var init_enclosing_ignores = __esm({
   "src/sync/enclosing-ignores.ts"() {
     "use strict";
-    import_node_fs7 = require("node:fs");
-    import_node_path13 = require("node:path");
+    import_node_fs6 = require("node:fs");
+    import_node_path9 = require("node:path");
     import_ignore = __toESM(require_ignore(), 1);
     init_git();
     init_worktree();
@@ -10519,17 +3090,17 @@ var init_enclosing_ignores = __esm({
 // src/sync/selection.ts
 async function readSelection(vault) {
   const isIgnored = await readEnclosingIgnores(vault);
-  const isPrivate = (path5) => !MARKERS.includes(path5) && (isKeyFile(path5) || isIgnored(path5));
-  return { isPrivate, isAdded: (path5) => (isNote(path5) || isOwnFile(path5)) && !isPrivate(path5) };
+  const isPrivate = (path) => !MARKERS.includes(path) && (isKeyFile(path) || isIgnored(path));
+  return { isPrivate, isAdded: (path) => (isNote(path) || isOwnFile(path)) && !isPrivate(path) };
 }
-function isNote(path5) {
-  return /\.md$/i.test(path5) && !HIDDEN_OR_PACKAGE.test(path5);
+function isNote(path) {
+  return /\.md$/i.test(path) && !HIDDEN_OR_PACKAGE.test(path);
 }
-function isOwnFile(path5) {
-  return MARKERS.includes(path5) || path5.startsWith(`${RECORDS}/used/`) || path5 === ".gitignore";
+function isOwnFile(path) {
+  return MARKERS.includes(path) || path.startsWith(`${RECORDS}/used/`) || path === ".gitignore";
 }
-function isKeyFile(path5) {
-  return !isNote(path5) && KEY_FILES.ignores(path5);
+function isKeyFile(path) {
+  return !isNote(path) && KEY_FILES.ignores(path);
 }
 var import_ignore2, KEY_FILES, HIDDEN_OR_PACKAGE, MARKERS;
 var init_selection = __esm({
@@ -10552,7 +3123,7 @@ var init_selection = __esm({
 // src/sync/sync.ts
 async function syncVault(vault, target) {
   const retries = { retries: 1200, factor: 1, minTimeout: 250 };
-  const release = await import_proper_lockfile.default.lock((0, import_node_path14.join)(vault, LOCAL, "sync"), { realpath: false, stale: 3e4, retries });
+  const release = await import_proper_lockfile.default.lock((0, import_node_path10.join)(vault, LOCAL, "sync"), { realpath: false, stale: 3e4, retries });
   try {
     await prepare(vault, target.branch);
     const selection = await readSelection(vault);
@@ -10572,11 +3143,11 @@ async function syncVault(vault, target) {
   }
 }
 async function prepare(vault, branch) {
-  if (!(0, import_node_fs8.existsSync)((0, import_node_path14.join)(vault, ".git"))) {
+  if (!(0, import_node_fs7.existsSync)((0, import_node_path10.join)(vault, ".git"))) {
     await must(vault, "init", "--initial-branch", branch);
     await must(vault, "config", "core.autocrlf", "false");
-    (0, import_node_fs8.mkdirSync)((0, import_node_path14.join)(vault, ".git/info"), { recursive: true });
-    (0, import_node_fs8.appendFileSync)((0, import_node_path14.join)(vault, ".git/info/exclude"), `
+    (0, import_node_fs7.mkdirSync)((0, import_node_path10.join)(vault, ".git/info"), { recursive: true });
+    (0, import_node_fs7.appendFileSync)((0, import_node_path10.join)(vault, ".git/info/exclude"), `
 ${EXCLUDED.join("\n")}
 `);
   }
@@ -10591,11 +3162,11 @@ ${EXCLUDED.join("\n")}
 async function commit(vault, { isAdded, isPrivate }) {
   await must(vault, "add", "--update");
   const untracked = await listPaths(vault, "ls-files", "--others", "--exclude-standard");
-  const isFile = (path5) => (0, import_node_fs8.lstatSync)((0, import_node_path14.join)(vault, path5), { throwIfNoEntry: false })?.isFile();
+  const isFile = (path) => (0, import_node_fs7.lstatSync)((0, import_node_path10.join)(vault, path), { throwIfNoEntry: false })?.isFile();
   const added = untracked.filter(isAdded).filter(isFile);
   await withPaths(vault, ["update-index", "--add", "--remove", "-z", "--stdin"], added);
   const staged = await listPaths(vault, "diff", "--cached", ...WRITTEN_FILES);
-  const heldBack = staged.filter(isPrivate).map((path5) => `:(literal)${path5}`);
+  const heldBack = staged.filter(isPrivate).map((path) => `:(literal)${path}`);
   await withPaths(vault, ["reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"], heldBack);
   if (await must(vault, "diff", "--cached", "--name-only")) await must(vault, "commit", "-m", "Update the vault");
 }
@@ -10621,7 +3192,7 @@ async function pull(vault, { remote, branch }) {
   return theirs;
 }
 async function mergeAside(vault, theirs) {
-  const scratch = (0, import_node_fs8.mkdtempSync)((0, import_node_path14.join)((0, import_node_os3.tmpdir)(), "memory-merge-"));
+  const scratch = (0, import_node_fs7.mkdtempSync)((0, import_node_path10.join)((0, import_node_os3.tmpdir)(), "memory-merge-"));
   const merge = ["merge", "--allow-unrelated-histories", theirs];
   try {
     await must(vault, "worktree", "add", "--detach", scratch);
@@ -10633,7 +3204,7 @@ async function mergeAside(vault, theirs) {
     });
     return await must(scratch, "rev-parse", "HEAD");
   } finally {
-    (0, import_node_fs8.rmSync)(scratch, { recursive: true, force: true });
+    (0, import_node_fs7.rmSync)(scratch, { recursive: true, force: true });
     await git(vault, ["worktree", "remove", scratch]);
   }
 }
@@ -10654,13 +3225,13 @@ async function runOrThrow(dir, args, input) {
   const reason = { missing: "git is not on PATH.", timeout: "it did not finish in time.", failed: said }[status];
   throw new Error(`\`git ${args[0]}\` failed: ${reason}`);
 }
-var import_node_fs8, import_node_os3, import_node_path14, import_proper_lockfile, STEP_LIMIT_MS, PUSH_ATTEMPTS, QUIET, IDENTITY, CONFIG, WRITTEN_FILES, EXCLUDED;
+var import_node_fs7, import_node_os3, import_node_path10, import_proper_lockfile, STEP_LIMIT_MS, PUSH_ATTEMPTS, QUIET, IDENTITY, CONFIG, WRITTEN_FILES, EXCLUDED;
 var init_sync = __esm({
   "src/sync/sync.ts"() {
     "use strict";
-    import_node_fs8 = require("node:fs");
+    import_node_fs7 = require("node:fs");
     import_node_os3 = require("node:os");
-    import_node_path14 = require("node:path");
+    import_node_path10 = require("node:path");
     init_git();
     init_text();
     import_proper_lockfile = __toESM(require_proper_lockfile(), 1);
@@ -10707,7 +3278,7 @@ var init_sync2 = __esm({
 
 // The hooks, by id
 module.exports = {
-  "journal": () => (init_journal2(), __toCommonJS(journal_exports)),
-  "reflect": () => (init_reflect(), __toCommonJS(reflect_exports)),
-  "sync": () => (init_sync2(), __toCommonJS(sync_exports))
+  "journal": () => (init_journal2(), journal_exports),
+  "reflect": () => (init_reflect(), reflect_exports),
+  "sync": () => (init_sync2(), sync_exports)
 };

@@ -904,6 +904,6 @@ var init_sync_report = __esm({
 
 // The hooks, by id
 module.exports = {
-  "briefing": () => (init_briefing(), __toCommonJS(briefing_exports)),
-  "sync-report": () => (init_sync_report(), __toCommonJS(sync_report_exports))
+  "briefing": () => (init_briefing(), briefing_exports),
+  "sync-report": () => (init_sync_report(), sync_report_exports)
 };
