@@ -139,7 +139,13 @@ export const calls: Suite = {
       command: [program, path.join(dir, 'src-hooks', file)],
       isRight: refuses,
     }));
-    return [...rows, ...alone, ...sdk];
+    // What a row that needs no Node cannot get below.
+    const shells = Object.entries(LAUNCH).map(([host, { shell }]) => ({
+      name: `${host}: its shell, doing nothing`,
+      command: [...shell, ':'],
+      isRight: silent,
+    }));
+    return [...rows, ...shells, ...alone, ...sdk];
   },
 };
 

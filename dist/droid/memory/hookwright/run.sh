@@ -96,7 +96,8 @@ hw_read() {
     IFS= read -r -n 2000 hw_payload || return 0
     case $hw_payload in '{"'*) [ ${#hw_payload} -ge 2000 ] || return 0; hw_last=q ;; esac
   fi
-  if command -pv sed >/dev/null 2>&1; then hw_rest=$(command -p sed "$hw_last"); else hw_read_lines; fi
+  # In the C locale sed takes any bytes, and has no tables to load.
+  if command -pv sed >/dev/null 2>&1; then hw_rest=$(LC_ALL=C command -p sed "$hw_last"); else hw_read_lines; fi
   hw_payload=$hw_payload$hw_rest
 }
 
