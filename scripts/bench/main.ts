@@ -25,7 +25,7 @@ for (const suite of SUITES.filter(({ name }) => !wanted.length || wanted.include
     const empty = path.join(writeFiles(scratch, { 'empty.cjs': '' }), 'empty.cjs');
     const floor: Row = { name: FLOOR, command: [process.execPath, empty], isRight: ({ status }) => status === 0 };
     const rows = [floor, ...(await suite.rows(scratch))];
-    const medians = measure(rows, suite.rounds, scratch);
+    const medians = await measure(rows, suite.rounds, scratch);
     const time = (name?: string) => (name && medians.get(name)) || 0;
 
     console.log(`\n| ${suite.name}: median of ${suite.rounds} | ms | F | Target |\n| --- | --: | --: | --- |`);
