@@ -34,7 +34,7 @@ const MISSING_COST = { base: 0.87, growth: 0.08 };
 /** For the logarithm of the note's length. */
 const LENGTH_COST = 0.28;
 /** Beyond this many terms the cost stops growing, or a short question could never find a very long note. */
-const LONGEST = 2000;
+const LONGEST = 600;
 /** The whole bar for a note that the prompt names, however much else the prompt says. */
 const NAMED_BAR = { base: 1.8, growth: 0.3 };
 

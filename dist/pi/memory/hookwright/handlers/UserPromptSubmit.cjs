@@ -1011,7 +1011,7 @@ var init_relevance = __esm({
     VAULT_COST = { base: 0, growth: 0.2 };
     MISSING_COST = { base: 0.87, growth: 0.08 };
     LENGTH_COST = 0.28;
-    LONGEST = 2e3;
+    LONGEST = 600;
     NAMED_BAR = { base: 1.8, growth: 0.3 };
     MISSING = { fromVault: 1, fromNote: 0.4 };
   }
