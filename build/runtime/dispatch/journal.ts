@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { CHANNEL } from '../../model/launch.ts';
 import { send } from './io.ts';
 import { openProgressFile, type ProgressFile, readProgressFile, removeProgressFile } from './progress-file.ts';
@@ -72,7 +73,7 @@ export function openJournal(resumed: boolean, folder?: string): Journal {
 
   function progressFile(): ProgressFile | undefined {
     if (++quietWrites !== QUIET_WRITES_BEFORE_FILE || !folder) return file;
-    file = openProgressFile(`${folder}/progress-${process.pid}`);
+    file = openProgressFile(path.resolve(folder, `progress-${process.pid}`));
     if (!file) return undefined;
     files.push(file.path);
     send(CHANNEL.journal, `file ${JSON.stringify(file.path)}\n`);
@@ -114,9 +115,9 @@ export function openJournal(resumed: boolean, folder?: string): Journal {
 /** Puts each progress file's lines in the place of its name, and adds the name to `files`. */
 function withFiles(text: string, files: string[]): string {
   return text.replace(/(?<=\n)file ("[^\n]*")(?=\n)/g, (_, quoted: string) => {
-    const path: string = JSON.parse(quoted);
-    files.push(path);
-    return readProgressFile(path);
+    const file: string = JSON.parse(quoted);
+    files.push(file);
+    return readProgressFile(file);
   });
 }
 

@@ -998,7 +998,7 @@ function openJournal(resumed, folder2) {
   let file;
   function progressFile() {
     if (++quietWrites !== QUIET_WRITES_BEFORE_FILE || !folder2) return file;
-    file = openProgressFile(`${folder2}/progress-${process.pid}`);
+    file = openProgressFile(path_default.resolve(folder2, `progress-${process.pid}`));
     if (!file) return void 0;
     files.push(file.path);
     send(CHANNEL.journal, `file ${JSON.stringify(file.path)}
@@ -1040,9 +1040,9 @@ function openJournal(resumed, folder2) {
 }
 function withFiles(text, files) {
   return text.replace(/(?<=\n)file ("[^\n]*")(?=\n)/g, (_, quoted) => {
-    const path2 = JSON.parse(quoted);
-    files.push(path2);
-    return readProgressFile(path2);
+    const file = JSON.parse(quoted);
+    files.push(file);
+    return readProgressFile(file);
   });
 }
 function readHistory(text, history) {
