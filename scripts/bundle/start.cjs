@@ -13,17 +13,21 @@ const { Script } = require('node:vm');
 // The commands that run on each save and push have a bundle of their own, which is half as large to load.
 const isBuild = ['generate', 'check', 'pre-push'].includes(process.argv[2] || '');
 const file = `${__dirname}/lib/${isBuild ? 'cli-build' : 'cli'}.cjs`;
-// A cache holds the functions that its command ran.
-const command = ['generate', 'check', 'pre-push', 'test'].find((name) => process.argv.includes(name));
-const cacheFile = `${file}.${command || 'generate'}-${process.versions.v8}.cache`;
+// A cache holds the functions that ran when it was made. So each command that people repeat has its own, and a run
+// that skips the command's usual work must not make it.
+const REPEATED = ['generate', 'check', 'pre-push', 'test', 'run', 'audit', 'doctor', 'log'];
+const SKIPS_WORK = ['help', '--help', '-h', '--version', '-v', '--install'];
+const command = process.argv.find((word) => REPEATED.includes(word));
+const mayMakeCache = command && !process.argv.some((word) => SKIPS_WORK.includes(word));
+const cacheFile = `${file}.${command}-${process.versions.v8}.cache`;
 // V8 checks only the source's length, so the cache starts with the hash that ends the bundle.
 const source = fs.readFileSync(file, 'latin1');
 const stamp = source.slice(-32);
-const stored = fs.existsSync(cacheFile) ? fs.readFileSync(cacheFile) : Buffer.alloc(0);
+const stored = command && fs.existsSync(cacheFile) ? fs.readFileSync(cacheFile) : Buffer.alloc(0);
 const cachedData = stored.toString('latin1', 0, 32) === stamp ? stored.subarray(32) : undefined;
 const script = new Script(source, { filename: file, cachedData });
 
-if (command && (!cachedData || script.cachedDataRejected)) {
+if (mayMakeCache && (!cachedData || script.cachedDataRejected)) {
   process.once('exit', (code) => {
     if (code !== 0) return;
     try {

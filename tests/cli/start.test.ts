@@ -1,7 +1,9 @@
 import { spawnSync } from 'node:child_process';
+import path from 'node:path';
 import { transformSync } from 'esbuild';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
+import { packageRoot } from '../../build/util/package-root.ts';
 import { engines } from '../../package.json';
 import { CLI, makeProject } from '../support/project.ts';
 import { program } from '../support/shells.ts';
@@ -30,6 +32,26 @@ test.each([
 test('Node 12 can parse the file that says so', () => {
   const compiledFor = (target) => transformSync(fs.readFileSync(CLI, 'utf8'), { target }).code;
   expect(compiledFor('node12')).toBe(compiledFor('esnext'));
+});
+
+test('only a run that does the work of a command makes its code cache', () => {
+  const install = makeProject();
+  fs.copySync(path.dirname(CLI), install.path('bin'), { filter: (file) => !/\.cache|[\\/]types$/.test(file) });
+  for (const name of ['package.json', 'LICENSE', 'templates', 'node_modules'])
+    fs.symlinkSync(path.join(packageRoot, name), install.path(name));
+  const project = makeProject({ 'src-hooks/registry.yaml': { name: 'demo', version: '1.0.0', hooks: {} } });
+  project.git('init', '-q');
+  const cachesAfter = (...args) => {
+    const run = spawnSync(process.execPath, [install.path('bin/hookwright.cjs'), ...args], { cwd: project.dir });
+    expect(run.status).toBe(0);
+    return fs.readdirSync(install.path('bin/lib')).flatMap((name) => /\.cjs\.(.*?)-\d.*cache$/.exec(name)?.[1] ?? []);
+  };
+
+  expect(cachesAfter('pre-push', '--install')).toEqual([]);
+  expect(cachesAfter('generate', '--help')).toEqual([]);
+  expect(cachesAfter('help', 'audit')).toEqual([]);
+  expect(cachesAfter('generate')).toEqual(['generate']);
+  expect(cachesAfter('audit')).toEqual(['generate', 'audit']);
 });
 
 test('a mistyped command or option leads to the right one', () => {
