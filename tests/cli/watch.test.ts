@@ -53,6 +53,16 @@ test('follows an import outside the plugin through atomic saves, errors and a sw
   await ships('FIVE');
 });
 
+test('follows a tsconfig.json outside the plugin', async () => {
+  const settings = (jsxFactory) => JSON.stringify({ compilerOptions: { jsxFactory } });
+  const files = { 'src-hooks/word.tsx': 'export const word = <b />;', 'tsconfig.json': settings('first') };
+  const project = makeProject({ ...plugin('./word.tsx'), ...files });
+  const { ships } = await watching(project);
+  await ships('first("b"');
+  project.write({ 'tsconfig.json': settings('second') });
+  await ships('second("b"');
+});
+
 test('outlives the source folder, whether it comes back late or at once', async () => {
   const files = (text) => ({ ...plugin('./word.ts'), 'src-hooks/word.ts': word(text) });
   const project = makeProject(files('ONE'));

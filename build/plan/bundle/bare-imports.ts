@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import type * as Esbuild from 'esbuild';
 import type { Plugin } from '../../model/plugin.ts';
 import { inputFile } from './inputs.ts';
+import { COMPILED, compileAlone } from './tsconfig.ts';
 
 const BARE_IMPORT = /(?:^|;)\s*import\s*["']([^"'\n]+)["']/gm;
 
@@ -9,14 +10,18 @@ const BARE_IMPORT = /(?:^|;)\s*import\s*["']([^"'\n]+)["']/gm;
  * Node runs every `import './x.js'`. esbuild drops one whose package claims to have no side effects, and packages get
  * that claim wrong. This gives a plugin that keeps those which a build dropped, or undefined if it dropped none.
  */
-export function keepBareImports(plugin: Plugin, { inputs, outputs }: Esbuild.Metafile): Esbuild.Plugin | undefined {
+export function keepBareImports(
+  plugin: Plugin,
+  { inputs, outputs }: Esbuild.Metafile,
+  textOf: (file: string) => string,
+): Esbuild.Plugin | undefined {
   const bundled = new Set(Object.values(outputs).flatMap((output) => Object.keys(output.inputs)));
   const wanted = new Map<string, string>();
   for (const [name, { imports }] of Object.entries(inputs)) {
     const dropped = imports.filter(({ path }) => path in inputs && !bundled.has(path));
     const importer = inputFile(plugin, name);
     if (!dropped.length || !fs.existsSync(importer)) continue;
-    for (const [, specifier] of fs.readFileSync(importer, 'utf8').matchAll(BARE_IMPORT)) {
+    for (const [, specifier] of textOf(importer).matchAll(BARE_IMPORT)) {
       const target = dropped.find(({ original }) => original === specifier);
       if (target) wanted.set(`${importer}\n${specifier}`, inputFile(plugin, target.path));
     }
@@ -29,6 +34,11 @@ export function keepBareImports(plugin: Plugin, { inputs, outputs }: Esbuild.Met
         const path = wanted.get(`${importer}\n${specifier}`);
         return path ? { path, sideEffects: true } : undefined;
       });
+      // esbuild applies no tsconfig.json to a file that a plugin has found.
+      const kept = new Set(wanted.values());
+      build.onLoad({ filter: COMPILED, namespace: 'file' }, async ({ path, with: { type } }) =>
+        kept.has(path) && !type ? { contents: await compileAlone(build, path, textOf(path)), loader: 'js' } : undefined,
+      );
     },
   };
 }

@@ -8,10 +8,10 @@ import { memoize } from '../../util/memoize.ts';
 import { cleanPath, isInside, relativePath } from '../../util/paths.ts';
 import { packageText, render } from '../templates.ts';
 import { type Bundle, type BundleOptions, type CompileJob, compile } from './compile.ts';
+import { entryPoints } from './entry-points.ts';
 import { placeInPlugin } from './locations.ts';
 import { ownEntries } from './own-entries.ts';
 import { type BundledPackage, joinNotices, noticeOf } from './packages.ts';
-import { entryPoints } from './plugins.ts';
 
 export { type BundleOptions, startBundler } from './compile.ts';
 

@@ -1,26 +1,24 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import type * as Esbuild from 'esbuild';
 import { type Diagnostic, error, warning } from '../../model/diagnostic.ts';
 import type { Plugin } from '../../model/plugin.ts';
-import { gitRoot } from '../../util/git-root.ts';
-import { isInside } from '../../util/paths.ts';
 import { type Assets, findAssets } from './assets/assets.ts';
 import { findNativeAddons } from './assets/warnings.ts';
 import { keepBareImports } from './bare-imports.ts';
 import { clonedData, findPrivateInputs, inputFile } from './inputs.ts';
+import { libAliases, relativeLibImports } from './libs.ts';
 import { asksLocation, locationDefines, ownLocations } from './locations.ts';
 import { diagnose } from './messages.ts';
 import { packagesInOwnEntries, usesSharedGuard } from './own-entries.ts';
 import { type BundledPackage, bundledPackages, packageFolderOf, readPackage } from './packages.ts';
-import { resolveLibs } from './plugins.ts';
+import { COMPILED, foreignTsconfig, isForeign, tsconfigsOf } from './tsconfig.ts';
 
 export interface BundleOptions {
   /** More folders to look for packages in, for a tree that has no node_modules of its own. */
   nodePaths?: string[];
   /** Collects the project's npm packages that end up in a bundle. */
   bundled?: BundledPackage[];
-  /** Collects the absolute path of each file that a bundle is made from, assets included. */
+  /** Collects the absolute path of each file that a bundle is made from, assets and tsconfig.json included. */
   inputFiles?: Set<string>;
 }
 
@@ -64,12 +62,14 @@ export async function compile(
   job: CompileJob,
   projectDir: string,
   diagnostics: Diagnostic[],
-  { nodePaths = [], bundled }: BundleOptions,
+  { nodePaths = [], bundled, inputFiles }: BundleOptions,
 ): Promise<Compiled> {
   if (!job.entryPoints.length) return { bundles: [], imports: new Map() };
   const esbuild = await loadBundler();
   const at = () => plugin.at(job.section);
-  const build = (extra: Esbuild.Plugin[]) =>
+  const libImports = relativeLibImports(plugin);
+  const ignoresTsconfig = tsconfigsOf([plugin.root]).some((file) => isForeign(file, projectDir));
+  const buildOnce = (extra: Esbuild.Plugin[]) =>
     esbuild.build({
       entryPoints: job.entryPoints.map((entry, index) => ({ in: entry, out: String(index) })),
       absWorkingDir: plugin.root,
@@ -86,9 +86,15 @@ export async function compile(
       logOverride: { 'require-resolve-not-external': 'silent', 'ignored-bare-import': 'silent' },
       define: locationDefines,
       nodePaths,
-      tsconfigRaw: hasForeignTsconfig(plugin.root, projectDir) ? {} : undefined,
-      plugins: [...job.plugins, resolveLibs(plugin), ...extra],
+      alias: libAliases(plugin),
+      tsconfigRaw: ignoresTsconfig ? {} : undefined,
+      plugins: [...job.plugins, ...extra, libImports.plugin],
     });
+  const build = async (extra: Esbuild.Plugin[]) => {
+    let result = await buildOnce(extra);
+    while (libImports.foundMore) result = await buildOnce(extra);
+    return result;
+  };
   const report = (messages: Esbuild.Message[], make: typeof error) => {
     for (const message of messages) diagnostics.push(diagnose(message, make, plugin, projectDir, at()));
   };
@@ -103,17 +109,23 @@ export async function compile(
       added.unshift(needed);
       result = await build(added);
     };
-    await rebuildWith(keepBareImports(plugin, result.metafile));
+    await rebuildWith(keepBareImports(plugin, result.metafile, libImports.textOf));
     const modules = [...new Set(Object.values(result.metafile.outputs).flatMap((output) => modulesIn(output, plugin)))];
     diagnostics.push(...findNativeAddons(modules, plugin, at));
     const assets = result.outputFiles.some(({ text }) => asksLocation(text))
       ? findAssets(modules, { plugin, projectDir, nodePaths, diagnostics, at })
       : undefined;
-    await rebuildWith(assets && ownLocations(esbuild, plugin, assets, job.format === 'esm' ? job.entryPoints : []));
+    const mains = job.format === 'esm' ? job.entryPoints : [];
+    await rebuildWith(assets && ownLocations(plugin, assets, mains, libImports.textOf));
     await rebuildWith(clonedData(plugin, result.metafile.inputs));
 
     const { inputs, outputs } = result.metafile;
     diagnostics.push(...findPrivateInputs(plugin, inputs, projectDir));
+    const compiled = ignoresTsconfig ? [] : modules.filter((file) => COMPILED.test(file) && !packageFolderOf(file));
+    for (const file of tsconfigsOf(compiled.map(path.dirname))) {
+      inputFiles?.add(file);
+      if (isForeign(file, projectDir)) diagnostics.push(foreignTsconfig(file, at()));
+    }
     const bundles = job.entryPoints.map((_, index): Bundle => {
       const output = outputs[`out/${index}.js`] as Output;
       const text = result.outputFiles.find((file) => path.basename(file.path) === `${index}.js`)?.text ?? '';
@@ -163,16 +175,6 @@ function importGraph(plugin: Plugin, inputs: Esbuild.Metafile['inputs'], assets?
     for (const file of read) if (!graph.has(file)) graph.set(file, []);
   }
   return graph;
-}
-
-/** Whether the nearest tsconfig.json is above the repository, where it would make the output differ by machine. */
-function hasForeignTsconfig(root: string, projectDir: string): boolean {
-  for (let dir = root; ; dir = path.dirname(dir)) {
-    if (['tsconfig.json', 'jsconfig.json'].some((name) => fs.existsSync(path.join(dir, name)))) {
-      return !isInside(gitRoot(projectDir) ?? projectDir, dir);
-    }
-    if (dir === path.dirname(dir)) return false;
-  }
 }
 
 /** Drops from the module names where packages happen to be installed, and the checkout's line endings. */

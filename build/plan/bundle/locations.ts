@@ -1,10 +1,10 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import type * as Esbuild from 'esbuild';
 import type { Plugin } from '../../model/plugin.ts';
 import { isInside, relativePath } from '../../util/paths.ts';
 import type { Assets } from './assets/assets.ts';
 import { resolveCallsIn } from './assets/names.ts';
+import { compileAlone } from './tsconfig.ts';
 
 const LOCATION_MARK = 'hookwrightOwn';
 export const locationDefines = {
@@ -44,7 +44,12 @@ const AS_MAIN = { 'import.meta.main': 'true', 'require.main': 'module' };
  * Gives each module the `import.meta.url` and `__dirname` of its place in the installed plugin, and the places of the
  * assets that it asks for by name. `mains` are the modules that are run as programs.
  */
-export function ownLocations(esbuild: typeof Esbuild, plugin: Plugin, assets: Assets, mains: string[]): Esbuild.Plugin {
+export function ownLocations(
+  plugin: Plugin,
+  assets: Assets,
+  mains: string[],
+  textOf: (file: string) => string,
+): Esbuild.Plugin {
   const locate = (file: string) =>
     `hookwrightLocate(${JSON.stringify(assets.placeOf(file) ?? placeInPlugin(plugin, file))})`;
   return {
@@ -58,20 +63,19 @@ export function ownLocations(esbuild: typeof Esbuild, plugin: Plugin, assets: As
         contents: locator(build.initialOptions.format),
       }));
       build.onLoad({ filter: /\.[cm]?[jt]sx?$/ }, async ({ path: file, with: { type } }) => {
-        const text = fs.readFileSync(file, 'utf8');
+        const text = textOf(file);
         const resolved = assets.resolved.get(file);
         const isMain = mains.includes(file);
         // A file that is imported with a type is data.
         if (type || !(isMain || resolved?.size || /import\.meta|__dirname|__filename/.test(text))) return undefined;
-        const loader = path.extname(file).replace(/^\.[cm]?/, '') as Esbuild.Loader;
-        const options = { loader, define: { ...locationDefines, ...(isMain && AS_MAIN) }, sourcefile: file };
+        const define = { ...locationDefines, ...(isMain && AS_MAIN) };
         const withAssets = text.replace(resolveCallsIn(text), (call, isImportMeta, _quote, name, isWhole) => {
           const asset = isWhole && resolved?.get(name);
           return asset && assets.placeOf(asset) ? `${locate(asset)}.${isImportMeta ? 'url' : 'filename'}` : call;
         });
-        const { code } = await esbuild.transform(withAssets.replace(/^\ufeff?#!.*/, ''), options);
+        const code = await compileAlone(build, file, withAssets.replace(/^\ufeff?#!.*/, ''), define);
         return {
-          contents: (await bundleOwnRequire(esbuild, code)).replaceAll(LOCATION_MARK, () => locate(file)),
+          contents: (await bundleOwnRequire(build.esbuild, code)).replaceAll(LOCATION_MARK, () => locate(file)),
           loader: 'js',
         };
       });
@@ -84,7 +88,7 @@ export function ownLocations(esbuild: typeof Esbuild, plugin: Plugin, assets: As
  * would be missing from the installed plugin. Calls with a fixed name go to the global one, and all other uses, such
  * as a computed name or a native addon, stay with the module's own.
  */
-async function bundleOwnRequire(esbuild: typeof Esbuild, code: string): Promise<string> {
+async function bundleOwnRequire(esbuild: Esbuild.PluginBuild['esbuild'], code: string): Promise<string> {
   const undeclared = code.replace(OWN_REQUIRE, '$1 ownRequire');
   const isExported = /^export (\w+ require\b|\{[^}]*\brequire\b)/m.test(code);
   if (undeclared === code || isExported || /\bownRequire\b/.test(code)) return code;

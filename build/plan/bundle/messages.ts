@@ -45,7 +45,8 @@ function explain(text: string, inPackage: boolean): [message: string, fix: strin
   }
   const isMissing = text.startsWith('Could not resolve');
   return [
-    `${text}.`,
+    // For a file of a lib, esbuild names the path that the alias led to.
+    `${text.replace(/".*" \(originally (".*")\)$/, '$1')}.`,
     isMissing ? 'Correct the path, install the package, or add its folder to `libs`.' : 'Correct the code there.',
   ];
 }

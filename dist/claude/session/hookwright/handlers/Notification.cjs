@@ -55,6 +55,7 @@ function readPointer(file) {
 var import_node_fs, import_node_path;
 var init_worktree = __esm({
   "../lib/project/worktree.ts"() {
+    "use strict";
     import_node_fs = require("node:fs");
     import_node_path = require("node:path");
   }
@@ -70,6 +71,7 @@ function clip(text, max) {
 }
 var init_text = __esm({
   "../lib/text/text.ts"() {
+    "use strict";
   }
 });
 

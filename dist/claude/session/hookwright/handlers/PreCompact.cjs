@@ -55,6 +55,7 @@ function readPointer(file) {
 var import_node_fs, import_node_path;
 var init_worktree = __esm({
   "../lib/project/worktree.ts"() {
+    "use strict";
     import_node_fs = require("node:fs");
     import_node_path = require("node:path");
   }
@@ -113,6 +114,7 @@ function endTree({ pid }, signal) {
 var import_node_child_process, import_node_path2, WINDOWS, MAX_OUTPUT, GRACE_MS;
 var init_run = __esm({
   "../lib/process/run.ts"() {
+    "use strict";
     import_node_child_process = require("node:child_process");
     import_node_path2 = require("node:path");
     WINDOWS = process.platform === "win32";
@@ -141,6 +143,7 @@ async function describeHead(dir) {
 var UNATTENDED_CONFIG, UNATTENDED_ENV, OFFLINE_ENV;
 var init_git = __esm({
   "../lib/process/git.ts"() {
+    "use strict";
     init_run();
     UNATTENDED_CONFIG = [
       "core.fsmonitor=false",
@@ -197,6 +200,7 @@ function fit(texts, max) {
 }
 var init_text = __esm({
   "../lib/text/text.ts"() {
+    "use strict";
   }
 });
 
@@ -224,6 +228,7 @@ function transcriptLines(file) {
 var import_node_fs2, import_node_readline;
 var init_files = __esm({
   "../lib/text/files.ts"() {
+    "use strict";
     import_node_fs2 = require("node:fs");
     import_node_readline = require("node:readline");
   }

@@ -95,6 +95,7 @@ function endTree({ pid }, signal) {
 var import_node_child_process, import_node_path, WINDOWS, MAX_OUTPUT, GRACE_MS;
 var init_run = __esm({
   "../lib/process/run.ts"() {
+    "use strict";
     import_node_child_process = require("node:child_process");
     import_node_path = require("node:path");
     WINDOWS = process.platform === "win32";
@@ -123,6 +124,7 @@ async function describeHead(dir) {
 var UNATTENDED_CONFIG, UNATTENDED_ENV, OFFLINE_ENV;
 var init_git = __esm({
   "../lib/process/git.ts"() {
+    "use strict";
     init_run();
     UNATTENDED_CONFIG = [
       "core.fsmonitor=false",
@@ -183,6 +185,7 @@ function readPointer(file) {
 var import_node_fs, import_node_path2;
 var init_worktree = __esm({
   "../lib/project/worktree.ts"() {
+    "use strict";
     import_node_fs = require("node:fs");
     import_node_path2 = require("node:path");
   }
@@ -202,6 +205,7 @@ function real(path) {
 var import_node_fs2, import_node_path3, import_node_readline;
 var init_files = __esm({
   "../lib/text/files.ts"() {
+    "use strict";
     import_node_fs2 = require("node:fs");
     import_node_path3 = require("node:path");
     import_node_readline = require("node:readline");
@@ -218,6 +222,7 @@ function clip(text, max) {
 }
 var init_text = __esm({
   "../lib/text/text.ts"() {
+    "use strict";
   }
 });
 
@@ -320,6 +325,7 @@ function textSetting(config, key) {
 var SettingError;
 var init_settings = __esm({
   "../lib/settings/settings.ts"() {
+    "use strict";
     SettingError = class extends Error {
       constructor(key, value, expected) {
         super(`"${key}" is ${JSON.stringify(value)}, but it must be ${expected}.`);
@@ -399,7 +405,6 @@ var init_journal = __esm({
   "src/journal.ts"() {
     "use strict";
     import_node_crypto2 = require("node:crypto");
-    init_files();
     init_text();
     init_vault();
   }
@@ -491,7 +496,6 @@ function link(path) {
 var init_note = __esm({
   "src/note.ts"() {
     "use strict";
-    init_files();
     init_text();
   }
 });

@@ -55,6 +55,7 @@ function readPointer(file) {
 var import_node_fs, import_node_path;
 var init_worktree = __esm({
   "../lib/project/worktree.ts"() {
+    "use strict";
     import_node_fs = require("node:fs");
     import_node_path = require("node:path");
   }
@@ -71,6 +72,7 @@ function real(path) {
 var import_node_fs2, import_node_path2;
 var init_files = __esm({
   "../lib/text/files.ts"() {
+    "use strict";
     import_node_fs2 = require("node:fs");
     import_node_path2 = require("node:path");
   }
@@ -140,6 +142,7 @@ function endTree({ pid }, signal) {
 var import_node_child_process, import_node_path3, WINDOWS, MAX_OUTPUT, GRACE_MS;
 var init_run = __esm({
   "../lib/process/run.ts"() {
+    "use strict";
     import_node_child_process = require("node:child_process");
     import_node_path3 = require("node:path");
     WINDOWS = process.platform === "win32";
@@ -168,6 +171,7 @@ async function describeHead(dir) {
 var UNATTENDED_CONFIG, UNATTENDED_ENV, OFFLINE_ENV;
 var init_git = __esm({
   "../lib/process/git.ts"() {
+    "use strict";
     init_run();
     UNATTENDED_CONFIG = [
       "core.fsmonitor=false",

@@ -50,6 +50,7 @@ function reportingSettings(plugin, hook) {
 var SettingError;
 var init_settings = __esm({
   "../lib/settings/settings.ts"() {
+    "use strict";
     SettingError = class extends Error {
       constructor(key, value, expected) {
         super(`"${key}" is ${JSON.stringify(value)}, but it must be ${expected}.`);
@@ -84,6 +85,7 @@ function fit(texts, max) {
 }
 var init_text = __esm({
   "../lib/text/text.ts"() {
+    "use strict";
   }
 });
 
@@ -107,6 +109,7 @@ function real(path) {
 var import_node_fs, import_node_path, UTF_16_START;
 var init_files = __esm({
   "../lib/text/files.ts"() {
+    "use strict";
     import_node_fs = require("node:fs");
     import_node_path = require("node:path");
     UTF_16_START = /\xff\xfe|\xfe\xff|\0/;
@@ -143,6 +146,7 @@ function readPointer(file) {
 var import_node_fs2, import_node_path2;
 var init_worktree = __esm({
   "../lib/project/worktree.ts"() {
+    "use strict";
     import_node_fs2 = require("node:fs");
     import_node_path2 = require("node:path");
   }
@@ -212,6 +216,7 @@ function endTree({ pid }, signal) {
 var import_node_child_process, import_node_path3, WINDOWS, MAX_OUTPUT, GRACE_MS;
 var init_run = __esm({
   "../lib/process/run.ts"() {
+    "use strict";
     import_node_child_process = require("node:child_process");
     import_node_path3 = require("node:path");
     WINDOWS = process.platform === "win32";
@@ -240,6 +245,7 @@ async function describeHead(dir) {
 var UNATTENDED_CONFIG, UNATTENDED_ENV, OFFLINE_ENV;
 var init_git = __esm({
   "../lib/process/git.ts"() {
+    "use strict";
     init_run();
     UNATTENDED_CONFIG = [
       "core.fsmonitor=false",
@@ -489,7 +495,6 @@ var RECALL_MARK;
 var init_usage = __esm({
   "src/usage.ts"() {
     "use strict";
-    init_files();
     RECALL_MARK = "Recalled from the memory vault";
   }
 });
@@ -503,7 +508,6 @@ var init_recall = __esm({
   "src/recall.ts"() {
     "use strict";
     init_settings();
-    init_text();
     init_usage();
     HEADING = `${RECALL_MARK}. These notes may be out of date. If you rely on one, cite its [[link]] in your answer.`;
   }
@@ -877,7 +881,6 @@ var init_status = __esm({
     import_node_os2 = require("node:os");
     import_node_path12 = require("node:path");
     init_settings();
-    init_text();
     init_vault();
     PROBLEM = `${LOCAL}/sync-problem.txt`;
   }

@@ -67,6 +67,7 @@ function reportingSettings(plugin5, hook) {
 var SettingError;
 var init_settings = __esm({
   "../lib/settings/settings.ts"() {
+    "use strict";
     SettingError = class extends Error {
       constructor(key, value, expected) {
         super(`"${key}" is ${JSON.stringify(value)}, but it must be ${expected}.`);
@@ -128,6 +129,7 @@ function endTree({ pid }, signal) {
 var import_node_child_process, import_node_path, WINDOWS, MAX_OUTPUT, GRACE_MS;
 var init_run = __esm({
   "../lib/process/run.ts"() {
+    "use strict";
     import_node_child_process = require("node:child_process");
     import_node_path = require("node:path");
     WINDOWS = process.platform === "win32";
@@ -160,6 +162,7 @@ function fit(texts, max) {
 }
 var init_text = __esm({
   "../lib/text/text.ts"() {
+    "use strict";
   }
 });
 
@@ -844,6 +847,7 @@ function readPointer(file) {
 var import_node_fs, import_node_path2;
 var init_worktree = __esm({
   "../lib/project/worktree.ts"() {
+    "use strict";
     import_node_fs = require("node:fs");
     import_node_path2 = require("node:path");
   }
@@ -865,6 +869,7 @@ function printed({ status, stdout }) {
 var UNATTENDED_CONFIG, UNATTENDED_ENV, OFFLINE_ENV;
 var init_git = __esm({
   "../lib/process/git.ts"() {
+    "use strict";
     init_run();
     UNATTENDED_CONFIG = [
       "core.fsmonitor=false",
@@ -1101,6 +1106,7 @@ function real(path18) {
 var import_node_fs3, import_node_path5, UTF_16_START;
 var init_files = __esm({
   "../lib/text/files.ts"() {
+    "use strict";
     import_node_fs3 = require("node:fs");
     import_node_path5 = require("node:path");
     UTF_16_START = /\xff\xfe|\xfe\xff|\0/;

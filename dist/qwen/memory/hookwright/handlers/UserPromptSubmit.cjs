@@ -55,6 +55,7 @@ function readPointer(file) {
 var import_node_fs, import_node_path;
 var init_worktree = __esm({
   "../lib/project/worktree.ts"() {
+    "use strict";
     import_node_fs = require("node:fs");
     import_node_path = require("node:path");
   }
@@ -80,6 +81,7 @@ function real(path) {
 var import_node_fs2, import_node_path2, UTF_16_START;
 var init_files = __esm({
   "../lib/text/files.ts"() {
+    "use strict";
     import_node_fs2 = require("node:fs");
     import_node_path2 = require("node:path");
     UTF_16_START = /\xff\xfe|\xfe\xff|\0/;
@@ -150,6 +152,7 @@ function endTree({ pid }, signal) {
 var import_node_child_process, import_node_path3, WINDOWS, MAX_OUTPUT, GRACE_MS;
 var init_run = __esm({
   "../lib/process/run.ts"() {
+    "use strict";
     import_node_child_process = require("node:child_process");
     import_node_path3 = require("node:path");
     WINDOWS = process.platform === "win32";
@@ -178,6 +181,7 @@ async function describeHead(dir) {
 var UNATTENDED_CONFIG, UNATTENDED_ENV, OFFLINE_ENV;
 var init_git = __esm({
   "../lib/process/git.ts"() {
+    "use strict";
     init_run();
     UNATTENDED_CONFIG = [
       "core.fsmonitor=false",
@@ -301,6 +305,7 @@ function textSetting(config, key) {
 var SettingError;
 var init_settings = __esm({
   "../lib/settings/settings.ts"() {
+    "use strict";
     SettingError = class extends Error {
       constructor(key, value, expected) {
         super(`"${key}" is ${JSON.stringify(value)}, but it must be ${expected}.`);
@@ -319,6 +324,7 @@ function clip(text, max) {
 }
 var init_text = __esm({
   "../lib/text/text.ts"() {
+    "use strict";
   }
 });
 
@@ -478,7 +484,6 @@ var init_usage = __esm({
     "use strict";
     import_node_fs5 = require("node:fs");
     import_node_path7 = require("node:path");
-    init_files();
     init_vault();
     RECALL_MARK = "Recalled from the memory vault";
   }

@@ -1,0 +1,89 @@
+import { expect, test } from 'vitest';
+import { install } from '../support/installed.ts';
+import { makeProject, pluginFiles } from '../support/project.ts';
+
+const LEGACY = '{ "compilerOptions": { "experimentalDecorators": true, "strict": true } }';
+// A standard decorator gets no third argument, so this throws unless tsconfig.json is followed.
+const DECORATED = `const replaced = (_target, _key, descriptor) => { descriptor.value = () => 'decorated'; };
+class Guard { @replaced verdict() { return 'plain'; } }
+export const verdict = new Guard().verdict();
+globalThis.verdict = verdict;
+`;
+const denying = (specifier) => `import { verdict } from '${specifier}';\nexport default () => ({ deny: verdict });`;
+
+function projectWith(handler, more = {}, dir = undefined) {
+  const files = { 'hooks/guard.ts': handler };
+  const libs = { text: '../shared/words', util: '../tools' };
+  return makeProject(
+    {
+      ...pluginFiles({ guard: { event: 'PreToolUse', handler: 'hooks/guard.ts' } }, { libs, files }),
+      'tsconfig.json': LEGACY,
+      'shared/words/decorated.ts': DECORATED,
+      'shared/words/sibling.ts': `export * from './decorated.ts';`,
+      'shared/words/index.ts': `export * from './decorated.ts';`,
+      'tools/across.ts': `export * from '../text/decorated.ts';`,
+      ...more,
+    },
+    dir,
+  );
+}
+const verdictOf = (project) => install(project.generate(), 'claude').fire('bash');
+
+test.each([
+  ['by name', denying('lib/text/decorated.ts')],
+  ['as a folder', denying('lib/text')],
+  ['by a sibling', denying('lib/text/sibling')],
+  ['by its real path', denying('../../shared/words/decorated.ts')],
+  ['by its path in the built plugin', denying('../lib/text/decorated.js')],
+  ['through another lib', denying('../lib/util/across.ts')],
+  ['with require', `export default () => ({ deny: require("../lib/text/decorated.ts").verdict });`],
+  ['on demand', 'export default async () => ({ deny: (await import(/* later */ `../lib/text`)).verdict });'],
+  ['from a file that asks where it is', `${denying('../lib/text')}\nglobalThis.here = import.meta.url;`],
+])("a lib's file follows tsconfig.json when it is imported %s", (_, handler) => {
+  expect(verdictOf(projectWith(handler))).toEqual({ deny: 'decorated' });
+});
+
+test('without the setting, the same code fails', () => {
+  const project = projectWith(denying('lib/text'), { 'tsconfig.json': '{}' });
+  expect(verdictOf(project).deny).toContain('TypeError');
+});
+
+test('a file that asks where it is follows tsconfig.json', () => {
+  const handler = `${DECORATED}export default () => ({ deny: import.meta.url && verdict });`;
+  expect(verdictOf(projectWith(handler))).toEqual({ deny: 'decorated' });
+});
+
+test('so does one that is imported only for its effects, in a package that claims to have none', () => {
+  const handler = `import '../lib/text/decorated.ts';\nexport default () => ({ deny: globalThis.verdict });`;
+  const project = projectWith(handler, { 'package.json': '{ "sideEffects": false }' });
+  expect(verdictOf(project)).toEqual({ deny: 'decorated' });
+});
+
+test("a lib's path stays as it is where it is only text", () => {
+  const handler = `import { verdict } from '../lib/text';\nexport default () => ({ deny: verdict + ' ../lib/text ' + '../lib/text' });`;
+  expect(verdictOf(projectWith(handler))).toEqual({ deny: 'decorated ../lib/text ../lib/text' });
+});
+
+test('one lib reaches another by its name, whatever really stands beside it', () => {
+  const project = projectWith(denying('lib/util/across.ts'), {
+    'text/decorated.ts': `export const verdict = 'other';`,
+  });
+  expect(verdictOf(project)).toEqual({ deny: 'decorated' });
+});
+
+test.each(['lib/text/gone.ts', '../lib/text/gone.ts'])('a missing %s is named as it was written', (specifier) => {
+  expect(projectWith(denying(specifier)).run('generate').diagnostics).toMatchObject([
+    { message: `Could not resolve "${specifier}".`, file: 'src-hooks/hooks/guard.ts', line: 1 },
+  ]);
+});
+
+test('a tsconfig.json above the repository that reaches a lib is named', () => {
+  const outer = makeProject({ 'tsconfig.json': LEGACY });
+  const inner = projectWith(denying('lib/text'), { 'src-hooks/tsconfig.json': '{}' }, outer.path('inner'));
+  inner.git('init');
+  expect(inner.run('generate').diagnostics).toEqual([]);
+  inner.remove('tsconfig.json');
+  expect(inner.run('generate').diagnostics).toMatchObject([
+    { severity: 'warning', message: expect.stringContaining(outer.path('tsconfig.json')) },
+  ]);
+});
