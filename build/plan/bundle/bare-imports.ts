@@ -19,8 +19,9 @@ export function keepBareImports(
   const wanted = new Map<string, string>();
   for (const [name, { imports }] of Object.entries(inputs)) {
     const dropped = imports.filter(({ path }) => path in inputs && !bundled.has(path));
+    if (!dropped.length) continue;
     const importer = inputFile(plugin, name);
-    if (!dropped.length || !fs.existsSync(importer)) continue;
+    if (!fs.existsSync(importer)) continue;
     for (const [, specifier] of textOf(importer).matchAll(BARE_IMPORT)) {
       const target = dropped.find(({ original }) => original === specifier);
       if (target) wanted.set(`${importer}\n${specifier}`, inputFile(plugin, target.path));
