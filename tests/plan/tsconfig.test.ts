@@ -36,6 +36,7 @@ test.each([
   ['by its real path', denying('../../shared/words/decorated.ts')],
   ['by its path in the built plugin', denying('../lib/text/decorated.js')],
   ['through another lib', denying('../lib/util/across.ts')],
+  ['twice', `import type { T } from '../lib/text';\nimport '../lib/text';\n${denying('../lib/text')}`],
   ['with require', `export default () => ({ deny: require("../lib/text/decorated.ts").verdict });`],
   ['on demand', 'export default async () => ({ deny: (await import(/* later */ `../lib/text`)).verdict });'],
   ['from a file that asks where it is', `${denying('../lib/text')}\nglobalThis.here = import.meta.url;`],
@@ -60,8 +61,8 @@ test('so does one that is imported only for its effects, in a package that claim
 });
 
 test("a lib's path stays as it is where it is only text", () => {
-  const handler = `import { verdict } from '../lib/text';\nexport default () => ({ deny: verdict + ' ../lib/text ' + '../lib/text' });`;
-  expect(verdictOf(projectWith(handler))).toEqual({ deny: 'decorated ../lib/text ../lib/text' });
+  const handler = `import { verdict } from '../lib/text';\nexport default () => ({ deny: verdict + " from '../lib/text'" });`;
+  expect(verdictOf(projectWith(handler))).toEqual({ deny: "decorated from '../lib/text'" });
 });
 
 test('one lib reaches another by its name, whatever really stands beside it', () => {

@@ -8,7 +8,7 @@ import { locateFile } from '../../source/registry/action.ts';
 import { isInside } from '../../util/paths.ts';
 import { placeInPlugin } from './locations.ts';
 
-const STATIC_IMPORT = /(\b(?:from|import|require)[\s(]*(?:\/\*.*?\*\/\s*)?)(['"`])(\.[^'"`\n]*)\2/g;
+const STATIC_IMPORT = /\b(?:from|import|require)[\s(]*(?:\/\*.*?\*\/\s*)?(['"`])(\.[^'"`\n]*)\1/g;
 
 /** `lib/<name>` leads to that shared lib's source, so one run is always enough. */
 export const libAliases = ({ libs }: Plugin): Record<string, string> =>
@@ -36,12 +36,12 @@ export function relativeLibImports(plugin: Plugin): RelativeLibImports {
     build.onResolve({ filter, namespace: 'file' }, async ({ path: written, importer, resolveDir, kind }) => {
       const byName = nameOf(plugin, importer, written);
       if (!byName) return undefined;
-      const before = imports.textOf(importer);
-      const after = before.replace(STATIC_IMPORT, (whole, start, quote, specifier) =>
-        specifier === written ? start + quote + byName + quote : whole,
-      );
-      if (after !== before) {
-        edited.set(importer, after);
+      const text = imports.textOf(importer);
+      // Only the first, as a later one may stand in a string. If it is an import too, the next build asks again.
+      const first = [...text.matchAll(STATIC_IMPORT)].find(([, , specifier]) => specifier === written);
+      if (first) {
+        const end = first.index + first[0].length - 1;
+        edited.set(importer, text.slice(0, end - written.length) + byName + text.slice(end));
         imports.foundMore = true;
       }
       // This build goes on into the lib, to find the imports there too.
