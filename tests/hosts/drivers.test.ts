@@ -176,7 +176,8 @@ describeHosts(hostsThatCanPlay({ steps: [patch] }), 'patches', (host) => {
 
 describeHosts(probed(hostsThatCanPlay({ steps: [], permissions: 'ask' })), 'permissions', (host) => {
   test('asks, and is refused', async () => {
-    const seen = await probe(host, { steps: [bash('touch asked')], permissions: 'ask' });
+    // Claude asks while the hook starts, and drops the hook if the user answers first.
+    const seen = await probe(host, { steps: [bash('touch asked')], permissions: 'ask', lingers: true });
     expect(seen.events).toContain('PermissionRequest');
     expect(seen.timedOut).toBe(false);
     expect(fs.readdirSync(seen.project)).toEqual([]);
