@@ -185,6 +185,23 @@ test.each(sampled([...SHELLS, ...(pwsh ? [[pwsh]] : [])]))(
   },
 );
 
+test.each(SHELLS)('%s: a time limit that is cancelled as it is set ends nothing else', async (shell, ...args) => {
+  const plugin = install(buildPlugin({ guard: { ...guard, timeout: '10m' } }), 'claude');
+  // The pause stands for a busy machine, where the answer comes before the timer's sleep has started.
+  const launcher = path.join(plugin.root, 'hookwright/run.sh');
+  const usual = fs.readFileSync(launcher, 'utf8');
+  const delayed = usual.replace(/PATH=\S+ sleep/, 'sleep 0.5; $&');
+  expect(delayed).not.toBe(usual);
+  fs.writeFileSync(launcher, delayed);
+
+  // A host, in a process group of its own.
+  const { value, entries } = plugin.payload('bash');
+  const line = ['-c', '"$@"; echo the host lives', 'host', shell, ...args, entries[0].posix];
+  const host = spawn('/bin/sh', line, { env: plugin.variables, detached: true });
+  host.stdin.end(JSON.stringify(value));
+  expect(await text(host.stdout)).toMatch(/"deny".*\nthe host lives\n$/);
+});
+
 test('on pi too, a guard that dies or sticks denies', async () => {
   const plugin = await installOnPi(buildPlugin(dying(), { hosts: ['pi'] }));
   expect((await plugin.call('bash', { command: 'ls' })).deny).toBeUndefined();

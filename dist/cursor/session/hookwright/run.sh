@@ -77,13 +77,24 @@ hw_attempt() {
       hw_timer=
       while read -r hw_word hw_seconds hw_pid && [ "$hw_word" = limit ]; do
         hw_cancel
-        { trap 'kill -KILL $!; wait; exit' TERM; PATH=/bin:/usr/bin:$PATH sleep "$hw_seconds" & wait $! && kill -KILL "$hw_pid"; } &
+        hw_count_down &
         hw_timer=$!
       done
       hw_cancel
     }
   fi
 }
+
+# A cancellation is only noted until $! names the sleep. Before that it is 0 in zsh, which would kill the host's group.
+hw_count_down() {
+  hw_cancelled=
+  trap 'hw_cancelled=yes' TERM
+  PATH=/bin:/usr/bin:$PATH sleep "$hw_seconds" &
+  trap hw_end_sleep TERM
+  [ -z "$hw_cancelled" ] || hw_end_sleep
+  wait $! && kill -KILL "$hw_pid"
+}
+hw_end_sleep() { kill -KILL $!; wait; exit; }
 hw_cancel() { [ -z "$hw_timer" ] || { kill "$hw_timer"; wait; }; }
 
 # Hosts send one line. Stopping after it means that a stream which is never closed does not hold us up.
