@@ -104,12 +104,13 @@ describe.each(sampled(SHELL_HOSTS, 3))('%s', (host) => {
     // Cursor has a `cwd` inside the input too.
     const outside = host === 'cursor' ? 'generation' : 'cwd';
     const plugin = installed({
-      rm: { event: 'PreToolUse', matcher: 'Bash', contains: ['rm', outside], code: '() => {}' },
+      // No scratch folder's random name can hold these.
+      rm: { event: 'PreToolUse', matcher: 'Bash', contains: ['rm -r', outside], code: '() => {}' },
       mcp: { event: 'PreToolUse', matcher: 'mcp__.*', code: '() => {}' },
     });
     const env = spy();
     expect(started(plugin.fire('bash', { command: 'ls' }, { env }))).toBe(false);
-    expect(started(plugin.fire('bash', { command: 'rm x' }, { env }))).toBe(true);
+    expect(started(plugin.fire('bash', { command: 'rm -r x' }, { env }))).toBe(true);
     const decoy = {
       tool_name: host === 'gemini' ? 'run_shell_command' : 'Bash',
       toolName: 'bash',
