@@ -1,5 +1,8 @@
 import path from 'node:path';
 
+/** The name of a JavaScript or TypeScript module. */
+export const JS_OR_TS = /\.[cm]?[jt]sx?$/;
+
 /** `to` as seen from `from`, with forward slashes on every system. */
 export function relativePath(from: string, to: string): string {
   const relative = isPlainlyBelow(from, to) ? to.slice(from.length + 1) : path.relative(from, to);

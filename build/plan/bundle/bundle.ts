@@ -5,7 +5,7 @@ import { type Diagnostic, error } from '../../model/diagnostic.ts';
 import { type HookDef, type Plugin, RUNTIME_DIR } from '../../model/plugin.ts';
 import { locateFile } from '../../source/registry/action.ts';
 import { memoize } from '../../util/memoize.ts';
-import { cleanPath, isInside, relativePath } from '../../util/paths.ts';
+import { cleanPath, isInside, JS_OR_TS, relativePath } from '../../util/paths.ts';
 import { packageText, render } from '../templates.ts';
 import { type Bundle, type BundleOptions, type CompileJob, compile } from './compile.ts';
 import { entryPoints } from './entry-points.ts';
@@ -102,7 +102,7 @@ function serverEntries(plugin: Plugin, diagnostics: Diagnostic[]): Map<string, s
       diagnostics.push(
         error('missing-file', `There is no file "${entry}" in the plugin.`, 'Add it, or correct the path.', at),
       );
-    } else if (!/\.[cm]?[jt]sx?$/.test(absolute)) {
+    } else if (!JS_OR_TS.test(absolute)) {
       diagnostics.push(
         error(
           'bad-value',

@@ -88,13 +88,9 @@ export async function compile(
       nodePaths,
       alias: libAliases(plugin),
       tsconfigRaw: ignoresTsconfig ? {} : undefined,
-      plugins: [...job.plugins, ...extra, libImports.plugin],
+      plugins: [...job.plugins, ...extra],
     });
-  const build = async (extra: Esbuild.Plugin[]) => {
-    let result = await buildOnce(extra);
-    while (libImports.foundMore) result = await buildOnce(extra);
-    return result;
-  };
+  const build = (extra: Esbuild.Plugin[]) => libImports.build((last) => buildOnce([...extra, last]));
   const report = (messages: Esbuild.Message[], make: typeof error) => {
     for (const message of messages) diagnostics.push(diagnose(message, make, plugin, projectDir, at()));
   };

@@ -5,21 +5,22 @@ import path from 'node:path';
 import type * as Esbuild from 'esbuild';
 import type { Plugin } from '../../model/plugin.ts';
 import { locateFile } from '../../source/registry/action.ts';
-import { isInside } from '../../util/paths.ts';
+import { isInside, JS_OR_TS } from '../../util/paths.ts';
 import { placeInPlugin } from './locations.ts';
 
-const STATIC_IMPORT = /\b(?:from|import|require)[\s(]*(?:\/\*.*?\*\/\s*)?(['"`])(\.[^'"`\n]*)\1/g;
+const RELATIVE_IMPORT = /\b(?:from|import|require)[\s(]*(?:\/\*.*?\*\/\s*)?(['"`])(\.[^'"`\n]*)\1/g;
 
-/** `lib/<name>` leads to that shared lib's source, so one run is always enough. */
+/** `lib/<name>` leads to that shared lib's source, and not to a copy that an earlier build made. */
 export const libAliases = ({ libs }: Plugin): Record<string, string> =>
   Object.fromEntries(Object.entries(libs).map(([name, dir]) => [`lib/${name}`, dir]));
 
 /** The imports that name a lib's file by the relative path that it will have in the built plugin. */
 export interface RelativeLibImports {
-  /** Finds them, and in later builds has their files say `lib/<name>/…` instead. It must be the last plugin. */
-  plugin: Esbuild.Plugin;
-  /** Whether the last build found any, so that it has to be repeated. */
-  foundMore: boolean;
+  /**
+   * Builds until none is left: each build finds some, and the next has their files say `lib/<name>/…` instead.
+   * `buildOnce` must put the plugin that it is given last.
+   */
+  build<Result>(buildOnce: (last: Esbuild.Plugin) => Promise<Result>): Promise<Result>;
   /** A module's code, as it is to be bundled. */
   textOf(file: string): string;
 }
@@ -29,42 +30,47 @@ export function relativeLibImports(plugin: Plugin): RelativeLibImports {
   // A call back costs time, so only paths with a lib's name in them are asked about.
   const filter = new RegExp(`^\\.{1,2}/(.*/)?(${names.join('|')})(/|$)`);
   const edited = new Map<string, string>();
+  const textOf = (file: string) => edited.get(file) ?? fs.readFileSync(file, 'utf8');
+  let foundMore = false;
 
   function setup(build: Esbuild.PluginBuild): void {
-    imports.foundMore = false;
     if (!names.length) return;
     build.onResolve({ filter, namespace: 'file' }, async ({ path: written, importer, resolveDir, kind }) => {
-      const byName = nameOf(plugin, importer, written);
+      const byName = libPathOf(plugin, importer, written);
       if (!byName) return undefined;
-      const text = imports.textOf(importer);
+      const text = textOf(importer);
       // Only the first, as a later one may stand in a string. If it is an import too, the next build asks again.
-      const first = [...text.matchAll(STATIC_IMPORT)].find(([, , specifier]) => specifier === written);
+      const first = [...text.matchAll(RELATIVE_IMPORT)].find(([, , specifier]) => specifier === written);
       if (first) {
         const end = first.index + first[0].length - 1;
         edited.set(importer, text.slice(0, end - written.length) + byName + text.slice(end));
-        imports.foundMore = true;
+        foundMore = true;
       }
       // This build goes on into the lib, to find the imports there too.
       const found = await build.resolve(byName, { resolveDir, kind });
       return found.path ? { path: found.path } : undefined;
     });
     if (!edited.size) return;
-    build.onLoad({ filter: /\.[cm]?[jt]sx?$/, namespace: 'file' }, ({ path: file, with: { type } }) =>
+    build.onLoad({ filter: JS_OR_TS, namespace: 'file' }, ({ path: file, with: { type } }) =>
       // A file that is imported with a type is data.
       edited.has(file) && !type ? { contents: edited.get(file), loader: 'default' } : undefined,
     );
   }
 
-  const imports: RelativeLibImports = {
-    plugin: { name: 'relative-lib-imports', setup },
-    foundMore: false,
-    textOf: (file) => edited.get(file) ?? fs.readFileSync(file, 'utf8'),
+  return {
+    textOf,
+    async build(buildOnce) {
+      for (;;) {
+        foundMore = false;
+        const result = await buildOnce({ name: 'relative-lib-imports', setup });
+        if (!foundMore) return result;
+      }
+    },
   };
-  return imports;
 }
 
 /** `lib/<name>/…` for a relative import that leads into a lib only once the plugin is built. */
-function nameOf(plugin: Plugin, importer: string, written: string): string | undefined {
+function libPathOf(plugin: Plugin, importer: string, written: string): string | undefined {
   if (![plugin.root, ...Object.values(plugin.libs)].some((dir) => isInside(dir, importer))) return undefined;
   const name = path.posix.join(path.posix.dirname(placeInPlugin(plugin, importer)), written);
   const { base, absolute } = locateFile(plugin, name);

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type * as Esbuild from 'esbuild';
 import type { Plugin } from '../../model/plugin.ts';
-import { isInside, relativePath } from '../../util/paths.ts';
+import { isInside, JS_OR_TS, relativePath } from '../../util/paths.ts';
 import type { Assets } from './assets/assets.ts';
 import { resolveCallsIn } from './assets/names.ts';
 import { compileAlone } from './tsconfig.ts';
@@ -62,7 +62,7 @@ export function ownLocations(
       build.onLoad({ filter: /./, namespace: 'hookwright' }, () => ({
         contents: locator(build.initialOptions.format),
       }));
-      build.onLoad({ filter: /\.[cm]?[jt]sx?$/ }, async ({ path: file, with: { type } }) => {
+      build.onLoad({ filter: JS_OR_TS }, async ({ path: file, with: { type } }) => {
         const text = textOf(file);
         const resolved = assets.resolved.get(file);
         const isMain = mains.includes(file);

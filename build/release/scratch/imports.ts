@@ -1,8 +1,8 @@
 import { posix as path } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { asObject, asText } from '../../model/json.ts';
+import { JS_OR_TS } from '../../util/paths.ts';
 
-export const CODE = /\.[cm]?[jt]sx?$/;
 const SPECIFIER = /(?:\bfrom|\bimport|\brequire)\s*\(?\s*['"`]([^'"`\n]+)/g;
 const TYPE_IMPORT = /^(import|export) type [^;'"]*['"].*/gm;
 /** A computed import, or code that asks where it is and so may name any file beside it. */
@@ -24,8 +24,8 @@ interface Leads {
 
 /** What a file may lead the bundler to. Only the text is searched, so it errs towards too much. */
 export function leadsIn(file: string, content: Buffer): Leads {
-  const text = CODE.test(file) || file.endsWith('.json') ? content.toString() : '';
-  if (CODE.test(file)) {
+  const text = JS_OR_TS.test(file) || file.endsWith('.json') ? content.toString() : '';
+  if (JS_OR_TS.test(file)) {
     const specifiers = Array.from(text.replace(TYPE_IMPORT, '').matchAll(SPECIFIER), ([, name = '']) => name);
     return { specifiers, aliases: [], isOpenEnded: OPEN_ENDED.test(text) };
   }

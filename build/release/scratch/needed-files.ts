@@ -7,9 +7,9 @@ import { LOCK_FILE } from '../../source/former-outs.ts';
 import { picomatch } from '../../source/libraries.ts';
 import { OPTIONS_FILE } from '../../source/options-file.ts';
 import { readYaml } from '../../source/registry/yaml.ts';
-import { cleanPath, isException, isPattern } from '../../util/paths.ts';
+import { cleanPath, isException, isPattern, JS_OR_TS } from '../../util/paths.ts';
 import type { TreeEntry } from '../git/commit.ts';
-import { type Alias, aliased, CODE, leadsIn, textsIn } from './imports.ts';
+import { type Alias, aliased, leadsIn, textsIn } from './imports.ts';
 import type { Packages } from './packages.ts';
 import { type ScratchTree, upFrom } from './scratch-tree.ts';
 
@@ -85,7 +85,7 @@ export async function writeNeeded(
       const candidates = await below(path.dirname(`${start}x`));
       return void (await add(candidates.filter((entry) => entry.path.endsWith(end))));
     }
-    const stem = path.basename(file).replace(CODE, '');
+    const stem = path.basename(file).replace(JS_OR_TS, '');
     const beside = await inFolder(path.dirname(file), (name) => name === stem || name.startsWith(`${stem}.`));
     const inside = await inFolder(cleanPath(file), (name) => /^(index\.\w+|package\.json)$/.test(name));
     await add([...beside, ...inside]);

@@ -1,3 +1,5 @@
+import { JS_OR_TS } from '../../util/paths.ts';
+
 /** Folders and files that tools leave behind. They are never shipped, and never count as stray output. */
 export const CACHE =
   /(^|\/)(__pycache__|\.(mypy|pytest|ruff)_cache|\.cache|\.turbo|\.venv|\.DS_Store|Thumbs\.db)(\/|$)|\.(pyc|swp|tsbuildinfo)$|~$/;
@@ -34,7 +36,7 @@ export const isLikelySecret = (file: string): boolean => LIKELY_SECRET.test(file
 
 /** Whether a file that a handler imports is named like a secret. Code, such as `.env.schema.ts`, is not. */
 export const isSecretData = (file: string): boolean =>
-  (SECRET.test(file) || isLikelySecret(file)) && !/\.[cm]?[jt]sx?$/.test(file);
+  (SECRET.test(file) || isLikelySecret(file)) && !JS_OR_TS.test(file);
 
 export const isPrivate = (file: string): boolean => SECRET.test(file) || GIT.test(file);
 

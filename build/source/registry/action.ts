@@ -2,7 +2,7 @@ import path from 'node:path';
 import { type Diagnostic, error, HookwrightError } from '../../model/diagnostic.ts';
 import type { JsonObject } from '../../model/hook.ts';
 import type { Action, Locate } from '../../model/plugin.ts';
-import { cleanPath, isInside, relativePath, resolveIn } from '../../util/paths.ts';
+import { cleanPath, isInside, JS_OR_TS, relativePath, resolveIn } from '../../util/paths.ts';
 import { scriptBytes } from '../files/shipped-bytes.ts';
 import { type FileTree, findFile } from '../files/tree.ts';
 import { readText } from '../text.ts';
@@ -94,7 +94,7 @@ export function readAction(
   }
 
   if (kind === 'handler') {
-    if (/\.[cm]?[jt]sx?$/.test(file)) return { kind, file };
+    if (JS_OR_TS.test(file)) return { kind, file };
     return refuse(
       'hook-kind',
       `A handler is TypeScript or JavaScript, and "${value}" is neither.`,
