@@ -61,8 +61,12 @@ test('so does one that is imported only for its effects, in a package that claim
 });
 
 test("a lib's path stays as it is where it is only text", () => {
-  const handler = `import { verdict } from '../lib/text';\nexport default () => ({ deny: verdict + " from '../lib/text'" });`;
-  expect(verdictOf(projectWith(handler))).toEqual({ deny: "decorated from '../lib/text'" });
+  const handler = `const before = "import x from '../lib/text', ";
+import { verdict } from '../lib/text';
+export default () => ({ deny: before + verdict + " from '../lib/text'" });`;
+  expect(verdictOf(projectWith(handler))).toEqual({
+    deny: "import x from '../lib/text', decorated from '../lib/text'",
+  });
 });
 
 test('one lib reaches another by its name, whatever really stands beside it', () => {
@@ -78,13 +82,65 @@ test.each(['lib/text/gone.ts', '../lib/text/gone.ts'])('a missing %s is named as
   ]);
 });
 
-test('a tsconfig.json above the repository that reaches a lib is named', () => {
-  const outer = makeProject({ 'tsconfig.json': LEGACY });
-  const inner = projectWith(denying('lib/text'), { 'src-hooks/tsconfig.json': '{}' }, outer.path('inner'));
+/** A repository with no tsconfig.json at its top, in a folder that holds `strays`. */
+function below(strays, handler, more) {
+  const outer = makeProject(strays);
+  const inner = projectWith(handler, more, outer.path('inner'));
   inner.git('init');
-  expect(inner.run('generate').diagnostics).toEqual([]);
   inner.remove('tsconfig.json');
-  expect(inner.run('generate').diagnostics).toMatchObject([
-    { severity: 'warning', message: expect.stringContaining(outer.path('tsconfig.json')) },
-  ]);
+  return { outer, inner };
+}
+
+test.each([
+  ['a lib', 'lib/text', { 'src-hooks/tsconfig.json': '{}' }, 'shared/words/'],
+  ["a lib's JavaScript", 'lib/util/a.js', { 'src-hooks/tsconfig.json': '{}', 'tools/a.js': DECORATED }, 'tools/a.js'],
+  ['a handler whose lib has its own', 'lib/text', { 'shared/tsconfig.json': LEGACY }, 'src-hooks/hooks/guard.ts'],
+  [
+    'a handler whose lib does not compile without its own',
+    'lib/util/a.ts',
+    {
+      'tools/tsconfig.json': '{ "compilerOptions": { "paths": { "words": ["../shared/words"] } } }',
+      'tools/a.ts': `export * from 'words';`,
+    },
+    'src-hooks/hooks/guard.ts',
+  ],
+])('a tsconfig.json above the repository that would reach %s is refused', (_, specifier, more, file) => {
+  const { outer, inner } = below({ 'tsconfig.json': LEGACY }, denying(specifier), more);
+  expect(inner.run('generate').diagnostics).toContainEqual(
+    expect.objectContaining({
+      severity: 'error',
+      message: expect.stringContaining(outer.path('tsconfig.json')),
+      file: expect.stringContaining(file),
+    }),
+  );
+  inner.write({ 'tsconfig.json': '{}' });
+  expect(inner.run('generate').diagnostics).toEqual([]);
+});
+
+test("one above the repository does not hide a tsconfig.json in the handlers' folder", () => {
+  const handler = `${DECORATED}export default () => ({ deny: verdict });`;
+  const { inner } = below({ 'tsconfig.json': '{}' }, handler, { 'src-hooks/hooks/tsconfig.json': LEGACY });
+  expect(verdictOf(inner)).toEqual({ deny: 'decorated' });
+});
+
+test.each(['{ "type": "module" }', '{ "type": "commonjs" }', '{ "sideEffects": false }'])(
+  'a package.json above it with %s is refused',
+  (text) => {
+    const { outer, inner } = below({ 'package.json': text }, `export default () => ({ deny: 'no' });`);
+    expect(inner.run('generate').diagnostics).toMatchObject([
+      { severity: 'error', message: expect.stringContaining(outer.path('package.json')) },
+    ]);
+    inner.write({ 'package.json': '{}' });
+    expect(verdictOf(inner)).toEqual({ deny: 'no' });
+  },
+);
+
+test('the package.json that `npm install` leaves above it changes nothing', () => {
+  const handler = `import fs from 'node:fs';\nimport './effect.js';\nexport default () => ({ deny: typeof fs });`;
+  const [plain, stray] = [{}, { 'package.json': '{ "dependencies": {} }' }].map((strays) =>
+    below(strays, handler, { 'src-hooks/hooks/effect.js': 'globalThis.ran = true;' })
+      .inner.generate()
+      .read('dist/claude/acme/hookwright/handlers/PreToolUse.cjs'),
+  );
+  expect(stray).toBe(plain);
 });

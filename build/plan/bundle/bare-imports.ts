@@ -1,10 +1,11 @@
 import fs from 'node:fs';
 import type * as Esbuild from 'esbuild';
 import type { Plugin } from '../../model/plugin.ts';
+import { compileAlone } from './compile-alone.ts';
 import { inputFile } from './inputs.ts';
-import { COMPILED, compileAlone } from './tsconfig.ts';
 
 const BARE_IMPORT = /(?:^|;)\s*import\s*["']([^"'\n]+)["']/gm;
+const NEEDS_COMPILING = /\.([cm]?ts|[jt]sx)$/;
 
 /**
  * Node runs every `import './x.js'`. esbuild drops one whose package claims to have no side effects, and packages get
@@ -37,7 +38,7 @@ export function keepBareImports(
       });
       // esbuild applies no tsconfig.json to a file that a plugin has found.
       const kept = new Set(wanted.values());
-      build.onLoad({ filter: COMPILED, namespace: 'file' }, async ({ path, with: { type } }) =>
+      build.onLoad({ filter: NEEDS_COMPILING, namespace: 'file' }, async ({ path, with: { type } }) =>
         kept.has(path) && !type ? { contents: await compileAlone(build, path, textOf(path)), loader: 'js' } : undefined,
       );
     },

@@ -43,16 +43,18 @@ export async function bundlePlugin(
   const unique = new Map(groups.map((hooks) => [bundleKey(hooks), hooks]));
   const sources = [...unique.values()].map((hooks) => entrySource(plugin, hooks));
   const serverFiles = serverEntries(plugin, diagnostics);
+  const mains = [...serverFiles.values()];
   const run = (job: CompileJob) => compile(plugin, job, projectDir, diagnostics, options);
   const [handlers, servers] = await Promise.all([
     run({
       entryPoints: sources.map((_, index) => `handlers:${index}`),
+      entryFiles: [...unique.values()].flat().map((hook) => handlerFile(plugin, hook)),
       format: 'cjs',
       plugins: [entryPoints(sources, plugin.root), ownEntries('handler')],
       section: 'hooks',
     }),
     // Servers often use top-level await, which only an ES module can.
-    run({ entryPoints: [...serverFiles.values()], format: 'esm', plugins: [ownEntries('server')], section: 'mcp' }),
+    run({ entryPoints: mains, entryFiles: mains, format: 'esm', plugins: [ownEntries('server')], section: 'mcp' }),
   ]);
 
   const bundles: Bundles = {

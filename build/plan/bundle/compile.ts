@@ -2,16 +2,17 @@ import path from 'node:path';
 import type * as Esbuild from 'esbuild';
 import { type Diagnostic, error, warning } from '../../model/diagnostic.ts';
 import type { Plugin } from '../../model/plugin.ts';
+import { JS_OR_TS } from '../../util/paths.ts';
 import { type Assets, findAssets } from './assets/assets.ts';
 import { findNativeAddons } from './assets/warnings.ts';
 import { keepBareImports } from './bare-imports.ts';
-import { clonedData, findPrivateInputs, inputFile } from './inputs.ts';
-import { libAliases, relativeLibImports } from './libs.ts';
+import { clonedData, findPrivateInputs, inputFile, ownInputs } from './inputs.ts';
+import { libImports } from './libs.ts';
 import { asksLocation, locationDefines, ownLocations } from './locations.ts';
 import { diagnose } from './messages.ts';
 import { packagesInOwnEntries, usesSharedGuard } from './own-entries.ts';
 import { type BundledPackage, bundledPackages, packageFolderOf, readPackage } from './packages.ts';
-import { COMPILED, foreignTsconfig, isForeign, tsconfigsOf } from './tsconfig.ts';
+import { settingsFor } from './settings.ts';
 
 export interface BundleOptions {
   /** More folders to look for packages in, for a tree that has no node_modules of its own. */
@@ -42,6 +43,8 @@ export interface Compiled {
 
 export interface CompileJob {
   entryPoints: string[];
+  /** The handlers or servers that the entry points stand for, as absolute paths. */
+  entryFiles: string[];
   /** An `esm` bundle is a program, whose entry point is Node's main module. */
   format: 'cjs' | 'esm';
   plugins: Esbuild.Plugin[];
@@ -67,8 +70,8 @@ export async function compile(
   if (!job.entryPoints.length) return { bundles: [], imports: new Map() };
   const esbuild = await loadBundler();
   const at = () => plugin.at(job.section);
-  const libImports = relativeLibImports(plugin);
-  const ignoresTsconfig = tsconfigsOf([plugin.root]).some((file) => isForeign(file, projectDir));
+  const libs = libImports(plugin);
+  const settings = settingsFor(projectDir, job.entryFiles);
   const buildOnce = (extra: Esbuild.Plugin[]) =>
     esbuild.build({
       entryPoints: job.entryPoints.map((entry, index) => ({ in: entry, out: String(index) })),
@@ -86,11 +89,11 @@ export async function compile(
       logOverride: { 'require-resolve-not-external': 'silent', 'ignored-bare-import': 'silent' },
       define: locationDefines,
       nodePaths,
-      alias: libAliases(plugin),
-      tsconfigRaw: ignoresTsconfig ? {} : undefined,
+      alias: libs.aliases(),
+      tsconfigRaw: settings.ignoresTsconfig ? {} : undefined,
       plugins: [...job.plugins, ...extra],
     });
-  const build = (extra: Esbuild.Plugin[]) => libImports.build((last) => buildOnce([...extra, last]));
+  const build = (extra: Esbuild.Plugin[]) => libs.build((last) => buildOnce([...extra, last]));
   const report = (messages: Esbuild.Message[], make: typeof error) => {
     for (const message of messages) diagnostics.push(diagnose(message, make, plugin, projectDir, at()));
   };
@@ -105,23 +108,22 @@ export async function compile(
       added.unshift(needed);
       result = await build(added);
     };
-    await rebuildWith(keepBareImports(plugin, result.metafile, libImports.textOf));
+    await rebuildWith(keepBareImports(plugin, result.metafile, libs.textOf));
     const modules = [...new Set(Object.values(result.metafile.outputs).flatMap((output) => modulesIn(output, plugin)))];
     diagnostics.push(...findNativeAddons(modules, plugin, at));
     const assets = result.outputFiles.some(({ text }) => asksLocation(text))
       ? findAssets(modules, { plugin, projectDir, nodePaths, diagnostics, at })
       : undefined;
     const mains = job.format === 'esm' ? job.entryPoints : [];
-    await rebuildWith(assets && ownLocations(plugin, assets, mains, libImports.textOf));
-    await rebuildWith(clonedData(plugin, result.metafile.inputs));
+    await rebuildWith(assets && ownLocations(plugin, assets, mains, libs.textOf));
+    const sources = ownInputs(plugin, result.metafile);
+    await rebuildWith(clonedData(plugin, sources));
 
     const { inputs, outputs } = result.metafile;
-    diagnostics.push(...findPrivateInputs(plugin, inputs, projectDir));
-    const compiled = ignoresTsconfig ? [] : modules.filter((file) => COMPILED.test(file) && !packageFolderOf(file));
-    for (const file of tsconfigsOf(compiled.map(path.dirname))) {
-      inputFiles?.add(file);
-      if (isForeign(file, projectDir)) diagnostics.push(foreignTsconfig(file, at()));
-    }
+    diagnostics.push(...findPrivateInputs(plugin, sources, projectDir));
+    const code = sources.filter(({ file, type }) => !type && JS_OR_TS.test(file)).map(({ file }) => file);
+    diagnostics.push(...settings.findStrays(code));
+    if (inputFiles) for (const file of settings.tsconfigsOf(code)) inputFiles.add(file);
     const bundles = job.entryPoints.map((_, index): Bundle => {
       const output = outputs[`out/${index}.js`] as Output;
       const text = result.outputFiles.find((file) => path.basename(file.path) === `${index}.js`)?.text ?? '';
@@ -130,7 +132,7 @@ export async function compile(
       const installed = [...bundledPackages(plugin.root, output), ...[...folders].map(readPackage)];
       bundled?.push(...installed);
       return {
-        code: withPlainExports(portable(text, Object.keys(inputs))),
+        code: withPlainExports(portable(libs.asWritten(text), Object.keys(inputs))),
         assets: own,
         packages: [...installed, ...packagesInOwnEntries(output)],
         needsRules: usesSharedGuard(output),
@@ -141,6 +143,9 @@ export async function compile(
     const { errors } = cause as Partial<Esbuild.BuildFailure>;
     if (!errors) throw cause;
     report(errors, error);
+    // A stray may be why a file does not compile.
+    const failed = errors.flatMap(({ location }) => (location ? inputFile(plugin, location.file) : []));
+    diagnostics.push(...settings.findStrays([...job.entryFiles, ...failed.filter((file) => !packageFolderOf(file))]));
     return { bundles: [], imports: new Map() };
   }
 }

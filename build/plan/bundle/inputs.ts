@@ -5,12 +5,17 @@ import type { Plugin } from '../../model/plugin.ts';
 import { isPackage, isSecretData } from '../../source/files/left-out.ts';
 import { isInside, relativePath, resolveIn } from '../../util/paths.ts';
 
-type BundleInputs = Esbuild.Metafile['inputs'];
+/** A bundled file that is neither from an npm package nor made up by the build. */
+interface OwnInput {
+  file: string;
+  /** From its import's `with { type }`. */
+  type?: string;
+}
 
 /** An error for each bundled file that is private to this machine. A bundle would publish it as surely as a copy. */
-export function findPrivateInputs(plugin: Plugin, inputs: BundleInputs, projectDir: string): Diagnostic[] {
+export function findPrivateInputs(plugin: Plugin, inputs: OwnInput[], projectDir: string): Diagnostic[] {
   const { root, checkout, included } = plugin;
-  const files = [...new Set(ownInputs(plugin, inputs).map(({ file }) => file))].filter((file) => !included.has(file));
+  const files = [...new Set(inputs.map(({ file }) => file))].filter((file) => !included.has(file));
   const ignored = checkout.ignoredAmong(files);
   return files.flatMap((file) => {
     const isInPlugin = isInside(root, file);
@@ -29,8 +34,8 @@ export function findPrivateInputs(plugin: Plugin, inputs: BundleInputs, projectD
  * Gives the bundler the files that are imported as text or bytes as every clone has them. Undefined if they are like
  * that on disk. Line endings make no difference to code or JSON.
  */
-export function clonedData(plugin: Plugin, inputs: BundleInputs): Esbuild.Plugin | undefined {
-  const data = ownInputs(plugin, inputs).filter(({ file, type }) => isRaw(type) || file.endsWith('.txt'));
+export function clonedData(plugin: Plugin, inputs: OwnInput[]): Esbuild.Plugin | undefined {
+  const data = inputs.filter(({ file, type }) => isRaw(type) || file.endsWith('.txt'));
   const onDisk = new Map(data.map(({ file }) => [file, fs.readFileSync(file)]));
   const cloned = plugin.checkout.asCloned(onDisk);
   if ([...onDisk].every(([file, bytes]) => cloned.get(file)?.equals(bytes))) return undefined;
@@ -54,8 +59,7 @@ export function inputFile({ root }: Plugin, name: string): string {
 
 const isRaw = (type?: string) => type === 'text' || type === 'bytes';
 
-/** The bundled files that are neither from npm packages nor made up by the build. */
-function ownInputs(plugin: Plugin, inputs: BundleInputs): { file: string; type?: string }[] {
+export function ownInputs(plugin: Plugin, { inputs }: Esbuild.Metafile): OwnInput[] {
   return Object.entries(inputs)
     .filter(([name]) => !isPackage(name) && !/^(handlers:|hookwright:|<|\(disabled\):)/.test(name))
     .map(([name, input]) => ({ file: inputFile(plugin, name), type: input.with?.type }));

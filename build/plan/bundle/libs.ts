@@ -10,27 +10,31 @@ import { placeInPlugin } from './locations.ts';
 
 const RELATIVE_IMPORT = /\b(?:from|import|require)[\s(]*(?:\/\*.*?\*\/\s*)?(['"`])(\.[^'"`\n]*)\1/g;
 
-/** `lib/<name>` leads to that shared lib's source, and not to a copy that an earlier build made. */
-export const libAliases = ({ libs }: Plugin): Record<string, string> =>
-  Object.fromEntries(Object.entries(libs).map(([name, dir]) => [`lib/${name}`, dir]));
+const STAND_IN = 'hookwright-lib-import-';
 
-/** The imports that name a lib's file by the relative path that it will have in the built plugin. */
-export interface RelativeLibImports {
-  /**
-   * Builds until none is left: each build finds some, and the next has their files say `lib/<name>/…` instead.
-   * `buildOnce` must put the plugin that it is given last.
-   */
+/**
+ * A lib's file is imported as `lib/<name>/…`, or by the relative path that it will have in the built plugin. An alias
+ * cannot be relative, so such a path is replaced by a stand-in. The search for it cannot tell an import from a string
+ * that looks like one, so the stand-ins that reach the output are changed back.
+ */
+export interface LibImports {
+  /** They lead to each lib's source, and not to a copy that an earlier build made. */
+  aliases(): Record<string, string>;
+  /** Builds until no relative import needs a stand-in. `buildOnce` must put the plugin that it is given last. */
   build<Result>(buildOnce: (last: Esbuild.Plugin) => Promise<Result>): Promise<Result>;
   /** A module's code, as it is to be bundled. */
   textOf(file: string): string;
+  /** Bundled code without the stand-ins. */
+  asWritten(code: string): string;
 }
 
-export function relativeLibImports(plugin: Plugin): RelativeLibImports {
+export function libImports(plugin: Plugin): LibImports {
   const names = Object.keys(plugin.libs).map((name) => name.replaceAll('.', '\\.'));
   // A call back costs time, so only paths with a lib's name in them are asked about.
   const filter = new RegExp(`^\\.{1,2}/(.*/)?(${names.join('|')})(/|$)`);
   const edited = new Map<string, string>();
   const textOf = (file: string) => edited.get(file) ?? fs.readFileSync(file, 'utf8');
+  const standIns: { written: string; file: string }[] = [];
   let foundMore = false;
 
   function setup(build: Esbuild.PluginBuild): void {
@@ -39,11 +43,12 @@ export function relativeLibImports(plugin: Plugin): RelativeLibImports {
       const byName = libPathOf(plugin, importer, written);
       if (!byName) return undefined;
       const text = textOf(importer);
-      // Only the first, as a later one may stand in a string. If it is an import too, the next build asks again.
-      const first = [...text.matchAll(RELATIVE_IMPORT)].find(([, , specifier]) => specifier === written);
-      if (first) {
-        const end = first.index + first[0].length - 1;
-        edited.set(importer, text.slice(0, end - written.length) + byName + text.slice(end));
+      const changed = text.replace(RELATIVE_IMPORT, (whole, quote, specifier) =>
+        specifier === written ? `${whole.slice(0, -written.length - 1)}${STAND_IN}${standIns.length}${quote}` : whole,
+      );
+      if (changed !== text) {
+        standIns.push({ written, file: locateFile(plugin, byName).absolute });
+        edited.set(importer, changed);
         foundMore = true;
       }
       // This build goes on into the lib, to find the imports there too.
@@ -58,7 +63,14 @@ export function relativeLibImports(plugin: Plugin): RelativeLibImports {
   }
 
   return {
+    aliases: () =>
+      Object.fromEntries([
+        ...Object.entries(plugin.libs).map(([name, dir]) => [`lib/${name}`, dir]),
+        ...standIns.map(({ file }, index) => [STAND_IN + index, file]),
+      ]),
     textOf,
+    asWritten: (code) =>
+      code.replace(new RegExp(`${STAND_IN}(\\d+)`, 'g'), (whole, index) => standIns[index]?.written ?? whole),
     async build(buildOnce) {
       for (;;) {
         foundMore = false;

@@ -4,7 +4,7 @@ import type { Plugin } from '../../model/plugin.ts';
 import { isInside, JS_OR_TS, relativePath } from '../../util/paths.ts';
 import type { Assets } from './assets/assets.ts';
 import { resolveCallsIn } from './assets/names.ts';
-import { compileAlone } from './tsconfig.ts';
+import { compileAlone } from './compile-alone.ts';
 
 const LOCATION_MARK = 'hookwrightOwn';
 export const locationDefines = {
