@@ -4,11 +4,18 @@
 set -eu
 generator='build templates scripts LICENSE package.json package-lock.json'
 
-check_with_checkout() {
-  if [ ! -f bin/lib/.stamp ] || [ -n "$(find $generator -newer bin/lib/.stamp)" ]; then
-    node scripts/bootstrap.mjs </dev/null
-  fi
-  node bin/hookwright.cjs pre-push
+is_bundled() { [ -f bin/lib/.stamp ] && [ -z "$(find $generator -newer bin/lib/.stamp)" ]; }
+
+has_other_generator() {
+  case $1 in *[!0]*) ;; *) return 1 ;; esac
+  [ -n "$(git diff-index -p "$1" -- $generator)" ] && git cat-file -e "$1:build/cli/commands/pre-push.ts" 2>/dev/null
+}
+
+bin_is_right() {
+  is_bundled || return 1
+  for id in $ids; do
+    if has_other_generator "$id"; then return 1; fi
+  done
 }
 
 check_with_commit() (
@@ -26,14 +33,33 @@ check_with_commit() (
   node "$copy/tree/bin/hookwright.cjs" pre-push
 )
 
+refs= ids=
+while read -r name id rest; do
+  refs="$refs$name $id $rest
+" ids="$ids $id"
+done
+
+# bin/ is nearly always right, so it checks the push while that is being made sure of. Only then does a pass count.
+bin_is_right &
+passed=yes
+said=$(printf '%s' "$refs" | node bin/hookwright.cjs pre-push 2>&1) || passed=
+if wait $! && [ -n "$passed" ]; then
+  printf '%s\n' "$said"
+  exit 0
+fi
+
 current=
 while read -r name id rest; do
-  case $id in *[!0]*) ;; *) continue ;; esac
-  if [ -n "$(git diff-index -p "$id" -- $generator)" ] && git cat-file -e "$id:build/cli/commands/pre-push.ts" 2>/dev/null; then
+  [ -n "$id" ] || continue
+  if has_other_generator "$id"; then
     printf '%s\n' "$name $id $rest" | check_with_commit "$id"
   else
     current="$current$name $id $rest
 "
   fi
-done
-[ -z "$current" ] || printf '%s' "$current" | check_with_checkout
+done <<REFS
+$refs
+REFS
+[ -n "$current" ] || exit 0
+is_bundled || node scripts/bootstrap.mjs </dev/null
+printf '%s' "$current" | node bin/hookwright.cjs pre-push
