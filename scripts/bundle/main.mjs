@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import * as esbuild from 'esbuild';
 import { loadNoticeTools } from './notices.mjs';
-import { onlyBuildCommands, plainBuiltinsWithNames, uncommentedParser } from './plugins.mjs';
+import { onlyBuildCommands, plainBuiltinsWithNames, precompiledTemplates, uncommentedParser } from './plugins.mjs';
 import { bundleRuntimes } from './runtime.mjs';
 
 /** @type {esbuild.BuildOptions} */
@@ -75,7 +75,7 @@ async function bundleCli(name, ...plugins) {
     legalComments: 'none',
     supported: { 'dynamic-import': false },
     define: { 'import.meta.url': 'ownUrl' },
-    plugins: [plainBuiltinsWithNames, ...plugins],
+    plugins: [plainBuiltinsWithNames, precompiledTemplates, ...plugins],
   });
   // esbuild escapes strings, but not regular expressions.
   const code = (outputFiles[0]?.text ?? '').replace(

@@ -1,5 +1,6 @@
-// esbuild plugins for the code that ships inside built plugins, where each hook call pays for loading it.
+// esbuild plugins that make the bundled code quicker to load, which each hook call and each command pays for.
 import fs from 'node:fs';
+import ejs from 'ejs';
 import * as esbuild from 'esbuild';
 
 /** esbuild's interop copies every property of a module, for each file that imports it, on each hook run. */
@@ -38,6 +39,27 @@ export const onlyBuildCommands = /** @type {esbuild.Plugin} */ ({
     build.onResolve({ filter: /^\.\/(commands\/.*|harness|installs)\.ts$/ }, ({ path, kind }) =>
       kind === 'dynamic-import' && !/\/(generate|check|pre-push)\.ts$/.test(path) ? { external: true } : undefined,
     );
+  },
+});
+
+/** Compiles the templates at the top of templates/, as `ejs.compile` would in each build. */
+export const precompiledTemplates = /** @type {esbuild.Plugin} */ ({
+  name: 'precompiled-templates',
+  setup(build) {
+    build.onLoad({ filter: /[\\/]precompiled-templates\.ts$/ }, () => {
+      const read = (/** @type {string} */ file) =>
+        fs.readFileSync(`templates/${file}`, 'utf8').replaceAll('\r\n', '\n');
+      const options = JSON.parse(read('ejs-options.json'));
+      const functions = fs
+        .readdirSync('templates')
+        .filter((file) => file.endsWith('.ejs'))
+        .map((file) => {
+          const template = /** @type {ejs.Template & { source: string }} */ (new ejs.Template(read(file), options));
+          template.compile();
+          return `${JSON.stringify(file.replace(/\.ejs$/, ''))}(${options.localsName}, escapeFn = String) {${template.source}}`;
+        });
+      return { contents: `export const precompiled = {${functions.join(',')}};` };
+    });
   },
 });
 

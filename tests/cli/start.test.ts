@@ -44,7 +44,7 @@ test('only a run that does the work of a command makes its code cache', () => {
   const cachesAfter = (...args) => {
     const run = spawnSync(process.execPath, [install.path('bin/hookwright.cjs'), ...args], { cwd: project.dir });
     expect(run.status).toBe(0);
-    return fs.readdirSync(install.path('bin/lib')).flatMap((name) => /\.cjs\.(.*?)-\d.*cache$/.exec(name)?.[1] ?? []);
+    return fs.readdirSync(install.path('bin/lib')).flatMap((name) => /^cli.*?\.(.*?)-\d.*cache$/.exec(name)?.[1] ?? []);
   };
 
   expect(cachesAfter('pre-push', '--install')).toEqual([]);
