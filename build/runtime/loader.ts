@@ -14,6 +14,10 @@ export interface Loader {
   save(): void;
 }
 
+// What makes a file's text a function. The cache holds them too, as joining them to a long text would copy it.
+const HEAD = '(function (exports, require, module, __filename, __dirname, loader) {';
+const TAIL = '\n})';
+
 export function openLoader(codeDir: string, cacheDir?: string): Loader {
   const uncached: [file: string, source: string, script: vm.Script][] = [];
   const shared = new Map<string, unknown>();
@@ -23,14 +27,13 @@ export function openLoader(codeDir: string, cacheDir?: string): Loader {
       const filename = `${codeDir}/${name}`;
       const cacheFile = `${cacheDir}/${name.replace('/', '-')}.${process.version}-${process.arch}`;
       const cached = cacheDir ? readCache(cacheFile, filename) : undefined;
-      const source = cached?.source ?? fs.readFileSync(filename, 'utf8');
+      const source = cached?.source ?? HEAD + fs.readFileSync(filename, 'utf8') + TAIL;
       // Only Node's own loader can serve a dynamic import, so such a file never has a cache.
       if (!cached && name.includes('/') && source.includes('import(')) {
         delete require.cache[filename];
         return require(filename);
       }
-      const wrapped = `(function (exports, require, module, __filename, __dirname, loader) {${source}\n})`;
-      const script = new vm.Script(wrapped, { filename, cachedData: cached?.code });
+      const script = new vm.Script(source, { filename, cachedData: cached?.code });
       if (!cached || script.cachedDataRejected) uncached.push([cacheFile, source, script]);
       const module = { exports: {} };
       script.runInThisContext()(module.exports, require, module, filename, path.dirname(filename), loader);
@@ -74,13 +77,14 @@ function readCache(cacheFile: string, sourceFile: string): { source: string; cod
     const [sourceSize = 0, codeSize = 0] = sizes;
     const stored = Buffer.allocUnsafeSlow(sourceSize + 2 * codeSize);
     if (!codeSize || readInto(stored, cacheFile, sizes.byteLength) !== stored.length) return undefined;
-    // One byte more shows a source that has grown.
-    const source = Buffer.allocUnsafeSlow(sourceSize + 1);
+    // One byte more shows a file that has grown.
+    const file = Buffer.allocUnsafeSlow(sourceSize - HEAD.length - TAIL.length + 1);
     const code = stored.subarray(sourceSize + codeSize);
     const intact =
-      source.compare(stored, 0, sourceSize, 0, readInto(source, sourceFile, 0)) === 0 &&
+      file.compare(stored, HEAD.length, sourceSize - TAIL.length, 0, readInto(file, sourceFile, 0)) === 0 &&
       code.compare(stored, sourceSize, sourceSize + codeSize) === 0;
-    return intact ? { source: source.toString('utf8', 0, sourceSize), code } : undefined;
+    const source = intact ? stored.toString('utf8', 0, sourceSize) : '';
+    return source.startsWith(HEAD) && source.endsWith(TAIL) ? { source, code } : undefined;
   } catch {
     return undefined;
   }

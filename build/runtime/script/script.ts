@@ -88,7 +88,7 @@ function runProgram(
       });
     const read = () =>
       finish(() => {
-        const [stdout = '', stderr = ''] = output.map((chunks) => Buffer.concat(chunks).toString());
+        const [stdout = '', stderr = ''] = output.map(textOf);
         const outcome = readAnswer({ code: child.exitCode, stdout, stderr }, call, session, dialect);
         return process.env.HOOKWRIGHT_TRACE && child.exitCode === 0 && stderr ? { ...outcome, stderr } : outcome;
       });
@@ -122,6 +122,9 @@ function runProgram(
     child.stdin?.on('error', () => {}).end(payload);
   });
 }
+
+/** An answer nearly always comes in one piece, and the first call of `Buffer.concat` is slow. */
+const textOf = (chunks: Buffer[]) => (chunks.length > 1 ? Buffer.concat(chunks) : (chunks[0] ?? '')).toString();
 
 /**
  * Node's pipes are sockets, which a script cannot open as /dev/stdin, and it would wait while they are set up.

@@ -17,6 +17,8 @@ var vm = require("node:vm");
 var vm_default = vm;
 
 // build/runtime/loader.ts
+var HEAD = "(function (exports, require, module, __filename, __dirname, loader) {";
+var TAIL = "\n})";
 function openLoader(codeDir, cacheDir2) {
   const uncached = [];
   const shared = /* @__PURE__ */ new Map();
@@ -26,14 +28,12 @@ function openLoader(codeDir, cacheDir2) {
       const filename = `${codeDir}/${name}`;
       const cacheFile = `${cacheDir2}/${name.replace("/", "-")}.${process.version}-${process.arch}`;
       const cached = cacheDir2 ? readCache(cacheFile, filename) : void 0;
-      const source = cached?.source ?? fs_default.readFileSync(filename, "utf8");
+      const source = cached?.source ?? HEAD + fs_default.readFileSync(filename, "utf8") + TAIL;
       if (!cached && name.includes("/") && source.includes("import(")) {
         delete require.cache[filename];
         return require(filename);
       }
-      const wrapped = `(function (exports, require, module, __filename, __dirname, loader) {${source}
-})`;
-      const script = new vm_default.Script(wrapped, { filename, cachedData: cached?.code });
+      const script = new vm_default.Script(source, { filename, cachedData: cached?.code });
       if (!cached || script.cachedDataRejected) uncached.push([cacheFile, source, script]);
       const module2 = { exports: {} };
       script.runInThisContext()(module2.exports, require, module2, filename, path_default.dirname(filename), loader);
@@ -68,10 +68,11 @@ function readCache(cacheFile, sourceFile) {
     const [sourceSize = 0, codeSize = 0] = sizes;
     const stored = Buffer.allocUnsafeSlow(sourceSize + 2 * codeSize);
     if (!codeSize || readInto(stored, cacheFile, sizes.byteLength) !== stored.length) return void 0;
-    const source = Buffer.allocUnsafeSlow(sourceSize + 1);
+    const file = Buffer.allocUnsafeSlow(sourceSize - HEAD.length - TAIL.length + 1);
     const code = stored.subarray(sourceSize + codeSize);
-    const intact = source.compare(stored, 0, sourceSize, 0, readInto(source, sourceFile, 0)) === 0 && code.compare(stored, sourceSize, sourceSize + codeSize) === 0;
-    return intact ? { source: source.toString("utf8", 0, sourceSize), code } : void 0;
+    const intact = file.compare(stored, HEAD.length, sourceSize - TAIL.length, 0, readInto(file, sourceFile, 0)) === 0 && code.compare(stored, sourceSize, sourceSize + codeSize) === 0;
+    const source = intact ? stored.toString("utf8", 0, sourceSize) : "";
+    return source.startsWith(HEAD) && source.endsWith(TAIL) ? { source, code } : void 0;
   } catch {
     return void 0;
   }

@@ -34,7 +34,7 @@ if [ -n "$VSCODE_CWD" ] && [ -z "$COPILOT_CLI" ] && hw_peek '"hook_event_name":'
 fi
 
 hw_root="$PLUGIN_ROOT"
-hw_payload= hw_offline=
+hw_payload= hw_offline= hw_untimed=
 
 hw_warn() {
   if [ -n "$hw_format" ]; then printf "$hw_format\n" "$1"; else printf '%s\n' "$1" >&2; fi

@@ -469,11 +469,14 @@ ${reason.trim()}`)));
 // build/runtime/script/unnamed-file.ts
 function unnamedFile(dir, text) {
   const file = `${dir}/input-${process.pid}`;
+  const descriptor = fs_default.openSync(file, "w+", 384);
   try {
-    fs_default.writeFileSync(file, text, { mode: 384 });
-    return fs_default.openSync(file, "r");
-  } finally {
     fs_default.unlinkSync(file);
+    if (fs_default.writeSync(descriptor, text, 0) < Buffer.byteLength(text)) throw new Error("the disk is full");
+    return descriptor;
+  } catch (cause) {
+    fs_default.closeSync(descriptor);
+    throw cause;
   }
 }
 
@@ -672,10 +675,10 @@ function toolOutput(tool, response) {
 }
 var fixed = (text) => ({ text, replaced: () => void 0 });
 function ofBlocks(blocks) {
-  const textOf2 = (block) => asText(asObject(block).text ?? asObject(asObject(block).resource).text);
+  const textOf3 = (block) => asText(asObject(block).text ?? asObject(asObject(block).resource).text);
   return {
-    text: blocks.flatMap((block) => textOf2(block) ?? []).join("\n"),
-    replaced: (text) => [{ type: "text", text }, ...blocks.filter((block) => textOf2(block) === void 0)]
+    text: blocks.flatMap((block) => textOf3(block) ?? []).join("\n"),
+    replaced: (text) => [{ type: "text", text }, ...blocks.filter((block) => textOf3(block) === void 0)]
   };
 }
 
@@ -1051,6 +1054,7 @@ var MAX_ORPHANS = 150;
 var shell = process.argv.includes("--from-shell") ? process.ppid : void 0;
 var OUTLIVES_LAUNCHER = process.platform !== "win32";
 var killAt;
+var leavesEarly;
 function killIfStuckAfter(time) {
   const earliest = time + GRACE_MS;
   if (killAt !== void 0 && killAt >= earliest && killAt <= earliest + 1e3) return;
@@ -1068,8 +1072,12 @@ function sendReply(text) {
 `);
   send(CHANNEL.journal, "done\n");
 }
+function planExit() {
+  leavesEarly ??= Boolean(shell) && mayLeaveOrphans();
+}
 function leave() {
-  if (shell && mayLeaveOrphans()) release();
+  planExit();
+  if (leavesEarly) release();
   else if (shell) send(CHANNEL.control, "release\n");
 }
 function mayLeaveOrphans() {
@@ -2170,12 +2178,17 @@ function openRunner(session, journal, extras2, deadline) {
     if (limitMs < 1) return OUT_OF_TIME;
     const begun = { until: Date.now() + limitMs, mark: markPrefix + step };
     journal.begin(step, begun);
-    if (action.kind !== "handler") extendLimit(deadline);
-    const running2 = action.kind === "handler" ? performHandler(call, step, begun) : extras2.runScript(session, call, limitMs, begun.mark);
+    const running2 = action.kind === "handler" ? performHandler(call, step, begun) : performScript(call, limitMs, begun.mark);
     return after(running2, (outcome) => {
       const cutShort = outcome.error && limitMs < timeoutMs && Date.now() >= begun.until - POLL_MS2;
       return withoutSecrets(session, cutShort ? { ...outcome, ...OUT_OF_TIME } : outcome);
     });
+  }
+  function performScript(call, limitMs, mark2) {
+    extendLimit(deadline);
+    const running2 = extras2.runScript(session, call, limitMs, mark2);
+    planExit();
+    return running2;
   }
   function performHandler(call, step, { until, mark: mark2 }) {
     killIfStuckAfter(until);
@@ -2985,7 +2998,7 @@ function runProgram(session, call, { payload, env, dialect }, limitMs, mark2) {
       return outcome;
     });
     const read2 = () => finish(() => {
-      const [stdout = "", stderr = ""] = output.map((chunks) => Buffer.concat(chunks).toString());
+      const [stdout = "", stderr = ""] = output.map(textOf2);
       const outcome = readAnswer({ code: child.exitCode, stdout, stderr }, call, session, dialect);
       return process.env.HOOKWRIGHT_TRACE && child.exitCode === 0 && stderr ? { ...outcome, stderr } : outcome;
     });
@@ -3015,6 +3028,7 @@ function runProgram(session, call, { payload, env, dialect }, limitMs, mark2) {
     }).end(payload);
   });
 }
+var textOf2 = (chunks) => (chunks.length > 1 ? Buffer.concat(chunks) : chunks[0] ?? "").toString();
 function inputFile(dir, text) {
   try {
     return process.platform === "win32" ? void 0 : unnamedFile(dir, text);

@@ -34,7 +34,7 @@ if [ -n "$QWEN_PROJECT_DIR" ] && hw_peek '"permission_mode":'; then
 fi
 
 hw_root="${HOOKWRIGHT_ROOT%/}"
-hw_payload= hw_offline=
+hw_payload= hw_offline= hw_untimed=
 
 hw_warn() {
   if [ -n "$hw_format" ]; then printf "$hw_format\n" "$1"; else printf '%s\n' "$1" >&2; fi

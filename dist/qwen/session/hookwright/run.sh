@@ -9,7 +9,7 @@ unset IFS
 trap 'exit 0' EXIT
 
 hw_root="${HOOKWRIGHT_ROOT%/}"
-hw_payload= hw_offline=
+hw_payload= hw_offline= hw_untimed=
 
 hw_warn() {
   if [ -n "$hw_format" ]; then printf "$hw_format\n" "$1"; else printf '%s\n' "$1" >&2; fi

@@ -27,7 +27,7 @@ if [ -n "$CURSOR_VERSION" ] && hw_peek '"cursor_version":'; then
 fi
 
 hw_root="$CLAUDE_PROJECT_DIR/dist/project/claude/session"
-hw_payload= hw_offline=
+hw_payload= hw_offline= hw_untimed=
 
 hw_warn() {
   if [ -n "$hw_format" ]; then printf "$hw_format\n" "$1"; else printf '%s\n' "$1" >&2; fi
