@@ -44,7 +44,8 @@ export const canRewrite = ({ action, mayRewrite }: Pick<HookDef, 'action' | 'may
 /** A program's arguments and variables, on each host where they are not those of its action. */
 export type ByHost = Record<string, { args: string[]; env?: Record<string, string> }>;
 
-export const actionOn = ({ action, byHost }: HookDef, host: string): Action => ({ ...action, ...byHost?.[host] });
+export const actionOn = ({ action, byHost }: HookDef, host: string): Action =>
+  byHost?.[host] ? { ...action, ...byHost[host] } : action;
 
 /** Where a key stands in the registry. A key that is absent gives its nearest parent. */
 export type Locate = (...path: (string | number)[]) => Position;

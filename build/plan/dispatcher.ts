@@ -42,8 +42,8 @@ export function dispatcherFiles(
     };
     const twins = twinsAmong(hooks, host);
     const rows: HookRow[] = [
-      ...rechecks.map((hook): HookRow => ({ ...rowOf(hook, entry, host), onlyRewritten: true })),
-      ...hooks.map((hook) => ({ ...rowOf(hook, entry, host), twins: twins.get(hook)?.map(({ id }) => id) })),
+      ...rechecks.map((hook) => rowOf(hook, entry, host, { onlyRewritten: true })),
+      ...hooks.map((hook) => rowOf(hook, entry, host, { twins: twins.get(hook)?.map(({ id }) => id) })),
     ];
     table.entries[key] = { native, budgetMs: budgetOf(entry, host), contextCap, prefixesEnv, ...carried, hooks: rows };
     for (const { event } of rows) {
@@ -85,17 +85,12 @@ const needsExtras = ({ deferred, repeats, hooks }: EntryRow): boolean =>
   Boolean(deferred || repeats) ||
   hooks.some(({ action, claim, background }) => claim || background || isProgram(action));
 
-function rowOf(hook: HookDef, entry: HookGroup, host: Host): HookRow {
+function rowOf(hook: HookDef, entry: HookGroup, host: Host, role: Pick<HookRow, 'onlyRewritten' | 'twins'>): HookRow {
   const { id, event, timeoutMs, onError, matcher, contains, required, observes, replacesOutput, maxStops } = hook;
   return {
     id,
     event,
-    // A direct host's transcript is Claude's already.
-    action: {
-      ...actionOn(hook, host.name),
-      ...(host.spec.direct && { transcript: undefined }),
-      ...(!host.spec.events[event]?.answerInTranscript && { lastAnswer: undefined }),
-    } as HookRow['action'],
+    action: actionInRow(hook, host),
     timeoutMs,
     onError,
     matcher: host.spec.natives?.[entry.native]?.matchesAlone ? undefined : matcher,
@@ -109,7 +104,19 @@ function rowOf(hook: HookDef, entry: HookGroup, host: Host): HookRow {
     mayRefuse: hook.mayRefuse,
     replacesOutput,
     maxStops,
+    ...role,
   };
+}
+
+/** Without the requests for a transcript that this host meets by itself. A direct host's is Claude's already. */
+function actionInRow(hook: HookDef, { name, spec }: Host): HookRow['action'] {
+  const action = actionOn(hook, name);
+  if (!('transcript' in action || 'lastAnswer' in action)) return action as HookRow['action'];
+  return {
+    ...action,
+    ...(spec.direct && { transcript: undefined }),
+    ...(!spec.events[hook.event]?.answerInTranscript && { lastAnswer: undefined }),
+  } as HookRow['action'];
 }
 
 /** What lets a script that was written for another host run on this one. */

@@ -35,7 +35,7 @@ export function mirrorFiles(source: Source, context: ScanContext): Pick<Plugin, 
         }),
       );
     }
-    found.set(file.path, { ...file, hosts: earlier ? [...new Set([...earlier.hosts, ...forHosts])] : forHosts });
+    found.set(file.path, { hosts: earlier ? [...new Set([...earlier.hosts, ...forHosts])] : forHosts, ...file });
   };
 
   const own = context.listed
@@ -82,8 +82,10 @@ export function mirrorFiles(source: Source, context: ScanContext): Pick<Plugin, 
   }
   const scripts = new Set(hooks.flatMap(({ action }) => (action.kind === 'script' ? action.file : [])));
   const contents = shippedBytes(accepted, scripts, context.checkout);
-  const files = accepted.map(({ absolute, ...file }, index) => ({
-    ...file,
+  const files = accepted.map(({ path, absolute, executable, hosts: kept }, index) => ({
+    path,
+    executable,
+    hosts: kept,
     source: absolute,
     content: contents[index] as Buffer,
   }));

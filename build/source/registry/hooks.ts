@@ -53,7 +53,7 @@ export function readHooks(
     const timeoutMs = readTimeout(fields.timeout, at, diagnostics);
     const events = [...new Set([fields.event ?? []].flat())];
     for (const event of events.length ? events : [undefined]) {
-      const own = { ...keysFor(event, events, fields), event };
+      const own = keysFor(event, events, fields);
       const hook = {
         id,
         ...acting,
@@ -81,9 +81,9 @@ const TAKEN_BY = {
 };
 
 /** In a list of events, such a key is for those that take it. If none does, it stays, and is reported. */
-function keysFor(event: EventName | undefined, events: EventName[], fields: Fields<typeof hookShape>) {
+function keysFor(event: EventName | undefined, events: EventName[], fields: Fields<typeof hookShape>): EventFields {
   const others = Object.entries(TAKEN_BY).filter(([, takes]) => event && !takes(event) && events.some(takes));
-  return { ...fields, ...Object.fromEntries(others.map(([key]) => [key, undefined])) };
+  return { ...fields, ...Object.fromEntries(others.map(([key]) => [key, undefined])), event };
 }
 
 /** With its `if` forgotten or badly indented, a fixed `deny` would leave the agent unable to do anything. */
