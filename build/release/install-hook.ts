@@ -1,5 +1,6 @@
 import path from 'node:path';
 import fs from 'fs-extra';
+import { CERTIFICATES_VARIABLE, HIDDEN_PREFIX } from '../model/launch.ts';
 import { replaceFile } from '../output/files.ts';
 import { render } from '../plan/templates.ts';
 import { git } from '../util/git.ts';
@@ -68,6 +69,8 @@ export async function installPrePush(projectDir: string): Promise<HookInstall> {
     projectList: JSON.stringify(projects),
     projects: projects.map(shQuote).join(' '),
     kept: KEPT,
+    certificates: CERTIFICATES_VARIABLE,
+    hiddenPrefix: HIDDEN_PREFIX,
     // A hooks folder that is committed must name no path of this machine.
     own: isPrivate ? own : undefined,
   });

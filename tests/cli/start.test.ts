@@ -5,7 +5,7 @@ import fs from 'fs-extra';
 import { expect, test } from 'vitest';
 import { packageRoot } from '../../build/util/package-root.ts';
 import { engines } from '../../package.json';
-import { CLI, makeProject } from '../support/project.ts';
+import { buildPlugin, CLI, makeProject } from '../support/project.ts';
 import { program } from '../support/shells.ts';
 
 const node18 = program('node18');
@@ -52,6 +52,13 @@ test('only a run that does the work of a command makes its code cache', () => {
   expect(cachesAfter('help', 'audit')).toEqual([]);
   expect(cachesAfter('generate')).toEqual(['generate']);
   expect(cachesAfter('audit')).toEqual(['generate', 'audit']);
+});
+
+test("a build from the code caches, esbuild's included, gives the same output", () => {
+  const project = buildPlugin({ guard: { event: 'PreToolUse', code: `() => ({ deny: 'no' })` } });
+  for (const _ of ['makes the caches', 'uses them'])
+    expect(project.cli('check')).toMatchObject({ status: 0, stderr: '' });
+  expect(fs.readdirSync(path.join(path.dirname(CLI), 'lib'))).toContain(`esbuild.check-${process.versions.v8}.cache`);
 });
 
 test('a mistyped command or option leads to the right one', () => {

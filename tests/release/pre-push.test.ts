@@ -1,3 +1,4 @@
+import { execFileSync, spawnSync } from 'node:child_process';
 import path from 'node:path';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
@@ -56,6 +57,24 @@ test('a commit that does not build is refused with its errors', () => {
   const repository = hooked();
   repository.write({ 'src-hooks/hooks/guard.ts': 'export default (' }).commit();
   expect(repository.push(['main'])).toMatchObject({ status: 1, output: expect.stringContaining('guard.ts:1') });
+});
+
+test('the check starts without the extra certificates, and git still gets them', () => {
+  const tools = scratch();
+  const log = path.join(tools, 'log');
+  for (const name of ['node', 'git']) {
+    const real = execFileSync('sh', ['-c', `command -v ${name}`], { encoding: 'utf8' }).trim();
+    const text = `#!/bin/sh\necho "${name} $NODE_EXTRA_CA_CERTS" >>'${log}'\nexec '${real}' "$@"\n`;
+    fs.writeFileSync(path.join(tools, name), text, { mode: 0o755 });
+  }
+  const repository = hooked();
+  const run = spawnSync(repository.path('.git/hooks/pre-push'), {
+    cwd: repository.dir,
+    env: { PATH: `${tools}:${process.env.PATH}`, NODE_EXTRA_CA_CERTS: 'company.pem' },
+    input: `refs/heads/main ${repository.commit()} refs/heads/main ${'0'.repeat(40)}\n`,
+  });
+  expect(run.status).toBe(0);
+  expect(fs.readFileSync(log, 'utf8')).toMatch(/^node \n(git company\.pem\n)+$/m);
 });
 
 test('from a linked worktree, for a project in an awkward subfolder, also after it moves', () => {

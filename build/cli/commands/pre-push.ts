@@ -3,6 +3,7 @@ import { isatty } from 'node:tty';
 import { error, HookwrightError } from '../../model/diagnostic.ts';
 import { sortedUnique } from '../../project/build.ts';
 import { checkPush, type PushedCommit } from '../../release/pre-push.ts';
+import { restoreNodeVariables } from '../../runtime/environment.ts';
 import { locateProject } from '../../source/registry/locate.ts';
 import type { CommandResult, Options } from '../command.ts';
 import { count, formatCommitProblems, formatDiagnostics, plain } from '../print.ts';
@@ -16,6 +17,7 @@ export async function run({ dir, install }: Options<{ install?: boolean }>): Pro
     const fix = 'Install the hook with `hookwright pre-push --install`, or run `hookwright check --rev HEAD`.';
     throw new HookwrightError([error('usage', 'This command reads the pushed refs from git.', fix)]);
   }
+  restoreNodeVariables();
   const commits = await checkPush(dir, await readAll(process.stdin));
   const failed = commits.filter(({ problems, errors }) => problems.length || errors.length);
   const text = () =>

@@ -62,8 +62,8 @@ export function launcherFiles(entries: HookGroup[], target: BuildTarget, placeme
     const native = host.spec.natives?.[entry.native] ?? {};
     const delivers = entry.deferred === 'deliver';
     return {
-      ...entry,
       spec: native,
+      ...entry,
       owed: delivers ? owedReplies(entry, host).map((each) => ({ ...each, action: fileFor(each.action) })) : [],
       format: warningFormat(entry, host),
       denial: denialFormat(entry, target),

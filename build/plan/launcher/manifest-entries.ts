@@ -39,8 +39,8 @@ export function manifestEntryOf(
   // Where a reply must be passed on by the launcher, a line that has lost its launcher can refuse only by exiting 2.
   const denial = host.spec.natives?.[native]?.aroundReply ? undefined : host.protocol.encode(native, { deny: '%s' });
   const launch = {
-    ...place,
     plugin,
+    ...place,
     // No comma, as PowerShell would read each id after one as a variable's name.
     subjects: ids.length ? [ids.join('+'), native] : [native],
     keys: keys.get(key) ?? [key],
