@@ -1,5 +1,5 @@
 name: hookwright
-version: 0.3.1
+version: 0.3.2
 description: Session and memory plugins for coding agents, built with hookwright
 license: MIT
 author: { name: hookwright }
