@@ -42,7 +42,7 @@ done
 # bin/ is nearly always right, so it checks the push while that is being made sure of. Only then does a pass count.
 bin_is_right &
 passed=yes
-said=$(printf '%s' "$refs" | node bin/hookwright.cjs pre-push 2>&1) || passed=
+said=$(printf '%s' "$refs" | node --v8-pool-size=1 bin/hookwright.cjs pre-push 2>&1) || passed=
 if wait $! && [ -n "$passed" ]; then
   printf '%s\n' "$said"
   exit 0

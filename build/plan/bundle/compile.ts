@@ -55,6 +55,7 @@ export interface CompileJob {
 // Go then collects garbage only near the limit, which spares a small build a sixth of its processor time.
 const GO_SETTINGS = { GOGC: 'off', GOMEMLIMIT: '256MiB' };
 
+const TARGET = 'node18';
 const HOOKS_BY_ID = '// The hooks, by id';
 
 let loading: Promise<typeof Esbuild> | undefined;
@@ -82,7 +83,7 @@ export async function compile(
       metafile: true,
       format: job.format,
       platform: 'node',
-      target: 'node18',
+      target: TARGET,
       mainFields: ['module', 'main'],
       logLevel: 'silent',
       logLimit: 0,
@@ -206,7 +207,8 @@ function loadBundler(): Promise<typeof Esbuild> {
     const added = Object.entries(GO_SETTINGS).filter(([name]) => !(name in process.env));
     Object.assign(process.env, Object.fromEntries(added));
     try {
-      esbuild.transform('').catch(() => {});
+      // This starts the process, and has it parse its helper functions for the target.
+      esbuild.transform('', { target: TARGET }).catch(() => {});
     } finally {
       for (const [name] of added) delete process.env[name];
     }
