@@ -69,6 +69,21 @@ export default () => ({ deny: before + verdict + " from '../lib/text'" });`;
   });
 });
 
+test('a CommonJS file of a lib is bundled to the same bytes by either path', () => {
+  const [byName, relative] = ['lib/util/old.cjs', '../lib/util/old.cjs'].map((specifier) =>
+    projectWith(denying(specifier), { 'tools/old.cjs': `exports.verdict = 'old';` })
+      .generate()
+      .read('dist/claude/acme/hookwright/handlers/PreToolUse.cjs'),
+  );
+  expect(relative).toBe(byName);
+});
+
+test('text that the bundler has to escape keeps a lib path too', () => {
+  const text = `'' import x from "../lib/util/é.ts"; '' import y from '../lib/util/é.ts' "" \`\``;
+  const handler = `import '../lib/util/é.ts';\nexport default () => ({ deny: '${text.replaceAll("'", "\\'")}' });`;
+  expect(verdictOf(projectWith(handler, { 'tools/é.ts': '' }))).toEqual({ deny: text });
+});
+
 test('one lib reaches another by its name, whatever really stands beside it', () => {
   const project = projectWith(denying('lib/util/across.ts'), {
     'text/decorated.ts': `export const verdict = 'other';`,
@@ -115,6 +130,12 @@ test.each([
   );
   inner.write({ 'tsconfig.json': '{}' });
   expect(inner.run('generate').diagnostics).toEqual([]);
+});
+
+test('a copy of a monorepo with no .git follows the tsconfig.json at its top', () => {
+  const { inner } = below({ 'tsconfig.json': LEGACY }, denying('lib/text'));
+  inner.remove('.git');
+  expect(verdictOf(inner)).toEqual({ deny: 'decorated' });
 });
 
 test("one above the repository does not hide a tsconfig.json in the handlers' folder", () => {

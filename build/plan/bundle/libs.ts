@@ -10,7 +10,10 @@ import { placeInPlugin } from './locations.ts';
 
 const RELATIVE_IMPORT = /\b(?:from|import|require)[\s(]*(?:\/\*.*?\*\/\s*)?(['"`])(\.[^'"`\n]*)\1/g;
 
-const STAND_IN = 'hookwright-lib-import-';
+/** A stand-in is this prefix, which holds the path as it was written, and then `lib/<name>/…`. */
+const prefixFor = (written: string) => `hookwright-lib-${Buffer.from(written).toString('hex')}/`;
+/** As esbuild prints one. It ends at a quote, which may have been escaped. */
+const STAND_IN = /hookwright-lib-([\da-f]+)\/lib\/(?:[^'"`\\\n]|\\[ux])*/g;
 
 /**
  * A lib's file is imported as `lib/<name>/…`, or by the relative path that it will have in the built plugin. An alias
@@ -34,7 +37,7 @@ export function libImports(plugin: Plugin): LibImports {
   const filter = new RegExp(`^\\.{1,2}/(.*/)?(${names.join('|')})(/|$)`);
   const edited = new Map<string, string>();
   const textOf = (file: string) => edited.get(file) ?? fs.readFileSync(file, 'utf8');
-  const standIns: { written: string; file: string }[] = [];
+  const prefixes = new Set(['']);
   let foundMore = false;
 
   function setup(build: Esbuild.PluginBuild): void {
@@ -42,12 +45,12 @@ export function libImports(plugin: Plugin): LibImports {
     build.onResolve({ filter, namespace: 'file' }, async ({ path: written, importer, resolveDir, kind }) => {
       const byName = libPathOf(plugin, importer, written);
       if (!byName) return undefined;
-      const text = textOf(importer);
+      const [text, prefix] = [textOf(importer), prefixFor(written)];
       const changed = text.replace(RELATIVE_IMPORT, (whole, quote, specifier) =>
-        specifier === written ? `${whole.slice(0, -written.length - 1)}${STAND_IN}${standIns.length}${quote}` : whole,
+        specifier === written ? `${whole.slice(0, -written.length - 1)}${prefix}${byName}${quote}` : whole,
       );
       if (changed !== text) {
-        standIns.push({ written, file: locateFile(plugin, byName).absolute });
+        prefixes.add(prefix);
         edited.set(importer, changed);
         foundMore = true;
       }
@@ -64,13 +67,13 @@ export function libImports(plugin: Plugin): LibImports {
 
   return {
     aliases: () =>
-      Object.fromEntries([
-        ...Object.entries(plugin.libs).map(([name, dir]) => [`lib/${name}`, dir]),
-        ...standIns.map(({ file }, index) => [STAND_IN + index, file]),
-      ]),
+      Object.fromEntries(
+        [...prefixes].flatMap((prefix) =>
+          Object.entries(plugin.libs).map(([name, dir]) => [`${prefix}lib/${name}`, dir]),
+        ),
+      ),
     textOf,
-    asWritten: (code) =>
-      code.replace(new RegExp(`${STAND_IN}(\\d+)`, 'g'), (whole, index) => standIns[index]?.written ?? whole),
+    asWritten: (code) => (edited.size ? code.replace(STAND_IN, (_, hex) => Buffer.from(hex, 'hex').toString()) : code),
     async build(buildOnce) {
       for (;;) {
         foundMore = false;

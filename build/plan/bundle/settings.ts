@@ -22,15 +22,15 @@ export interface Settings {
 
 /** `entries` are the files that the bundler starts from. */
 export function settingsFor(projectDir: string, entries: string[]): Settings {
-  const repository = gitRoot(projectDir);
-  const top = repository ?? projectDir;
+  // A copy with no `.git`, as in a container's build, must use the settings that the clone does. So there none is a stray.
+  const top = gitRoot(projectDir) ?? path.parse(projectDir).root;
   const isStray = (file: string) => isInside(path.dirname(file), top) && !isInside(top, path.dirname(file));
   const ofEntries = [...nearest(TSCONFIG, entries).keys()];
-  const refuse = ([stray, module]: [string, string]) =>
+  const refuse = (name: string, [stray, module]: [string, string]) =>
     error(
       'handler-compile',
       `This file would be compiled with ${stray}, which is above the repository, so other machines would build it differently.`,
-      `Add a ${stray.endsWith('package.json') ? 'package.json' : 'tsconfig.json'} ${isInside(top, module) ? `in ${top}` : 'beside it'}. \`{}\` is enough.`,
+      `Add a ${name} ${isInside(top, module) ? 'at the top of the repository' : 'beside it'}. \`{}\` is enough.`,
       { file: relativePath(projectDir, module) },
     );
   return {
@@ -39,12 +39,13 @@ export function settingsFor(projectDir: string, entries: string[]): Settings {
     findStrays(modules) {
       const tsconfigs = [...nearest(TSCONFIG, modules)];
       const isMixed = tsconfigs.some(([file]) => !isStray(file));
-      // Without a repository, nothing says that a package.json further up is not the project's own.
-      const packages = repository ? [...nearest(['package.json'], modules)] : [];
+      const packages = [...nearest(['package.json'], modules)].filter(([, module]) => isInside(top, module));
       return [
-        ...tsconfigs.filter(([file]) => isMixed && isStray(file)),
-        ...packages.filter(([file, module]) => isStray(file) && isInside(top, module) && changesBundles(file)),
-      ].map(refuse);
+        ...tsconfigs.filter(([file]) => isMixed && isStray(file)).map((each) => refuse('tsconfig.json', each)),
+        ...packages
+          .filter(([file]) => isStray(file) && changesBundles(file))
+          .map((each) => refuse('package.json', each)),
+      ];
     },
   };
 }
