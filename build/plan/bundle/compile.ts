@@ -146,7 +146,8 @@ export async function compile(
     report(errors, error);
     // A stray may be why a file does not compile.
     const failed = errors.flatMap(({ location }) => (location ? inputFile(plugin, location.file) : []));
-    diagnostics.push(...settings.findStrays([...job.entryFiles, ...failed.filter((file) => !packageFolderOf(file))]));
+    const own = failed.filter((file) => JS_OR_TS.test(file) && !packageFolderOf(file));
+    diagnostics.push(...settings.findStrays([...job.entryFiles, ...own]));
     return { bundles: [], imports: new Map() };
   }
 }
