@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { CERTIFICATES_VARIABLE, HIDDEN_PREFIX } from '../model/launch.ts';
 import { childProcess } from '../util/builtins.ts';
-import { restoreNodeVariables } from './environment.ts';
+import { restoreNodeVariables } from '../util/node-variables.ts';
 import { supervise } from './supervisor.ts';
 
 async function main([entry = '', flag]: string[]): Promise<void> {

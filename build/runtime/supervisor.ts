@@ -1,7 +1,7 @@
 import type { spawn } from 'node:child_process';
 import type { Readable } from 'node:stream';
 import { CHANNEL } from '../model/launch.ts';
-import { hideNodeVariables } from './environment.ts';
+import { hideNodeVariables } from '../util/node-variables.ts';
 
 export interface Supervised {
   spawn: typeof spawn;

@@ -3,8 +3,8 @@ import { isatty } from 'node:tty';
 import { error, HookwrightError } from '../../model/diagnostic.ts';
 import { sortedUnique } from '../../project/build.ts';
 import { checkPush, type PushedCommit } from '../../release/pre-push.ts';
-import { restoreNodeVariables } from '../../runtime/environment.ts';
 import { locateProject } from '../../source/registry/locate.ts';
+import { restoreNodeVariables } from '../../util/node-variables.ts';
 import type { CommandResult, Options } from '../command.ts';
 import { count, formatCommitProblems, formatDiagnostics, plain } from '../print.ts';
 

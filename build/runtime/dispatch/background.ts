@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import type { JsonObject } from '../../model/hook.ts';
 import { BACKGROUND_IDS } from '../../model/launch.ts';
 import { childProcess } from '../../util/builtins.ts';
-import { hideNodeVariables } from '../environment.ts';
+import { hideNodeVariables } from '../../util/node-variables.ts';
 import { unnamedFile } from '../script/unnamed-file.ts';
 import { redact } from '../store/log.ts';
 import type { Runner } from './engine.ts';

@@ -4,7 +4,7 @@ import type { JsonObject } from '../../model/hook.ts';
 import { parseObject } from '../../model/json.ts';
 import { CHANNEL } from '../../model/launch.ts';
 import type { AnyInput, DecodedEvent, EntryRow, HookRow, Protocol, Reply, Table } from '../../model/protocol.ts';
-import { restoreNodeVariables } from '../environment.ts';
+import { restoreNodeVariables } from '../../util/node-variables.ts';
 import type { Loader } from '../loader.ts';
 import { logDecision, verdictToLog } from '../store/decisions.ts';
 import { currentFolder, enter } from '../store/folders.ts';

@@ -23,7 +23,7 @@ var KEPT_NODE_OPTIONS = ["--use-", "--tls-", "--openssl-legacy", "--dns-", "--no
 // build/util/builtins.ts
 var childProcess = () => require("node:child_process");
 
-// build/runtime/environment.ts
+// build/util/node-variables.ts
 var ALL_VARIABLES = [...NODE_VARIABLES, CERTIFICATES_VARIABLE];
 function restoreNodeVariables() {
   for (const name of ALL_VARIABLES) {

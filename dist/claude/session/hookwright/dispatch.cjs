@@ -343,7 +343,7 @@ var NODE_VARIABLES = ["NODE_OPTIONS", "NODE_CHANNEL_FD", "NODE_UNIQUE_ID", "NODE
 var CERTIFICATES_VARIABLE = "NODE_EXTRA_CA_CERTS";
 var HIDDEN_PREFIX = "HOOKWRIGHT_USER_";
 
-// build/runtime/environment.ts
+// build/util/node-variables.ts
 var ALL_VARIABLES = [...NODE_VARIABLES, CERTIFICATES_VARIABLE];
 function restoreNodeVariables() {
   for (const name of ALL_VARIABLES) {

@@ -353,7 +353,7 @@ var HIDDEN_PREFIX = "HOOKWRIGHT_USER_";
 var KEPT_NODE_OPTIONS = ["--use-", "--tls-", "--openssl-legacy", "--dns-", "--no-network-", "--max-"];
 var BACKGROUND_IDS = ".background";
 
-// build/runtime/environment.ts
+// build/util/node-variables.ts
 var ALL_VARIABLES = [...NODE_VARIABLES, CERTIFICATES_VARIABLE];
 function restoreNodeVariables() {
   for (const name of ALL_VARIABLES) {

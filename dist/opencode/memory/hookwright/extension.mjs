@@ -185,7 +185,7 @@ var CERTIFICATES_VARIABLE = "NODE_EXTRA_CA_CERTS";
 var HIDDEN_PREFIX = "HOOKWRIGHT_USER_";
 var KEPT_NODE_OPTIONS = ["--use-", "--tls-", "--openssl-legacy", "--dns-", "--no-network-", "--max-"];
 
-// build/runtime/environment.ts
+// build/util/node-variables.ts
 var ALL_VARIABLES = [...NODE_VARIABLES, CERTIFICATES_VARIABLE];
 function hideNodeVariables({
   keepOptions = false,
