@@ -40,6 +40,7 @@ while read -r name id rest; do
 done
 
 # bin/ is nearly always right, so it checks the push while that is being made sure of. Only then does a pass count.
+# A refusal is run again below, where it has the terminal and its own exit code.
 bin_is_right &
 passed=yes
 said=$(printf '%s' "$refs" | node --v8-pool-size=1 bin/hookwright.cjs pre-push 2>&1) || passed=

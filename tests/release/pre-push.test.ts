@@ -1,9 +1,10 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import path from 'node:path';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
 import { packageRoot } from '../../build/util/package-root.ts';
 import { CLI, pluginFiles, scratch } from '../support/project.ts';
+import { program } from '../support/shells.ts';
 import { committed, edited, guard, makeRepository, under, withRemote } from './support.ts';
 
 function hooked(repository = committed(), ...args) {
@@ -63,8 +64,7 @@ test('the check starts without the extra certificates, and git still gets them',
   const tools = scratch();
   const log = path.join(tools, 'log');
   for (const name of ['node', 'git']) {
-    const real = execFileSync('sh', ['-c', `command -v ${name}`], { encoding: 'utf8' }).trim();
-    const text = `#!/bin/sh\necho "${name} $NODE_EXTRA_CA_CERTS" >>'${log}'\nexec '${real}' "$@"\n`;
+    const text = `#!/bin/sh\necho "${name} $NODE_EXTRA_CA_CERTS" >>'${log}'\nexec '${program(name)}' "$@"\n`;
     fs.writeFileSync(path.join(tools, name), text, { mode: 0o755 });
   }
   const repository = hooked();
@@ -74,7 +74,8 @@ test('the check starts without the extra certificates, and git still gets them',
     input: `refs/heads/main ${repository.commit()} refs/heads/main ${'0'.repeat(40)}\n`,
   });
   expect(run.status).toBe(0);
-  expect(fs.readFileSync(log, 'utf8')).toMatch(/^node \n(git company\.pem\n)+$/m);
+  // The first is the hook's own `git rev-parse`, which uses no network.
+  expect(fs.readFileSync(log, 'utf8')).toMatch(/^git \nnode \n(git company\.pem\n)+$/);
 });
 
 test('from a linked worktree, for a project in an awkward subfolder, also after it moves', () => {

@@ -12,7 +12,6 @@ const shell = process.argv.includes('--from-shell') ? process.ppid : undefined;
 export const OUTLIVES_LAUNCHER = process.platform !== 'win32';
 
 let killAt: number | undefined;
-let leavesEarly: boolean | undefined;
 
 /**
  * Has the launcher kill this process if it is still at work soon after `time`. Nothing inside a process can end a
@@ -37,15 +36,9 @@ export function sendReply(text: string): void {
   send(CHANNEL.journal, 'done\n');
 }
 
-/** Decides how `leave` ends. That takes a while, so it is best done while waiting for a script. */
-export function planExit(): void {
-  leavesEarly ??= Boolean(shell) && mayLeaveOrphans();
-}
-
 /** For a process that is about to exit: lets the host go on meanwhile, or else has the launcher stop its timer. */
 export function leave(): void {
-  planExit();
-  if (leavesEarly) release();
+  if (shell && mayLeaveOrphans()) release();
   else if (shell) send(CHANNEL.control, 'release\n');
 }
 

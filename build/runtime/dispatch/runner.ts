@@ -7,7 +7,7 @@ import { killTree } from '../script/kill.ts';
 import { trace } from '../store/log.ts';
 import type { Extras } from './extras.ts';
 import type { Begun, Death, Journal } from './journal.ts';
-import { extendLimit, killIfStuckAfter, leave, OUTLIVES_LAUNCHER, planExit, release } from './launcher.ts';
+import { extendLimit, killIfStuckAfter, leave, OUTLIVES_LAUNCHER, release } from './launcher.ts';
 import {
   failed,
   fromStored,
@@ -70,19 +70,15 @@ export function openRunner(session: DispatchSession, journal: Journal, extras: E
     if (limitMs < 1) return OUT_OF_TIME;
     const begun: Begun = { until: Date.now() + limitMs, mark: markPrefix + step };
     journal.begin(step, begun);
+    if (action.kind !== 'handler') extendLimit(deadline);
     const running =
-      action.kind === 'handler' ? performHandler(call, step, begun) : performScript(call, limitMs, begun.mark);
+      action.kind === 'handler'
+        ? performHandler(call, step, begun)
+        : extras.runScript(session, call, limitMs, begun.mark);
     return after<Recorded, Recorded>(running, (outcome) => {
       const cutShort = outcome.error && limitMs < timeoutMs && Date.now() >= begun.until - POLL_MS;
       return withoutSecrets(session, cutShort ? { ...outcome, ...OUT_OF_TIME } : outcome);
     });
-  }
-
-  function performScript(call: HookCall, limitMs: number, mark: string): Promise<HookOutcome> {
-    extendLimit(deadline);
-    const running = extras.runScript(session, call, limitMs, mark);
-    planExit();
-    return running;
   }
 
   function performHandler(call: HookCall, step: number, { until, mark }: Begun): MaybeLater<Recorded> {

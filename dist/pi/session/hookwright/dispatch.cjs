@@ -958,7 +958,6 @@ var MAX_ORPHANS = 150;
 var shell = process.argv.includes("--from-shell") ? process.ppid : void 0;
 var OUTLIVES_LAUNCHER = process.platform !== "win32";
 var killAt;
-var leavesEarly;
 function killIfStuckAfter(time) {
   const earliest = time + GRACE_MS;
   if (killAt !== void 0 && killAt >= earliest && killAt <= earliest + 1e3) return;
@@ -976,12 +975,8 @@ function sendReply(text) {
 `);
   send(CHANNEL.journal, "done\n");
 }
-function planExit() {
-  leavesEarly ??= Boolean(shell) && mayLeaveOrphans();
-}
 function leave() {
-  planExit();
-  if (leavesEarly) release();
+  if (shell && mayLeaveOrphans()) release();
   else if (shell) send(CHANNEL.control, "release\n");
 }
 function mayLeaveOrphans() {
@@ -2011,17 +2006,12 @@ function openRunner(session, journal, extras2, deadline) {
     if (limitMs < 1) return OUT_OF_TIME;
     const begun = { until: Date.now() + limitMs, mark: markPrefix + step };
     journal.begin(step, begun);
-    const running = action.kind === "handler" ? performHandler(call, step, begun) : performScript(call, limitMs, begun.mark);
+    if (action.kind !== "handler") extendLimit(deadline);
+    const running = action.kind === "handler" ? performHandler(call, step, begun) : extras2.runScript(session, call, limitMs, begun.mark);
     return after(running, (outcome) => {
       const cutShort = outcome.error && limitMs < timeoutMs && Date.now() >= begun.until - POLL_MS2;
       return withoutSecrets(session, cutShort ? { ...outcome, ...OUT_OF_TIME } : outcome);
     });
-  }
-  function performScript(call, limitMs, mark2) {
-    extendLimit(deadline);
-    const running = extras2.runScript(session, call, limitMs, mark2);
-    planExit();
-    return running;
   }
   function performHandler(call, step, { until, mark: mark2 }) {
     killIfStuckAfter(until);
