@@ -170,7 +170,7 @@ const dying = () => ({
   stuck: { event: 'PreToolUse', contains: ['spin'], timeout: '300ms', code: '() => { for (;;); }' },
 });
 
-test.each(sampled([...SHELLS, ...(pwsh ? [[pwsh]] : [])]))(
+test.each([...SHELLS, ...(pwsh ? [[pwsh]] : [])])(
   '%s: a guard that dies or sticks denies with the cause, and the hook before it runs once',
   (...shell) => {
     const plugin = install(buildPlugin(dying()), 'claude');
@@ -200,6 +200,16 @@ test.each(SHELLS)('%s: a time limit that is cancelled as it is set ends nothing 
   const host = spawn('/bin/sh', line, { env: plugin.variables, detached: true });
   host.stdin.end(JSON.stringify(value));
   expect(await text(host.stdout)).toMatch(/"deny".*\nthe host lives\n$/);
+});
+
+// zsh hangs for good, in a few calls of ten thousand, when the trap that ends a sleep runs just as its `wait` begins.
+test.each(SHELLS)('%s: only a shell that has no other timer waits for a sleep', (...shell) => {
+  const plugin = install(buildPlugin(dying()), 'claude');
+  const launcher = path.join(plugin.root, 'hookwright/run.sh');
+  fs.writeFileSync(launcher, fs.readFileSync(launcher, 'utf8').replace(/PATH=\S+ sleep/, ': >"$HOME/slept"; $&'));
+
+  expect(plugin.fire('bash', { command: 'spin' }, { shell }).deny).toContain('timed out');
+  expect(fs.existsSync(path.join(plugin.home, 'slept'))).toBe(/dash|busybox/.test(shell[0]));
 });
 
 test('on pi too, a guard that dies or sticks denies', async () => {

@@ -91,6 +91,7 @@ export function install(project, host, name = 'acme') {
         maxBuffer: 1 << 28,
         timeout: 40_000,
       });
+      if (run.signal) throw new Error(`The command was ended by ${run.signal}: ${run.stderr}`, { cause: run.error });
       if (!exits.includes(run.status)) throw new Error(`The command exited with ${run.status}: ${run.stderr}`);
       // A host passes over stray output, so the replay would not show it.
       for (const line of run.stdout.split('\n')) if (line.trim()) JSON.parse(line);

@@ -88,29 +88,38 @@ hw_attempt() {
   exec 4>&1 >/dev/null
   set -- node "$hw_code/start.cjs" "$hw_entry" --from-shell
   if [ -n "$BASH_VERSINFO" ]; then
-    # The same with three processes fewer, each of which is slow to start in bash.
-    "$@" 5>&1 >/dev/null | {
-      read -r hw_word hw_seconds hw_pid
-      while [ "$hw_word" = limit ]; do
-        hw_due=$((SECONDS + hw_seconds)) hw_word=
-        read -r -t "$hw_seconds" hw_word hw_seconds _ || [ "$SECONDS" -lt "$hw_due" ] || kill -KILL "$hw_pid"
-      done
-    }
+    # The same with one process fewer, as each is slow to start in bash.
+    "$@" 5>&1 >/dev/null | hw_watch_by_reading
     printf '\nexit %s' "$PIPESTATUS" >&4
   else
-    { "$@" 5>&1 >/dev/null; printf '\nexit %s' $? >&4; } | {
-      hw_timer=
-      while read -r hw_word hw_seconds hw_pid && [ "$hw_word" = limit ]; do
-        hw_cancel
-        hw_count_down &
-        hw_timer=$!
-      done
-      hw_cancel
-    }
+    # zsh can hang for good if a trap runs just as `wait` begins, so it must not sleep.
+    hw_watch=hw_watch_by_sleeping
+    [ -z "$ZSH_EVAL_CONTEXT" ] || hw_watch=hw_watch_by_reading
+    { "$@" 5>&1 >/dev/null; printf '\nexit %s' $? >&4; } | "$hw_watch"
   fi
 }
 
-# A cancellation is only noted until $! names the sleep. Before that it is 0 in zsh, which would kill the host's group.
+hw_watch_by_reading() {
+  read -r hw_word hw_seconds hw_pid
+  while [ "$hw_word" = limit ]; do
+    hw_due=$((SECONDS + hw_seconds)) hw_word=
+    # $(( )) also takes the fractions that a .zshenv can ask for.
+    read -r -t "$hw_seconds" hw_word hw_seconds _ || [ $((SECONDS < hw_due)) = 1 ] || kill -KILL "$hw_pid"
+  done
+}
+
+# For shells whose `read` has no time limit.
+hw_watch_by_sleeping() {
+  hw_timer=
+  while read -r hw_word hw_seconds hw_pid && [ "$hw_word" = limit ]; do
+    hw_cancel
+    hw_count_down &
+    hw_timer=$!
+  done
+  hw_cancel
+}
+
+# A cancellation is only noted until $! names the sleep. Before that it may name any other process.
 hw_count_down() {
   hw_cancelled=
   trap 'hw_cancelled=yes' TERM
