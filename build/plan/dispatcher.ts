@@ -6,7 +6,7 @@ import { hostsNamed } from '../hosts/index.ts';
 import { dialectFile } from '../model/dialect.ts';
 import { prettyJson } from '../model/json.ts';
 import { actionOn, type HookDef, isProgram, type Plugin, RUNTIME_DIR } from '../model/plugin.ts';
-import type { EntryRow, HookRow, Table } from '../model/protocol.ts';
+import type { HookRow, Table } from '../model/protocol.ts';
 import { RULES_FILE } from '../model/rule.ts';
 import { budgetOf, type HookGroup, isDetached, rulesIn, twinsAmong } from './entries.ts';
 import { type BuildTarget, dataHomeOf } from './launcher/launchers.ts';
@@ -52,13 +52,11 @@ export function dispatcherFiles(
     }
   }
 
-  const offersRewrites = table.delivery.PreToolUse?.input === 'deny';
-  const isFull = table.options || offersRewrites || Object.values(table.entries).some(needsExtras);
   const decoding = shippedDecoding(
     host.decoding,
     entries.map(({ native }) => native),
   );
-  const runtime = `${host.name}.${isFull ? 'full' : 'lean'}`;
+  const runtime = `${host.name}.${runtimeFor(table)}`;
   const content = beforeRuntime('dispatch.cjs', { table: prettyJson(table).trimEnd(), decoding }, runtime);
   const start = beforeRuntime('start.cjs', { home: JSON.stringify(home) }, 'start');
   const supervise = beforeRuntime('supervise.cjs', {}, 'supervise');
@@ -80,10 +78,18 @@ export const rulesFile = (): HostFile => ({
 export const hasRules = (entries: HookGroup[]): boolean =>
   entries.some(({ hooks, own }) => hooks.some((hook) => hook.rules ?? (!own && hook.nativeRule)));
 
-/** Whether an entry calls any of runtime/dispatch/extras.ts. */
-const needsExtras = ({ deferred, repeats, hooks }: EntryRow): boolean =>
-  Boolean(deferred || repeats) ||
-  hooks.some(({ action, claim, background }) => claim || background || isProgram(action));
+/** The smallest variant of the dispatcher that has all of runtime/dispatch/features/ that this table calls. */
+function runtimeFor({ entries, options, delivery }: Table): string {
+  const hooks = Object.values(entries).flatMap((entry) => entry.hooks);
+  const offersRewrites = delivery.PreToolUse?.input === 'deny';
+  const needsExtras =
+    options ||
+    offersRewrites ||
+    Object.values(entries).some(({ deferred, repeats }) => deferred || repeats) ||
+    hooks.some(({ claim, background }) => claim || background);
+  if (!hooks.some(({ action }) => action.kind === 'handler')) return needsExtras ? 'no-handlers' : 'scripts';
+  return needsExtras || hooks.some(({ action }) => isProgram(action)) ? 'full' : 'handlers';
+}
 
 function rowOf(hook: HookDef, entry: HookGroup, host: Host, role: Pick<HookRow, 'onlyRewritten' | 'twins'>): HookRow {
   const { id, event, timeoutMs, onError, matcher, contains, required, observes, replacesOutput, maxStops } = hook;

@@ -2,7 +2,20 @@ import fs from 'node:fs';
 import * as esbuild from 'esbuild';
 import { plainBuiltins, uncommentedParser } from './plugins.mjs';
 
-const EXTRAS = { full: `import { extras } from './runtime/dispatch/extras.ts'`, lean: 'const extras = {}' };
+/** The groups of runtime/dispatch/features/ that each variant of the dispatcher has. */
+const VARIANTS = {
+  handlers: ['handlers'],
+  scripts: ['scripts'],
+  'no-handlers': ['scripts', 'extras'],
+  full: ['handlers', 'scripts', 'extras'],
+};
+
+/** @type {(host: string, groups: string[]) => string} */
+const dispatcherEntry = (host, groups) => `
+  import { dispatch } from './runtime/dispatch/main.ts';
+  import { protocol } from './hosts/${host}/quirks.ts';
+  ${groups.map((group) => `import { ${group} } from './runtime/dispatch/features/${group}.ts';`).join(' ')}
+  dispatch(table, protocol(decoding), loader, Object.assign(${groups.join(', ')}));`;
 
 /**
  * The dispatcher's code for each host. A built plugin puts its `table` and `decoding` in front. It stays readable: users
@@ -14,16 +27,14 @@ export async function bundleRuntimes() {
     fs.readdirSync('build/hosts').filter((name) => fs.existsSync(`build/hosts/${name}/${file}`));
   /** @type {esbuild.BuildOptions} */
   const common = { bundle: true, platform: 'node', target: 'node18', tsconfigRaw: {} };
+  // The npm package takes the whole folder, so nothing of an earlier bundling may stay in it.
+  fs.rmSync('bin/runtime', { recursive: true, force: true });
   await Promise.all([
     ...hostsWith('quirks.ts').flatMap((host) =>
-      Object.entries(EXTRAS).map(([variant, extras]) =>
+      Object.entries(VARIANTS).map(([variant, groups]) =>
         esbuild.build({
           ...common,
-          stdin: {
-            contents: `import { dispatch } from './runtime/dispatch/main.ts'; import { protocol } from './hosts/${host}/quirks.ts'; ${extras}; dispatch(table, protocol(decoding), loader, extras);`,
-            resolveDir: 'build',
-            sourcefile: 'start',
-          },
+          stdin: { contents: dispatcherEntry(host, groups), resolveDir: 'build', sourcefile: 'start' },
           outfile: `bin/runtime/${host}.${variant}.js`,
           format: 'cjs',
           plugins: [plainBuiltins],

@@ -11,7 +11,7 @@ import { currentFolder, enter } from '../store/folders.ts';
 import { isStopFeedback, recordStopFeedback } from '../store/stop-feedback.ts';
 import { BACKGROUND, type Job } from './background.ts';
 import { type Decision, type Runner, runEvent } from './engine.ts';
-import type { Extras } from './extras.ts';
+import type { Features } from './features/index.ts';
 import { readPayload, send } from './io.ts';
 import { type Journal, openJournal } from './journal.ts';
 import { sendReply } from './launcher.ts';
@@ -24,14 +24,14 @@ import { openRunner } from './runner.ts';
 import { activeHooks, callOf } from './select.ts';
 import { type DispatchSession, openSession } from './session.ts';
 
-type BuiltPlugin = Pick<DispatchSession, 'table' | 'protocol' | 'loader' | 'pluginRoot'> & { extras: Extras };
+type BuiltPlugin = Pick<DispatchSession, 'table' | 'protocol' | 'loader' | 'pluginRoot'> & { features: Features };
 
 const MAX_BACKGROUND_MS = 7 * 24 * 60 * 60_000;
 
 /** Runs one manifest entry: `node start.cjs ENTRY [--resume]`, with the host's payload on stdin, or else a journal. */
-export function dispatch(table: Table, protocol: Protocol, loader: Loader, extras: Extras): void {
+export function dispatch(table: Table, protocol: Protocol, loader: Loader, features: Features): void {
   const [key = '', flag] = process.argv.slice(2);
-  const plugin = { table, protocol, loader, extras, pluginRoot: path.dirname(__dirname) };
+  const plugin = { table, protocol, loader, features, pluginRoot: path.dirname(__dirname) };
   const { exit } = process;
   const journal = openJournal(flag === '--resume', loader.cacheDir);
   restoreNodeVariables();
@@ -50,7 +50,7 @@ export function dispatch(table: Table, protocol: Protocol, loader: Loader, extra
 }
 
 async function answerEntry(plugin: BuiltPlugin, entry: EntryRow, journal: Journal): Promise<void> {
-  const { table, protocol, loader, extras } = plugin;
+  const { table, protocol, loader, features } = plugin;
   const deadline = journal.startedAt + entry.budgetMs;
   const cause = journal.stalls.at(-1);
   if (cause && (journal.stalls.length > 1 || Date.now() > deadline)) {
@@ -70,14 +70,14 @@ async function answerEntry(plugin: BuiltPlugin, entry: EntryRow, journal: Journa
   }
   const input = events[0]?.parts[0]?.input;
   const session = openSession(plugin, raw, input);
-  if (table.options && entry.hooks.length) session.settings = extras.openSettings(session);
+  if (table.options && entry.hooks.length) session.settings = features.openSettings(session);
   for (const { parts } of events) for (const part of parts) spellAsProject(part, session.launchDir);
   // Hosts start hooks in different folders; hooks get the session's.
   enter(input?.cwd);
   if (entry.deferred || entry.repeats)
-    events = journal.once(() => extras.deferEvents(session, entry, events)) ?? events;
+    events = journal.once(() => features.deferEvents(session, entry, events)) ?? events;
 
-  const { run, finish } = openRunner(session, journal, extras, deadline);
+  const { run, finish } = openRunner(session, journal, features, deadline);
   const reporter = { table, log: loggingOnce(session, journal) };
   const hooks = activeHooks(table.plugin, entry.hooks, process.env.HOOKWRIGHT_DISABLE);
   const { runs, later } = await runEvents(hooks, events, {
@@ -89,14 +89,14 @@ async function answerEntry(plugin: BuiltPlugin, entry: EntryRow, journal: Journa
       return result;
     },
   });
-  if (later.length) journal.once(() => extras.startBackground(session, later));
+  if (later.length) journal.once(() => features.startBackground(session, later));
   journal.flush();
 
   const reply = mergeReply(session, entry, runs);
   const event = events[0]?.event;
   if (event && reply.input !== undefined && table.delivery[event]?.input === 'deny') {
     const rewriter = runs[0]?.[1].results.findLast(({ result }) => result.input)?.hook.id ?? '';
-    const offer = journal.once(() => extras.offerRewrite(session, reply.input as JsonObject, rewriter));
+    const offer = journal.once(() => features.offerRewrite(session, reply.input as JsonObject, rewriter));
     Object.assign(reply, { input: undefined, deny: offer ?? undefined });
   }
   if (entry.prefixesEnv) reply.input = protocol.prefixEnv?.(raw, session.id);
@@ -105,7 +105,7 @@ async function answerEntry(plugin: BuiltPlugin, entry: EntryRow, journal: Journa
     reply.message = [reply.message, ...notices].filter(Boolean).join('\n') || undefined;
   }
   if (entry.deferred === 'deliver' && input && !input.agent_id)
-    reply.context = extras.withUndelivered(session, entry, input, reply.context);
+    reply.context = features.withUndelivered(session, entry, input, reply.context);
   if (protocol.resendsStopReason && reply.deny && input?.hook_event_name === 'Stop')
     recordStopFeedback(table.host, session.id, reply.deny);
   sendReply(protocol.encode(entry.native, reply, raw));
@@ -130,9 +130,9 @@ async function runEvents(active: HookRow[], events: DecodedEvent[], runner: Runn
 async function runJob(plugin: BuiltPlugin, journal: Journal): Promise<void> {
   const { raw, launchDir, calls } = payloadOf(journal) as unknown as Job;
   const session = Object.assign(openSession(plugin, raw, calls[0]?.input), { launchDir });
-  if (plugin.table.options) session.settings = plugin.extras.openSettings(session);
-  const { run, finish } = openRunner(session, journal, plugin.extras, journal.startedAt + MAX_BACKGROUND_MS);
-  await plugin.extras.runBackground(calls, run, loggingOnce(session, journal));
+  if (plugin.table.options) session.settings = plugin.features.openSettings(session);
+  const { run, finish } = openRunner(session, journal, plugin.features, journal.startedAt + MAX_BACKGROUND_MS);
+  await plugin.features.runBackground(calls, run, loggingOnce(session, journal));
   sendReply('');
   journal.close();
   finish();

@@ -1,13 +1,9 @@
 import { after, type MaybeLater } from '../../util/maybe-later.ts';
-import { runHandler } from '../handler/handler.ts';
-import { hasBusySocket } from '../handler/open-sockets.ts';
-import { surroundingsChanged } from '../handler/surroundings.ts';
-import { abandonTimers, hasRequests, hasTimersOrChildren } from '../handler/unfinished-work.ts';
 import { killTree } from '../script/kill.ts';
 import { trace } from '../store/log.ts';
-import type { Extras } from './extras.ts';
+import type { Features } from './features/index.ts';
 import type { Begun, Death, Journal } from './journal.ts';
-import { extendLimit, killIfStuckAfter, leave, OUTLIVES_LAUNCHER, release } from './launcher.ts';
+import { extendLimit, killIfStuckAfter, leave } from './launcher.ts';
 import {
   failed,
   fromStored,
@@ -22,9 +18,8 @@ import type { DispatchSession } from './session.ts';
 
 /** How long the timers and sockets that an event's handlers leave behind may keep the host waiting, in all. */
 const IDLE_ALLOWANCE_MS = 600;
-/** How long past its hook's timeout a write that is under way may go on. */
-const LAST_WRITES_MS = 10_000;
-const POLL_MS = 10;
+/** How much sooner than the clock says a timer may end a hook. */
+const TIMER_SLACK_MS = 10;
 const OUT_OF_TIME = { error: "the event's time was used up, by earlier hooks or by the earlier files of a patch" };
 // Taken before handlers are kept from calling it.
 const { exit } = process;
@@ -41,7 +36,12 @@ export interface CallRunner {
  * Runs hooks until `deadline`, and notes each in the journal. A handler that leaves something behind keeps this
  * process to finish in, and the launcher starts a new one for the hooks after it.
  */
-export function openRunner(session: DispatchSession, journal: Journal, extras: Extras, deadline: number): CallRunner {
+export function openRunner(
+  session: DispatchSession,
+  journal: Journal,
+  features: Features,
+  deadline: number,
+): CallRunner {
   const traceFile = process.env.HOOKWRIGHT_TRACE;
   const markPrefix = `${process.pid}-${journal.startedAt}-`;
   let idleAllowanceMs = IDLE_ALLOWANCE_MS;
@@ -57,7 +57,7 @@ export function openRunner(session: DispatchSession, journal: Journal, extras: E
       leave();
       // Every hook's work is done, and running out of events would take a millisecond longer.
       exit(0);
-    } else linger(keptUntil);
+    } else features.linger(keptUntil);
   }
 
   /** Without a reply, the launcher goes on in a new process. */
@@ -74,9 +74,9 @@ export function openRunner(session: DispatchSession, journal: Journal, extras: E
     const running =
       action.kind === 'handler'
         ? performHandler(call, step, begun)
-        : extras.runScript(session, call, limitMs, begun.mark);
+        : features.runScript(session, call, limitMs, begun.mark);
     return after<Recorded, Recorded>(running, (outcome) => {
-      const cutShort = outcome.error && limitMs < timeoutMs && Date.now() >= begun.until - POLL_MS;
+      const cutShort = outcome.error && limitMs < timeoutMs && Date.now() >= begun.until - TIMER_SLACK_MS;
       return withoutSecrets(session, cutShort ? { ...outcome, ...OUT_OF_TIME } : outcome);
     });
   }
@@ -85,7 +85,7 @@ export function openRunner(session: DispatchSession, journal: Journal, extras: E
     killIfStuckAfter(until);
     // Its unfinished work may yet take the process down, and that must not undo a deny.
     const onDeny = (deny: string) => journal.begin(step, { until, mark, deny: session.settings?.hide(deny) ?? deny });
-    const running = runHandler(session, call, { until, mark, idleAllowanceMs, onDeny });
+    const running = features.runHandler(session, call, { until, mark, idleAllowanceMs, onDeny });
     return after(running, ({ outcome, leftovers, idleMs }) => {
       if (leftovers) keptUntil = until;
       // A rewrite or an error takes work that grows with the input, which this hook's limit must not cut short.
@@ -100,7 +100,7 @@ export function openRunner(session: DispatchSession, journal: Journal, extras: E
     if (keptUntil !== undefined) return handOver();
     if (!call.hook.claim) return perform(call, step);
     extendLimit(deadline);
-    return extras.runShared(session.table, call, async () => perform(call, step));
+    return features.runShared(session.table, call, async () => perform(call, step));
   }
 
   function tryRules(call: HookCall): HookOutcome | undefined {
@@ -129,7 +129,7 @@ export function openRunner(session: DispatchSession, journal: Journal, extras: E
         });
       }
       // Its leftovers still need the folder and the variables that it chose, and nothing else may have them.
-      return keptUntil !== undefined && surroundingsChanged() ? handOver() : account(recorded);
+      return keptUntil !== undefined && features.surroundingsChanged() ? handOver() : account(recorded);
     });
   }
 
@@ -153,20 +153,4 @@ function outcomeOfDeath({ until, mark, cause, deny }: Death, { hook }: HookCall)
   if (Date.now() < until) return failed(cause, { deny });
   killTree(mark);
   return failed(timedOut(hook.timeoutMs).error, { deny });
-}
-
-/** Gives a handler's leftovers the rest of its time, without the host where that can be. Exit listeners run at the end. */
-function linger(until: number): void {
-  abandonTimers(until);
-  // A host that waits is not kept for a server, or for a connection on which nothing is owed.
-  const isOver = () => Date.now() >= until || !(OUTLIVES_LAUNCHER || hasTimersOrChildren() || hasBusySocket());
-  setInterval(() => {
-    if (!OUTLIVES_LAUNCHER) abandonTimers(until);
-    if (isOver() && !hasRequests()) exit(0);
-    // An ordinary exit would wait for a read that never ends.
-    if (Date.now() >= until + LAST_WRITES_MS) process.kill(process.pid, 'SIGKILL');
-  }, POLL_MS).unref();
-  killIfStuckAfter(until);
-  // If nothing is left to wait for, the process ends first, and the host sees what its exit listeners did.
-  if (OUTLIVES_LAUNCHER) setTimeout(release, 2 * POLL_MS).unref();
 }

@@ -1413,13 +1413,246 @@ function writeToTerminal(session, sequence) {
   }
 }
 
-// node:async_hooks
-var async_hooks = require("node:async_hooks");
-var async_hooks_default = async_hooks;
+// build/util/windows-programs.ts
+var SHELL = /(^|[\\/])(ba|da)?sh(\.exe)?$/i;
+var POWERSHELL = /[\\/](pwsh|powershell)\.exe$/i;
+var BATCH_FILE = /\.(cmd|bat)$/i;
+var WSL_FOLDER = /[\\/](System32|Sysnative|SysWOW64|WindowsApps)[\\/]*$/i;
+var LINE_VARIABLE = "HOOKWRIGHT_CMD_LINE";
+function findOnWindows(name, env = process.env) {
+  if (/^\/(?!\/)/.test(name)) return void 0;
+  const listed = (variable(env, "PATH") ?? "").replaceAll('"', "").split(";").filter(path_default.isAbsolute);
+  const folders = SHELL.test(name) ? [...gitFolders(listed, env), ...listed.filter((each) => !WSL_FOLDER.test(each))] : listed;
+  const stems = path_default.isAbsolute(name) ? [name] : folders.map((folder) => path_default.join(folder, name));
+  const extensions = /\.(exe|com|cmd|bat)$/i.test(name) ? [""] : [".exe", ".cmd", ".bat"];
+  return stems.flatMap((stem) => extensions.map((extension) => stem + extension)).find(exists);
+}
+function killTreeOnWindows(pid) {
+  childProcess().spawnSync(systemProgram("taskkill.exe"), ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
+}
+var systemProgram = (file) => path_default.join(process.env.SystemRoot ?? "C:\\Windows", "System32", file);
+function gitFolders(listed, env) {
+  const below = (name, folder) => {
+    const base = variable(env, name);
+    return base && path_default.isAbsolute(base) ? [path_default.join(base, folder)] : [];
+  };
+  const withGit = listed.filter((folder) => exists(path_default.join(folder, "git.exe")));
+  return [
+    ...below("CLAUDE_CODE_GIT_BASH_PATH", ".."),
+    ...withGit.map((folder) => path_default.join(folder.replace(/[\\/](cmd|(mingw64[\\/]|usr[\\/])?bin)[\\/]*$/i, ""), "bin")),
+    ...below("ProgramFiles", "Git/bin"),
+    ...below("ProgramFiles(x86)", "Git/bin"),
+    ...below("LOCALAPPDATA", "Programs/Git/bin"),
+    ...below("USERPROFILE", "scoop/apps/git/current/bin")
+  ];
+}
+function exists(file) {
+  try {
+    return !fs_default.lstatSync(file).isDirectory();
+  } catch {
+    return false;
+  }
+}
+function variable(env, name) {
+  return Object.entries(env).findLast(([key]) => key.toUpperCase() === name.toUpperCase())?.[1];
+}
+function spawnable(name, args, env) {
+  if (process.platform !== "win32") return { program: name, args, options: { env } };
+  const isPath = /[\\/]/.test(name);
+  const program = isPath ? findOnWindows(path_default.resolve(name)) ?? name : findOnWindows(name, env);
+  if (!program) throw Object.assign(new Error(`${name} is not installed, or not on PATH`), { code: "ENOENT" });
+  if (SHELL.test(program)) {
+    const options = { env, argv0: `"${program}"`, windowsVerbatimArguments: true };
+    return { program, args: args.map(quoteForMsys), options };
+  }
+  const hasLineBreak = args.some((arg) => /[\r\n]/.test(arg));
+  const line = [path_default.normalize(program), ...args].map(quoteForCmd).join(" ");
+  if (BATCH_FILE.test(program)) {
+    if (!hasLineBreak) return inCmd(line, env);
+    throw new Error(`${path_default.basename(program)} is a batch file, which cannot take an argument with a line break`);
+  }
+  if (POWERSHELL.test(program) && args.includes("-File") && !hasLineBreak) {
+    return inCmd(`"${systemProgram("chcp.com")}" 65001 <nul >nul & ${line}`, env);
+  }
+  return { program, args, options: { env } };
+}
+var inCmd = (line, env) => ({
+  program: systemProgram("cmd.exe"),
+  args: ["/d", "/v:off", "/s", "/c", `"%${LINE_VARIABLE}%"`],
+  options: { env: { ...env, [LINE_VARIABLE]: line }, windowsVerbatimArguments: true }
+});
+function quoteForCmd(arg) {
+  if (/^[\w@+./:-]+$/.test(arg)) return arg;
+  return `"${arg.replace(/(\\*)("|$)/g, "$1$1$2$2")}"`;
+}
+function quoteForMsys(arg) {
+  const escaped = arg.replace(/["\\]/g, "\\$&");
+  return /^[a-z]:/i.test(arg) ? `${escaped[0]}"${escaped.slice(1)}"` : `"${escaped}"`;
+}
+
+// build/runtime/script/kill.ts
+var RUN_MARK = "HOOKWRIGHT_RUN";
+function killTree(mark2, pid) {
+  if (process.platform === "win32") {
+    if (pid) killTreeOnWindows(pid);
+    return;
+  }
+  const script = pid ? [-pid, pid] : [];
+  for (const each of script) signal(each, "SIGSTOP");
+  const all = listProcesses(`${RUN_MARK}=${mark2}`);
+  const tree = /* @__PURE__ */ new Set([...script, ...all.filter(({ marked }) => marked).map((each) => each.pid)]);
+  for (const member of tree) for (const each of all) if (each.parent === member) tree.add(each.pid);
+  for (const each of tree) signal(each, "SIGKILL");
+}
+function listProcesses(mark2) {
+  if (!fs_default.existsSync("/proc/self/stat")) {
+    const args = [process.platform === "darwin" ? "-AEwwo" : "-Ao", "pid=,ppid=,command="];
+    const { stdout } = childProcess().spawnSync("/bin/ps", args, { encoding: "utf8", timeout: 1e3, maxBuffer: 1e8 });
+    return [...(stdout ?? "").matchAll(/^ *(\d+) +(\d+)(.*)/gm)].map(([, pid, parent, command]) => ({
+      pid: Number(pid),
+      parent: Number(parent),
+      marked: `${command} `.includes(`${mark2} `)
+    }));
+  }
+  return fs_default.readdirSync("/proc").flatMap((name) => {
+    try {
+      if (!Number(name)) return [];
+      const stat = fs_default.readFileSync(`/proc/${name}/stat`, "latin1");
+      const parent = Number(stat.slice(stat.lastIndexOf(")")).split(" ")[2]);
+      return { pid: Number(name), parent, marked: fs_default.readFileSync(`/proc/${name}/environ`).includes(`${mark2}\0`) };
+    } catch {
+      return [];
+    }
+  });
+}
+function signal(pid, name) {
+  try {
+    process.kill(pid, name);
+  } catch {
+  }
+}
 
 // build/model/rule.ts
 var RULES_FILE = "rules.cjs";
 var DAMAGED_INSTALL = "HOOKWRIGHT_DAMAGED_INSTALL";
+
+// build/runtime/dispatch/rules.ts
+function ruledOut({ loader: loader2, launchDir }, { hook, input }) {
+  let evaluator;
+  try {
+    evaluator = loader2.share(RULES_FILE);
+  } catch {
+    return FILES_DAMAGED;
+  }
+  const context = {
+    launchDir,
+    hasCode: !("text" in hook.action),
+    get projectDir() {
+      return projectDirOf(launchDir, input.cwd);
+    }
+  };
+  try {
+    return evaluator.matchesAnyRule(hook.rules ?? [], input, context) ? void 0 : {};
+  } catch (cause) {
+    return { error: `its \`if\` could not be evaluated: ${describe(cause)}` };
+  }
+}
+
+// build/runtime/dispatch/runner.ts
+var IDLE_ALLOWANCE_MS = 600;
+var TIMER_SLACK_MS = 10;
+var OUT_OF_TIME = { error: "the event's time was used up, by earlier hooks or by the earlier files of a patch" };
+var { exit } = process;
+function openRunner(session, journal, features, deadline) {
+  const traceFile = process.env.HOOKWRIGHT_TRACE;
+  const markPrefix = `${process.pid}-${journal.startedAt}-`;
+  let idleAllowanceMs = IDLE_ALLOWANCE_MS;
+  let keptUntil;
+  let finished = false;
+  function finish() {
+    if (finished) return;
+    finished = true;
+    journal.flush();
+    if (keptUntil === void 0) {
+      leave();
+      exit(0);
+    } else features.linger(keptUntil);
+  }
+  const handOver = () => new Promise(finish);
+  function perform(call, step) {
+    const { action, timeoutMs } = call.hook;
+    if ("text" in action) return { result: { [action.kind]: action.text } };
+    const limitMs = Math.min(timeoutMs, deadline - Date.now());
+    if (limitMs < 1) return OUT_OF_TIME;
+    const begun = { until: Date.now() + limitMs, mark: markPrefix + step };
+    journal.begin(step, begun);
+    if (action.kind !== "handler") extendLimit(deadline);
+    const running2 = action.kind === "handler" ? performHandler(call, step, begun) : features.runScript(session, call, limitMs, begun.mark);
+    return after(running2, (outcome) => {
+      const cutShort = outcome.error && limitMs < timeoutMs && Date.now() >= begun.until - TIMER_SLACK_MS;
+      return withoutSecrets(session, cutShort ? { ...outcome, ...OUT_OF_TIME } : outcome);
+    });
+  }
+  function performHandler(call, step, { until, mark: mark2 }) {
+    killIfStuckAfter(until);
+    const onDeny = (deny) => journal.begin(step, { until, mark: mark2, deny: session.settings?.hide(deny) ?? deny });
+    const running2 = features.runHandler(session, call, { until, mark: mark2, idleAllowanceMs, onDeny });
+    return after(running2, ({ outcome, leftovers, idleMs }) => {
+      if (leftovers) keptUntil = until;
+      if (outcome.error || outcome.result?.input) extendLimit(deadline);
+      return idleMs ? { ...outcome, idleMs } : outcome;
+    });
+  }
+  function performOnce(call, step) {
+    const death = journal.deaths.get(step);
+    if (death) return outcomeOfDeath(death, call);
+    if (keptUntil !== void 0) return handOver();
+    if (!call.hook.claim) return perform(call, step);
+    extendLimit(deadline);
+    return features.runShared(session.table, call, async () => perform(call, step));
+  }
+  function tryRules(call) {
+    if (keptUntil === void 0) extendLimit(deadline);
+    return ruledOut(session, call);
+  }
+  function run(call) {
+    const instead = call.hook.rules && journal.once(() => tryRules(call));
+    if (instead && !instead.error && !instead.broken) return instead;
+    const step = journal.nextStep();
+    const earlier = journal.values.get(step);
+    if (earlier) return account(earlier);
+    const began = Date.now();
+    return after(instead ?? performOnce(call, step), (outcome) => {
+      const recorded = toStored(outcome);
+      journal.record(step, recorded);
+      if (traceFile) {
+        const record = { ms: Date.now() - began, input: call.input, ...recorded };
+        trace(traceFile, {
+          plugin: session.table.plugin,
+          hook: call.hook.id,
+          ...session.settings?.hide(record) ?? record
+        });
+      }
+      return keptUntil !== void 0 && features.surroundingsChanged() ? handOver() : account(recorded);
+    });
+  }
+  function account(recorded) {
+    idleAllowanceMs -= recorded.idleMs ?? 0;
+    return fromStored(recorded);
+  }
+  return { run, finish };
+}
+function withoutSecrets({ settings }, outcome) {
+  if (!settings) return outcome;
+  const { input, env } = outcome.result ?? {};
+  const hidden2 = settings.hide(outcome);
+  return hidden2.result ? { ...hidden2, result: { ...hidden2.result, input, env } } : hidden2;
+}
+function outcomeOfDeath({ until, mark: mark2, cause, deny }, { hook }) {
+  if (Date.now() < until) return failed(cause, { deny });
+  killTree(mark2);
+  return failed(timedOut(hook.timeoutMs).error, { deny });
+}
 
 // build/runtime/store/project.ts
 function isInProject(folder, launchDir) {
@@ -1673,626 +1906,12 @@ function createContext(session, hook, transcript) {
   return { ctx, abort: () => control().abort(new Error("The hook timed out.")) };
 }
 
-// build/model/transcript.ts
-var TRANSCRIPT_FILE = "transcript.cjs";
-
-// build/runtime/dispatch/transcript.ts
-var readers = ({ loader: loader2 }) => loader2.share(TRANSCRIPT_FILE);
-var sourceOf = ({ raw, table: table2 }, input) => ({ ...table2, raw, input });
-var transcriptOf = (session, input) => readers(session).openTranscript(sourceOf(session, input));
-function withTranscript(session, { hook, input }) {
-  const { action } = hook;
-  const filled = { ...input };
-  try {
-    if ("lastAnswer" in action && isStopEvent(hook.event))
-      filled.last_assistant_message = transcriptOf(session, input).lastAnswer() ?? input.last_assistant_message;
-    if (!("transcript" in action)) return filled;
-    const dir = privateDir(path_default.join(session.dataDir(), "transcripts"));
-    removeExpired(dir);
-    for (const key of ["transcript_path", "agent_transcript_path"]) {
-      const own = { ...input, transcript_path: asText(input[key]) };
-      if (own.transcript_path) filled[key] = readers(session).claudeTranscriptFile(sourceOf(session, own), dir);
-    }
-  } catch (cause) {
-    session.log("broken", hook.id, `the transcript could not be read or converted: ${describe(cause)}`);
-  }
-  return filled;
-}
-
-// build/runtime/handler/lazy-object.ts
-var lazyObject = (make) => new Proxy({}, new FillOnUse(make));
-var FillOnUse = class {
-  #make;
-  constructor(make) {
-    this.#make = make;
-  }
-  #filled(target) {
-    if (this.#make) Object.defineProperties(target, Object.getOwnPropertyDescriptors(this.#make()));
-    this.#make = void 0;
-    return target;
-  }
-  get(target, key) {
-    return Reflect.get(this.#filled(target), key);
-  }
-  has(target, key) {
-    return Reflect.has(this.#filled(target), key);
-  }
-  ownKeys(target) {
-    return Reflect.ownKeys(this.#filled(target));
-  }
-  // An assignment asks for this first.
-  getOwnPropertyDescriptor(target, key) {
-    return Reflect.getOwnPropertyDescriptor(this.#filled(target), key);
-  }
-  defineProperty(target, key, descriptor) {
-    return Reflect.defineProperty(this.#filled(target), key, descriptor);
-  }
-  preventExtensions(target) {
-    return Reflect.preventExtensions(this.#filled(target));
-  }
-};
-
-// build/runtime/handler/open-sockets.ts
-var QUIET_MS = 600;
-var lastHeard = /* @__PURE__ */ new Map();
-function watchSockets() {
-  const { prototype } = require("node:net").Socket;
-  for (const name of ["write", "push"]) {
-    prototype[name] = new Proxy(prototype[name], {
-      apply(method, socket, args) {
-        const asks = name === "write" && !Reflect.get(socket, "server");
-        lastHeard.set(socket, asks ? Number.POSITIVE_INFINITY : Date.now());
-        return Reflect.apply(method, socket, args);
-      }
-    });
-  }
-}
-var hasBusySocket = () => [...lastHeard].some(([socket, time]) => !socket.destroyed && Date.now() - time < QUIET_MS);
-
-// build/util/windows-programs.ts
-var SHELL = /(^|[\\/])(ba|da)?sh(\.exe)?$/i;
-var POWERSHELL = /[\\/](pwsh|powershell)\.exe$/i;
-var BATCH_FILE = /\.(cmd|bat)$/i;
-var WSL_FOLDER = /[\\/](System32|Sysnative|SysWOW64|WindowsApps)[\\/]*$/i;
-var LINE_VARIABLE = "HOOKWRIGHT_CMD_LINE";
-function findOnWindows(name, env = process.env) {
-  if (/^\/(?!\/)/.test(name)) return void 0;
-  const listed = (variable(env, "PATH") ?? "").replaceAll('"', "").split(";").filter(path_default.isAbsolute);
-  const folders = SHELL.test(name) ? [...gitFolders(listed, env), ...listed.filter((each) => !WSL_FOLDER.test(each))] : listed;
-  const stems = path_default.isAbsolute(name) ? [name] : folders.map((folder) => path_default.join(folder, name));
-  const extensions = /\.(exe|com|cmd|bat)$/i.test(name) ? [""] : [".exe", ".cmd", ".bat"];
-  return stems.flatMap((stem) => extensions.map((extension) => stem + extension)).find(exists);
-}
-function killTreeOnWindows(pid) {
-  childProcess().spawnSync(systemProgram("taskkill.exe"), ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
-}
-var systemProgram = (file) => path_default.join(process.env.SystemRoot ?? "C:\\Windows", "System32", file);
-function gitFolders(listed, env) {
-  const below = (name, folder) => {
-    const base = variable(env, name);
-    return base && path_default.isAbsolute(base) ? [path_default.join(base, folder)] : [];
-  };
-  const withGit = listed.filter((folder) => exists(path_default.join(folder, "git.exe")));
-  return [
-    ...below("CLAUDE_CODE_GIT_BASH_PATH", ".."),
-    ...withGit.map((folder) => path_default.join(folder.replace(/[\\/](cmd|(mingw64[\\/]|usr[\\/])?bin)[\\/]*$/i, ""), "bin")),
-    ...below("ProgramFiles", "Git/bin"),
-    ...below("ProgramFiles(x86)", "Git/bin"),
-    ...below("LOCALAPPDATA", "Programs/Git/bin"),
-    ...below("USERPROFILE", "scoop/apps/git/current/bin")
-  ];
-}
-function exists(file) {
-  try {
-    return !fs_default.lstatSync(file).isDirectory();
-  } catch {
-    return false;
-  }
-}
-function variable(env, name) {
-  return Object.entries(env).findLast(([key]) => key.toUpperCase() === name.toUpperCase())?.[1];
-}
-function spawnable(name, args, env) {
-  if (process.platform !== "win32") return { program: name, args, options: { env } };
-  const isPath = /[\\/]/.test(name);
-  const program = isPath ? findOnWindows(path_default.resolve(name)) ?? name : findOnWindows(name, env);
-  if (!program) throw Object.assign(new Error(`${name} is not installed, or not on PATH`), { code: "ENOENT" });
-  if (SHELL.test(program)) {
-    const options = { env, argv0: `"${program}"`, windowsVerbatimArguments: true };
-    return { program, args: args.map(quoteForMsys), options };
-  }
-  const hasLineBreak = args.some((arg) => /[\r\n]/.test(arg));
-  const line = [path_default.normalize(program), ...args].map(quoteForCmd).join(" ");
-  if (BATCH_FILE.test(program)) {
-    if (!hasLineBreak) return inCmd(line, env);
-    throw new Error(`${path_default.basename(program)} is a batch file, which cannot take an argument with a line break`);
-  }
-  if (POWERSHELL.test(program) && args.includes("-File") && !hasLineBreak) {
-    return inCmd(`"${systemProgram("chcp.com")}" 65001 <nul >nul & ${line}`, env);
-  }
-  return { program, args, options: { env } };
-}
-var inCmd = (line, env) => ({
-  program: systemProgram("cmd.exe"),
-  args: ["/d", "/v:off", "/s", "/c", `"%${LINE_VARIABLE}%"`],
-  options: { env: { ...env, [LINE_VARIABLE]: line }, windowsVerbatimArguments: true }
-});
-function quoteForCmd(arg) {
-  if (/^[\w@+./:-]+$/.test(arg)) return arg;
-  return `"${arg.replace(/(\\*)("|$)/g, "$1$1$2$2")}"`;
-}
-function quoteForMsys(arg) {
-  const escaped = arg.replace(/["\\]/g, "\\$&");
-  return /^[a-z]:/i.test(arg) ? `${escaped[0]}"${escaped.slice(1)}"` : `"${escaped}"`;
-}
-
-// build/runtime/script/kill.ts
-var RUN_MARK = "HOOKWRIGHT_RUN";
-function killTree(mark2, pid) {
-  if (process.platform === "win32") {
-    if (pid) killTreeOnWindows(pid);
-    return;
-  }
-  const script = pid ? [-pid, pid] : [];
-  for (const each of script) signal(each, "SIGSTOP");
-  const all = listProcesses(`${RUN_MARK}=${mark2}`);
-  const tree = /* @__PURE__ */ new Set([...script, ...all.filter(({ marked }) => marked).map((each) => each.pid)]);
-  for (const member of tree) for (const each of all) if (each.parent === member) tree.add(each.pid);
-  for (const each of tree) signal(each, "SIGKILL");
-}
-function listProcesses(mark2) {
-  if (!fs_default.existsSync("/proc/self/stat")) {
-    const args = [process.platform === "darwin" ? "-AEwwo" : "-Ao", "pid=,ppid=,command="];
-    const { stdout } = childProcess().spawnSync("/bin/ps", args, { encoding: "utf8", timeout: 1e3, maxBuffer: 1e8 });
-    return [...(stdout ?? "").matchAll(/^ *(\d+) +(\d+)(.*)/gm)].map(([, pid, parent, command]) => ({
-      pid: Number(pid),
-      parent: Number(parent),
-      marked: `${command} `.includes(`${mark2} `)
-    }));
-  }
-  return fs_default.readdirSync("/proc").flatMap((name) => {
-    try {
-      if (!Number(name)) return [];
-      const stat = fs_default.readFileSync(`/proc/${name}/stat`, "latin1");
-      const parent = Number(stat.slice(stat.lastIndexOf(")")).split(" ")[2]);
-      return { pid: Number(name), parent, marked: fs_default.readFileSync(`/proc/${name}/environ`).includes(`${mark2}\0`) };
-    } catch {
-      return [];
-    }
-  });
-}
-function signal(pid, name) {
-  try {
-    process.kill(pid, name);
-  } catch {
-  }
-}
-
-// build/runtime/handler/surroundings.ts
-var realEnv = process.env;
-var shownEnv = realEnv;
-var formerValues;
-var formerFolder;
-var mark;
-function watchSurroundings() {
-  const { chdir, loadEnvFile } = process;
-  Object.defineProperty(process, "env", {
-    get() {
-      noteVariables();
-      return shownEnv;
-    },
-    set(env) {
-      shownEnv = env;
-    }
-  });
-  process.chdir = (dir) => {
-    formerFolder ??= process.cwd();
-    chdir(dir);
-  };
-  process.loadEnvFile &&= (file) => {
-    noteVariables();
-    loadEnvFile(file);
-  };
-}
-function noteVariables() {
-  if (formerValues) return;
-  formerValues = { ...realEnv };
-  if (mark) markChildren(mark);
-}
-function markChildren(next) {
-  mark = next;
-  if (!formerValues) return;
-  realEnv[RUN_MARK] = mark;
-  formerValues[RUN_MARK] = mark;
-}
-var surroundingsChanged = () => formerFolder !== void 0 || shownEnv !== realEnv || changedVariables().length > 0;
-function restoreSurroundings() {
-  for (const name of changedVariables()) {
-    if (formerValues?.[name] === void 0) delete realEnv[name];
-    else realEnv[name] = formerValues[name];
-  }
-  shownEnv = realEnv;
-  enter(formerFolder);
-  formerFolder = void 0;
-}
-function changedVariables() {
-  if (!formerValues) return [];
-  const [before, now] = [formerValues, { ...realEnv }];
-  return Object.keys({ ...before, ...now }).filter((name) => before[name] !== now[name]);
-}
-
-// build/runtime/handler/unfinished-work.ts
-var REQUEST = /Req|Write|Shutdown|Connect|Query|Immediate/;
-var CHILD = "ProcessWrap";
-var {
-  nextTick,
-  _tickCallback: runCallbacks,
-  _fatalException: reportUncaught
-} = process;
-var RESOLVED = Promise.resolve();
-var isOutside = true;
-var timers = /* @__PURE__ */ new Map();
-function watchTimers() {
-  for (const name of ["setTimeout", "setInterval"]) {
-    globalThis[name] = new Proxy(globalThis[name], {
-      apply(set, self, args) {
-        const timer = Reflect.apply(set, self, args);
-        timers.set(timer, { dueAt: Date.now() + (Number(args[1]) || 0), repeats: name === "setInterval" });
-        return timer;
-      }
-    });
-  }
-}
-var nextAsyncId = () => new async_hooks_default.AsyncResource("hookwright").asyncId();
-function outsidePromiseCallbacks(work) {
-  isOutside &&= runsCallbacksNow();
-  if (isOutside) return work();
-  return new Promise(
-    (resolve, reject) => nextTick(() => {
-      try {
-        resolve(work());
-      } catch (cause) {
-        reject(cause);
-      }
-    })
-  );
-}
-function runsCallbacksNow() {
-  let ran = false;
-  void RESOLVED.then(() => {
-    ran = true;
-  });
-  runCallbacks?.();
-  return ran;
-}
-function hasStartedWork(idBefore) {
-  if (!runCallbacks || !reportUncaught) return true;
-  try {
-    runCallbacks();
-  } catch (cause) {
-    reportUncaught(cause);
-  }
-  return nextAsyncId() > idBefore + 1;
-}
-var hasRequests = () => process.getActiveResourcesInfo().some((name) => REQUEST.test(name));
-var hasTimersOrChildren = () => process.getActiveResourcesInfo().some((name) => name === "Timeout" || name === CHILD);
-function isWorthWaiting(time) {
-  const resources = process.getActiveResourcesInfo();
-  if (!resources.length || resources.some((name) => REQUEST.test(name) || name === CHILD)) return true;
-  const later = liveTimers().filter(([timer, { dueAt }]) => dueAt > time && timer.hasRef());
-  return Date.now() < time && resources.length > later.length;
-}
-function abandonTimers(time) {
-  for (const [timer, { dueAt, repeats }] of liveTimers()) if (repeats || dueAt > time) timer.unref();
-}
-function liveTimers() {
-  for (const timer of timers.keys()) if (timer._destroyed) timers.delete(timer);
-  return [...timers];
-}
-
-// build/runtime/handler/web-assembly.ts
-var OPTIMISING = ["wasm-dynamic-tiering", "wasm-tier-up"];
-var isOptimising = true;
-function watchWebAssembly() {
-  let value = Reflect.get(globalThis, "WebAssembly");
-  Object.defineProperty(globalThis, "WebAssembly", {
-    get() {
-      nextAsyncId();
-      setOptimising(false);
-      return value;
-    },
-    set(replacement) {
-      value = replacement;
-    }
-  });
-}
-function setOptimising(wanted) {
-  if (wanted === isOptimising) return;
-  isOptimising = wanted;
-  const { setFlagsFromString } = require("node:v8");
-  for (const flag of OPTIMISING) setFlagsFromString(`--${wanted ? "" : "no-"}${flag}`);
-}
-
-// build/runtime/handler/handler.ts
-var NO_WAIT = { ending: "clean", idleMs: 0 };
-var POLL_MS = 10;
-var { setImmediate: setImmediate2, setInterval: setInterval2 } = globalThis;
-var bundles = /* @__PURE__ */ new Map();
-var contained = false;
-var current;
-var untracked;
-var tracker;
-function runHandler(session, call, terms) {
-  const load = loadBundle(session, call.hook.event)?.[call.hook.id];
-  if (!load) return { outcome: FILES_DAMAGED, leftovers: false, idleMs: 0 };
-  if (!contained) containHandlers(session);
-  markChildren(terms.mark);
-  const turn = { call };
-  const given = "lastAnswer" in call.hook.action ? withTranscript(session, call) : call.input;
-  const ctx = lazyObject(() => contextOf(session, turn).ctx);
-  const start = () => answerOf(turn, () => handlerOf(load())(copyJson(given), ctx));
-  return outsidePromiseCallbacks(() => {
-    if (untracked) tracker ??= startTracking();
-    current = turn;
-    const idBefore = nextAsyncId();
-    void (tracker ? tracker.run(turn, start) : start());
-    const startedWork = hasStartedWork(idBefore);
-    if (startedWork) untracked ??= turn;
-    const waits = startedWork || !turn.answer || hasExitListeners();
-    return waits ? waitForWork(turn, terms).then((wait) => endTurn(session, turn, wait)) : endTurn(session, turn, NO_WAIT);
-  });
-}
-function contextOf(session, turn) {
-  const { hook, input } = turn.call;
-  turn.context ??= createContext(session, hook, () => transcriptOf(session, input));
-  return turn.context;
-}
-function endTurn(session, turn, { ending, idleMs }) {
-  const { timeoutMs } = turn.call.hook;
-  if (ending === "timeout") {
-    contextOf(session, turn).abort();
-    if (turn.answer) warn(session, turn, `had answered, but its work was not done after ${timeoutMs} ms`);
-    else turn.error ??= timedOut(timeoutMs).error;
-  }
-  current = void 0;
-  setOptimising(true);
-  if (ending === "clean" && surroundingsChanged()) {
-    restoreSurroundings();
-    bundles.clear();
-  }
-  const answer = turn.error === void 0 ? turn.answer ?? {} : failed(turn.error, turn.answer?.result);
-  const outcome = turn.warning ? { ...answer, warning: turn.warning } : answer;
-  return { outcome, leftovers: ending !== "clean", idleMs };
-}
-async function answerOf(turn, call) {
-  try {
-    const value = call();
-    turn.answer = readResult(value && await value);
-  } catch (cause) {
-    const isDamaged = codeOf(cause) === DAMAGED_INSTALL;
-    turn.answer = isDamaged ? FILES_DAMAGED : {};
-    if (!isDamaged) turn.error ??= describe(cause);
-  }
-  turn.onProgress?.();
-}
-function waitForWork(turn, { until, idleAllowanceMs, onDeny }) {
-  return new Promise((resolve) => {
-    let answeredAt;
-    let listened = false;
-    const end = (ending) => {
-      clearInterval(poll);
-      process.off("beforeExit", onEmpty);
-      resolve({ ending, idleMs: ending === "leftovers" && answeredAt ? Date.now() - answeredAt : 0 });
-    };
-    const poll = setInterval2(() => {
-      if (Date.now() >= until) end("timeout");
-      else if (answeredAt && !isWorthWaiting(Math.min(until - 2 * POLL_MS, answeredAt + idleAllowanceMs)))
-        end("leftovers");
-    }, POLL_MS);
-    const onEmpty = () => {
-      if (process.listenerCount("beforeExit") === 1)
-        return end(listened || process.listenerCount("exit") ? "leftovers" : "clean");
-      listened = true;
-      process.removeAllListeners("beforeExit").on("beforeExit", onEmpty);
-      setImmediate2(() => {
-      });
-    };
-    process.prependListener("beforeExit", onEmpty);
-    setImmediate2(() => {
-    });
-    turn.onProgress = () => {
-      if (turn.answer) answeredAt ??= Date.now();
-      if (turn.answer?.result?.deny !== void 0) onDeny(turn.answer.result.deny);
-      if (turn.answer || turn.error !== void 0) poll.unref();
-    };
-    turn.onProgress();
-  });
-}
-var hasExitListeners = () => process.listenerCount("exit") + process.listenerCount("beforeExit") > 0;
-function containHandlers(session) {
-  contained = true;
-  const blame = (error) => {
-    const turn = tracker?.getStore() ?? untracked ?? current;
-    if (turn !== current) return turn && warn(session, turn, `failed after it had answered: ${error}`);
-    if (turn) turn.error ??= error;
-    turn?.onProgress?.();
-  };
-  process.on("uncaughtException", (cause) => blame(describe(cause)));
-  process.on("unhandledRejection", (cause) => blame(`unhandled rejection: ${describe(cause)}`));
-  process.exit = (code) => {
-    const error = `called process.exit(${code ?? ""}); a handler returns its result instead`;
-    blame(error);
-    throw new Error(error);
-  };
-  watchSurroundings();
-  watchTimers();
-  watchWebAssembly();
-  if (!OUTLIVES_LAUNCHER) watchSockets();
-}
-function startTracking() {
-  const { queueMicrotask } = globalThis;
-  globalThis.queueMicrotask = (callback) => queueMicrotask(() => {
-    try {
-      callback();
-    } catch (cause) {
-      process.emit("uncaughtException", cause);
-    }
-  });
-  return new async_hooks_default.AsyncLocalStorage();
-}
-function warn({ table: table2, log }, { call: { hook, input } }, text) {
-  log("error", hook.id, redact(text, input));
-  if (current) current.warning ??= `The hook ${table2.plugin}/${hook.id} ${text}`;
-}
-function loadBundle({ loader: loader2 }, event) {
-  try {
-    if (!bundles.has(event)) bundles.set(event, loader2.load(`handlers/${event}.cjs`));
-  } catch {
-  }
-  return bundles.get(event);
-}
-function handlerOf(module2) {
-  const handler = module2.default ?? module2;
-  if (typeof handler !== "function") throw new Error("its default export is not a function");
-  return handler;
-}
-
-// build/runtime/dispatch/rules.ts
-function ruledOut({ loader: loader2, launchDir }, { hook, input }) {
-  let evaluator;
-  try {
-    evaluator = loader2.share(RULES_FILE);
-  } catch {
-    return FILES_DAMAGED;
-  }
-  const context = {
-    launchDir,
-    hasCode: !("text" in hook.action),
-    get projectDir() {
-      return projectDirOf(launchDir, input.cwd);
-    }
-  };
-  try {
-    return evaluator.matchesAnyRule(hook.rules ?? [], input, context) ? void 0 : {};
-  } catch (cause) {
-    return { error: `its \`if\` could not be evaluated: ${describe(cause)}` };
-  }
-}
-
-// build/runtime/dispatch/runner.ts
-var IDLE_ALLOWANCE_MS = 600;
-var LAST_WRITES_MS = 1e4;
-var POLL_MS2 = 10;
-var OUT_OF_TIME = { error: "the event's time was used up, by earlier hooks or by the earlier files of a patch" };
-var { exit } = process;
-function openRunner(session, journal, extras2, deadline) {
-  const traceFile = process.env.HOOKWRIGHT_TRACE;
-  const markPrefix = `${process.pid}-${journal.startedAt}-`;
-  let idleAllowanceMs = IDLE_ALLOWANCE_MS;
-  let keptUntil;
-  let finished = false;
-  function finish() {
-    if (finished) return;
-    finished = true;
-    journal.flush();
-    if (keptUntil === void 0) {
-      leave();
-      exit(0);
-    } else linger(keptUntil);
-  }
-  const handOver = () => new Promise(finish);
-  function perform(call, step) {
-    const { action, timeoutMs } = call.hook;
-    if ("text" in action) return { result: { [action.kind]: action.text } };
-    const limitMs = Math.min(timeoutMs, deadline - Date.now());
-    if (limitMs < 1) return OUT_OF_TIME;
-    const begun = { until: Date.now() + limitMs, mark: markPrefix + step };
-    journal.begin(step, begun);
-    if (action.kind !== "handler") extendLimit(deadline);
-    const running2 = action.kind === "handler" ? performHandler(call, step, begun) : extras2.runScript(session, call, limitMs, begun.mark);
-    return after(running2, (outcome) => {
-      const cutShort = outcome.error && limitMs < timeoutMs && Date.now() >= begun.until - POLL_MS2;
-      return withoutSecrets(session, cutShort ? { ...outcome, ...OUT_OF_TIME } : outcome);
-    });
-  }
-  function performHandler(call, step, { until, mark: mark2 }) {
-    killIfStuckAfter(until);
-    const onDeny = (deny) => journal.begin(step, { until, mark: mark2, deny: session.settings?.hide(deny) ?? deny });
-    const running2 = runHandler(session, call, { until, mark: mark2, idleAllowanceMs, onDeny });
-    return after(running2, ({ outcome, leftovers, idleMs }) => {
-      if (leftovers) keptUntil = until;
-      if (outcome.error || outcome.result?.input) extendLimit(deadline);
-      return idleMs ? { ...outcome, idleMs } : outcome;
-    });
-  }
-  function performOnce(call, step) {
-    const death = journal.deaths.get(step);
-    if (death) return outcomeOfDeath(death, call);
-    if (keptUntil !== void 0) return handOver();
-    if (!call.hook.claim) return perform(call, step);
-    extendLimit(deadline);
-    return extras2.runShared(session.table, call, async () => perform(call, step));
-  }
-  function tryRules(call) {
-    if (keptUntil === void 0) extendLimit(deadline);
-    return ruledOut(session, call);
-  }
-  function run(call) {
-    const instead = call.hook.rules && journal.once(() => tryRules(call));
-    if (instead && !instead.error && !instead.broken) return instead;
-    const step = journal.nextStep();
-    const earlier = journal.values.get(step);
-    if (earlier) return account(earlier);
-    const began = Date.now();
-    return after(instead ?? performOnce(call, step), (outcome) => {
-      const recorded = toStored(outcome);
-      journal.record(step, recorded);
-      if (traceFile) {
-        const record = { ms: Date.now() - began, input: call.input, ...recorded };
-        trace(traceFile, {
-          plugin: session.table.plugin,
-          hook: call.hook.id,
-          ...session.settings?.hide(record) ?? record
-        });
-      }
-      return keptUntil !== void 0 && surroundingsChanged() ? handOver() : account(recorded);
-    });
-  }
-  function account(recorded) {
-    idleAllowanceMs -= recorded.idleMs ?? 0;
-    return fromStored(recorded);
-  }
-  return { run, finish };
-}
-function withoutSecrets({ settings }, outcome) {
-  if (!settings) return outcome;
-  const { input, env } = outcome.result ?? {};
-  const hidden2 = settings.hide(outcome);
-  return hidden2.result ? { ...hidden2, result: { ...hidden2.result, input, env } } : hidden2;
-}
-function outcomeOfDeath({ until, mark: mark2, cause, deny }, { hook }) {
-  if (Date.now() < until) return failed(cause, { deny });
-  killTree(mark2);
-  return failed(timedOut(hook.timeoutMs).error, { deny });
-}
-function linger(until) {
-  abandonTimers(until);
-  const isOver = () => Date.now() >= until || !(OUTLIVES_LAUNCHER || hasTimersOrChildren() || hasBusySocket());
-  setInterval(() => {
-    if (!OUTLIVES_LAUNCHER) abandonTimers(until);
-    if (isOver() && !hasRequests()) exit(0);
-    if (Date.now() >= until + LAST_WRITES_MS) process.kill(process.pid, "SIGKILL");
-  }, POLL_MS2).unref();
-  killIfStuckAfter(until);
-  if (OUTLIVES_LAUNCHER) setTimeout(release, 2 * POLL_MS2).unref();
-}
-
 // build/runtime/dispatch/main.ts
 var MAX_BACKGROUND_MS = 7 * 24 * 60 * 6e4;
-function dispatch(table2, protocol2, loader2, extras2) {
+function dispatch(table2, protocol2, loader2, features) {
   const [key = "", flag] = process.argv.slice(2);
-  const plugin = { table: table2, protocol: protocol2, loader: loader2, extras: extras2, pluginRoot: path_default.dirname(__dirname) };
-  const { exit: exit2 } = process;
+  const plugin = { table: table2, protocol: protocol2, loader: loader2, features, pluginRoot: path_default.dirname(__dirname) };
+  const { exit: exit3 } = process;
   const journal = openJournal(flag === "--resume", loader2.cacheDir);
   restoreNodeVariables();
   process.env.HOOKWRIGHT_HOST = table2.host;
@@ -2303,11 +1922,11 @@ function dispatch(table2, protocol2, loader2, extras2) {
     journal.flush();
     send(CHANNEL.journal, `fault ${describe(cause).replace(/\s+/g, " ")}
 `);
-    exit2(1);
+    exit3(1);
   });
 }
 async function answerEntry(plugin, entry, journal) {
-  const { table: table2, protocol: protocol2, loader: loader2, extras: extras2 } = plugin;
+  const { table: table2, protocol: protocol2, loader: loader2, features } = plugin;
   const deadline = journal.startedAt + entry.budgetMs;
   const cause = journal.stalls.at(-1);
   if (cause && (journal.stalls.length > 1 || Date.now() > deadline)) {
@@ -2326,12 +1945,12 @@ async function answerEntry(plugin, entry, journal) {
   }
   const input = events[0]?.parts[0]?.input;
   const session = openSession(plugin, raw, input);
-  if (table2.options && entry.hooks.length) session.settings = extras2.openSettings(session);
+  if (table2.options && entry.hooks.length) session.settings = features.openSettings(session);
   for (const { parts } of events) for (const part of parts) spellAsProject(part, session.launchDir);
   enter(input?.cwd);
   if (entry.deferred || entry.repeats)
-    events = journal.once(() => extras2.deferEvents(session, entry, events)) ?? events;
-  const { run, finish } = openRunner(session, journal, extras2, deadline);
+    events = journal.once(() => features.deferEvents(session, entry, events)) ?? events;
+  const { run, finish } = openRunner(session, journal, features, deadline);
   const reporter = { table: table2, log: loggingOnce(session, journal) };
   const hooks = activeHooks(table2.plugin, entry.hooks, process.env.HOOKWRIGHT_DISABLE);
   const { runs, later } = await runEvents(hooks, events, {
@@ -2343,13 +1962,13 @@ async function answerEntry(plugin, entry, journal) {
       return result;
     }
   });
-  if (later.length) journal.once(() => extras2.startBackground(session, later));
+  if (later.length) journal.once(() => features.startBackground(session, later));
   journal.flush();
   const reply = mergeReply(session, entry, runs);
   const event = events[0]?.event;
   if (event && reply.input !== void 0 && table2.delivery[event]?.input === "deny") {
     const rewriter = runs[0]?.[1].results.findLast(({ result }) => result.input)?.hook.id ?? "";
-    const offer = journal.once(() => extras2.offerRewrite(session, reply.input, rewriter));
+    const offer = journal.once(() => features.offerRewrite(session, reply.input, rewriter));
     Object.assign(reply, { input: void 0, deny: offer ?? void 0 });
   }
   if (entry.prefixesEnv) reply.input = protocol2.prefixEnv?.(raw, session.id);
@@ -2358,7 +1977,7 @@ async function answerEntry(plugin, entry, journal) {
     reply.message = [reply.message, ...notices].filter(Boolean).join("\n") || void 0;
   }
   if (entry.deferred === "deliver" && input && !input.agent_id)
-    reply.context = extras2.withUndelivered(session, entry, input, reply.context);
+    reply.context = features.withUndelivered(session, entry, input, reply.context);
   if (protocol2.resendsStopReason && reply.deny && input?.hook_event_name === "Stop")
     recordStopFeedback(table2.host, session.id, reply.deny);
   sendReply(protocol2.encode(entry.native, reply, raw));
@@ -2381,9 +2000,9 @@ async function runEvents(active, events, runner) {
 async function runJob(plugin, journal) {
   const { raw, launchDir, calls } = payloadOf(journal);
   const session = Object.assign(openSession(plugin, raw, calls[0]?.input), { launchDir });
-  if (plugin.table.options) session.settings = plugin.extras.openSettings(session);
-  const { run, finish } = openRunner(session, journal, plugin.extras, journal.startedAt + MAX_BACKGROUND_MS);
-  await plugin.extras.runBackground(calls, run, loggingOnce(session, journal));
+  if (plugin.table.options) session.settings = plugin.features.openSettings(session);
+  const { run, finish } = openRunner(session, journal, plugin.features, journal.startedAt + MAX_BACKGROUND_MS);
+  await plugin.features.runBackground(calls, run, loggingOnce(session, journal));
   sendReply("");
   journal.close();
   finish();
@@ -2820,6 +2439,394 @@ function decision(native, { deny, ask, allow, input, halt, output }) {
   return { decision: "block", reason: native === "agentStop" ? STOP_FEEDBACK + deny : deny };
 }
 
+// node:async_hooks
+var async_hooks = require("node:async_hooks");
+var async_hooks_default = async_hooks;
+
+// build/model/transcript.ts
+var TRANSCRIPT_FILE = "transcript.cjs";
+
+// build/runtime/dispatch/transcript.ts
+var readers = ({ loader: loader2 }) => loader2.share(TRANSCRIPT_FILE);
+var sourceOf = ({ raw, table: table2 }, input) => ({ ...table2, raw, input });
+var transcriptOf = (session, input) => readers(session).openTranscript(sourceOf(session, input));
+function withTranscript(session, { hook, input }) {
+  const { action } = hook;
+  const filled = { ...input };
+  try {
+    if ("lastAnswer" in action && isStopEvent(hook.event))
+      filled.last_assistant_message = transcriptOf(session, input).lastAnswer() ?? input.last_assistant_message;
+    if (!("transcript" in action)) return filled;
+    const dir = privateDir(path_default.join(session.dataDir(), "transcripts"));
+    removeExpired(dir);
+    for (const key of ["transcript_path", "agent_transcript_path"]) {
+      const own = { ...input, transcript_path: asText(input[key]) };
+      if (own.transcript_path) filled[key] = readers(session).claudeTranscriptFile(sourceOf(session, own), dir);
+    }
+  } catch (cause) {
+    session.log("broken", hook.id, `the transcript could not be read or converted: ${describe(cause)}`);
+  }
+  return filled;
+}
+
+// build/runtime/handler/lazy-object.ts
+var lazyObject = (make) => new Proxy({}, new FillOnUse(make));
+var FillOnUse = class {
+  #make;
+  constructor(make) {
+    this.#make = make;
+  }
+  #filled(target) {
+    if (this.#make) Object.defineProperties(target, Object.getOwnPropertyDescriptors(this.#make()));
+    this.#make = void 0;
+    return target;
+  }
+  get(target, key) {
+    return Reflect.get(this.#filled(target), key);
+  }
+  has(target, key) {
+    return Reflect.has(this.#filled(target), key);
+  }
+  ownKeys(target) {
+    return Reflect.ownKeys(this.#filled(target));
+  }
+  // An assignment asks for this first.
+  getOwnPropertyDescriptor(target, key) {
+    return Reflect.getOwnPropertyDescriptor(this.#filled(target), key);
+  }
+  defineProperty(target, key, descriptor) {
+    return Reflect.defineProperty(this.#filled(target), key, descriptor);
+  }
+  preventExtensions(target) {
+    return Reflect.preventExtensions(this.#filled(target));
+  }
+};
+
+// build/runtime/handler/open-sockets.ts
+var QUIET_MS = 600;
+var lastHeard = /* @__PURE__ */ new Map();
+function watchSockets() {
+  const { prototype } = require("node:net").Socket;
+  for (const name of ["write", "push"]) {
+    prototype[name] = new Proxy(prototype[name], {
+      apply(method, socket, args) {
+        const asks = name === "write" && !Reflect.get(socket, "server");
+        lastHeard.set(socket, asks ? Number.POSITIVE_INFINITY : Date.now());
+        return Reflect.apply(method, socket, args);
+      }
+    });
+  }
+}
+var hasBusySocket = () => [...lastHeard].some(([socket, time]) => !socket.destroyed && Date.now() - time < QUIET_MS);
+
+// build/runtime/handler/surroundings.ts
+var realEnv = process.env;
+var shownEnv = realEnv;
+var formerValues;
+var formerFolder;
+var mark;
+function watchSurroundings() {
+  const { chdir, loadEnvFile } = process;
+  Object.defineProperty(process, "env", {
+    get() {
+      noteVariables();
+      return shownEnv;
+    },
+    set(env) {
+      shownEnv = env;
+    }
+  });
+  process.chdir = (dir) => {
+    formerFolder ??= process.cwd();
+    chdir(dir);
+  };
+  process.loadEnvFile &&= (file) => {
+    noteVariables();
+    loadEnvFile(file);
+  };
+}
+function noteVariables() {
+  if (formerValues) return;
+  formerValues = { ...realEnv };
+  if (mark) markChildren(mark);
+}
+function markChildren(next) {
+  mark = next;
+  if (!formerValues) return;
+  realEnv[RUN_MARK] = mark;
+  formerValues[RUN_MARK] = mark;
+}
+var surroundingsChanged = () => formerFolder !== void 0 || shownEnv !== realEnv || changedVariables().length > 0;
+function restoreSurroundings() {
+  for (const name of changedVariables()) {
+    if (formerValues?.[name] === void 0) delete realEnv[name];
+    else realEnv[name] = formerValues[name];
+  }
+  shownEnv = realEnv;
+  enter(formerFolder);
+  formerFolder = void 0;
+}
+function changedVariables() {
+  if (!formerValues) return [];
+  const [before, now] = [formerValues, { ...realEnv }];
+  return Object.keys({ ...before, ...now }).filter((name) => before[name] !== now[name]);
+}
+
+// build/runtime/handler/unfinished-work.ts
+var REQUEST = /Req|Write|Shutdown|Connect|Query|Immediate/;
+var CHILD = "ProcessWrap";
+var {
+  nextTick,
+  _tickCallback: runCallbacks,
+  _fatalException: reportUncaught
+} = process;
+var RESOLVED = Promise.resolve();
+var isOutside = true;
+var timers = /* @__PURE__ */ new Map();
+function watchTimers() {
+  for (const name of ["setTimeout", "setInterval"]) {
+    globalThis[name] = new Proxy(globalThis[name], {
+      apply(set, self, args) {
+        const timer = Reflect.apply(set, self, args);
+        timers.set(timer, { dueAt: Date.now() + (Number(args[1]) || 0), repeats: name === "setInterval" });
+        return timer;
+      }
+    });
+  }
+}
+var nextAsyncId = () => new async_hooks_default.AsyncResource("hookwright").asyncId();
+function outsidePromiseCallbacks(work) {
+  isOutside &&= runsCallbacksNow();
+  if (isOutside) return work();
+  return new Promise(
+    (resolve, reject) => nextTick(() => {
+      try {
+        resolve(work());
+      } catch (cause) {
+        reject(cause);
+      }
+    })
+  );
+}
+function runsCallbacksNow() {
+  let ran = false;
+  void RESOLVED.then(() => {
+    ran = true;
+  });
+  runCallbacks?.();
+  return ran;
+}
+function hasStartedWork(idBefore) {
+  if (!runCallbacks || !reportUncaught) return true;
+  try {
+    runCallbacks();
+  } catch (cause) {
+    reportUncaught(cause);
+  }
+  return nextAsyncId() > idBefore + 1;
+}
+var hasRequests = () => process.getActiveResourcesInfo().some((name) => REQUEST.test(name));
+var hasTimersOrChildren = () => process.getActiveResourcesInfo().some((name) => name === "Timeout" || name === CHILD);
+function isWorthWaiting(time) {
+  const resources = process.getActiveResourcesInfo();
+  if (!resources.length || resources.some((name) => REQUEST.test(name) || name === CHILD)) return true;
+  const later = liveTimers().filter(([timer, { dueAt }]) => dueAt > time && timer.hasRef());
+  return Date.now() < time && resources.length > later.length;
+}
+function abandonTimers(time) {
+  for (const [timer, { dueAt, repeats }] of liveTimers()) if (repeats || dueAt > time) timer.unref();
+}
+function liveTimers() {
+  for (const timer of timers.keys()) if (timer._destroyed) timers.delete(timer);
+  return [...timers];
+}
+
+// build/runtime/handler/web-assembly.ts
+var OPTIMISING = ["wasm-dynamic-tiering", "wasm-tier-up"];
+var isOptimising = true;
+function watchWebAssembly() {
+  let value = Reflect.get(globalThis, "WebAssembly");
+  Object.defineProperty(globalThis, "WebAssembly", {
+    get() {
+      nextAsyncId();
+      setOptimising(false);
+      return value;
+    },
+    set(replacement) {
+      value = replacement;
+    }
+  });
+}
+function setOptimising(wanted) {
+  if (wanted === isOptimising) return;
+  isOptimising = wanted;
+  const { setFlagsFromString } = require("node:v8");
+  for (const flag of OPTIMISING) setFlagsFromString(`--${wanted ? "" : "no-"}${flag}`);
+}
+
+// build/runtime/handler/handler.ts
+var NO_WAIT = { ending: "clean", idleMs: 0 };
+var POLL_MS = 10;
+var { setImmediate: setImmediate2, setInterval: setInterval2 } = globalThis;
+var bundles = /* @__PURE__ */ new Map();
+var contained = false;
+var current;
+var untracked;
+var tracker;
+function runHandler(session, call, terms) {
+  const load = loadBundle(session, call.hook.event)?.[call.hook.id];
+  if (!load) return { outcome: FILES_DAMAGED, leftovers: false, idleMs: 0 };
+  if (!contained) containHandlers(session);
+  markChildren(terms.mark);
+  const turn = { call };
+  const given = "lastAnswer" in call.hook.action ? withTranscript(session, call) : call.input;
+  const ctx = lazyObject(() => contextOf(session, turn).ctx);
+  const start = () => answerOf(turn, () => handlerOf(load())(copyJson(given), ctx));
+  return outsidePromiseCallbacks(() => {
+    if (untracked) tracker ??= startTracking();
+    current = turn;
+    const idBefore = nextAsyncId();
+    void (tracker ? tracker.run(turn, start) : start());
+    const startedWork = hasStartedWork(idBefore);
+    if (startedWork) untracked ??= turn;
+    const waits = startedWork || !turn.answer || hasExitListeners();
+    return waits ? waitForWork(turn, terms).then((wait) => endTurn(session, turn, wait)) : endTurn(session, turn, NO_WAIT);
+  });
+}
+function contextOf(session, turn) {
+  const { hook, input } = turn.call;
+  turn.context ??= createContext(session, hook, () => transcriptOf(session, input));
+  return turn.context;
+}
+function endTurn(session, turn, { ending, idleMs }) {
+  const { timeoutMs } = turn.call.hook;
+  if (ending === "timeout") {
+    contextOf(session, turn).abort();
+    if (turn.answer) warn(session, turn, `had answered, but its work was not done after ${timeoutMs} ms`);
+    else turn.error ??= timedOut(timeoutMs).error;
+  }
+  current = void 0;
+  setOptimising(true);
+  if (ending === "clean" && surroundingsChanged()) {
+    restoreSurroundings();
+    bundles.clear();
+  }
+  const answer = turn.error === void 0 ? turn.answer ?? {} : failed(turn.error, turn.answer?.result);
+  const outcome = turn.warning ? { ...answer, warning: turn.warning } : answer;
+  return { outcome, leftovers: ending !== "clean", idleMs };
+}
+async function answerOf(turn, call) {
+  try {
+    const value = call();
+    turn.answer = readResult(value && await value);
+  } catch (cause) {
+    const isDamaged = codeOf(cause) === DAMAGED_INSTALL;
+    turn.answer = isDamaged ? FILES_DAMAGED : {};
+    if (!isDamaged) turn.error ??= describe(cause);
+  }
+  turn.onProgress?.();
+}
+function waitForWork(turn, { until, idleAllowanceMs, onDeny }) {
+  return new Promise((resolve) => {
+    let answeredAt;
+    let listened = false;
+    const end = (ending) => {
+      clearInterval(poll);
+      process.off("beforeExit", onEmpty);
+      resolve({ ending, idleMs: ending === "leftovers" && answeredAt ? Date.now() - answeredAt : 0 });
+    };
+    const poll = setInterval2(() => {
+      if (Date.now() >= until) end("timeout");
+      else if (answeredAt && !isWorthWaiting(Math.min(until - 2 * POLL_MS, answeredAt + idleAllowanceMs)))
+        end("leftovers");
+    }, POLL_MS);
+    const onEmpty = () => {
+      if (process.listenerCount("beforeExit") === 1)
+        return end(listened || process.listenerCount("exit") ? "leftovers" : "clean");
+      listened = true;
+      process.removeAllListeners("beforeExit").on("beforeExit", onEmpty);
+      setImmediate2(() => {
+      });
+    };
+    process.prependListener("beforeExit", onEmpty);
+    setImmediate2(() => {
+    });
+    turn.onProgress = () => {
+      if (turn.answer) answeredAt ??= Date.now();
+      if (turn.answer?.result?.deny !== void 0) onDeny(turn.answer.result.deny);
+      if (turn.answer || turn.error !== void 0) poll.unref();
+    };
+    turn.onProgress();
+  });
+}
+var hasExitListeners = () => process.listenerCount("exit") + process.listenerCount("beforeExit") > 0;
+function containHandlers(session) {
+  contained = true;
+  const blame = (error) => {
+    const turn = tracker?.getStore() ?? untracked ?? current;
+    if (turn !== current) return turn && warn(session, turn, `failed after it had answered: ${error}`);
+    if (turn) turn.error ??= error;
+    turn?.onProgress?.();
+  };
+  process.on("uncaughtException", (cause) => blame(describe(cause)));
+  process.on("unhandledRejection", (cause) => blame(`unhandled rejection: ${describe(cause)}`));
+  process.exit = (code) => {
+    const error = `called process.exit(${code ?? ""}); a handler returns its result instead`;
+    blame(error);
+    throw new Error(error);
+  };
+  watchSurroundings();
+  watchTimers();
+  watchWebAssembly();
+  if (!OUTLIVES_LAUNCHER) watchSockets();
+}
+function startTracking() {
+  const { queueMicrotask } = globalThis;
+  globalThis.queueMicrotask = (callback) => queueMicrotask(() => {
+    try {
+      callback();
+    } catch (cause) {
+      process.emit("uncaughtException", cause);
+    }
+  });
+  return new async_hooks_default.AsyncLocalStorage();
+}
+function warn({ table: table2, log }, { call: { hook, input } }, text) {
+  log("error", hook.id, redact(text, input));
+  if (current) current.warning ??= `The hook ${table2.plugin}/${hook.id} ${text}`;
+}
+function loadBundle({ loader: loader2 }, event) {
+  try {
+    if (!bundles.has(event)) bundles.set(event, loader2.load(`handlers/${event}.cjs`));
+  } catch {
+  }
+  return bundles.get(event);
+}
+function handlerOf(module2) {
+  const handler = module2.default ?? module2;
+  if (typeof handler !== "function") throw new Error("its default export is not a function");
+  return handler;
+}
+
+// build/runtime/handler/linger.ts
+var LAST_WRITES_MS = 1e4;
+var POLL_MS2 = 10;
+var { exit: exit2 } = process;
+function linger(until) {
+  abandonTimers(until);
+  const isOver = () => Date.now() >= until || !(OUTLIVES_LAUNCHER || hasTimersOrChildren() || hasBusySocket());
+  setInterval(() => {
+    if (!OUTLIVES_LAUNCHER) abandonTimers(until);
+    if (isOver() && !hasRequests()) exit2(0);
+    if (Date.now() >= until + LAST_WRITES_MS) process.kill(process.pid, "SIGKILL");
+  }, POLL_MS2).unref();
+  killIfStuckAfter(until);
+  if (OUTLIVES_LAUNCHER) setTimeout(release, 2 * POLL_MS2).unref();
+}
+
+// build/runtime/dispatch/features/handlers.ts
+var handlers = { runHandler, linger, surroundingsChanged };
+
 // build/model/script.ts
 var PLACEHOLDER = /\$\{(CLAUDE_PLUGIN_ROOT|CLAUDE_PLUGIN_DATA|CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_OPTION_\w+)\}/g;
 var PLAIN_TEXT_IS_CONTEXT = ["SessionStart", "UserPromptSubmit", "UserPromptExpansion"];
@@ -2835,9 +2842,9 @@ var NO_INTERPRETER = /^((.*[\\/])?env|pyenv|rbenv|nodenv): |^No (preset )?versio
 var NO_PROGRAM = /^(\S*[\\/])?(ba|da|z|k)?sh(\.exe)?: .*(not found|No such file|Permission denied)/m;
 var UV_FAILURE = /^error: (Failed to|Request failed|No interpreter found|No download found)/m;
 var SYNTAX_ERROR = /^(.*?): (-c: )?(line )?\d+: (syntax error|unexpected EOF)/im;
-function readAnswer(exit2, { hook, input }, { protocol: protocol2, pluginRoot }, dialect) {
-  if (!exit2.stdout.trim() && failedToLaunch(exit2.code, exit2.stderr.trim(), hook)) return { broken: exit2.stderr.trim() };
-  const { code, stdout, stderr } = dialect?.asClaudeExit(exit2, input) ?? exit2;
+function readAnswer(exit3, { hook, input }, { protocol: protocol2, pluginRoot }, dialect) {
+  if (!exit3.stdout.trim() && failedToLaunch(exit3.code, exit3.stderr.trim(), hook)) return { broken: exit3.stderr.trim() };
+  const { code, stdout, stderr } = dialect?.asClaudeExit(exit3, input) ?? exit3;
   const text = stdout.trim().replace(/^\{\s*"async"\s*:\s*true[^{}]*\}\s*/, "");
   const complaint = stderr.trim();
   const outcome = readOutput(text, input, dialect ?? protocol2);
@@ -3185,6 +3192,9 @@ function passSignalsOn() {
   }
 }
 
+// build/runtime/dispatch/features/scripts.ts
+var scripts = { runScript };
+
 // build/runtime/store/claim.ts
 var VALID_MS = 15e3;
 var REMOVED_AFTER_MS = 6e4;
@@ -3458,9 +3468,8 @@ function hidden(value, secrets) {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, hidden(item, secrets)]));
 }
 
-// build/runtime/dispatch/extras.ts
+// build/runtime/dispatch/features/extras.ts
 var extras = {
-  runScript,
   runShared,
   deferEvents,
   withUndelivered,
@@ -3471,4 +3480,4 @@ var extras = {
 };
 
 // build/start
-dispatch(table, protocol(decoding), loader, extras);
+dispatch(table, protocol(decoding), loader, Object.assign(handlers, scripts, extras));

@@ -19,13 +19,13 @@ var vm_default = vm;
 // build/runtime/loader.ts
 var HEAD = "(function (exports, require, module, __filename, __dirname, loader) {";
 var TAIL = "\n})";
-function openLoader(codeDir, cacheDir2) {
+function openLoader(codeDir2, cacheDir2) {
   const uncached = [];
   const shared = /* @__PURE__ */ new Map();
   const loader = {
     cacheDir: cacheDir2,
     load(name) {
-      const filename = `${codeDir}/${name}`;
+      const filename = `${codeDir2}/${name}`;
       const cacheFile = `${cacheDir2}/${name.replace("/", "-")}.${process.version}-${process.arch}`;
       const cached = cacheDir2 ? readCache(cacheFile, filename) : void 0;
       const source = cached?.source ?? HEAD + fs_default.readFileSync(filename, "utf8") + TAIL;
@@ -135,4 +135,5 @@ function isInProject(folder, launchDir) {
 // build/runtime/start.ts
 var cacheDir = `${dataDirOf(home)}/code/${home.copy}`;
 var isForeign = process.env.XDG_DATA_HOME && !process.env[home.variable ?? ""] && isInProject(cacheDir, currentFolder());
-openLoader(__dirname, isForeign ? void 0 : cacheDir).load("dispatch.cjs");
+var codeDir = process.execArgv.includes("--preserve-symlinks-main") ? fs_default.realpathSync.native(__dirname) : __dirname;
+openLoader(codeDir, isForeign ? void 0 : cacheDir).load("dispatch.cjs");

@@ -1372,13 +1372,246 @@ function writeToTerminal(session, sequence) {
   }
 }
 
-// node:async_hooks
-var async_hooks = require("node:async_hooks");
-var async_hooks_default = async_hooks;
+// build/util/windows-programs.ts
+var SHELL = /(^|[\\/])(ba|da)?sh(\.exe)?$/i;
+var POWERSHELL = /[\\/](pwsh|powershell)\.exe$/i;
+var BATCH_FILE = /\.(cmd|bat)$/i;
+var WSL_FOLDER = /[\\/](System32|Sysnative|SysWOW64|WindowsApps)[\\/]*$/i;
+var LINE_VARIABLE = "HOOKWRIGHT_CMD_LINE";
+function findOnWindows(name, env = process.env) {
+  if (/^\/(?!\/)/.test(name)) return void 0;
+  const listed = (variable(env, "PATH") ?? "").replaceAll('"', "").split(";").filter(path_default.isAbsolute);
+  const folders = SHELL.test(name) ? [...gitFolders(listed, env), ...listed.filter((each) => !WSL_FOLDER.test(each))] : listed;
+  const stems = path_default.isAbsolute(name) ? [name] : folders.map((folder) => path_default.join(folder, name));
+  const extensions = /\.(exe|com|cmd|bat)$/i.test(name) ? [""] : [".exe", ".cmd", ".bat"];
+  return stems.flatMap((stem) => extensions.map((extension) => stem + extension)).find(exists);
+}
+function killTreeOnWindows(pid) {
+  childProcess().spawnSync(systemProgram("taskkill.exe"), ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
+}
+var systemProgram = (file) => path_default.join(process.env.SystemRoot ?? "C:\\Windows", "System32", file);
+function gitFolders(listed, env) {
+  const below = (name, folder) => {
+    const base = variable(env, name);
+    return base && path_default.isAbsolute(base) ? [path_default.join(base, folder)] : [];
+  };
+  const withGit = listed.filter((folder) => exists(path_default.join(folder, "git.exe")));
+  return [
+    ...below("CLAUDE_CODE_GIT_BASH_PATH", ".."),
+    ...withGit.map((folder) => path_default.join(folder.replace(/[\\/](cmd|(mingw64[\\/]|usr[\\/])?bin)[\\/]*$/i, ""), "bin")),
+    ...below("ProgramFiles", "Git/bin"),
+    ...below("ProgramFiles(x86)", "Git/bin"),
+    ...below("LOCALAPPDATA", "Programs/Git/bin"),
+    ...below("USERPROFILE", "scoop/apps/git/current/bin")
+  ];
+}
+function exists(file) {
+  try {
+    return !fs_default.lstatSync(file).isDirectory();
+  } catch {
+    return false;
+  }
+}
+function variable(env, name) {
+  return Object.entries(env).findLast(([key]) => key.toUpperCase() === name.toUpperCase())?.[1];
+}
+function spawnable(name, args, env) {
+  if (process.platform !== "win32") return { program: name, args, options: { env } };
+  const isPath = /[\\/]/.test(name);
+  const program = isPath ? findOnWindows(path_default.resolve(name)) ?? name : findOnWindows(name, env);
+  if (!program) throw Object.assign(new Error(`${name} is not installed, or not on PATH`), { code: "ENOENT" });
+  if (SHELL.test(program)) {
+    const options = { env, argv0: `"${program}"`, windowsVerbatimArguments: true };
+    return { program, args: args.map(quoteForMsys), options };
+  }
+  const hasLineBreak = args.some((arg) => /[\r\n]/.test(arg));
+  const line = [path_default.normalize(program), ...args].map(quoteForCmd).join(" ");
+  if (BATCH_FILE.test(program)) {
+    if (!hasLineBreak) return inCmd(line, env);
+    throw new Error(`${path_default.basename(program)} is a batch file, which cannot take an argument with a line break`);
+  }
+  if (POWERSHELL.test(program) && args.includes("-File") && !hasLineBreak) {
+    return inCmd(`"${systemProgram("chcp.com")}" 65001 <nul >nul & ${line}`, env);
+  }
+  return { program, args, options: { env } };
+}
+var inCmd = (line, env) => ({
+  program: systemProgram("cmd.exe"),
+  args: ["/d", "/v:off", "/s", "/c", `"%${LINE_VARIABLE}%"`],
+  options: { env: { ...env, [LINE_VARIABLE]: line }, windowsVerbatimArguments: true }
+});
+function quoteForCmd(arg) {
+  if (/^[\w@+./:-]+$/.test(arg)) return arg;
+  return `"${arg.replace(/(\\*)("|$)/g, "$1$1$2$2")}"`;
+}
+function quoteForMsys(arg) {
+  const escaped = arg.replace(/["\\]/g, "\\$&");
+  return /^[a-z]:/i.test(arg) ? `${escaped[0]}"${escaped.slice(1)}"` : `"${escaped}"`;
+}
+
+// build/runtime/script/kill.ts
+var RUN_MARK = "HOOKWRIGHT_RUN";
+function killTree(mark2, pid) {
+  if (process.platform === "win32") {
+    if (pid) killTreeOnWindows(pid);
+    return;
+  }
+  const script = pid ? [-pid, pid] : [];
+  for (const each of script) signal(each, "SIGSTOP");
+  const all = listProcesses(`${RUN_MARK}=${mark2}`);
+  const tree = /* @__PURE__ */ new Set([...script, ...all.filter(({ marked }) => marked).map((each) => each.pid)]);
+  for (const member of tree) for (const each of all) if (each.parent === member) tree.add(each.pid);
+  for (const each of tree) signal(each, "SIGKILL");
+}
+function listProcesses(mark2) {
+  if (!fs_default.existsSync("/proc/self/stat")) {
+    const args = [process.platform === "darwin" ? "-AEwwo" : "-Ao", "pid=,ppid=,command="];
+    const { stdout } = childProcess().spawnSync("/bin/ps", args, { encoding: "utf8", timeout: 1e3, maxBuffer: 1e8 });
+    return [...(stdout ?? "").matchAll(/^ *(\d+) +(\d+)(.*)/gm)].map(([, pid, parent, command]) => ({
+      pid: Number(pid),
+      parent: Number(parent),
+      marked: `${command} `.includes(`${mark2} `)
+    }));
+  }
+  return fs_default.readdirSync("/proc").flatMap((name) => {
+    try {
+      if (!Number(name)) return [];
+      const stat = fs_default.readFileSync(`/proc/${name}/stat`, "latin1");
+      const parent = Number(stat.slice(stat.lastIndexOf(")")).split(" ")[2]);
+      return { pid: Number(name), parent, marked: fs_default.readFileSync(`/proc/${name}/environ`).includes(`${mark2}\0`) };
+    } catch {
+      return [];
+    }
+  });
+}
+function signal(pid, name) {
+  try {
+    process.kill(pid, name);
+  } catch {
+  }
+}
 
 // build/model/rule.ts
 var RULES_FILE = "rules.cjs";
 var DAMAGED_INSTALL = "HOOKWRIGHT_DAMAGED_INSTALL";
+
+// build/runtime/dispatch/rules.ts
+function ruledOut({ loader: loader2, launchDir }, { hook, input }) {
+  let evaluator;
+  try {
+    evaluator = loader2.share(RULES_FILE);
+  } catch {
+    return FILES_DAMAGED;
+  }
+  const context = {
+    launchDir,
+    hasCode: !("text" in hook.action),
+    get projectDir() {
+      return projectDirOf(launchDir, input.cwd);
+    }
+  };
+  try {
+    return evaluator.matchesAnyRule(hook.rules ?? [], input, context) ? void 0 : {};
+  } catch (cause) {
+    return { error: `its \`if\` could not be evaluated: ${describe(cause)}` };
+  }
+}
+
+// build/runtime/dispatch/runner.ts
+var IDLE_ALLOWANCE_MS = 600;
+var TIMER_SLACK_MS = 10;
+var OUT_OF_TIME = { error: "the event's time was used up, by earlier hooks or by the earlier files of a patch" };
+var { exit } = process;
+function openRunner(session, journal, features, deadline) {
+  const traceFile = process.env.HOOKWRIGHT_TRACE;
+  const markPrefix = `${process.pid}-${journal.startedAt}-`;
+  let idleAllowanceMs = IDLE_ALLOWANCE_MS;
+  let keptUntil;
+  let finished = false;
+  function finish() {
+    if (finished) return;
+    finished = true;
+    journal.flush();
+    if (keptUntil === void 0) {
+      leave();
+      exit(0);
+    } else features.linger(keptUntil);
+  }
+  const handOver = () => new Promise(finish);
+  function perform(call, step) {
+    const { action, timeoutMs } = call.hook;
+    if ("text" in action) return { result: { [action.kind]: action.text } };
+    const limitMs = Math.min(timeoutMs, deadline - Date.now());
+    if (limitMs < 1) return OUT_OF_TIME;
+    const begun = { until: Date.now() + limitMs, mark: markPrefix + step };
+    journal.begin(step, begun);
+    if (action.kind !== "handler") extendLimit(deadline);
+    const running2 = action.kind === "handler" ? performHandler(call, step, begun) : features.runScript(session, call, limitMs, begun.mark);
+    return after(running2, (outcome) => {
+      const cutShort = outcome.error && limitMs < timeoutMs && Date.now() >= begun.until - TIMER_SLACK_MS;
+      return withoutSecrets(session, cutShort ? { ...outcome, ...OUT_OF_TIME } : outcome);
+    });
+  }
+  function performHandler(call, step, { until, mark: mark2 }) {
+    killIfStuckAfter(until);
+    const onDeny = (deny) => journal.begin(step, { until, mark: mark2, deny: session.settings?.hide(deny) ?? deny });
+    const running2 = features.runHandler(session, call, { until, mark: mark2, idleAllowanceMs, onDeny });
+    return after(running2, ({ outcome, leftovers, idleMs }) => {
+      if (leftovers) keptUntil = until;
+      if (outcome.error || outcome.result?.input) extendLimit(deadline);
+      return idleMs ? { ...outcome, idleMs } : outcome;
+    });
+  }
+  function performOnce(call, step) {
+    const death = journal.deaths.get(step);
+    if (death) return outcomeOfDeath(death, call);
+    if (keptUntil !== void 0) return handOver();
+    if (!call.hook.claim) return perform(call, step);
+    extendLimit(deadline);
+    return features.runShared(session.table, call, async () => perform(call, step));
+  }
+  function tryRules(call) {
+    if (keptUntil === void 0) extendLimit(deadline);
+    return ruledOut(session, call);
+  }
+  function run(call) {
+    const instead = call.hook.rules && journal.once(() => tryRules(call));
+    if (instead && !instead.error && !instead.broken) return instead;
+    const step = journal.nextStep();
+    const earlier = journal.values.get(step);
+    if (earlier) return account(earlier);
+    const began = Date.now();
+    return after(instead ?? performOnce(call, step), (outcome) => {
+      const recorded = toStored(outcome);
+      journal.record(step, recorded);
+      if (traceFile) {
+        const record = { ms: Date.now() - began, input: call.input, ...recorded };
+        trace(traceFile, {
+          plugin: session.table.plugin,
+          hook: call.hook.id,
+          ...session.settings?.hide(record) ?? record
+        });
+      }
+      return keptUntil !== void 0 && features.surroundingsChanged() ? handOver() : account(recorded);
+    });
+  }
+  function account(recorded) {
+    idleAllowanceMs -= recorded.idleMs ?? 0;
+    return fromStored(recorded);
+  }
+  return { run, finish };
+}
+function withoutSecrets({ settings }, outcome) {
+  if (!settings) return outcome;
+  const { input, env } = outcome.result ?? {};
+  const hidden2 = settings.hide(outcome);
+  return hidden2.result ? { ...hidden2, result: { ...hidden2.result, input, env } } : hidden2;
+}
+function outcomeOfDeath({ until, mark: mark2, cause, deny }, { hook }) {
+  if (Date.now() < until) return failed(cause, { deny });
+  killTree(mark2);
+  return failed(timedOut(hook.timeoutMs).error, { deny });
+}
 
 // build/runtime/store/project.ts
 function isInProject(folder, launchDir) {
@@ -1632,6 +1865,359 @@ function createContext(session, hook, transcript) {
   return { ctx, abort: () => control().abort(new Error("The hook timed out.")) };
 }
 
+// build/runtime/dispatch/main.ts
+var MAX_BACKGROUND_MS = 7 * 24 * 60 * 6e4;
+function dispatch(table2, protocol2, loader2, features) {
+  const [key = "", flag] = process.argv.slice(2);
+  const plugin = { table: table2, protocol: protocol2, loader: loader2, features, pluginRoot: path_default.dirname(__dirname) };
+  const { exit: exit3 } = process;
+  const journal = openJournal(flag === "--resume", loader2.cacheDir);
+  restoreNodeVariables();
+  process.env.HOOKWRIGHT_HOST = table2.host;
+  const entry = table2.entries[key];
+  if (!entry && key !== BACKGROUND) return void sendReply("");
+  const work = entry ? answerEntry(plugin, entry, journal) : runJob(plugin, journal);
+  work.catch((cause) => {
+    journal.flush();
+    send(CHANNEL.journal, `fault ${describe(cause).replace(/\s+/g, " ")}
+`);
+    exit3(1);
+  });
+}
+async function answerEntry(plugin, entry, journal) {
+  const { table: table2, protocol: protocol2, loader: loader2, features } = plugin;
+  const deadline = journal.startedAt + entry.budgetMs;
+  const cause = journal.stalls.at(-1);
+  if (cause && (journal.stalls.length > 1 || Date.now() > deadline)) {
+    const reply2 = lastResort(openSession(plugin, {}), entry, journal, cause);
+    sendReply(protocol2.encode(entry.native, reply2, parseObject(journal.payload ?? "")));
+    return journal.close();
+  }
+  let raw = {};
+  let events;
+  try {
+    raw = payloadOf(journal);
+    const context = { ...table2, isStopFeedback: (id, text) => isStopFeedback(table2.host, id, text) };
+    events = protocol2.decode(entry.native, raw, context);
+  } catch (cause2) {
+    events = unreadable(entry, describe(cause2));
+  }
+  const input = events[0]?.parts[0]?.input;
+  const session = openSession(plugin, raw, input);
+  if (table2.options && entry.hooks.length) session.settings = features.openSettings(session);
+  for (const { parts } of events) for (const part of parts) spellAsProject(part, session.launchDir);
+  enter(input?.cwd);
+  if (entry.deferred || entry.repeats)
+    events = journal.once(() => features.deferEvents(session, entry, events)) ?? events;
+  const { run, finish } = openRunner(session, journal, features, deadline);
+  const reporter = { table: table2, log: loggingOnce(session, journal) };
+  const hooks = activeHooks(table2.plugin, entry.hooks, process.env.HOOKWRIGHT_DISABLE);
+  const { runs, later } = await runEvents(hooks, events, {
+    run,
+    settle(call, outcome) {
+      const result = settle(reporter, call, outcome);
+      const verdict = verdictToLog(outcome, result, call.input);
+      if (verdict) journal.once(() => logDecision(table2, call, verdict));
+      return result;
+    }
+  });
+  if (later.length) journal.once(() => features.startBackground(session, later));
+  journal.flush();
+  const reply = mergeReply(session, entry, runs);
+  const event = events[0]?.event;
+  if (event && reply.input !== void 0 && table2.delivery[event]?.input === "deny") {
+    const rewriter = runs[0]?.[1].results.findLast(({ result }) => result.input)?.hook.id ?? "";
+    const offer = journal.once(() => features.offerRewrite(session, reply.input, rewriter));
+    Object.assign(reply, { input: void 0, deny: offer ?? void 0 });
+  }
+  if (entry.prefixesEnv) reply.input = protocol2.prefixEnv?.(raw, session.id);
+  if (event && table2.delivery[event]?.message) {
+    const notices = [disabledNotice(session, entry.hooks, hooks), settingsNotice(session, event === "SessionStart")];
+    reply.message = [reply.message, ...notices].filter(Boolean).join("\n") || void 0;
+  }
+  if (entry.deferred === "deliver" && input && !input.agent_id)
+    reply.context = features.withUndelivered(session, entry, input, reply.context);
+  if (protocol2.resendsStopReason && reply.deny && input?.hook_event_name === "Stop")
+    recordStopFeedback(table2.host, session.id, reply.deny);
+  sendReply(protocol2.encode(entry.native, reply, raw));
+  journal.close();
+  loader2.save();
+  finish();
+}
+async function runEvents(active, events, runner) {
+  const runs = [];
+  const later = [];
+  for (const decoded of events) {
+    const hooks = active.filter((hook) => hook.event === decoded.event);
+    const foreground = hooks.filter((hook) => !hook.background);
+    runs.push([decoded, await runEvent(decoded, foreground, runner)]);
+    for (const hook of decoded.error ? [] : hooks.filter((each) => each.background))
+      later.push(...decoded.parts.flatMap((part) => callOf(hook, part, hooks) ?? []));
+  }
+  return { runs, later };
+}
+async function runJob(plugin, journal) {
+  const { raw, launchDir, calls } = payloadOf(journal);
+  const session = Object.assign(openSession(plugin, raw, calls[0]?.input), { launchDir });
+  if (plugin.table.options) session.settings = plugin.features.openSettings(session);
+  const { run, finish } = openRunner(session, journal, plugin.features, journal.startedAt + MAX_BACKGROUND_MS);
+  await plugin.features.runBackground(calls, run, loggingOnce(session, journal));
+  sendReply("");
+  journal.close();
+  finish();
+}
+function payloadOf(journal) {
+  if (journal.payload !== void 0) {
+    const stored = JSON.parse(journal.payload);
+    if (typeof stored === "string") throw new Error(stored);
+    return stored;
+  }
+  if (journal.stalls.length) throw new Error(`the payload could not be read: ${journal.stalls[0]}`);
+  try {
+    const { raw, text } = readPayload();
+    send(CHANNEL.journal, `payload ${text.replaceAll("\n", " ")}
+`);
+    return raw;
+  } catch (cause) {
+    send(CHANNEL.journal, `payload ${JSON.stringify(describe(cause))}
+`);
+    throw cause;
+  }
+}
+var loggingOnce = (session, journal) => (...line) => journal.once(() => session.log(...line));
+function unreadable(entry, error) {
+  for (const hook of entry.hooks) hook.matcher = void 0;
+  return [...new Set(entry.hooks.map((hook) => hook.event))].map((event) => ({
+    event,
+    parts: [{ input: emptyInput(event) }],
+    error
+  }));
+}
+function lastResort(session, entry, journal, cause) {
+  const active = activeHooks(session.table.plugin, entry.hooks, process.env.HOOKWRIGHT_DISABLE);
+  const hooks = active.filter((hook) => !hook.background);
+  const error = `hookwright's dispatcher failed: ${cause}`;
+  const results = hooks.map((hook) => settle(session, { hook, input: emptyInput(hook.event) }, { error }));
+  const given = [...journal.values.values()].map((value) => value?.result);
+  const deny = [...given, ...results].find((result) => result?.deny !== void 0)?.deny;
+  const output = results.find((result) => result.output)?.output;
+  const mayDeny = hooks.some(({ event }) => session.table.delivery[event]?.deny === "deny" && !isStopEvent(event));
+  return mayDeny && deny !== void 0 ? { deny: deny || error } : { message: results[0]?.message, output };
+}
+var emptyInput = (event) => ({
+  hook_event_name: event,
+  session_id: "",
+  cwd: currentFolder()
+});
+
+// node:url
+var url = require("node:url");
+var url_default = url;
+
+// build/adapter/protocol/tool-call.ts
+function decodeToolCall(base, { as, keys = {}, implied = {}, named, shell: shell2, cwdKey }, args, absolute, aliases) {
+  const name = typeof as === "string" ? as : as[0];
+  const fromOwn = (own) => renameKeys(own, keys);
+  const toOwn = (toolInput2) => {
+    const own = ownArguments(toolInput2, keys);
+    for (const key in implied) {
+      if (own[key] !== implied[key]) throw new Error(`${named ?? name} has no ${key} to change`);
+      delete own[key];
+    }
+    return own;
+  };
+  const toolInput = { ...fromOwn(args), ...implied };
+  const pathKey = pathKeyOf(name);
+  if (pathKey && typeof toolInput[pathKey] === "string") toolInput[pathKey] = absolute(toolInput[pathKey]);
+  const input = { ...base, tool_name: name, tool_input: toolInput };
+  if (name === "Bash") input.shell = languageOf(shell2);
+  const folder = cwdKey && args[cwdKey];
+  if (folder && typeof folder === "string") input.cwd = path_default.resolve(base.cwd, folder);
+  return {
+    event: base.hook_event_name,
+    parts: [{ input, aliases, named: named ? { name: named, toOwn, fromOwn } : void 0 }],
+    toNative: ([changed = toolInput]) => toOwn(changed)
+  };
+}
+function languageOf(shell2 = "posix") {
+  if (shell2 !== "system") return shell2;
+  return process.platform === "win32" ? "powershell" : "posix";
+}
+function resolveWithHome(cwd, file) {
+  const home = () => process.env[process.platform === "win32" ? "USERPROFILE" : "HOME"] ?? "~";
+  return path_default.resolve(cwd, file.replace(/^~(?=[\\/]|$)/, home));
+}
+var ownArguments = (toolInput, keys = {}) => renameKeys(toolInput, Object.fromEntries(Object.entries(keys).map(([from, to]) => [to, from])));
+function renameKeys(object, names) {
+  const renamed = { ...object };
+  for (const from in names) {
+    if (!(from in object)) continue;
+    delete renamed[from];
+    renamed[names[from]] = object[from];
+  }
+  return renamed;
+}
+var shellResult = (output, exitCode) => exitCode ? toolFailure(`Exit code ${exitCode}
+${output}`) : { tool_response: { stdout: output, stderr: "", interrupted: false } };
+var toolFailure = (error) => ({
+  hook_event_name: "PostToolUseFailure",
+  error,
+  is_interrupt: false
+});
+var ownValue = (table2, key) => table2 && Object.hasOwn(table2, key) ? table2[key] : void 0;
+
+// build/adapter/protocol/protocol.ts
+function protocolWith(quirks) {
+  return (decoding2) => ({ ...decoding2, ...quirks, decode: (...args) => decode(decoding2, quirks, ...args) });
+}
+function decode(decoding2, quirks, native, raw, context) {
+  const known = decoding2.natives?.[native];
+  if (!known) return [];
+  const { event, when = {}, mainAgentOnly } = known;
+  if (Object.entries(when).some(([key, value]) => raw[key] !== value) || quirks.isFalse?.(native, raw)) return [];
+  const read2 = readFields({ ...decoding2.fields, ...known.fields }, raw);
+  const { tool_name, tool_input, ...fields } = decoding2.keepsPayload ? { ...raw, ...read2 } : read2;
+  const tool = String(tool_name);
+  const mapping = ownValue(decoding2.tools, tool);
+  const base = {
+    ...fields,
+    session_id: asText(fields.session_id) ?? "",
+    transcript_path: asText(fields.transcript_path) || void 0,
+    cwd: asText(fields.cwd) ?? "",
+    hook_event_name: event,
+    ...quirks.common?.(raw),
+    ...quirks.events?.[event]?.(raw, mapping?.as === "Bash")
+  };
+  if (mainAgentOnly && base.agent_id !== void 0) return [];
+  const mayBeFeedback = decoding2.resendsStopReason && event === "UserPromptSubmit";
+  if (mayBeFeedback && context.isStopFeedback(base.session_id, asText(base.prompt) ?? "")) return [];
+  if (!isToolEvent(event)) return [{ event, parts: [{ input: base, aliases: quirks.aliases?.(base) }] }];
+  if (decoding2.ignoredTools?.includes(tool)) return [];
+  const absolute = (file) => quirks.toolPath?.(base.cwd, file, raw) ?? path_default.resolve(base.cwd, file);
+  const byTable = (args) => {
+    const [mcpName, ...aliases] = quirks.mcpNames?.(tool, context, raw) ?? [];
+    const claudeTool = mcpName ? { as: mcpName } : mapping ?? { as: tool };
+    return decodeToolCall(base, claudeTool, asObject(args), absolute, aliases);
+  };
+  return [quirks.toolCall?.({ base, tool, args: tool_input, absolute, byTable }) ?? byTable(tool_input)];
+}
+function readFields(sources, raw) {
+  const fields = {};
+  for (const [key, source] of Object.entries(sources)) {
+    const { from = "", values, otherwise } = typeof source === "string" ? { from: source } : source;
+    const given = raw[from];
+    const value = values ? ownValue(values, String(given)) ?? otherwise ?? given : given ?? otherwise;
+    if (value !== void 0) fields[key] = value;
+  }
+  return fields;
+}
+
+// build/adapter/protocol/reply.ts
+function replyText(answer) {
+  const text = asciiJson(answer);
+  return text === "{}" ? "" : text;
+}
+
+// build/hosts/pi/mcp-names.ts
+var MAX_NAME = 64;
+function mcpNames(native, context, raw) {
+  if (!native.startsWith("mcp__")) return [];
+  const known = asObject(raw.mcpServer ?? ownServerOf(native, context));
+  const name = asText(known.name) ?? partsOf(native).server;
+  if (!name) return [];
+  const server = inClaudeSpelling(asText(known.server) ?? name);
+  const servers = known.plugin ? [`plugin_${known.plugin}_${server}`, server] : [server];
+  const reported = asText(asObject(raw.details).tool);
+  const spelled = native.slice(`mcp__${name}__`.length);
+  const tools = reported ? [inClaudeSpelling(reported)] : [.../* @__PURE__ */ new Set([spelled, spelled.replaceAll("_", "-")])];
+  return servers.flatMap((each) => tools.map((tool) => `mcp__${each}__${tool}`));
+}
+function withOtherSpellings(call, native) {
+  const parts = call.parts.map((part) => {
+    const servers = [String(part.input.tool_name), ...part.aliases ?? []].map((name) => partsOf(name).server);
+    const couldBe = (name) => {
+      const { server, tool } = partsOf(name);
+      return servers.includes(server) && servers.some((each) => isNamed(each, tool, native));
+    };
+    return { ...part, couldBe };
+  });
+  return { ...call, parts };
+}
+function ownServerOf(native, { plugin, mcpServers }) {
+  const candidates = mcpServers.flatMap(
+    (server) => [server, `plugin_${plugin}_${server}`].map((name) => ({ name, plugin, server }))
+  );
+  return candidates.find(({ name }) => native.startsWith(inPiSpelling(`mcp__${name}__`)));
+}
+function isNamed(server, tool, native) {
+  const plain = inPiSpelling(`mcp__${server}__${tool}`);
+  if (native === plain) return true;
+  if (!/_[0-9a-f]{8}$/.test(native)) return false;
+  const ending = `_${sha256(`${server}\0${tool}`).slice(0, 8)}`;
+  return native === plain.slice(0, MAX_NAME - ending.length) + ending;
+}
+function partsOf(name) {
+  const [, server = "", tool = ""] = /^mcp__(.+?)__(.+)$/.exec(name) ?? [];
+  return { server, tool };
+}
+var inClaudeSpelling = (name) => name.replace(/[^\w-]/g, "_");
+var inPiSpelling = (name) => name.replace(/\W/g, "_");
+
+// build/hosts/pi/quirks.ts
+var protocol = protocolWith({
+  events: {
+    PostToolUse({ content }, isShell) {
+      const output = textOf(content);
+      return { output, ...isShell ? shellResult(output === "(no output)" ? "" : output) : { tool_response: output } };
+    },
+    PostToolUseFailure({ content, exitCode }, isShell) {
+      const output = textOf(content);
+      const [status = "", stated = exitCode] = /Command exited with code (-?[1-9]\d*)$/.exec(output) ?? [];
+      const printed = output.slice(0, output.length - status.length).trimEnd();
+      return { output, ...isShell && stated ? shellResult(printed, Number(stated)) : toolFailure(output) };
+    },
+    Stop: ({ content }) => ({ last_assistant_message: textOf(content) })
+  },
+  toolPath,
+  mcpNames,
+  toolCall({ base, tool, args: sent, absolute, byTable }) {
+    const args = asObject(sent);
+    if (tool.startsWith("mcp__")) return withOtherSpellings(byTable(args), tool);
+    if (tool === "edit" && Array.isArray(args.edits) && args.edits.length)
+      return decodeEdits(base, absolute(String(args.path)), args.edits.map(asObject));
+    if (tool !== "bash" && tool !== "powershell") return byTable(args);
+    const scaled = (call, by) => typeof call.timeout === "number" ? { ...call, timeout: call.timeout * by } : call;
+    return { ...byTable(scaled(args, 1e3)), toNative: ([call = {}]) => scaled(call, 1e-3) };
+  },
+  // The other end is our own extension, which takes the reply as it is.
+  encode: (_, reply) => replyText(reply)
+});
+var textOf = (content) => Array.isArray(content) ? content.flatMap((block) => asText(asObject(block).text) ?? []).join("\n") : "";
+function decodeEdits(base, file_path, edits) {
+  return {
+    event: base.hook_event_name,
+    parts: edits.map(({ oldText, newText }) => ({
+      input: { ...base, tool_name: "Edit", tool_input: { file_path, old_string: oldText, new_string: newText } }
+    })),
+    toNative(inputs) {
+      const [file, other] = new Set(inputs.map((each) => each.file_path));
+      if (other !== void 0) throw new Error("the blocks of one edit cannot go to different files");
+      return { path: file, edits: inputs.map((each) => ({ oldText: each.old_string, newText: each.new_string })) };
+    }
+  };
+}
+function toolPath(cwd, given, { piVersion, toolName }) {
+  const resolve = (file) => resolveWithHome(cwd, file.startsWith("file://") ? url_default.fileURLToPath(file) : file);
+  const plain = given.replace(/[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g, " ");
+  const isBefore1_11 = /^(0|1\.(\d|10))\./.test(asText(piVersion) ?? "");
+  if (isBefore1_11) return resolve(plain.replace(/^@/, ""));
+  return resolve(toolName === "write" || fs_default.existsSync(resolve(given)) ? given : plain);
+}
+
+// node:async_hooks
+var async_hooks = require("node:async_hooks");
+var async_hooks_default = async_hooks;
+
 // build/model/transcript.ts
 var TRANSCRIPT_FILE = "transcript.cjs";
 
@@ -1707,125 +2293,6 @@ function watchSockets() {
   }
 }
 var hasBusySocket = () => [...lastHeard].some(([socket, time]) => !socket.destroyed && Date.now() - time < QUIET_MS);
-
-// build/util/windows-programs.ts
-var SHELL = /(^|[\\/])(ba|da)?sh(\.exe)?$/i;
-var POWERSHELL = /[\\/](pwsh|powershell)\.exe$/i;
-var BATCH_FILE = /\.(cmd|bat)$/i;
-var WSL_FOLDER = /[\\/](System32|Sysnative|SysWOW64|WindowsApps)[\\/]*$/i;
-var LINE_VARIABLE = "HOOKWRIGHT_CMD_LINE";
-function findOnWindows(name, env = process.env) {
-  if (/^\/(?!\/)/.test(name)) return void 0;
-  const listed = (variable(env, "PATH") ?? "").replaceAll('"', "").split(";").filter(path_default.isAbsolute);
-  const folders = SHELL.test(name) ? [...gitFolders(listed, env), ...listed.filter((each) => !WSL_FOLDER.test(each))] : listed;
-  const stems = path_default.isAbsolute(name) ? [name] : folders.map((folder) => path_default.join(folder, name));
-  const extensions = /\.(exe|com|cmd|bat)$/i.test(name) ? [""] : [".exe", ".cmd", ".bat"];
-  return stems.flatMap((stem) => extensions.map((extension) => stem + extension)).find(exists);
-}
-function killTreeOnWindows(pid) {
-  childProcess().spawnSync(systemProgram("taskkill.exe"), ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
-}
-var systemProgram = (file) => path_default.join(process.env.SystemRoot ?? "C:\\Windows", "System32", file);
-function gitFolders(listed, env) {
-  const below = (name, folder) => {
-    const base = variable(env, name);
-    return base && path_default.isAbsolute(base) ? [path_default.join(base, folder)] : [];
-  };
-  const withGit = listed.filter((folder) => exists(path_default.join(folder, "git.exe")));
-  return [
-    ...below("CLAUDE_CODE_GIT_BASH_PATH", ".."),
-    ...withGit.map((folder) => path_default.join(folder.replace(/[\\/](cmd|(mingw64[\\/]|usr[\\/])?bin)[\\/]*$/i, ""), "bin")),
-    ...below("ProgramFiles", "Git/bin"),
-    ...below("ProgramFiles(x86)", "Git/bin"),
-    ...below("LOCALAPPDATA", "Programs/Git/bin"),
-    ...below("USERPROFILE", "scoop/apps/git/current/bin")
-  ];
-}
-function exists(file) {
-  try {
-    return !fs_default.lstatSync(file).isDirectory();
-  } catch {
-    return false;
-  }
-}
-function variable(env, name) {
-  return Object.entries(env).findLast(([key]) => key.toUpperCase() === name.toUpperCase())?.[1];
-}
-function spawnable(name, args, env) {
-  if (process.platform !== "win32") return { program: name, args, options: { env } };
-  const isPath = /[\\/]/.test(name);
-  const program = isPath ? findOnWindows(path_default.resolve(name)) ?? name : findOnWindows(name, env);
-  if (!program) throw Object.assign(new Error(`${name} is not installed, or not on PATH`), { code: "ENOENT" });
-  if (SHELL.test(program)) {
-    const options = { env, argv0: `"${program}"`, windowsVerbatimArguments: true };
-    return { program, args: args.map(quoteForMsys), options };
-  }
-  const hasLineBreak = args.some((arg) => /[\r\n]/.test(arg));
-  const line = [path_default.normalize(program), ...args].map(quoteForCmd).join(" ");
-  if (BATCH_FILE.test(program)) {
-    if (!hasLineBreak) return inCmd(line, env);
-    throw new Error(`${path_default.basename(program)} is a batch file, which cannot take an argument with a line break`);
-  }
-  if (POWERSHELL.test(program) && args.includes("-File") && !hasLineBreak) {
-    return inCmd(`"${systemProgram("chcp.com")}" 65001 <nul >nul & ${line}`, env);
-  }
-  return { program, args, options: { env } };
-}
-var inCmd = (line, env) => ({
-  program: systemProgram("cmd.exe"),
-  args: ["/d", "/v:off", "/s", "/c", `"%${LINE_VARIABLE}%"`],
-  options: { env: { ...env, [LINE_VARIABLE]: line }, windowsVerbatimArguments: true }
-});
-function quoteForCmd(arg) {
-  if (/^[\w@+./:-]+$/.test(arg)) return arg;
-  return `"${arg.replace(/(\\*)("|$)/g, "$1$1$2$2")}"`;
-}
-function quoteForMsys(arg) {
-  const escaped = arg.replace(/["\\]/g, "\\$&");
-  return /^[a-z]:/i.test(arg) ? `${escaped[0]}"${escaped.slice(1)}"` : `"${escaped}"`;
-}
-
-// build/runtime/script/kill.ts
-var RUN_MARK = "HOOKWRIGHT_RUN";
-function killTree(mark2, pid) {
-  if (process.platform === "win32") {
-    if (pid) killTreeOnWindows(pid);
-    return;
-  }
-  const script = pid ? [-pid, pid] : [];
-  for (const each of script) signal(each, "SIGSTOP");
-  const all = listProcesses(`${RUN_MARK}=${mark2}`);
-  const tree = /* @__PURE__ */ new Set([...script, ...all.filter(({ marked }) => marked).map((each) => each.pid)]);
-  for (const member of tree) for (const each of all) if (each.parent === member) tree.add(each.pid);
-  for (const each of tree) signal(each, "SIGKILL");
-}
-function listProcesses(mark2) {
-  if (!fs_default.existsSync("/proc/self/stat")) {
-    const args = [process.platform === "darwin" ? "-AEwwo" : "-Ao", "pid=,ppid=,command="];
-    const { stdout } = childProcess().spawnSync("/bin/ps", args, { encoding: "utf8", timeout: 1e3, maxBuffer: 1e8 });
-    return [...(stdout ?? "").matchAll(/^ *(\d+) +(\d+)(.*)/gm)].map(([, pid, parent, command]) => ({
-      pid: Number(pid),
-      parent: Number(parent),
-      marked: `${command} `.includes(`${mark2} `)
-    }));
-  }
-  return fs_default.readdirSync("/proc").flatMap((name) => {
-    try {
-      if (!Number(name)) return [];
-      const stat = fs_default.readFileSync(`/proc/${name}/stat`, "latin1");
-      const parent = Number(stat.slice(stat.lastIndexOf(")")).split(" ")[2]);
-      return { pid: Number(name), parent, marked: fs_default.readFileSync(`/proc/${name}/environ`).includes(`${mark2}\0`) };
-    } catch {
-      return [];
-    }
-  });
-}
-function signal(pid, name) {
-  try {
-    process.kill(pid, name);
-  } catch {
-  }
-}
 
 // build/runtime/handler/surroundings.ts
 var realEnv = process.env;
@@ -2116,484 +2583,24 @@ function handlerOf(module2) {
   return handler;
 }
 
-// build/runtime/dispatch/rules.ts
-function ruledOut({ loader: loader2, launchDir }, { hook, input }) {
-  let evaluator;
-  try {
-    evaluator = loader2.share(RULES_FILE);
-  } catch {
-    return FILES_DAMAGED;
-  }
-  const context = {
-    launchDir,
-    hasCode: !("text" in hook.action),
-    get projectDir() {
-      return projectDirOf(launchDir, input.cwd);
-    }
-  };
-  try {
-    return evaluator.matchesAnyRule(hook.rules ?? [], input, context) ? void 0 : {};
-  } catch (cause) {
-    return { error: `its \`if\` could not be evaluated: ${describe(cause)}` };
-  }
-}
-
-// build/runtime/dispatch/runner.ts
-var IDLE_ALLOWANCE_MS = 600;
+// build/runtime/handler/linger.ts
 var LAST_WRITES_MS = 1e4;
 var POLL_MS2 = 10;
-var OUT_OF_TIME = { error: "the event's time was used up, by earlier hooks or by the earlier files of a patch" };
-var { exit } = process;
-function openRunner(session, journal, extras2, deadline) {
-  const traceFile = process.env.HOOKWRIGHT_TRACE;
-  const markPrefix = `${process.pid}-${journal.startedAt}-`;
-  let idleAllowanceMs = IDLE_ALLOWANCE_MS;
-  let keptUntil;
-  let finished = false;
-  function finish() {
-    if (finished) return;
-    finished = true;
-    journal.flush();
-    if (keptUntil === void 0) {
-      leave();
-      exit(0);
-    } else linger(keptUntil);
-  }
-  const handOver = () => new Promise(finish);
-  function perform(call, step) {
-    const { action, timeoutMs } = call.hook;
-    if ("text" in action) return { result: { [action.kind]: action.text } };
-    const limitMs = Math.min(timeoutMs, deadline - Date.now());
-    if (limitMs < 1) return OUT_OF_TIME;
-    const begun = { until: Date.now() + limitMs, mark: markPrefix + step };
-    journal.begin(step, begun);
-    if (action.kind !== "handler") extendLimit(deadline);
-    const running2 = action.kind === "handler" ? performHandler(call, step, begun) : extras2.runScript(session, call, limitMs, begun.mark);
-    return after(running2, (outcome) => {
-      const cutShort = outcome.error && limitMs < timeoutMs && Date.now() >= begun.until - POLL_MS2;
-      return withoutSecrets(session, cutShort ? { ...outcome, ...OUT_OF_TIME } : outcome);
-    });
-  }
-  function performHandler(call, step, { until, mark: mark2 }) {
-    killIfStuckAfter(until);
-    const onDeny = (deny) => journal.begin(step, { until, mark: mark2, deny: session.settings?.hide(deny) ?? deny });
-    const running2 = runHandler(session, call, { until, mark: mark2, idleAllowanceMs, onDeny });
-    return after(running2, ({ outcome, leftovers, idleMs }) => {
-      if (leftovers) keptUntil = until;
-      if (outcome.error || outcome.result?.input) extendLimit(deadline);
-      return idleMs ? { ...outcome, idleMs } : outcome;
-    });
-  }
-  function performOnce(call, step) {
-    const death = journal.deaths.get(step);
-    if (death) return outcomeOfDeath(death, call);
-    if (keptUntil !== void 0) return handOver();
-    if (!call.hook.claim) return perform(call, step);
-    extendLimit(deadline);
-    return extras2.runShared(session.table, call, async () => perform(call, step));
-  }
-  function tryRules(call) {
-    if (keptUntil === void 0) extendLimit(deadline);
-    return ruledOut(session, call);
-  }
-  function run(call) {
-    const instead = call.hook.rules && journal.once(() => tryRules(call));
-    if (instead && !instead.error && !instead.broken) return instead;
-    const step = journal.nextStep();
-    const earlier = journal.values.get(step);
-    if (earlier) return account(earlier);
-    const began = Date.now();
-    return after(instead ?? performOnce(call, step), (outcome) => {
-      const recorded = toStored(outcome);
-      journal.record(step, recorded);
-      if (traceFile) {
-        const record = { ms: Date.now() - began, input: call.input, ...recorded };
-        trace(traceFile, {
-          plugin: session.table.plugin,
-          hook: call.hook.id,
-          ...session.settings?.hide(record) ?? record
-        });
-      }
-      return keptUntil !== void 0 && surroundingsChanged() ? handOver() : account(recorded);
-    });
-  }
-  function account(recorded) {
-    idleAllowanceMs -= recorded.idleMs ?? 0;
-    return fromStored(recorded);
-  }
-  return { run, finish };
-}
-function withoutSecrets({ settings }, outcome) {
-  if (!settings) return outcome;
-  const { input, env } = outcome.result ?? {};
-  const hidden2 = settings.hide(outcome);
-  return hidden2.result ? { ...hidden2, result: { ...hidden2.result, input, env } } : hidden2;
-}
-function outcomeOfDeath({ until, mark: mark2, cause, deny }, { hook }) {
-  if (Date.now() < until) return failed(cause, { deny });
-  killTree(mark2);
-  return failed(timedOut(hook.timeoutMs).error, { deny });
-}
+var { exit: exit2 } = process;
 function linger(until) {
   abandonTimers(until);
   const isOver = () => Date.now() >= until || !(OUTLIVES_LAUNCHER || hasTimersOrChildren() || hasBusySocket());
   setInterval(() => {
     if (!OUTLIVES_LAUNCHER) abandonTimers(until);
-    if (isOver() && !hasRequests()) exit(0);
+    if (isOver() && !hasRequests()) exit2(0);
     if (Date.now() >= until + LAST_WRITES_MS) process.kill(process.pid, "SIGKILL");
   }, POLL_MS2).unref();
   killIfStuckAfter(until);
   if (OUTLIVES_LAUNCHER) setTimeout(release, 2 * POLL_MS2).unref();
 }
 
-// build/runtime/dispatch/main.ts
-var MAX_BACKGROUND_MS = 7 * 24 * 60 * 6e4;
-function dispatch(table2, protocol2, loader2, extras2) {
-  const [key = "", flag] = process.argv.slice(2);
-  const plugin = { table: table2, protocol: protocol2, loader: loader2, extras: extras2, pluginRoot: path_default.dirname(__dirname) };
-  const { exit: exit2 } = process;
-  const journal = openJournal(flag === "--resume", loader2.cacheDir);
-  restoreNodeVariables();
-  process.env.HOOKWRIGHT_HOST = table2.host;
-  const entry = table2.entries[key];
-  if (!entry && key !== BACKGROUND) return void sendReply("");
-  const work = entry ? answerEntry(plugin, entry, journal) : runJob(plugin, journal);
-  work.catch((cause) => {
-    journal.flush();
-    send(CHANNEL.journal, `fault ${describe(cause).replace(/\s+/g, " ")}
-`);
-    exit2(1);
-  });
-}
-async function answerEntry(plugin, entry, journal) {
-  const { table: table2, protocol: protocol2, loader: loader2, extras: extras2 } = plugin;
-  const deadline = journal.startedAt + entry.budgetMs;
-  const cause = journal.stalls.at(-1);
-  if (cause && (journal.stalls.length > 1 || Date.now() > deadline)) {
-    const reply2 = lastResort(openSession(plugin, {}), entry, journal, cause);
-    sendReply(protocol2.encode(entry.native, reply2, parseObject(journal.payload ?? "")));
-    return journal.close();
-  }
-  let raw = {};
-  let events;
-  try {
-    raw = payloadOf(journal);
-    const context = { ...table2, isStopFeedback: (id, text) => isStopFeedback(table2.host, id, text) };
-    events = protocol2.decode(entry.native, raw, context);
-  } catch (cause2) {
-    events = unreadable(entry, describe(cause2));
-  }
-  const input = events[0]?.parts[0]?.input;
-  const session = openSession(plugin, raw, input);
-  if (table2.options && entry.hooks.length) session.settings = extras2.openSettings(session);
-  for (const { parts } of events) for (const part of parts) spellAsProject(part, session.launchDir);
-  enter(input?.cwd);
-  if (entry.deferred || entry.repeats)
-    events = journal.once(() => extras2.deferEvents(session, entry, events)) ?? events;
-  const { run, finish } = openRunner(session, journal, extras2, deadline);
-  const reporter = { table: table2, log: loggingOnce(session, journal) };
-  const hooks = activeHooks(table2.plugin, entry.hooks, process.env.HOOKWRIGHT_DISABLE);
-  const { runs, later } = await runEvents(hooks, events, {
-    run,
-    settle(call, outcome) {
-      const result = settle(reporter, call, outcome);
-      const verdict = verdictToLog(outcome, result, call.input);
-      if (verdict) journal.once(() => logDecision(table2, call, verdict));
-      return result;
-    }
-  });
-  if (later.length) journal.once(() => extras2.startBackground(session, later));
-  journal.flush();
-  const reply = mergeReply(session, entry, runs);
-  const event = events[0]?.event;
-  if (event && reply.input !== void 0 && table2.delivery[event]?.input === "deny") {
-    const rewriter = runs[0]?.[1].results.findLast(({ result }) => result.input)?.hook.id ?? "";
-    const offer = journal.once(() => extras2.offerRewrite(session, reply.input, rewriter));
-    Object.assign(reply, { input: void 0, deny: offer ?? void 0 });
-  }
-  if (entry.prefixesEnv) reply.input = protocol2.prefixEnv?.(raw, session.id);
-  if (event && table2.delivery[event]?.message) {
-    const notices = [disabledNotice(session, entry.hooks, hooks), settingsNotice(session, event === "SessionStart")];
-    reply.message = [reply.message, ...notices].filter(Boolean).join("\n") || void 0;
-  }
-  if (entry.deferred === "deliver" && input && !input.agent_id)
-    reply.context = extras2.withUndelivered(session, entry, input, reply.context);
-  if (protocol2.resendsStopReason && reply.deny && input?.hook_event_name === "Stop")
-    recordStopFeedback(table2.host, session.id, reply.deny);
-  sendReply(protocol2.encode(entry.native, reply, raw));
-  journal.close();
-  loader2.save();
-  finish();
-}
-async function runEvents(active, events, runner) {
-  const runs = [];
-  const later = [];
-  for (const decoded of events) {
-    const hooks = active.filter((hook) => hook.event === decoded.event);
-    const foreground = hooks.filter((hook) => !hook.background);
-    runs.push([decoded, await runEvent(decoded, foreground, runner)]);
-    for (const hook of decoded.error ? [] : hooks.filter((each) => each.background))
-      later.push(...decoded.parts.flatMap((part) => callOf(hook, part, hooks) ?? []));
-  }
-  return { runs, later };
-}
-async function runJob(plugin, journal) {
-  const { raw, launchDir, calls } = payloadOf(journal);
-  const session = Object.assign(openSession(plugin, raw, calls[0]?.input), { launchDir });
-  if (plugin.table.options) session.settings = plugin.extras.openSettings(session);
-  const { run, finish } = openRunner(session, journal, plugin.extras, journal.startedAt + MAX_BACKGROUND_MS);
-  await plugin.extras.runBackground(calls, run, loggingOnce(session, journal));
-  sendReply("");
-  journal.close();
-  finish();
-}
-function payloadOf(journal) {
-  if (journal.payload !== void 0) {
-    const stored = JSON.parse(journal.payload);
-    if (typeof stored === "string") throw new Error(stored);
-    return stored;
-  }
-  if (journal.stalls.length) throw new Error(`the payload could not be read: ${journal.stalls[0]}`);
-  try {
-    const { raw, text } = readPayload();
-    send(CHANNEL.journal, `payload ${text.replaceAll("\n", " ")}
-`);
-    return raw;
-  } catch (cause) {
-    send(CHANNEL.journal, `payload ${JSON.stringify(describe(cause))}
-`);
-    throw cause;
-  }
-}
-var loggingOnce = (session, journal) => (...line) => journal.once(() => session.log(...line));
-function unreadable(entry, error) {
-  for (const hook of entry.hooks) hook.matcher = void 0;
-  return [...new Set(entry.hooks.map((hook) => hook.event))].map((event) => ({
-    event,
-    parts: [{ input: emptyInput(event) }],
-    error
-  }));
-}
-function lastResort(session, entry, journal, cause) {
-  const active = activeHooks(session.table.plugin, entry.hooks, process.env.HOOKWRIGHT_DISABLE);
-  const hooks = active.filter((hook) => !hook.background);
-  const error = `hookwright's dispatcher failed: ${cause}`;
-  const results = hooks.map((hook) => settle(session, { hook, input: emptyInput(hook.event) }, { error }));
-  const given = [...journal.values.values()].map((value) => value?.result);
-  const deny = [...given, ...results].find((result) => result?.deny !== void 0)?.deny;
-  const output = results.find((result) => result.output)?.output;
-  const mayDeny = hooks.some(({ event }) => session.table.delivery[event]?.deny === "deny" && !isStopEvent(event));
-  return mayDeny && deny !== void 0 ? { deny: deny || error } : { message: results[0]?.message, output };
-}
-var emptyInput = (event) => ({
-  hook_event_name: event,
-  session_id: "",
-  cwd: currentFolder()
-});
-
-// node:url
-var url = require("node:url");
-var url_default = url;
-
-// build/adapter/protocol/tool-call.ts
-function decodeToolCall(base, { as, keys = {}, implied = {}, named, shell: shell2, cwdKey }, args, absolute, aliases) {
-  const name = typeof as === "string" ? as : as[0];
-  const fromOwn = (own) => renameKeys(own, keys);
-  const toOwn = (toolInput2) => {
-    const own = ownArguments(toolInput2, keys);
-    for (const key in implied) {
-      if (own[key] !== implied[key]) throw new Error(`${named ?? name} has no ${key} to change`);
-      delete own[key];
-    }
-    return own;
-  };
-  const toolInput = { ...fromOwn(args), ...implied };
-  const pathKey = pathKeyOf(name);
-  if (pathKey && typeof toolInput[pathKey] === "string") toolInput[pathKey] = absolute(toolInput[pathKey]);
-  const input = { ...base, tool_name: name, tool_input: toolInput };
-  if (name === "Bash") input.shell = languageOf(shell2);
-  const folder = cwdKey && args[cwdKey];
-  if (folder && typeof folder === "string") input.cwd = path_default.resolve(base.cwd, folder);
-  return {
-    event: base.hook_event_name,
-    parts: [{ input, aliases, named: named ? { name: named, toOwn, fromOwn } : void 0 }],
-    toNative: ([changed = toolInput]) => toOwn(changed)
-  };
-}
-function languageOf(shell2 = "posix") {
-  if (shell2 !== "system") return shell2;
-  return process.platform === "win32" ? "powershell" : "posix";
-}
-function resolveWithHome(cwd, file) {
-  const home = () => process.env[process.platform === "win32" ? "USERPROFILE" : "HOME"] ?? "~";
-  return path_default.resolve(cwd, file.replace(/^~(?=[\\/]|$)/, home));
-}
-var ownArguments = (toolInput, keys = {}) => renameKeys(toolInput, Object.fromEntries(Object.entries(keys).map(([from, to]) => [to, from])));
-function renameKeys(object, names) {
-  const renamed = { ...object };
-  for (const from in names) {
-    if (!(from in object)) continue;
-    delete renamed[from];
-    renamed[names[from]] = object[from];
-  }
-  return renamed;
-}
-var shellResult = (output, exitCode) => exitCode ? toolFailure(`Exit code ${exitCode}
-${output}`) : { tool_response: { stdout: output, stderr: "", interrupted: false } };
-var toolFailure = (error) => ({
-  hook_event_name: "PostToolUseFailure",
-  error,
-  is_interrupt: false
-});
-var ownValue = (table2, key) => table2 && Object.hasOwn(table2, key) ? table2[key] : void 0;
-
-// build/adapter/protocol/protocol.ts
-function protocolWith(quirks) {
-  return (decoding2) => ({ ...decoding2, ...quirks, decode: (...args) => decode(decoding2, quirks, ...args) });
-}
-function decode(decoding2, quirks, native, raw, context) {
-  const known = decoding2.natives?.[native];
-  if (!known) return [];
-  const { event, when = {}, mainAgentOnly } = known;
-  if (Object.entries(when).some(([key, value]) => raw[key] !== value) || quirks.isFalse?.(native, raw)) return [];
-  const read2 = readFields({ ...decoding2.fields, ...known.fields }, raw);
-  const { tool_name, tool_input, ...fields } = decoding2.keepsPayload ? { ...raw, ...read2 } : read2;
-  const tool = String(tool_name);
-  const mapping = ownValue(decoding2.tools, tool);
-  const base = {
-    ...fields,
-    session_id: asText(fields.session_id) ?? "",
-    transcript_path: asText(fields.transcript_path) || void 0,
-    cwd: asText(fields.cwd) ?? "",
-    hook_event_name: event,
-    ...quirks.common?.(raw),
-    ...quirks.events?.[event]?.(raw, mapping?.as === "Bash")
-  };
-  if (mainAgentOnly && base.agent_id !== void 0) return [];
-  const mayBeFeedback = decoding2.resendsStopReason && event === "UserPromptSubmit";
-  if (mayBeFeedback && context.isStopFeedback(base.session_id, asText(base.prompt) ?? "")) return [];
-  if (!isToolEvent(event)) return [{ event, parts: [{ input: base, aliases: quirks.aliases?.(base) }] }];
-  if (decoding2.ignoredTools?.includes(tool)) return [];
-  const absolute = (file) => quirks.toolPath?.(base.cwd, file, raw) ?? path_default.resolve(base.cwd, file);
-  const byTable = (args) => {
-    const [mcpName, ...aliases] = quirks.mcpNames?.(tool, context, raw) ?? [];
-    const claudeTool = mcpName ? { as: mcpName } : mapping ?? { as: tool };
-    return decodeToolCall(base, claudeTool, asObject(args), absolute, aliases);
-  };
-  return [quirks.toolCall?.({ base, tool, args: tool_input, absolute, byTable }) ?? byTable(tool_input)];
-}
-function readFields(sources, raw) {
-  const fields = {};
-  for (const [key, source] of Object.entries(sources)) {
-    const { from = "", values, otherwise } = typeof source === "string" ? { from: source } : source;
-    const given = raw[from];
-    const value = values ? ownValue(values, String(given)) ?? otherwise ?? given : given ?? otherwise;
-    if (value !== void 0) fields[key] = value;
-  }
-  return fields;
-}
-
-// build/adapter/protocol/reply.ts
-function replyText(answer) {
-  const text = asciiJson(answer);
-  return text === "{}" ? "" : text;
-}
-
-// build/hosts/pi/mcp-names.ts
-var MAX_NAME = 64;
-function mcpNames(native, context, raw) {
-  if (!native.startsWith("mcp__")) return [];
-  const known = asObject(raw.mcpServer ?? ownServerOf(native, context));
-  const name = asText(known.name) ?? partsOf(native).server;
-  if (!name) return [];
-  const server = inClaudeSpelling(asText(known.server) ?? name);
-  const servers = known.plugin ? [`plugin_${known.plugin}_${server}`, server] : [server];
-  const reported = asText(asObject(raw.details).tool);
-  const spelled = native.slice(`mcp__${name}__`.length);
-  const tools = reported ? [inClaudeSpelling(reported)] : [.../* @__PURE__ */ new Set([spelled, spelled.replaceAll("_", "-")])];
-  return servers.flatMap((each) => tools.map((tool) => `mcp__${each}__${tool}`));
-}
-function withOtherSpellings(call, native) {
-  const parts = call.parts.map((part) => {
-    const servers = [String(part.input.tool_name), ...part.aliases ?? []].map((name) => partsOf(name).server);
-    const couldBe = (name) => {
-      const { server, tool } = partsOf(name);
-      return servers.includes(server) && servers.some((each) => isNamed(each, tool, native));
-    };
-    return { ...part, couldBe };
-  });
-  return { ...call, parts };
-}
-function ownServerOf(native, { plugin, mcpServers }) {
-  const candidates = mcpServers.flatMap(
-    (server) => [server, `plugin_${plugin}_${server}`].map((name) => ({ name, plugin, server }))
-  );
-  return candidates.find(({ name }) => native.startsWith(inPiSpelling(`mcp__${name}__`)));
-}
-function isNamed(server, tool, native) {
-  const plain = inPiSpelling(`mcp__${server}__${tool}`);
-  if (native === plain) return true;
-  if (!/_[0-9a-f]{8}$/.test(native)) return false;
-  const ending = `_${sha256(`${server}\0${tool}`).slice(0, 8)}`;
-  return native === plain.slice(0, MAX_NAME - ending.length) + ending;
-}
-function partsOf(name) {
-  const [, server = "", tool = ""] = /^mcp__(.+?)__(.+)$/.exec(name) ?? [];
-  return { server, tool };
-}
-var inClaudeSpelling = (name) => name.replace(/[^\w-]/g, "_");
-var inPiSpelling = (name) => name.replace(/\W/g, "_");
-
-// build/hosts/pi/quirks.ts
-var protocol = protocolWith({
-  events: {
-    PostToolUse({ content }, isShell) {
-      const output = textOf(content);
-      return { output, ...isShell ? shellResult(output === "(no output)" ? "" : output) : { tool_response: output } };
-    },
-    PostToolUseFailure({ content, exitCode }, isShell) {
-      const output = textOf(content);
-      const [status = "", stated = exitCode] = /Command exited with code (-?[1-9]\d*)$/.exec(output) ?? [];
-      const printed = output.slice(0, output.length - status.length).trimEnd();
-      return { output, ...isShell && stated ? shellResult(printed, Number(stated)) : toolFailure(output) };
-    },
-    Stop: ({ content }) => ({ last_assistant_message: textOf(content) })
-  },
-  toolPath,
-  mcpNames,
-  toolCall({ base, tool, args: sent, absolute, byTable }) {
-    const args = asObject(sent);
-    if (tool.startsWith("mcp__")) return withOtherSpellings(byTable(args), tool);
-    if (tool === "edit" && Array.isArray(args.edits) && args.edits.length)
-      return decodeEdits(base, absolute(String(args.path)), args.edits.map(asObject));
-    if (tool !== "bash" && tool !== "powershell") return byTable(args);
-    const scaled = (call, by) => typeof call.timeout === "number" ? { ...call, timeout: call.timeout * by } : call;
-    return { ...byTable(scaled(args, 1e3)), toNative: ([call = {}]) => scaled(call, 1e-3) };
-  },
-  // The other end is our own extension, which takes the reply as it is.
-  encode: (_, reply) => replyText(reply)
-});
-var textOf = (content) => Array.isArray(content) ? content.flatMap((block) => asText(asObject(block).text) ?? []).join("\n") : "";
-function decodeEdits(base, file_path, edits) {
-  return {
-    event: base.hook_event_name,
-    parts: edits.map(({ oldText, newText }) => ({
-      input: { ...base, tool_name: "Edit", tool_input: { file_path, old_string: oldText, new_string: newText } }
-    })),
-    toNative(inputs) {
-      const [file, other] = new Set(inputs.map((each) => each.file_path));
-      if (other !== void 0) throw new Error("the blocks of one edit cannot go to different files");
-      return { path: file, edits: inputs.map((each) => ({ oldText: each.old_string, newText: each.new_string })) };
-    }
-  };
-}
-function toolPath(cwd, given, { piVersion, toolName }) {
-  const resolve = (file) => resolveWithHome(cwd, file.startsWith("file://") ? url_default.fileURLToPath(file) : file);
-  const plain = given.replace(/[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g, " ");
-  const isBefore1_11 = /^(0|1\.(\d|10))\./.test(asText(piVersion) ?? "");
-  if (isBefore1_11) return resolve(plain.replace(/^@/, ""));
-  return resolve(toolName === "write" || fs_default.existsSync(resolve(given)) ? given : plain);
-}
+// build/runtime/dispatch/features/handlers.ts
+var handlers = { runHandler, linger, surroundingsChanged };
 
 // build/model/script.ts
 var PLACEHOLDER = /\$\{(CLAUDE_PLUGIN_ROOT|CLAUDE_PLUGIN_DATA|CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_OPTION_\w+)\}/g;
@@ -2610,9 +2617,9 @@ var NO_INTERPRETER = /^((.*[\\/])?env|pyenv|rbenv|nodenv): |^No (preset )?versio
 var NO_PROGRAM = /^(\S*[\\/])?(ba|da|z|k)?sh(\.exe)?: .*(not found|No such file|Permission denied)/m;
 var UV_FAILURE = /^error: (Failed to|Request failed|No interpreter found|No download found)/m;
 var SYNTAX_ERROR = /^(.*?): (-c: )?(line )?\d+: (syntax error|unexpected EOF)/im;
-function readAnswer(exit2, { hook, input }, { protocol: protocol2, pluginRoot }, dialect) {
-  if (!exit2.stdout.trim() && failedToLaunch(exit2.code, exit2.stderr.trim(), hook)) return { broken: exit2.stderr.trim() };
-  const { code, stdout, stderr } = dialect?.asClaudeExit(exit2, input) ?? exit2;
+function readAnswer(exit3, { hook, input }, { protocol: protocol2, pluginRoot }, dialect) {
+  if (!exit3.stdout.trim() && failedToLaunch(exit3.code, exit3.stderr.trim(), hook)) return { broken: exit3.stderr.trim() };
+  const { code, stdout, stderr } = dialect?.asClaudeExit(exit3, input) ?? exit3;
   const text = stdout.trim().replace(/^\{\s*"async"\s*:\s*true[^{}]*\}\s*/, "");
   const complaint = stderr.trim();
   const outcome = readOutput(text, input, dialect ?? protocol2);
@@ -2963,6 +2970,9 @@ function passSignalsOn() {
   }
 }
 
+// build/runtime/dispatch/features/scripts.ts
+var scripts = { runScript };
+
 // build/runtime/store/claim.ts
 var VALID_MS = 15e3;
 var REMOVED_AFTER_MS = 6e4;
@@ -3236,9 +3246,8 @@ function hidden(value, secrets) {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, hidden(item, secrets)]));
 }
 
-// build/runtime/dispatch/extras.ts
+// build/runtime/dispatch/features/extras.ts
 var extras = {
-  runScript,
   runShared,
   deferEvents,
   withUndelivered,
@@ -3249,4 +3258,4 @@ var extras = {
 };
 
 // build/start
-dispatch(table, protocol(decoding), loader, extras);
+dispatch(table, protocol(decoding), loader, Object.assign(handlers, scripts, extras));

@@ -1307,13 +1307,175 @@ function writeToTerminal(session, sequence) {
   }
 }
 
-// node:async_hooks
-var async_hooks = require("node:async_hooks");
-var async_hooks_default = async_hooks;
+// build/util/windows-programs.ts
+function killTreeOnWindows(pid) {
+  childProcess().spawnSync(systemProgram("taskkill.exe"), ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
+}
+var systemProgram = (file) => path_default.join(process.env.SystemRoot ?? "C:\\Windows", "System32", file);
+
+// build/runtime/script/kill.ts
+var RUN_MARK = "HOOKWRIGHT_RUN";
+function killTree(mark2, pid) {
+  if (process.platform === "win32") {
+    if (pid) killTreeOnWindows(pid);
+    return;
+  }
+  const script = pid ? [-pid, pid] : [];
+  for (const each of script) signal(each, "SIGSTOP");
+  const all = listProcesses(`${RUN_MARK}=${mark2}`);
+  const tree = /* @__PURE__ */ new Set([...script, ...all.filter(({ marked }) => marked).map((each) => each.pid)]);
+  for (const member of tree) for (const each of all) if (each.parent === member) tree.add(each.pid);
+  for (const each of tree) signal(each, "SIGKILL");
+}
+function listProcesses(mark2) {
+  if (!fs_default.existsSync("/proc/self/stat")) {
+    const args = [process.platform === "darwin" ? "-AEwwo" : "-Ao", "pid=,ppid=,command="];
+    const { stdout } = childProcess().spawnSync("/bin/ps", args, { encoding: "utf8", timeout: 1e3, maxBuffer: 1e8 });
+    return [...(stdout ?? "").matchAll(/^ *(\d+) +(\d+)(.*)/gm)].map(([, pid, parent, command]) => ({
+      pid: Number(pid),
+      parent: Number(parent),
+      marked: `${command} `.includes(`${mark2} `)
+    }));
+  }
+  return fs_default.readdirSync("/proc").flatMap((name) => {
+    try {
+      if (!Number(name)) return [];
+      const stat = fs_default.readFileSync(`/proc/${name}/stat`, "latin1");
+      const parent = Number(stat.slice(stat.lastIndexOf(")")).split(" ")[2]);
+      return { pid: Number(name), parent, marked: fs_default.readFileSync(`/proc/${name}/environ`).includes(`${mark2}\0`) };
+    } catch {
+      return [];
+    }
+  });
+}
+function signal(pid, name) {
+  try {
+    process.kill(pid, name);
+  } catch {
+  }
+}
 
 // build/model/rule.ts
 var RULES_FILE = "rules.cjs";
 var DAMAGED_INSTALL = "HOOKWRIGHT_DAMAGED_INSTALL";
+
+// build/runtime/dispatch/rules.ts
+function ruledOut({ loader: loader2, launchDir }, { hook, input }) {
+  let evaluator;
+  try {
+    evaluator = loader2.share(RULES_FILE);
+  } catch {
+    return FILES_DAMAGED;
+  }
+  const context = {
+    launchDir,
+    hasCode: !("text" in hook.action),
+    get projectDir() {
+      return projectDirOf(launchDir, input.cwd);
+    }
+  };
+  try {
+    return evaluator.matchesAnyRule(hook.rules ?? [], input, context) ? void 0 : {};
+  } catch (cause) {
+    return { error: `its \`if\` could not be evaluated: ${describe(cause)}` };
+  }
+}
+
+// build/runtime/dispatch/runner.ts
+var IDLE_ALLOWANCE_MS = 600;
+var TIMER_SLACK_MS = 10;
+var OUT_OF_TIME = { error: "the event's time was used up, by earlier hooks or by the earlier files of a patch" };
+var { exit } = process;
+function openRunner(session, journal, features, deadline) {
+  const traceFile = process.env.HOOKWRIGHT_TRACE;
+  const markPrefix = `${process.pid}-${journal.startedAt}-`;
+  let idleAllowanceMs = IDLE_ALLOWANCE_MS;
+  let keptUntil;
+  let finished = false;
+  function finish() {
+    if (finished) return;
+    finished = true;
+    journal.flush();
+    if (keptUntil === void 0) {
+      leave();
+      exit(0);
+    } else features.linger(keptUntil);
+  }
+  const handOver = () => new Promise(finish);
+  function perform(call, step) {
+    const { action, timeoutMs } = call.hook;
+    if ("text" in action) return { result: { [action.kind]: action.text } };
+    const limitMs = Math.min(timeoutMs, deadline - Date.now());
+    if (limitMs < 1) return OUT_OF_TIME;
+    const begun = { until: Date.now() + limitMs, mark: markPrefix + step };
+    journal.begin(step, begun);
+    if (action.kind !== "handler") extendLimit(deadline);
+    const running = action.kind === "handler" ? performHandler(call, step, begun) : features.runScript(session, call, limitMs, begun.mark);
+    return after(running, (outcome) => {
+      const cutShort = outcome.error && limitMs < timeoutMs && Date.now() >= begun.until - TIMER_SLACK_MS;
+      return withoutSecrets(session, cutShort ? { ...outcome, ...OUT_OF_TIME } : outcome);
+    });
+  }
+  function performHandler(call, step, { until, mark: mark2 }) {
+    killIfStuckAfter(until);
+    const onDeny = (deny) => journal.begin(step, { until, mark: mark2, deny: session.settings?.hide(deny) ?? deny });
+    const running = features.runHandler(session, call, { until, mark: mark2, idleAllowanceMs, onDeny });
+    return after(running, ({ outcome, leftovers, idleMs }) => {
+      if (leftovers) keptUntil = until;
+      if (outcome.error || outcome.result?.input) extendLimit(deadline);
+      return idleMs ? { ...outcome, idleMs } : outcome;
+    });
+  }
+  function performOnce(call, step) {
+    const death = journal.deaths.get(step);
+    if (death) return outcomeOfDeath(death, call);
+    if (keptUntil !== void 0) return handOver();
+    if (!call.hook.claim) return perform(call, step);
+    extendLimit(deadline);
+    return features.runShared(session.table, call, async () => perform(call, step));
+  }
+  function tryRules(call) {
+    if (keptUntil === void 0) extendLimit(deadline);
+    return ruledOut(session, call);
+  }
+  function run(call) {
+    const instead = call.hook.rules && journal.once(() => tryRules(call));
+    if (instead && !instead.error && !instead.broken) return instead;
+    const step = journal.nextStep();
+    const earlier = journal.values.get(step);
+    if (earlier) return account(earlier);
+    const began = Date.now();
+    return after(instead ?? performOnce(call, step), (outcome) => {
+      const recorded = toStored(outcome);
+      journal.record(step, recorded);
+      if (traceFile) {
+        const record = { ms: Date.now() - began, input: call.input, ...recorded };
+        trace(traceFile, {
+          plugin: session.table.plugin,
+          hook: call.hook.id,
+          ...session.settings?.hide(record) ?? record
+        });
+      }
+      return keptUntil !== void 0 && features.surroundingsChanged() ? handOver() : account(recorded);
+    });
+  }
+  function account(recorded) {
+    idleAllowanceMs -= recorded.idleMs ?? 0;
+    return fromStored(recorded);
+  }
+  return { run, finish };
+}
+function withoutSecrets({ settings }, outcome) {
+  if (!settings) return outcome;
+  const { input, env } = outcome.result ?? {};
+  const hidden = settings.hide(outcome);
+  return hidden.result ? { ...hidden, result: { ...hidden.result, input, env } } : hidden;
+}
+function outcomeOfDeath({ until, mark: mark2, cause, deny }, { hook }) {
+  if (Date.now() < until) return failed(cause, { deny });
+  killTree(mark2);
+  return failed(timedOut(hook.timeoutMs).error, { deny });
+}
 
 // build/runtime/store/project.ts
 function isInProject(folder, launchDir) {
@@ -1567,6 +1729,334 @@ function createContext(session, hook, transcript) {
   return { ctx, abort: () => control().abort(new Error("The hook timed out.")) };
 }
 
+// build/runtime/dispatch/main.ts
+var MAX_BACKGROUND_MS = 7 * 24 * 60 * 6e4;
+function dispatch(table2, protocol2, loader2, features) {
+  const [key = "", flag] = process.argv.slice(2);
+  const plugin = { table: table2, protocol: protocol2, loader: loader2, features, pluginRoot: path_default.dirname(__dirname) };
+  const { exit: exit3 } = process;
+  const journal = openJournal(flag === "--resume", loader2.cacheDir);
+  restoreNodeVariables();
+  process.env.HOOKWRIGHT_HOST = table2.host;
+  const entry = table2.entries[key];
+  if (!entry && key !== BACKGROUND) return void sendReply("");
+  const work = entry ? answerEntry(plugin, entry, journal) : runJob(plugin, journal);
+  work.catch((cause) => {
+    journal.flush();
+    send(CHANNEL.journal, `fault ${describe(cause).replace(/\s+/g, " ")}
+`);
+    exit3(1);
+  });
+}
+async function answerEntry(plugin, entry, journal) {
+  const { table: table2, protocol: protocol2, loader: loader2, features } = plugin;
+  const deadline = journal.startedAt + entry.budgetMs;
+  const cause = journal.stalls.at(-1);
+  if (cause && (journal.stalls.length > 1 || Date.now() > deadline)) {
+    const reply2 = lastResort(openSession(plugin, {}), entry, journal, cause);
+    sendReply(protocol2.encode(entry.native, reply2, parseObject(journal.payload ?? "")));
+    return journal.close();
+  }
+  let raw = {};
+  let events;
+  try {
+    raw = payloadOf(journal);
+    const context = { ...table2, isStopFeedback: (id, text) => isStopFeedback(table2.host, id, text) };
+    events = protocol2.decode(entry.native, raw, context);
+  } catch (cause2) {
+    events = unreadable(entry, describe(cause2));
+  }
+  const input = events[0]?.parts[0]?.input;
+  const session = openSession(plugin, raw, input);
+  if (table2.options && entry.hooks.length) session.settings = features.openSettings(session);
+  for (const { parts } of events) for (const part of parts) spellAsProject(part, session.launchDir);
+  enter(input?.cwd);
+  if (entry.deferred || entry.repeats)
+    events = journal.once(() => features.deferEvents(session, entry, events)) ?? events;
+  const { run, finish } = openRunner(session, journal, features, deadline);
+  const reporter = { table: table2, log: loggingOnce(session, journal) };
+  const hooks = activeHooks(table2.plugin, entry.hooks, process.env.HOOKWRIGHT_DISABLE);
+  const { runs, later } = await runEvents(hooks, events, {
+    run,
+    settle(call, outcome) {
+      const result = settle(reporter, call, outcome);
+      const verdict = verdictToLog(outcome, result, call.input);
+      if (verdict) journal.once(() => logDecision(table2, call, verdict));
+      return result;
+    }
+  });
+  if (later.length) journal.once(() => features.startBackground(session, later));
+  journal.flush();
+  const reply = mergeReply(session, entry, runs);
+  const event = events[0]?.event;
+  if (event && reply.input !== void 0 && table2.delivery[event]?.input === "deny") {
+    const rewriter = runs[0]?.[1].results.findLast(({ result }) => result.input)?.hook.id ?? "";
+    const offer = journal.once(() => features.offerRewrite(session, reply.input, rewriter));
+    Object.assign(reply, { input: void 0, deny: offer ?? void 0 });
+  }
+  if (entry.prefixesEnv) reply.input = protocol2.prefixEnv?.(raw, session.id);
+  if (event && table2.delivery[event]?.message) {
+    const notices = [disabledNotice(session, entry.hooks, hooks), settingsNotice(session, event === "SessionStart")];
+    reply.message = [reply.message, ...notices].filter(Boolean).join("\n") || void 0;
+  }
+  if (entry.deferred === "deliver" && input && !input.agent_id)
+    reply.context = features.withUndelivered(session, entry, input, reply.context);
+  if (protocol2.resendsStopReason && reply.deny && input?.hook_event_name === "Stop")
+    recordStopFeedback(table2.host, session.id, reply.deny);
+  sendReply(protocol2.encode(entry.native, reply, raw));
+  journal.close();
+  loader2.save();
+  finish();
+}
+async function runEvents(active, events, runner) {
+  const runs = [];
+  const later = [];
+  for (const decoded of events) {
+    const hooks = active.filter((hook) => hook.event === decoded.event);
+    const foreground = hooks.filter((hook) => !hook.background);
+    runs.push([decoded, await runEvent(decoded, foreground, runner)]);
+    for (const hook of decoded.error ? [] : hooks.filter((each) => each.background))
+      later.push(...decoded.parts.flatMap((part) => callOf(hook, part, hooks) ?? []));
+  }
+  return { runs, later };
+}
+async function runJob(plugin, journal) {
+  const { raw, launchDir, calls } = payloadOf(journal);
+  const session = Object.assign(openSession(plugin, raw, calls[0]?.input), { launchDir });
+  if (plugin.table.options) session.settings = plugin.features.openSettings(session);
+  const { run, finish } = openRunner(session, journal, plugin.features, journal.startedAt + MAX_BACKGROUND_MS);
+  await plugin.features.runBackground(calls, run, loggingOnce(session, journal));
+  sendReply("");
+  journal.close();
+  finish();
+}
+function payloadOf(journal) {
+  if (journal.payload !== void 0) {
+    const stored = JSON.parse(journal.payload);
+    if (typeof stored === "string") throw new Error(stored);
+    return stored;
+  }
+  if (journal.stalls.length) throw new Error(`the payload could not be read: ${journal.stalls[0]}`);
+  try {
+    const { raw, text } = readPayload();
+    send(CHANNEL.journal, `payload ${text.replaceAll("\n", " ")}
+`);
+    return raw;
+  } catch (cause) {
+    send(CHANNEL.journal, `payload ${JSON.stringify(describe(cause))}
+`);
+    throw cause;
+  }
+}
+var loggingOnce = (session, journal) => (...line) => journal.once(() => session.log(...line));
+function unreadable(entry, error) {
+  for (const hook of entry.hooks) hook.matcher = void 0;
+  return [...new Set(entry.hooks.map((hook) => hook.event))].map((event) => ({
+    event,
+    parts: [{ input: emptyInput(event) }],
+    error
+  }));
+}
+function lastResort(session, entry, journal, cause) {
+  const active = activeHooks(session.table.plugin, entry.hooks, process.env.HOOKWRIGHT_DISABLE);
+  const hooks = active.filter((hook) => !hook.background);
+  const error = `hookwright's dispatcher failed: ${cause}`;
+  const results = hooks.map((hook) => settle(session, { hook, input: emptyInput(hook.event) }, { error }));
+  const given = [...journal.values.values()].map((value) => value?.result);
+  const deny = [...given, ...results].find((result) => result?.deny !== void 0)?.deny;
+  const output = results.find((result) => result.output)?.output;
+  const mayDeny = hooks.some(({ event }) => session.table.delivery[event]?.deny === "deny" && !isStopEvent(event));
+  return mayDeny && deny !== void 0 ? { deny: deny || error } : { message: results[0]?.message, output };
+}
+var emptyInput = (event) => ({
+  hook_event_name: event,
+  session_id: "",
+  cwd: currentFolder()
+});
+
+// build/adapter/protocol/tool-call.ts
+function decodeToolCall(base, { as, keys = {}, implied = {}, named, shell: shell2, cwdKey }, args, absolute, aliases) {
+  const name = typeof as === "string" ? as : as[0];
+  const fromOwn = (own) => renameKeys(own, keys);
+  const toOwn = (toolInput2) => {
+    const own = ownArguments(toolInput2, keys);
+    for (const key in implied) {
+      if (own[key] !== implied[key]) throw new Error(`${named ?? name} has no ${key} to change`);
+      delete own[key];
+    }
+    return own;
+  };
+  const toolInput = { ...fromOwn(args), ...implied };
+  const pathKey = pathKeyOf(name);
+  if (pathKey && typeof toolInput[pathKey] === "string") toolInput[pathKey] = absolute(toolInput[pathKey]);
+  const input = { ...base, tool_name: name, tool_input: toolInput };
+  if (name === "Bash") input.shell = languageOf(shell2);
+  const folder = cwdKey && args[cwdKey];
+  if (folder && typeof folder === "string") input.cwd = path_default.resolve(base.cwd, folder);
+  return {
+    event: base.hook_event_name,
+    parts: [{ input, aliases, named: named ? { name: named, toOwn, fromOwn } : void 0 }],
+    toNative: ([changed = toolInput]) => toOwn(changed)
+  };
+}
+function languageOf(shell2 = "posix") {
+  if (shell2 !== "system") return shell2;
+  return process.platform === "win32" ? "powershell" : "posix";
+}
+function resolveWithHome(cwd, file) {
+  const home = () => process.env[process.platform === "win32" ? "USERPROFILE" : "HOME"] ?? "~";
+  return path_default.resolve(cwd, file.replace(/^~(?=[\\/]|$)/, home));
+}
+var ownMcpPrefixes = ({ plugin, mcpServers }) => mcpServers.map((server) => server.replace(/[^\w-]/g, "_")).map((server) => ({ full: `mcp__plugin_${plugin}_${server}__`, short: `mcp__${server}__` }));
+function claudeMcpNames(server, tool, context) {
+  const name = `mcp__${server}__${tool}`.replace(/[^\w-]/g, "_");
+  const own = ownMcpPrefixes(context).find(({ short }) => name.startsWith(short));
+  return own ? [name.replace(own.short, own.full), name] : [name];
+}
+var ownArguments = (toolInput, keys = {}) => renameKeys(toolInput, Object.fromEntries(Object.entries(keys).map(([from, to]) => [to, from])));
+function renameKeys(object, names) {
+  const renamed = { ...object };
+  for (const from in names) {
+    if (!(from in object)) continue;
+    delete renamed[from];
+    renamed[names[from]] = object[from];
+  }
+  return renamed;
+}
+var shellResult = (output, exitCode) => exitCode ? toolFailure(`Exit code ${exitCode}
+${output}`) : { tool_response: { stdout: output, stderr: "", interrupted: false } };
+var toolFailure = (error) => ({
+  hook_event_name: "PostToolUseFailure",
+  error,
+  is_interrupt: false
+});
+var ownValue = (table2, key) => table2 && Object.hasOwn(table2, key) ? table2[key] : void 0;
+
+// build/adapter/protocol/protocol.ts
+function protocolWith(quirks) {
+  return (decoding2) => ({ ...decoding2, ...quirks, decode: (...args) => decode(decoding2, quirks, ...args) });
+}
+function decode(decoding2, quirks, native, raw, context) {
+  const known = decoding2.natives?.[native];
+  if (!known) return [];
+  const { event, when = {}, mainAgentOnly } = known;
+  if (Object.entries(when).some(([key, value]) => raw[key] !== value) || quirks.isFalse?.(native, raw)) return [];
+  const read2 = readFields({ ...decoding2.fields, ...known.fields }, raw);
+  const { tool_name, tool_input, ...fields } = decoding2.keepsPayload ? { ...raw, ...read2 } : read2;
+  const tool = String(tool_name);
+  const mapping = ownValue(decoding2.tools, tool);
+  const base = {
+    ...fields,
+    session_id: asText(fields.session_id) ?? "",
+    transcript_path: asText(fields.transcript_path) || void 0,
+    cwd: asText(fields.cwd) ?? "",
+    hook_event_name: event,
+    ...quirks.common?.(raw),
+    ...quirks.events?.[event]?.(raw, mapping?.as === "Bash")
+  };
+  if (mainAgentOnly && base.agent_id !== void 0) return [];
+  const mayBeFeedback = decoding2.resendsStopReason && event === "UserPromptSubmit";
+  if (mayBeFeedback && context.isStopFeedback(base.session_id, asText(base.prompt) ?? "")) return [];
+  if (!isToolEvent(event)) return [{ event, parts: [{ input: base, aliases: quirks.aliases?.(base) }] }];
+  if (decoding2.ignoredTools?.includes(tool)) return [];
+  const absolute = (file) => quirks.toolPath?.(base.cwd, file, raw) ?? path_default.resolve(base.cwd, file);
+  const byTable = (args) => {
+    const [mcpName, ...aliases] = quirks.mcpNames?.(tool, context, raw) ?? [];
+    const claudeTool = mcpName ? { as: mcpName } : mapping ?? { as: tool };
+    return decodeToolCall(base, claudeTool, asObject(args), absolute, aliases);
+  };
+  return [quirks.toolCall?.({ base, tool, args: tool_input, absolute, byTable }) ?? byTable(tool_input)];
+}
+function readFields(sources, raw) {
+  const fields = {};
+  for (const [key, source] of Object.entries(sources)) {
+    const { from = "", values, otherwise } = typeof source === "string" ? { from: source } : source;
+    const given = raw[from];
+    const value = values ? ownValue(values, String(given)) ?? otherwise ?? given : given ?? otherwise;
+    if (value !== void 0) fields[key] = value;
+  }
+  return fields;
+}
+
+// build/adapter/protocol/reply.ts
+function replyText(answer) {
+  const text = asciiJson(answer);
+  return text === "{}" ? "" : text;
+}
+var ASKING = ["PreToolUse", "PreSkillShellCommand", "PreModelSwitch"];
+function claudeReply(event, reply, raw = {}) {
+  const { context, message, terminal, deny, halt, output, answer } = reply;
+  if (event === "WorktreeCreate") return asText(answer?.worktreePath) ?? "";
+  const isRequest = event === "PermissionRequest";
+  const decision = ASKING.includes(event) ? toolDecision(reply) : isRequest ? permission(reply) : void 0;
+  const own = {
+    ...decision,
+    additionalContext: context,
+    updatedToolOutput: output === void 0 ? void 0 : toolOutput(raw.tool_name, raw.tool_response).replaced(output),
+    ...!isRequest && answer
+  };
+  return replyText({
+    hookSpecificOutput: Object.values(own).some((value) => value !== void 0) ? { hookEventName: event, ...own } : void 0,
+    ...!decision && deny !== void 0 && { decision: "block", reason: deny },
+    ...halt !== void 0 && { continue: false, stopReason: halt },
+    systemMessage: message,
+    terminalSequence: terminal
+  });
+}
+function toolDecision({ deny, halt, ask, allow, input }) {
+  const refusal = deny ?? halt;
+  if (refusal !== void 0) return { permissionDecision: "deny", permissionDecisionReason: refusal };
+  if (ask !== void 0) return { permissionDecision: "ask", permissionDecisionReason: ask, updatedInput: input };
+  return { permissionDecision: allow ? "allow" : void 0, updatedInput: input };
+}
+function permission({ deny, halt, allow, input, answer }) {
+  const refusal = deny ?? halt;
+  if (refusal === void 0)
+    return { decision: allow ? { behavior: "allow", updatedInput: input, ...answer } : void 0 };
+  return { decision: { behavior: "deny", message: refusal, interrupt: halt === void 0 ? void 0 : true } };
+}
+
+// build/hosts/qwen/quirks.ts
+var SHELL_REPORT = /\nDirectory: .*\nOutput: ([\s\S]*)\nError: .*\nExit Code: (.*)\nSignal: /;
+var ESCAPED = /\\([ \t()[\]{};|*?$`'"#&<>!~,])/g;
+var protocol = protocolWith({
+  isFalse: (native, raw) => native === "UserPromptSubmit" ? raw.prompt === "" : raw.notification_type === "auth_success",
+  events: {
+    // `prompt` has the text of a command or a mentioned file in place of what the user typed.
+    UserPromptSubmit: ({ prompt, submitted_prompt }) => ({ prompt: submitted_prompt ?? prompt }),
+    PostToolUse(raw, isShell) {
+      const { llmContent } = asObject(raw.tool_response);
+      return { tool_response: llmContent, ...isShell && commandResult(llmContent, raw) };
+    },
+    PostToolUseFailure: (raw, isShell) => isShell ? commandResult(raw.error, raw) : {}
+  },
+  // Qwen Code reads a path as a shell would, but on Windows.
+  toolPath: (cwd, file) => resolveWithHome(cwd, process.platform === "win32" ? file.trim() : file.trim().replace(ESCAPED, "$1")),
+  mcpNames(native, context) {
+    const [, server, tool] = /^mcp__(.+?)__(.+)$/.exec(native) ?? [];
+    return server && tool ? claudeMcpNames(server, tool, context) : [];
+  },
+  encode(native, { output, ...reply }) {
+    const { context, deny, message } = reply;
+    if (output !== void 0)
+      return claudeReply(native, { halt: [output, context].filter(Boolean).join("\n\n") || "(no output)" });
+    if (deny !== void 0 && native === "Stop") return claudeReply(native, { deny: STOP_FEEDBACK + deny, message });
+    return claudeReply(native, deny !== void 0 && native === "PreToolUse" ? { deny, halt: deny } : reply);
+  }
+});
+function commandResult(report, raw) {
+  const text = asText(report) ?? "";
+  const command = `Command: ${asObject(raw.tool_input).command}`;
+  const [, printed, code] = SHELL_REPORT.exec(text.startsWith(command) ? text.slice(command.length) : text) ?? [];
+  const stdout = printed === "(empty)" ? "" : printed ?? text;
+  if (raw.hook_event_name !== "PostToolUseFailure") return { ...shellResult(stdout), output: text };
+  return Number(code) ? { ...shellResult(stdout, Number(code)), output: text } : {};
+}
+
+// node:async_hooks
+var async_hooks = require("node:async_hooks");
+var async_hooks_default = async_hooks;
+
 // build/model/transcript.ts
 var TRANSCRIPT_FILE = "transcript.cjs";
 
@@ -1642,54 +2132,6 @@ function watchSockets() {
   }
 }
 var hasBusySocket = () => [...lastHeard].some(([socket, time]) => !socket.destroyed && Date.now() - time < QUIET_MS);
-
-// build/util/windows-programs.ts
-function killTreeOnWindows(pid) {
-  childProcess().spawnSync(systemProgram("taskkill.exe"), ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
-}
-var systemProgram = (file) => path_default.join(process.env.SystemRoot ?? "C:\\Windows", "System32", file);
-
-// build/runtime/script/kill.ts
-var RUN_MARK = "HOOKWRIGHT_RUN";
-function killTree(mark2, pid) {
-  if (process.platform === "win32") {
-    if (pid) killTreeOnWindows(pid);
-    return;
-  }
-  const script = pid ? [-pid, pid] : [];
-  for (const each of script) signal(each, "SIGSTOP");
-  const all = listProcesses(`${RUN_MARK}=${mark2}`);
-  const tree = /* @__PURE__ */ new Set([...script, ...all.filter(({ marked }) => marked).map((each) => each.pid)]);
-  for (const member of tree) for (const each of all) if (each.parent === member) tree.add(each.pid);
-  for (const each of tree) signal(each, "SIGKILL");
-}
-function listProcesses(mark2) {
-  if (!fs_default.existsSync("/proc/self/stat")) {
-    const args = [process.platform === "darwin" ? "-AEwwo" : "-Ao", "pid=,ppid=,command="];
-    const { stdout } = childProcess().spawnSync("/bin/ps", args, { encoding: "utf8", timeout: 1e3, maxBuffer: 1e8 });
-    return [...(stdout ?? "").matchAll(/^ *(\d+) +(\d+)(.*)/gm)].map(([, pid, parent, command]) => ({
-      pid: Number(pid),
-      parent: Number(parent),
-      marked: `${command} `.includes(`${mark2} `)
-    }));
-  }
-  return fs_default.readdirSync("/proc").flatMap((name) => {
-    try {
-      if (!Number(name)) return [];
-      const stat = fs_default.readFileSync(`/proc/${name}/stat`, "latin1");
-      const parent = Number(stat.slice(stat.lastIndexOf(")")).split(" ")[2]);
-      return { pid: Number(name), parent, marked: fs_default.readFileSync(`/proc/${name}/environ`).includes(`${mark2}\0`) };
-    } catch {
-      return [];
-    }
-  });
-}
-function signal(pid, name) {
-  try {
-    process.kill(pid, name);
-  } catch {
-  }
-}
 
 // build/runtime/handler/surroundings.ts
 var realEnv = process.env;
@@ -1980,460 +2422,24 @@ function handlerOf(module2) {
   return handler;
 }
 
-// build/runtime/dispatch/rules.ts
-function ruledOut({ loader: loader2, launchDir }, { hook, input }) {
-  let evaluator;
-  try {
-    evaluator = loader2.share(RULES_FILE);
-  } catch {
-    return FILES_DAMAGED;
-  }
-  const context = {
-    launchDir,
-    hasCode: !("text" in hook.action),
-    get projectDir() {
-      return projectDirOf(launchDir, input.cwd);
-    }
-  };
-  try {
-    return evaluator.matchesAnyRule(hook.rules ?? [], input, context) ? void 0 : {};
-  } catch (cause) {
-    return { error: `its \`if\` could not be evaluated: ${describe(cause)}` };
-  }
-}
-
-// build/runtime/dispatch/runner.ts
-var IDLE_ALLOWANCE_MS = 600;
+// build/runtime/handler/linger.ts
 var LAST_WRITES_MS = 1e4;
 var POLL_MS2 = 10;
-var OUT_OF_TIME = { error: "the event's time was used up, by earlier hooks or by the earlier files of a patch" };
-var { exit } = process;
-function openRunner(session, journal, extras2, deadline) {
-  const traceFile = process.env.HOOKWRIGHT_TRACE;
-  const markPrefix = `${process.pid}-${journal.startedAt}-`;
-  let idleAllowanceMs = IDLE_ALLOWANCE_MS;
-  let keptUntil;
-  let finished = false;
-  function finish() {
-    if (finished) return;
-    finished = true;
-    journal.flush();
-    if (keptUntil === void 0) {
-      leave();
-      exit(0);
-    } else linger(keptUntil);
-  }
-  const handOver = () => new Promise(finish);
-  function perform(call, step) {
-    const { action, timeoutMs } = call.hook;
-    if ("text" in action) return { result: { [action.kind]: action.text } };
-    const limitMs = Math.min(timeoutMs, deadline - Date.now());
-    if (limitMs < 1) return OUT_OF_TIME;
-    const begun = { until: Date.now() + limitMs, mark: markPrefix + step };
-    journal.begin(step, begun);
-    if (action.kind !== "handler") extendLimit(deadline);
-    const running = action.kind === "handler" ? performHandler(call, step, begun) : extras2.runScript(session, call, limitMs, begun.mark);
-    return after(running, (outcome) => {
-      const cutShort = outcome.error && limitMs < timeoutMs && Date.now() >= begun.until - POLL_MS2;
-      return withoutSecrets(session, cutShort ? { ...outcome, ...OUT_OF_TIME } : outcome);
-    });
-  }
-  function performHandler(call, step, { until, mark: mark2 }) {
-    killIfStuckAfter(until);
-    const onDeny = (deny) => journal.begin(step, { until, mark: mark2, deny: session.settings?.hide(deny) ?? deny });
-    const running = runHandler(session, call, { until, mark: mark2, idleAllowanceMs, onDeny });
-    return after(running, ({ outcome, leftovers, idleMs }) => {
-      if (leftovers) keptUntil = until;
-      if (outcome.error || outcome.result?.input) extendLimit(deadline);
-      return idleMs ? { ...outcome, idleMs } : outcome;
-    });
-  }
-  function performOnce(call, step) {
-    const death = journal.deaths.get(step);
-    if (death) return outcomeOfDeath(death, call);
-    if (keptUntil !== void 0) return handOver();
-    if (!call.hook.claim) return perform(call, step);
-    extendLimit(deadline);
-    return extras2.runShared(session.table, call, async () => perform(call, step));
-  }
-  function tryRules(call) {
-    if (keptUntil === void 0) extendLimit(deadline);
-    return ruledOut(session, call);
-  }
-  function run(call) {
-    const instead = call.hook.rules && journal.once(() => tryRules(call));
-    if (instead && !instead.error && !instead.broken) return instead;
-    const step = journal.nextStep();
-    const earlier = journal.values.get(step);
-    if (earlier) return account(earlier);
-    const began = Date.now();
-    return after(instead ?? performOnce(call, step), (outcome) => {
-      const recorded = toStored(outcome);
-      journal.record(step, recorded);
-      if (traceFile) {
-        const record = { ms: Date.now() - began, input: call.input, ...recorded };
-        trace(traceFile, {
-          plugin: session.table.plugin,
-          hook: call.hook.id,
-          ...session.settings?.hide(record) ?? record
-        });
-      }
-      return keptUntil !== void 0 && surroundingsChanged() ? handOver() : account(recorded);
-    });
-  }
-  function account(recorded) {
-    idleAllowanceMs -= recorded.idleMs ?? 0;
-    return fromStored(recorded);
-  }
-  return { run, finish };
-}
-function withoutSecrets({ settings }, outcome) {
-  if (!settings) return outcome;
-  const { input, env } = outcome.result ?? {};
-  const hidden = settings.hide(outcome);
-  return hidden.result ? { ...hidden, result: { ...hidden.result, input, env } } : hidden;
-}
-function outcomeOfDeath({ until, mark: mark2, cause, deny }, { hook }) {
-  if (Date.now() < until) return failed(cause, { deny });
-  killTree(mark2);
-  return failed(timedOut(hook.timeoutMs).error, { deny });
-}
+var { exit: exit2 } = process;
 function linger(until) {
   abandonTimers(until);
   const isOver = () => Date.now() >= until || !(OUTLIVES_LAUNCHER || hasTimersOrChildren() || hasBusySocket());
   setInterval(() => {
     if (!OUTLIVES_LAUNCHER) abandonTimers(until);
-    if (isOver() && !hasRequests()) exit(0);
+    if (isOver() && !hasRequests()) exit2(0);
     if (Date.now() >= until + LAST_WRITES_MS) process.kill(process.pid, "SIGKILL");
   }, POLL_MS2).unref();
   killIfStuckAfter(until);
   if (OUTLIVES_LAUNCHER) setTimeout(release, 2 * POLL_MS2).unref();
 }
 
-// build/runtime/dispatch/main.ts
-var MAX_BACKGROUND_MS = 7 * 24 * 60 * 6e4;
-function dispatch(table2, protocol2, loader2, extras2) {
-  const [key = "", flag] = process.argv.slice(2);
-  const plugin = { table: table2, protocol: protocol2, loader: loader2, extras: extras2, pluginRoot: path_default.dirname(__dirname) };
-  const { exit: exit2 } = process;
-  const journal = openJournal(flag === "--resume", loader2.cacheDir);
-  restoreNodeVariables();
-  process.env.HOOKWRIGHT_HOST = table2.host;
-  const entry = table2.entries[key];
-  if (!entry && key !== BACKGROUND) return void sendReply("");
-  const work = entry ? answerEntry(plugin, entry, journal) : runJob(plugin, journal);
-  work.catch((cause) => {
-    journal.flush();
-    send(CHANNEL.journal, `fault ${describe(cause).replace(/\s+/g, " ")}
-`);
-    exit2(1);
-  });
-}
-async function answerEntry(plugin, entry, journal) {
-  const { table: table2, protocol: protocol2, loader: loader2, extras: extras2 } = plugin;
-  const deadline = journal.startedAt + entry.budgetMs;
-  const cause = journal.stalls.at(-1);
-  if (cause && (journal.stalls.length > 1 || Date.now() > deadline)) {
-    const reply2 = lastResort(openSession(plugin, {}), entry, journal, cause);
-    sendReply(protocol2.encode(entry.native, reply2, parseObject(journal.payload ?? "")));
-    return journal.close();
-  }
-  let raw = {};
-  let events;
-  try {
-    raw = payloadOf(journal);
-    const context = { ...table2, isStopFeedback: (id, text) => isStopFeedback(table2.host, id, text) };
-    events = protocol2.decode(entry.native, raw, context);
-  } catch (cause2) {
-    events = unreadable(entry, describe(cause2));
-  }
-  const input = events[0]?.parts[0]?.input;
-  const session = openSession(plugin, raw, input);
-  if (table2.options && entry.hooks.length) session.settings = extras2.openSettings(session);
-  for (const { parts } of events) for (const part of parts) spellAsProject(part, session.launchDir);
-  enter(input?.cwd);
-  if (entry.deferred || entry.repeats)
-    events = journal.once(() => extras2.deferEvents(session, entry, events)) ?? events;
-  const { run, finish } = openRunner(session, journal, extras2, deadline);
-  const reporter = { table: table2, log: loggingOnce(session, journal) };
-  const hooks = activeHooks(table2.plugin, entry.hooks, process.env.HOOKWRIGHT_DISABLE);
-  const { runs, later } = await runEvents(hooks, events, {
-    run,
-    settle(call, outcome) {
-      const result = settle(reporter, call, outcome);
-      const verdict = verdictToLog(outcome, result, call.input);
-      if (verdict) journal.once(() => logDecision(table2, call, verdict));
-      return result;
-    }
-  });
-  if (later.length) journal.once(() => extras2.startBackground(session, later));
-  journal.flush();
-  const reply = mergeReply(session, entry, runs);
-  const event = events[0]?.event;
-  if (event && reply.input !== void 0 && table2.delivery[event]?.input === "deny") {
-    const rewriter = runs[0]?.[1].results.findLast(({ result }) => result.input)?.hook.id ?? "";
-    const offer = journal.once(() => extras2.offerRewrite(session, reply.input, rewriter));
-    Object.assign(reply, { input: void 0, deny: offer ?? void 0 });
-  }
-  if (entry.prefixesEnv) reply.input = protocol2.prefixEnv?.(raw, session.id);
-  if (event && table2.delivery[event]?.message) {
-    const notices = [disabledNotice(session, entry.hooks, hooks), settingsNotice(session, event === "SessionStart")];
-    reply.message = [reply.message, ...notices].filter(Boolean).join("\n") || void 0;
-  }
-  if (entry.deferred === "deliver" && input && !input.agent_id)
-    reply.context = extras2.withUndelivered(session, entry, input, reply.context);
-  if (protocol2.resendsStopReason && reply.deny && input?.hook_event_name === "Stop")
-    recordStopFeedback(table2.host, session.id, reply.deny);
-  sendReply(protocol2.encode(entry.native, reply, raw));
-  journal.close();
-  loader2.save();
-  finish();
-}
-async function runEvents(active, events, runner) {
-  const runs = [];
-  const later = [];
-  for (const decoded of events) {
-    const hooks = active.filter((hook) => hook.event === decoded.event);
-    const foreground = hooks.filter((hook) => !hook.background);
-    runs.push([decoded, await runEvent(decoded, foreground, runner)]);
-    for (const hook of decoded.error ? [] : hooks.filter((each) => each.background))
-      later.push(...decoded.parts.flatMap((part) => callOf(hook, part, hooks) ?? []));
-  }
-  return { runs, later };
-}
-async function runJob(plugin, journal) {
-  const { raw, launchDir, calls } = payloadOf(journal);
-  const session = Object.assign(openSession(plugin, raw, calls[0]?.input), { launchDir });
-  if (plugin.table.options) session.settings = plugin.extras.openSettings(session);
-  const { run, finish } = openRunner(session, journal, plugin.extras, journal.startedAt + MAX_BACKGROUND_MS);
-  await plugin.extras.runBackground(calls, run, loggingOnce(session, journal));
-  sendReply("");
-  journal.close();
-  finish();
-}
-function payloadOf(journal) {
-  if (journal.payload !== void 0) {
-    const stored = JSON.parse(journal.payload);
-    if (typeof stored === "string") throw new Error(stored);
-    return stored;
-  }
-  if (journal.stalls.length) throw new Error(`the payload could not be read: ${journal.stalls[0]}`);
-  try {
-    const { raw, text } = readPayload();
-    send(CHANNEL.journal, `payload ${text.replaceAll("\n", " ")}
-`);
-    return raw;
-  } catch (cause) {
-    send(CHANNEL.journal, `payload ${JSON.stringify(describe(cause))}
-`);
-    throw cause;
-  }
-}
-var loggingOnce = (session, journal) => (...line) => journal.once(() => session.log(...line));
-function unreadable(entry, error) {
-  for (const hook of entry.hooks) hook.matcher = void 0;
-  return [...new Set(entry.hooks.map((hook) => hook.event))].map((event) => ({
-    event,
-    parts: [{ input: emptyInput(event) }],
-    error
-  }));
-}
-function lastResort(session, entry, journal, cause) {
-  const active = activeHooks(session.table.plugin, entry.hooks, process.env.HOOKWRIGHT_DISABLE);
-  const hooks = active.filter((hook) => !hook.background);
-  const error = `hookwright's dispatcher failed: ${cause}`;
-  const results = hooks.map((hook) => settle(session, { hook, input: emptyInput(hook.event) }, { error }));
-  const given = [...journal.values.values()].map((value) => value?.result);
-  const deny = [...given, ...results].find((result) => result?.deny !== void 0)?.deny;
-  const output = results.find((result) => result.output)?.output;
-  const mayDeny = hooks.some(({ event }) => session.table.delivery[event]?.deny === "deny" && !isStopEvent(event));
-  return mayDeny && deny !== void 0 ? { deny: deny || error } : { message: results[0]?.message, output };
-}
-var emptyInput = (event) => ({
-  hook_event_name: event,
-  session_id: "",
-  cwd: currentFolder()
-});
-
-// build/adapter/protocol/tool-call.ts
-function decodeToolCall(base, { as, keys = {}, implied = {}, named, shell: shell2, cwdKey }, args, absolute, aliases) {
-  const name = typeof as === "string" ? as : as[0];
-  const fromOwn = (own) => renameKeys(own, keys);
-  const toOwn = (toolInput2) => {
-    const own = ownArguments(toolInput2, keys);
-    for (const key in implied) {
-      if (own[key] !== implied[key]) throw new Error(`${named ?? name} has no ${key} to change`);
-      delete own[key];
-    }
-    return own;
-  };
-  const toolInput = { ...fromOwn(args), ...implied };
-  const pathKey = pathKeyOf(name);
-  if (pathKey && typeof toolInput[pathKey] === "string") toolInput[pathKey] = absolute(toolInput[pathKey]);
-  const input = { ...base, tool_name: name, tool_input: toolInput };
-  if (name === "Bash") input.shell = languageOf(shell2);
-  const folder = cwdKey && args[cwdKey];
-  if (folder && typeof folder === "string") input.cwd = path_default.resolve(base.cwd, folder);
-  return {
-    event: base.hook_event_name,
-    parts: [{ input, aliases, named: named ? { name: named, toOwn, fromOwn } : void 0 }],
-    toNative: ([changed = toolInput]) => toOwn(changed)
-  };
-}
-function languageOf(shell2 = "posix") {
-  if (shell2 !== "system") return shell2;
-  return process.platform === "win32" ? "powershell" : "posix";
-}
-function resolveWithHome(cwd, file) {
-  const home = () => process.env[process.platform === "win32" ? "USERPROFILE" : "HOME"] ?? "~";
-  return path_default.resolve(cwd, file.replace(/^~(?=[\\/]|$)/, home));
-}
-var ownMcpPrefixes = ({ plugin, mcpServers }) => mcpServers.map((server) => server.replace(/[^\w-]/g, "_")).map((server) => ({ full: `mcp__plugin_${plugin}_${server}__`, short: `mcp__${server}__` }));
-function claudeMcpNames(server, tool, context) {
-  const name = `mcp__${server}__${tool}`.replace(/[^\w-]/g, "_");
-  const own = ownMcpPrefixes(context).find(({ short }) => name.startsWith(short));
-  return own ? [name.replace(own.short, own.full), name] : [name];
-}
-var ownArguments = (toolInput, keys = {}) => renameKeys(toolInput, Object.fromEntries(Object.entries(keys).map(([from, to]) => [to, from])));
-function renameKeys(object, names) {
-  const renamed = { ...object };
-  for (const from in names) {
-    if (!(from in object)) continue;
-    delete renamed[from];
-    renamed[names[from]] = object[from];
-  }
-  return renamed;
-}
-var shellResult = (output, exitCode) => exitCode ? toolFailure(`Exit code ${exitCode}
-${output}`) : { tool_response: { stdout: output, stderr: "", interrupted: false } };
-var toolFailure = (error) => ({
-  hook_event_name: "PostToolUseFailure",
-  error,
-  is_interrupt: false
-});
-var ownValue = (table2, key) => table2 && Object.hasOwn(table2, key) ? table2[key] : void 0;
-
-// build/adapter/protocol/protocol.ts
-function protocolWith(quirks) {
-  return (decoding2) => ({ ...decoding2, ...quirks, decode: (...args) => decode(decoding2, quirks, ...args) });
-}
-function decode(decoding2, quirks, native, raw, context) {
-  const known = decoding2.natives?.[native];
-  if (!known) return [];
-  const { event, when = {}, mainAgentOnly } = known;
-  if (Object.entries(when).some(([key, value]) => raw[key] !== value) || quirks.isFalse?.(native, raw)) return [];
-  const read2 = readFields({ ...decoding2.fields, ...known.fields }, raw);
-  const { tool_name, tool_input, ...fields } = decoding2.keepsPayload ? { ...raw, ...read2 } : read2;
-  const tool = String(tool_name);
-  const mapping = ownValue(decoding2.tools, tool);
-  const base = {
-    ...fields,
-    session_id: asText(fields.session_id) ?? "",
-    transcript_path: asText(fields.transcript_path) || void 0,
-    cwd: asText(fields.cwd) ?? "",
-    hook_event_name: event,
-    ...quirks.common?.(raw),
-    ...quirks.events?.[event]?.(raw, mapping?.as === "Bash")
-  };
-  if (mainAgentOnly && base.agent_id !== void 0) return [];
-  const mayBeFeedback = decoding2.resendsStopReason && event === "UserPromptSubmit";
-  if (mayBeFeedback && context.isStopFeedback(base.session_id, asText(base.prompt) ?? "")) return [];
-  if (!isToolEvent(event)) return [{ event, parts: [{ input: base, aliases: quirks.aliases?.(base) }] }];
-  if (decoding2.ignoredTools?.includes(tool)) return [];
-  const absolute = (file) => quirks.toolPath?.(base.cwd, file, raw) ?? path_default.resolve(base.cwd, file);
-  const byTable = (args) => {
-    const [mcpName, ...aliases] = quirks.mcpNames?.(tool, context, raw) ?? [];
-    const claudeTool = mcpName ? { as: mcpName } : mapping ?? { as: tool };
-    return decodeToolCall(base, claudeTool, asObject(args), absolute, aliases);
-  };
-  return [quirks.toolCall?.({ base, tool, args: tool_input, absolute, byTable }) ?? byTable(tool_input)];
-}
-function readFields(sources, raw) {
-  const fields = {};
-  for (const [key, source] of Object.entries(sources)) {
-    const { from = "", values, otherwise } = typeof source === "string" ? { from: source } : source;
-    const given = raw[from];
-    const value = values ? ownValue(values, String(given)) ?? otherwise ?? given : given ?? otherwise;
-    if (value !== void 0) fields[key] = value;
-  }
-  return fields;
-}
-
-// build/adapter/protocol/reply.ts
-function replyText(answer) {
-  const text = asciiJson(answer);
-  return text === "{}" ? "" : text;
-}
-var ASKING = ["PreToolUse", "PreSkillShellCommand", "PreModelSwitch"];
-function claudeReply(event, reply, raw = {}) {
-  const { context, message, terminal, deny, halt, output, answer } = reply;
-  if (event === "WorktreeCreate") return asText(answer?.worktreePath) ?? "";
-  const isRequest = event === "PermissionRequest";
-  const decision = ASKING.includes(event) ? toolDecision(reply) : isRequest ? permission(reply) : void 0;
-  const own = {
-    ...decision,
-    additionalContext: context,
-    updatedToolOutput: output === void 0 ? void 0 : toolOutput(raw.tool_name, raw.tool_response).replaced(output),
-    ...!isRequest && answer
-  };
-  return replyText({
-    hookSpecificOutput: Object.values(own).some((value) => value !== void 0) ? { hookEventName: event, ...own } : void 0,
-    ...!decision && deny !== void 0 && { decision: "block", reason: deny },
-    ...halt !== void 0 && { continue: false, stopReason: halt },
-    systemMessage: message,
-    terminalSequence: terminal
-  });
-}
-function toolDecision({ deny, halt, ask, allow, input }) {
-  const refusal = deny ?? halt;
-  if (refusal !== void 0) return { permissionDecision: "deny", permissionDecisionReason: refusal };
-  if (ask !== void 0) return { permissionDecision: "ask", permissionDecisionReason: ask, updatedInput: input };
-  return { permissionDecision: allow ? "allow" : void 0, updatedInput: input };
-}
-function permission({ deny, halt, allow, input, answer }) {
-  const refusal = deny ?? halt;
-  if (refusal === void 0)
-    return { decision: allow ? { behavior: "allow", updatedInput: input, ...answer } : void 0 };
-  return { decision: { behavior: "deny", message: refusal, interrupt: halt === void 0 ? void 0 : true } };
-}
-
-// build/hosts/qwen/quirks.ts
-var SHELL_REPORT = /\nDirectory: .*\nOutput: ([\s\S]*)\nError: .*\nExit Code: (.*)\nSignal: /;
-var ESCAPED = /\\([ \t()[\]{};|*?$`'"#&<>!~,])/g;
-var protocol = protocolWith({
-  isFalse: (native, raw) => native === "UserPromptSubmit" ? raw.prompt === "" : raw.notification_type === "auth_success",
-  events: {
-    // `prompt` has the text of a command or a mentioned file in place of what the user typed.
-    UserPromptSubmit: ({ prompt, submitted_prompt }) => ({ prompt: submitted_prompt ?? prompt }),
-    PostToolUse(raw, isShell) {
-      const { llmContent } = asObject(raw.tool_response);
-      return { tool_response: llmContent, ...isShell && commandResult(llmContent, raw) };
-    },
-    PostToolUseFailure: (raw, isShell) => isShell ? commandResult(raw.error, raw) : {}
-  },
-  // Qwen Code reads a path as a shell would, but on Windows.
-  toolPath: (cwd, file) => resolveWithHome(cwd, process.platform === "win32" ? file.trim() : file.trim().replace(ESCAPED, "$1")),
-  mcpNames(native, context) {
-    const [, server, tool] = /^mcp__(.+?)__(.+)$/.exec(native) ?? [];
-    return server && tool ? claudeMcpNames(server, tool, context) : [];
-  },
-  encode(native, { output, ...reply }) {
-    const { context, deny, message } = reply;
-    if (output !== void 0)
-      return claudeReply(native, { halt: [output, context].filter(Boolean).join("\n\n") || "(no output)" });
-    if (deny !== void 0 && native === "Stop") return claudeReply(native, { deny: STOP_FEEDBACK + deny, message });
-    return claudeReply(native, deny !== void 0 && native === "PreToolUse" ? { deny, halt: deny } : reply);
-  }
-});
-function commandResult(report, raw) {
-  const text = asText(report) ?? "";
-  const command = `Command: ${asObject(raw.tool_input).command}`;
-  const [, printed, code] = SHELL_REPORT.exec(text.startsWith(command) ? text.slice(command.length) : text) ?? [];
-  const stdout = printed === "(empty)" ? "" : printed ?? text;
-  if (raw.hook_event_name !== "PostToolUseFailure") return { ...shellResult(stdout), output: text };
-  return Number(code) ? { ...shellResult(stdout, Number(code)), output: text } : {};
-}
+// build/runtime/dispatch/features/handlers.ts
+var handlers = { runHandler, linger, surroundingsChanged };
 
 // build/start
-var extras = {};
-dispatch(table, protocol(decoding), loader, extras);
+dispatch(table, protocol(decoding), loader, Object.assign(handlers));

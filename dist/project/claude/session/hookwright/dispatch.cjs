@@ -164,29 +164,11 @@ var TRAILING_COMMA = new RegExp(`(${STRING})|,(?=\\s*[}\\]])`, "g");
 var isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 var asObject = (value) => isObject(value) ? value : {};
 var asText = (value) => typeof value === "string" ? value : void 0;
-function mergeDeep(base, over) {
-  const merged = Object.entries(over).map(([key, value]) => {
-    const below = base[key];
-    return [key, isObject(value) && isObject(below) ? mergeDeep(below, value) : value];
-  });
-  return { ...base, ...Object.fromEntries(merged) };
-}
-function copyJson(value) {
-  if (Array.isArray(value)) return value.map(copyJson);
-  if (!isObject(value)) return value;
-  const copy = { ...value };
-  for (const key in copy) if (typeof copy[key] === "object") copy[key] = copyJson(copy[key]);
-  return copy;
-}
 function someString(value, test) {
   if (typeof value === "string") return test(value);
   return typeof value === "object" && value !== null && Object.values(value).some((item) => someString(item, test));
 }
 var asciiJson = (value) => JSON.stringify(value).replace(/[\u007f-\uffff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
-function parseLooseJson(bytes) {
-  const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  return JSON.parse(text.replace(COMMENT, "$1").replace(TRAILING_COMMA, "$1").trim() || "{}");
-}
 function parseObject(text) {
   try {
     return text.trimStart().startsWith("{") ? JSON.parse(text) : void 0;
@@ -207,8 +189,6 @@ var CHANNEL = {
 var NODE_VARIABLES = ["NODE_OPTIONS", "NODE_CHANNEL_FD", "NODE_UNIQUE_ID", "NODE_ICU_DATA", "OPENSSL_CONF"];
 var CERTIFICATES_VARIABLE = "NODE_EXTRA_CA_CERTS";
 var HIDDEN_PREFIX = "HOOKWRIGHT_USER_";
-var KEPT_NODE_OPTIONS = ["--use-", "--tls-", "--openssl-legacy", "--dns-", "--no-network-", "--max-"];
-var BACKGROUND_IDS = ".background";
 
 // build/util/node-variables.ts
 var ALL_VARIABLES = [...NODE_VARIABLES, CERTIFICATES_VARIABLE];
@@ -219,20 +199,6 @@ function restoreNodeVariables() {
     process.env[name] = value;
     delete process.env[HIDDEN_PREFIX + name];
   }
-}
-function hideNodeVariables({
-  keepOptions = false,
-  offline = false,
-  from = process.env
-} = {}) {
-  const env = { ...from };
-  for (const name of offline ? ALL_VARIABLES : NODE_VARIABLES) {
-    if (env[name] !== void 0) env[HIDDEN_PREFIX + name] = env[name];
-    delete env[name];
-  }
-  const words = keepOptions ? from.NODE_OPTIONS?.split(/\s+/) ?? [] : [];
-  const kept = words.filter((word) => KEPT_NODE_OPTIONS.some((start) => word.startsWith(start)));
-  return kept.length ? { ...env, NODE_OPTIONS: kept.join(" ") } : env;
 }
 
 // node:fs
@@ -375,9 +341,6 @@ function unnamedFile(dir, text) {
 // build/model/data-folder.ts
 var LOG_FILE = "hookwright.log";
 var PYTHON_PROOF = "python-path";
-var deferredDir = (copy) => copy === "plugin" ? "compacted" : "compacted-project";
-var SEEN = ".seen";
-var SENT = ".sent";
 
 // build/runtime/store/log.ts
 var LOG_CAP_BYTES = 256 * 1024;
@@ -441,7 +404,6 @@ var RESULTS = {
 };
 var RESULT_KEYS = Object.keys(RESULTS);
 var resultInfo = (key) => RESULTS[key];
-var isResultKey = (key) => Object.hasOwn(RESULTS, key);
 var resultKeysWith = (column) => RESULT_KEYS.filter((key) => column in RESULTS[key]);
 var REFUSING_KEYS = RESULT_KEYS.filter((key) => resultInfo(key).verdict === "refuses");
 var refuses = (result) => REFUSING_KEYS.some((key) => result[key] !== void 0);
@@ -466,41 +428,6 @@ function describe(cause) {
     return "threw a value that has no text";
   }
 }
-function readResult(value) {
-  if (value === void 0 || value === null) return {};
-  if (!isObject(value))
-    return { error: `returned ${Array.isArray(value) ? "an array" : `a ${typeof value}`}, not a result` };
-  const result = {};
-  let error;
-  for (const [key, item] of Object.entries(value)) {
-    if (!isResultKey(key)) {
-      error = `returned the unknown key "${key}" (the keys are ${RESULT_KEYS.join(", ")})`;
-      continue;
-    }
-    if (item === void 0 || item === null || item === false) continue;
-    const fault = faultIn(key, item);
-    if (fault) error = `returned "${key}" ${fault}`;
-    else result[key] = item;
-  }
-  return error ? failed(error, result) : { result };
-}
-function faultIn(key, value) {
-  const { type } = RESULTS[key];
-  if (typeof value !== type || Array.isArray(value)) return `that is not ${type === "object" ? "an" : "a"} ${type}`;
-  if (typeof value === "string" && value.length > MAX_OUTPUT_BYTES)
-    return `of more than ${MAX_OUTPUT_BYTES} characters`;
-  if (type === "object" && !isJson(value)) return "that cannot be written as JSON";
-  const isVariable = ([name, text]) => /^[A-Za-z_]\w*$/.test(name) && (text === void 0 || typeof text === "string" && !text.includes("\0"));
-  const [bad] = key === "env" && Object.entries(value).find((each) => !isVariable(each)) || [];
-  return bad === void 0 ? void 0 : `with ${JSON.stringify(bad)}, which is not a variable's name with text for its value`;
-}
-function isJson(value) {
-  try {
-    return Boolean(JSON.stringify(value));
-  } catch {
-    return false;
-  }
-}
 var verdictOf = (result = {}) => Object.fromEntries(resultKeysWith("verdict").map((key) => [key, result[key]]));
 function failed(error, result) {
   return result?.deny === void 0 ? { error } : { error, result: { deny: result.deny } };
@@ -508,33 +435,6 @@ function failed(error, result) {
 
 // build/runtime/dispatch/background.ts
 var BACKGROUND = "--background";
-function startBackground(session, calls) {
-  try {
-    const job = { raw: session.raw, launchDir: session.launchDir, calls };
-    const stdin = unnamedFile(session.dataDir(), JSON.stringify(job));
-    const options = {
-      env: hideNodeVariables(),
-      detached: true,
-      windowsHide: true,
-      stdio: [stdin, "ignore", "ignore"]
-    };
-    const child = childProcess().spawn(process.execPath, [`${__dirname}/supervise.cjs`, BACKGROUND], options);
-    child.unref();
-    const trace2 = process.env.HOOKWRIGHT_TRACE;
-    if (trace2 && process.platform === "win32") fs_default.appendFileSync(trace2 + BACKGROUND_IDS, `${child.pid}
-`);
-  } catch (cause) {
-    for (const { hook } of calls)
-      session.log("broken", hook.id, `could not start in the background: ${describe(cause)}`);
-  }
-}
-async function runBackground(calls, run, log) {
-  for (const call of calls) {
-    const { result = {}, error, broken } = await run(call);
-    const text = error ?? broken ?? Object.entries(result).map(([key, value]) => `${key}: ${JSON.stringify(value)}`).join("; ");
-    if (text) log(error ? "error" : broken ? "broken" : "info", call.hook.id, redact(text, call.input));
-  }
-}
 
 // build/model/plugin.ts
 var isProgram = (action) => action.kind === "script" || action.kind === "command";
@@ -1104,10 +1004,10 @@ function sharedGitDir(root) {
 function projectDirOf(launchDir, cwd) {
   const launched = gitRoot(launchDir);
   if (!launched) return launchDir;
-  const current2 = cwd && cwd !== launchDir ? gitRoot(cwd) : void 0;
-  if (!current2 || current2 === launched) return launched;
-  const isSameRepository = realPath(sharedGitDir(current2)) === realPath(sharedGitDir(launched));
-  return isSameRepository ? throughProject(current2, launched) : launched;
+  const current = cwd && cwd !== launchDir ? gitRoot(cwd) : void 0;
+  if (!current || current === launched) return launched;
+  const isSameRepository = realPath(sharedGitDir(current)) === realPath(sharedGitDir(launched));
+  return isSameRepository ? throughProject(current, launched) : launched;
 }
 function spellAsProject(part, launchDir) {
   const inside = path_default.join(launchDir, path_default.sep);
@@ -1270,46 +1170,244 @@ function writeToTerminal(session, sequence) {
   }
 }
 
-// node:async_hooks
-var async_hooks = require("node:async_hooks");
-var async_hooks_default = async_hooks;
+// build/util/windows-programs.ts
+var SHELL = /(^|[\\/])(ba|da)?sh(\.exe)?$/i;
+var POWERSHELL = /[\\/](pwsh|powershell)\.exe$/i;
+var BATCH_FILE = /\.(cmd|bat)$/i;
+var WSL_FOLDER = /[\\/](System32|Sysnative|SysWOW64|WindowsApps)[\\/]*$/i;
+var LINE_VARIABLE = "HOOKWRIGHT_CMD_LINE";
+function findOnWindows(name, env = process.env) {
+  if (/^\/(?!\/)/.test(name)) return void 0;
+  const listed = (variable(env, "PATH") ?? "").replaceAll('"', "").split(";").filter(path_default.isAbsolute);
+  const folders = SHELL.test(name) ? [...gitFolders(listed, env), ...listed.filter((each) => !WSL_FOLDER.test(each))] : listed;
+  const stems = path_default.isAbsolute(name) ? [name] : folders.map((folder) => path_default.join(folder, name));
+  const extensions = /\.(exe|com|cmd|bat)$/i.test(name) ? [""] : [".exe", ".cmd", ".bat"];
+  return stems.flatMap((stem) => extensions.map((extension) => stem + extension)).find(exists);
+}
+function killTreeOnWindows(pid) {
+  childProcess().spawnSync(systemProgram("taskkill.exe"), ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
+}
+var systemProgram = (file) => path_default.join(process.env.SystemRoot ?? "C:\\Windows", "System32", file);
+function gitFolders(listed, env) {
+  const below = (name, folder) => {
+    const base = variable(env, name);
+    return base && path_default.isAbsolute(base) ? [path_default.join(base, folder)] : [];
+  };
+  const withGit = listed.filter((folder) => exists(path_default.join(folder, "git.exe")));
+  return [
+    ...below("CLAUDE_CODE_GIT_BASH_PATH", ".."),
+    ...withGit.map((folder) => path_default.join(folder.replace(/[\\/](cmd|(mingw64[\\/]|usr[\\/])?bin)[\\/]*$/i, ""), "bin")),
+    ...below("ProgramFiles", "Git/bin"),
+    ...below("ProgramFiles(x86)", "Git/bin"),
+    ...below("LOCALAPPDATA", "Programs/Git/bin"),
+    ...below("USERPROFILE", "scoop/apps/git/current/bin")
+  ];
+}
+function exists(file) {
+  try {
+    return !fs_default.lstatSync(file).isDirectory();
+  } catch {
+    return false;
+  }
+}
+function variable(env, name) {
+  return Object.entries(env).findLast(([key]) => key.toUpperCase() === name.toUpperCase())?.[1];
+}
+function spawnable(name, args, env) {
+  if (process.platform !== "win32") return { program: name, args, options: { env } };
+  const isPath = /[\\/]/.test(name);
+  const program = isPath ? findOnWindows(path_default.resolve(name)) ?? name : findOnWindows(name, env);
+  if (!program) throw Object.assign(new Error(`${name} is not installed, or not on PATH`), { code: "ENOENT" });
+  if (SHELL.test(program)) {
+    const options = { env, argv0: `"${program}"`, windowsVerbatimArguments: true };
+    return { program, args: args.map(quoteForMsys), options };
+  }
+  const hasLineBreak = args.some((arg) => /[\r\n]/.test(arg));
+  const line = [path_default.normalize(program), ...args].map(quoteForCmd).join(" ");
+  if (BATCH_FILE.test(program)) {
+    if (!hasLineBreak) return inCmd(line, env);
+    throw new Error(`${path_default.basename(program)} is a batch file, which cannot take an argument with a line break`);
+  }
+  if (POWERSHELL.test(program) && args.includes("-File") && !hasLineBreak) {
+    return inCmd(`"${systemProgram("chcp.com")}" 65001 <nul >nul & ${line}`, env);
+  }
+  return { program, args, options: { env } };
+}
+var inCmd = (line, env) => ({
+  program: systemProgram("cmd.exe"),
+  args: ["/d", "/v:off", "/s", "/c", `"%${LINE_VARIABLE}%"`],
+  options: { env: { ...env, [LINE_VARIABLE]: line }, windowsVerbatimArguments: true }
+});
+function quoteForCmd(arg) {
+  if (/^[\w@+./:-]+$/.test(arg)) return arg;
+  return `"${arg.replace(/(\\*)("|$)/g, "$1$1$2$2")}"`;
+}
+function quoteForMsys(arg) {
+  const escaped = arg.replace(/["\\]/g, "\\$&");
+  return /^[a-z]:/i.test(arg) ? `${escaped[0]}"${escaped.slice(1)}"` : `"${escaped}"`;
+}
+
+// build/runtime/script/kill.ts
+var RUN_MARK = "HOOKWRIGHT_RUN";
+function killTree(mark, pid) {
+  if (process.platform === "win32") {
+    if (pid) killTreeOnWindows(pid);
+    return;
+  }
+  const script = pid ? [-pid, pid] : [];
+  for (const each of script) signal(each, "SIGSTOP");
+  const all = listProcesses(`${RUN_MARK}=${mark}`);
+  const tree = /* @__PURE__ */ new Set([...script, ...all.filter(({ marked }) => marked).map((each) => each.pid)]);
+  for (const member of tree) for (const each of all) if (each.parent === member) tree.add(each.pid);
+  for (const each of tree) signal(each, "SIGKILL");
+}
+function listProcesses(mark) {
+  if (!fs_default.existsSync("/proc/self/stat")) {
+    const args = [process.platform === "darwin" ? "-AEwwo" : "-Ao", "pid=,ppid=,command="];
+    const { stdout } = childProcess().spawnSync("/bin/ps", args, { encoding: "utf8", timeout: 1e3, maxBuffer: 1e8 });
+    return [...(stdout ?? "").matchAll(/^ *(\d+) +(\d+)(.*)/gm)].map(([, pid, parent, command]) => ({
+      pid: Number(pid),
+      parent: Number(parent),
+      marked: `${command} `.includes(`${mark} `)
+    }));
+  }
+  return fs_default.readdirSync("/proc").flatMap((name) => {
+    try {
+      if (!Number(name)) return [];
+      const stat = fs_default.readFileSync(`/proc/${name}/stat`, "latin1");
+      const parent = Number(stat.slice(stat.lastIndexOf(")")).split(" ")[2]);
+      return { pid: Number(name), parent, marked: fs_default.readFileSync(`/proc/${name}/environ`).includes(`${mark}\0`) };
+    } catch {
+      return [];
+    }
+  });
+}
+function signal(pid, name) {
+  try {
+    process.kill(pid, name);
+  } catch {
+  }
+}
 
 // build/model/rule.ts
 var RULES_FILE = "rules.cjs";
-var DAMAGED_INSTALL = "HOOKWRIGHT_DAMAGED_INSTALL";
 
-// build/runtime/store/project.ts
-function isInProject(folder, launchDir) {
-  if (!fs_default.existsSync(folder) || !fs_default.existsSync(launchDir)) return false;
-  const project = fs_default.realpathSync.native(gitRoot(launchDir) ?? launchDir);
-  const holds = (inner) => `${fs_default.realpathSync.native(inner)}${path_default.sep}`.startsWith(path_default.join(project, path_default.sep));
-  if (!holds(folder)) return false;
-  const home = homeDir();
-  if (path_default.isAbsolute(home) && [project, path_default.resolve(launchDir)].includes(path_default.resolve(home))) return false;
+// build/runtime/dispatch/rules.ts
+function ruledOut({ loader: loader2, launchDir }, { hook, input }) {
+  let evaluator;
   try {
-    return !holds(require("node:os").userInfo().homedir);
+    evaluator = loader2.share(RULES_FILE);
   } catch {
-    return project !== path_default.parse(project).root;
+    return FILES_DAMAGED;
+  }
+  const context = {
+    launchDir,
+    hasCode: !("text" in hook.action),
+    get projectDir() {
+      return projectDirOf(launchDir, input.cwd);
+    }
+  };
+  try {
+    return evaluator.matchesAnyRule(hook.rules ?? [], input, context) ? void 0 : {};
+  } catch (cause) {
+    return { error: `its \`if\` could not be evaluated: ${describe(cause)}` };
   }
 }
 
-// build/runtime/handler/config.ts
-function userConfigFile(plugin, launchDir) {
-  const home = [xdgDir("XDG_CONFIG_HOME", ".config"), path_default.join(homeDir(), ".config")].find(
-    (dir) => !isInProject(dir, launchDir)
-  );
-  return home && path_default.join(home, plugin, "config.json");
-}
-function loadConfig(plugin, defaults, launchDir) {
-  const file = userConfigFile(plugin, launchDir);
-  if (!file || !fs_default.existsSync(file)) return defaults;
-  try {
-    const user = parseLooseJson(fs_default.readFileSync(file));
-    if (!isObject(user)) throw new Error("it must hold one object");
-    return mergeDeep(defaults, user);
-  } catch (cause) {
-    throw new Error(`${file} is not a JSON object in UTF-8: ${cause.message}`);
+// build/runtime/dispatch/runner.ts
+var IDLE_ALLOWANCE_MS = 600;
+var TIMER_SLACK_MS = 10;
+var OUT_OF_TIME = { error: "the event's time was used up, by earlier hooks or by the earlier files of a patch" };
+var { exit } = process;
+function openRunner(session, journal, features, deadline) {
+  const traceFile = process.env.HOOKWRIGHT_TRACE;
+  const markPrefix = `${process.pid}-${journal.startedAt}-`;
+  let idleAllowanceMs = IDLE_ALLOWANCE_MS;
+  let keptUntil;
+  let finished = false;
+  function finish() {
+    if (finished) return;
+    finished = true;
+    journal.flush();
+    if (keptUntil === void 0) {
+      leave();
+      exit(0);
+    } else features.linger(keptUntil);
   }
+  const handOver = () => new Promise(finish);
+  function perform(call, step) {
+    const { action, timeoutMs } = call.hook;
+    if ("text" in action) return { result: { [action.kind]: action.text } };
+    const limitMs = Math.min(timeoutMs, deadline - Date.now());
+    if (limitMs < 1) return OUT_OF_TIME;
+    const begun = { until: Date.now() + limitMs, mark: markPrefix + step };
+    journal.begin(step, begun);
+    if (action.kind !== "handler") extendLimit(deadline);
+    const running2 = action.kind === "handler" ? performHandler(call, step, begun) : features.runScript(session, call, limitMs, begun.mark);
+    return after(running2, (outcome) => {
+      const cutShort = outcome.error && limitMs < timeoutMs && Date.now() >= begun.until - TIMER_SLACK_MS;
+      return withoutSecrets(session, cutShort ? { ...outcome, ...OUT_OF_TIME } : outcome);
+    });
+  }
+  function performHandler(call, step, { until, mark }) {
+    killIfStuckAfter(until);
+    const onDeny = (deny) => journal.begin(step, { until, mark, deny: session.settings?.hide(deny) ?? deny });
+    const running2 = features.runHandler(session, call, { until, mark, idleAllowanceMs, onDeny });
+    return after(running2, ({ outcome, leftovers, idleMs }) => {
+      if (leftovers) keptUntil = until;
+      if (outcome.error || outcome.result?.input) extendLimit(deadline);
+      return idleMs ? { ...outcome, idleMs } : outcome;
+    });
+  }
+  function performOnce(call, step) {
+    const death = journal.deaths.get(step);
+    if (death) return outcomeOfDeath(death, call);
+    if (keptUntil !== void 0) return handOver();
+    if (!call.hook.claim) return perform(call, step);
+    extendLimit(deadline);
+    return features.runShared(session.table, call, async () => perform(call, step));
+  }
+  function tryRules(call) {
+    if (keptUntil === void 0) extendLimit(deadline);
+    return ruledOut(session, call);
+  }
+  function run(call) {
+    const instead = call.hook.rules && journal.once(() => tryRules(call));
+    if (instead && !instead.error && !instead.broken) return instead;
+    const step = journal.nextStep();
+    const earlier = journal.values.get(step);
+    if (earlier) return account(earlier);
+    const began = Date.now();
+    return after(instead ?? performOnce(call, step), (outcome) => {
+      const recorded = toStored(outcome);
+      journal.record(step, recorded);
+      if (traceFile) {
+        const record = { ms: Date.now() - began, input: call.input, ...recorded };
+        trace(traceFile, {
+          plugin: session.table.plugin,
+          hook: call.hook.id,
+          ...session.settings?.hide(record) ?? record
+        });
+      }
+      return keptUntil !== void 0 && features.surroundingsChanged() ? handOver() : account(recorded);
+    });
+  }
+  function account(recorded) {
+    idleAllowanceMs -= recorded.idleMs ?? 0;
+    return fromStored(recorded);
+  }
+  return { run, finish };
+}
+function withoutSecrets({ settings }, outcome) {
+  if (!settings) return outcome;
+  const { input, env } = outcome.result ?? {};
+  const hidden = settings.hide(outcome);
+  return hidden.result ? { ...hidden, result: { ...hidden.result, input, env } } : hidden;
+}
+function outcomeOfDeath({ until, mark, cause, deny }, { hook }) {
+  if (Date.now() < until) return failed(cause, { deny });
+  killTree(mark);
+  return failed(timedOut(hook.timeoutMs).error, { deny });
 }
 
 // build/util/busy.ts
@@ -1417,40 +1515,8 @@ function sharedStateDir({ host, plugin }, dataDir, session) {
   if (fs_default.existsSync(former) && !fs_default.existsSync(shared) && privateDir(dir)) fs_default.copyFileSync(former, shared);
   return dir;
 }
-function withMemoryFallback(stored, onFailure) {
-  const unsaved = /* @__PURE__ */ new Map();
-  const get = (key) => {
-    try {
-      return unsaved.has(key) ? unsaved.get(key) : stored.get(key);
-    } catch {
-      return void 0;
-    }
-  };
-  return {
-    get,
-    update(key, change) {
-      let changed;
-      let changing = false;
-      const tracked = (current2) => {
-        changing = true;
-        changed = { value: change(current2) };
-        changing = false;
-        return changed.value;
-      };
-      try {
-        if (!unsaved.has(key)) return stored.update(key, tracked);
-      } catch (cause) {
-        if (changing || !cause.syscall) throw cause;
-        onFailure(cause);
-      }
-      const next = changed ? changed.value : applyChange(change, get(key));
-      unsaved.set(key, next);
-      return next;
-    }
-  };
-}
-function applyChange(change, current2) {
-  const next = change(current2);
+function applyChange(change, current) {
+  const next = change(current);
   if (next instanceof Promise) throw new Error("state.update needs a synchronous function");
   return next;
 }
@@ -1496,659 +1562,12 @@ function openSession({ table: table2, protocol: protocol2, pluginRoot, loader: l
   };
   return session;
 }
-function createContext(session, hook, transcript) {
-  let controller;
-  let config;
-  const control = () => controller ??= new AbortController();
-  session.hookState ??= withMemoryFallback(
-    session.state,
-    (cause) => session.log("broken", void 0, `the state could not be saved: ${cause.message}`)
-  );
-  const ctx = {
-    host: session.table.host,
-    pluginRoot: session.pluginRoot,
-    state: session.hookState,
-    log: (text) => session.log("info", hook.id, String(text)),
-    transcript,
-    get raw() {
-      return copyJson(session.raw);
-    },
-    get projectDir() {
-      return projectDirOf(session.launchDir, session.cwd);
-    },
-    get dataDir() {
-      return session.dataDir();
-    },
-    get config() {
-      config ??= copyJson(session.settings?.config) ?? loadConfig(session.table.plugin, copyJson(session.table.config), session.launchDir);
-      return config;
-    },
-    get signal() {
-      return control().signal;
-    }
-  };
-  return { ctx, abort: () => control().abort(new Error("The hook timed out.")) };
-}
-
-// build/model/transcript.ts
-var TRANSCRIPT_FILE = "transcript.cjs";
-
-// build/runtime/dispatch/transcript.ts
-var readers = ({ loader: loader2 }) => loader2.share(TRANSCRIPT_FILE);
-var sourceOf = ({ raw, table: table2 }, input) => ({ ...table2, raw, input });
-var transcriptOf = (session, input) => readers(session).openTranscript(sourceOf(session, input));
-function withTranscript(session, { hook, input }) {
-  const { action } = hook;
-  const filled = { ...input };
-  try {
-    if ("lastAnswer" in action && isStopEvent(hook.event))
-      filled.last_assistant_message = transcriptOf(session, input).lastAnswer() ?? input.last_assistant_message;
-    if (!("transcript" in action)) return filled;
-    const dir = privateDir(path_default.join(session.dataDir(), "transcripts"));
-    removeExpired(dir);
-    for (const key of ["transcript_path", "agent_transcript_path"]) {
-      const own = { ...input, transcript_path: asText(input[key]) };
-      if (own.transcript_path) filled[key] = readers(session).claudeTranscriptFile(sourceOf(session, own), dir);
-    }
-  } catch (cause) {
-    session.log("broken", hook.id, `the transcript could not be read or converted: ${describe(cause)}`);
-  }
-  return filled;
-}
-
-// build/runtime/handler/lazy-object.ts
-var lazyObject = (make) => new Proxy({}, new FillOnUse(make));
-var FillOnUse = class {
-  #make;
-  constructor(make) {
-    this.#make = make;
-  }
-  #filled(target) {
-    if (this.#make) Object.defineProperties(target, Object.getOwnPropertyDescriptors(this.#make()));
-    this.#make = void 0;
-    return target;
-  }
-  get(target, key) {
-    return Reflect.get(this.#filled(target), key);
-  }
-  has(target, key) {
-    return Reflect.has(this.#filled(target), key);
-  }
-  ownKeys(target) {
-    return Reflect.ownKeys(this.#filled(target));
-  }
-  // An assignment asks for this first.
-  getOwnPropertyDescriptor(target, key) {
-    return Reflect.getOwnPropertyDescriptor(this.#filled(target), key);
-  }
-  defineProperty(target, key, descriptor) {
-    return Reflect.defineProperty(this.#filled(target), key, descriptor);
-  }
-  preventExtensions(target) {
-    return Reflect.preventExtensions(this.#filled(target));
-  }
-};
-
-// build/runtime/handler/open-sockets.ts
-var QUIET_MS = 600;
-var lastHeard = /* @__PURE__ */ new Map();
-function watchSockets() {
-  const { prototype } = require("node:net").Socket;
-  for (const name of ["write", "push"]) {
-    prototype[name] = new Proxy(prototype[name], {
-      apply(method, socket, args) {
-        const asks = name === "write" && !Reflect.get(socket, "server");
-        lastHeard.set(socket, asks ? Number.POSITIVE_INFINITY : Date.now());
-        return Reflect.apply(method, socket, args);
-      }
-    });
-  }
-}
-var hasBusySocket = () => [...lastHeard].some(([socket, time]) => !socket.destroyed && Date.now() - time < QUIET_MS);
-
-// build/util/windows-programs.ts
-var SHELL = /(^|[\\/])(ba|da)?sh(\.exe)?$/i;
-var POWERSHELL = /[\\/](pwsh|powershell)\.exe$/i;
-var BATCH_FILE = /\.(cmd|bat)$/i;
-var WSL_FOLDER = /[\\/](System32|Sysnative|SysWOW64|WindowsApps)[\\/]*$/i;
-var LINE_VARIABLE = "HOOKWRIGHT_CMD_LINE";
-function findOnWindows(name, env = process.env) {
-  if (/^\/(?!\/)/.test(name)) return void 0;
-  const listed = (variable(env, "PATH") ?? "").replaceAll('"', "").split(";").filter(path_default.isAbsolute);
-  const folders = SHELL.test(name) ? [...gitFolders(listed, env), ...listed.filter((each) => !WSL_FOLDER.test(each))] : listed;
-  const stems = path_default.isAbsolute(name) ? [name] : folders.map((folder) => path_default.join(folder, name));
-  const extensions = /\.(exe|com|cmd|bat)$/i.test(name) ? [""] : [".exe", ".cmd", ".bat"];
-  return stems.flatMap((stem) => extensions.map((extension) => stem + extension)).find(exists);
-}
-function killTreeOnWindows(pid) {
-  childProcess().spawnSync(systemProgram("taskkill.exe"), ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
-}
-var systemProgram = (file) => path_default.join(process.env.SystemRoot ?? "C:\\Windows", "System32", file);
-function gitFolders(listed, env) {
-  const below = (name, folder) => {
-    const base = variable(env, name);
-    return base && path_default.isAbsolute(base) ? [path_default.join(base, folder)] : [];
-  };
-  const withGit = listed.filter((folder) => exists(path_default.join(folder, "git.exe")));
-  return [
-    ...below("CLAUDE_CODE_GIT_BASH_PATH", ".."),
-    ...withGit.map((folder) => path_default.join(folder.replace(/[\\/](cmd|(mingw64[\\/]|usr[\\/])?bin)[\\/]*$/i, ""), "bin")),
-    ...below("ProgramFiles", "Git/bin"),
-    ...below("ProgramFiles(x86)", "Git/bin"),
-    ...below("LOCALAPPDATA", "Programs/Git/bin"),
-    ...below("USERPROFILE", "scoop/apps/git/current/bin")
-  ];
-}
-function exists(file) {
-  try {
-    return !fs_default.lstatSync(file).isDirectory();
-  } catch {
-    return false;
-  }
-}
-function variable(env, name) {
-  return Object.entries(env).findLast(([key]) => key.toUpperCase() === name.toUpperCase())?.[1];
-}
-function spawnable(name, args, env) {
-  if (process.platform !== "win32") return { program: name, args, options: { env } };
-  const isPath = /[\\/]/.test(name);
-  const program = isPath ? findOnWindows(path_default.resolve(name)) ?? name : findOnWindows(name, env);
-  if (!program) throw Object.assign(new Error(`${name} is not installed, or not on PATH`), { code: "ENOENT" });
-  if (SHELL.test(program)) {
-    const options = { env, argv0: `"${program}"`, windowsVerbatimArguments: true };
-    return { program, args: args.map(quoteForMsys), options };
-  }
-  const hasLineBreak = args.some((arg) => /[\r\n]/.test(arg));
-  const line = [path_default.normalize(program), ...args].map(quoteForCmd).join(" ");
-  if (BATCH_FILE.test(program)) {
-    if (!hasLineBreak) return inCmd(line, env);
-    throw new Error(`${path_default.basename(program)} is a batch file, which cannot take an argument with a line break`);
-  }
-  if (POWERSHELL.test(program) && args.includes("-File") && !hasLineBreak) {
-    return inCmd(`"${systemProgram("chcp.com")}" 65001 <nul >nul & ${line}`, env);
-  }
-  return { program, args, options: { env } };
-}
-var inCmd = (line, env) => ({
-  program: systemProgram("cmd.exe"),
-  args: ["/d", "/v:off", "/s", "/c", `"%${LINE_VARIABLE}%"`],
-  options: { env: { ...env, [LINE_VARIABLE]: line }, windowsVerbatimArguments: true }
-});
-function quoteForCmd(arg) {
-  if (/^[\w@+./:-]+$/.test(arg)) return arg;
-  return `"${arg.replace(/(\\*)("|$)/g, "$1$1$2$2")}"`;
-}
-function quoteForMsys(arg) {
-  const escaped = arg.replace(/["\\]/g, "\\$&");
-  return /^[a-z]:/i.test(arg) ? `${escaped[0]}"${escaped.slice(1)}"` : `"${escaped}"`;
-}
-
-// build/runtime/script/kill.ts
-var RUN_MARK = "HOOKWRIGHT_RUN";
-function killTree(mark2, pid) {
-  if (process.platform === "win32") {
-    if (pid) killTreeOnWindows(pid);
-    return;
-  }
-  const script = pid ? [-pid, pid] : [];
-  for (const each of script) signal(each, "SIGSTOP");
-  const all = listProcesses(`${RUN_MARK}=${mark2}`);
-  const tree = /* @__PURE__ */ new Set([...script, ...all.filter(({ marked }) => marked).map((each) => each.pid)]);
-  for (const member of tree) for (const each of all) if (each.parent === member) tree.add(each.pid);
-  for (const each of tree) signal(each, "SIGKILL");
-}
-function listProcesses(mark2) {
-  if (!fs_default.existsSync("/proc/self/stat")) {
-    const args = [process.platform === "darwin" ? "-AEwwo" : "-Ao", "pid=,ppid=,command="];
-    const { stdout } = childProcess().spawnSync("/bin/ps", args, { encoding: "utf8", timeout: 1e3, maxBuffer: 1e8 });
-    return [...(stdout ?? "").matchAll(/^ *(\d+) +(\d+)(.*)/gm)].map(([, pid, parent, command]) => ({
-      pid: Number(pid),
-      parent: Number(parent),
-      marked: `${command} `.includes(`${mark2} `)
-    }));
-  }
-  return fs_default.readdirSync("/proc").flatMap((name) => {
-    try {
-      if (!Number(name)) return [];
-      const stat = fs_default.readFileSync(`/proc/${name}/stat`, "latin1");
-      const parent = Number(stat.slice(stat.lastIndexOf(")")).split(" ")[2]);
-      return { pid: Number(name), parent, marked: fs_default.readFileSync(`/proc/${name}/environ`).includes(`${mark2}\0`) };
-    } catch {
-      return [];
-    }
-  });
-}
-function signal(pid, name) {
-  try {
-    process.kill(pid, name);
-  } catch {
-  }
-}
-
-// build/runtime/handler/surroundings.ts
-var realEnv = process.env;
-var shownEnv = realEnv;
-var formerValues;
-var formerFolder;
-var mark;
-function watchSurroundings() {
-  const { chdir, loadEnvFile } = process;
-  Object.defineProperty(process, "env", {
-    get() {
-      noteVariables();
-      return shownEnv;
-    },
-    set(env) {
-      shownEnv = env;
-    }
-  });
-  process.chdir = (dir) => {
-    formerFolder ??= process.cwd();
-    chdir(dir);
-  };
-  process.loadEnvFile &&= (file) => {
-    noteVariables();
-    loadEnvFile(file);
-  };
-}
-function noteVariables() {
-  if (formerValues) return;
-  formerValues = { ...realEnv };
-  if (mark) markChildren(mark);
-}
-function markChildren(next) {
-  mark = next;
-  if (!formerValues) return;
-  realEnv[RUN_MARK] = mark;
-  formerValues[RUN_MARK] = mark;
-}
-var surroundingsChanged = () => formerFolder !== void 0 || shownEnv !== realEnv || changedVariables().length > 0;
-function restoreSurroundings() {
-  for (const name of changedVariables()) {
-    if (formerValues?.[name] === void 0) delete realEnv[name];
-    else realEnv[name] = formerValues[name];
-  }
-  shownEnv = realEnv;
-  enter(formerFolder);
-  formerFolder = void 0;
-}
-function changedVariables() {
-  if (!formerValues) return [];
-  const [before, now] = [formerValues, { ...realEnv }];
-  return Object.keys({ ...before, ...now }).filter((name) => before[name] !== now[name]);
-}
-
-// build/runtime/handler/unfinished-work.ts
-var REQUEST = /Req|Write|Shutdown|Connect|Query|Immediate/;
-var CHILD = "ProcessWrap";
-var {
-  nextTick,
-  _tickCallback: runCallbacks,
-  _fatalException: reportUncaught
-} = process;
-var RESOLVED = Promise.resolve();
-var isOutside = true;
-var timers = /* @__PURE__ */ new Map();
-function watchTimers() {
-  for (const name of ["setTimeout", "setInterval"]) {
-    globalThis[name] = new Proxy(globalThis[name], {
-      apply(set, self, args) {
-        const timer = Reflect.apply(set, self, args);
-        timers.set(timer, { dueAt: Date.now() + (Number(args[1]) || 0), repeats: name === "setInterval" });
-        return timer;
-      }
-    });
-  }
-}
-var nextAsyncId = () => new async_hooks_default.AsyncResource("hookwright").asyncId();
-function outsidePromiseCallbacks(work) {
-  isOutside &&= runsCallbacksNow();
-  if (isOutside) return work();
-  return new Promise(
-    (resolve, reject) => nextTick(() => {
-      try {
-        resolve(work());
-      } catch (cause) {
-        reject(cause);
-      }
-    })
-  );
-}
-function runsCallbacksNow() {
-  let ran = false;
-  void RESOLVED.then(() => {
-    ran = true;
-  });
-  runCallbacks?.();
-  return ran;
-}
-function hasStartedWork(idBefore) {
-  if (!runCallbacks || !reportUncaught) return true;
-  try {
-    runCallbacks();
-  } catch (cause) {
-    reportUncaught(cause);
-  }
-  return nextAsyncId() > idBefore + 1;
-}
-var hasRequests = () => process.getActiveResourcesInfo().some((name) => REQUEST.test(name));
-var hasTimersOrChildren = () => process.getActiveResourcesInfo().some((name) => name === "Timeout" || name === CHILD);
-function isWorthWaiting(time) {
-  const resources = process.getActiveResourcesInfo();
-  if (!resources.length || resources.some((name) => REQUEST.test(name) || name === CHILD)) return true;
-  const later = liveTimers().filter(([timer, { dueAt }]) => dueAt > time && timer.hasRef());
-  return Date.now() < time && resources.length > later.length;
-}
-function abandonTimers(time) {
-  for (const [timer, { dueAt, repeats }] of liveTimers()) if (repeats || dueAt > time) timer.unref();
-}
-function liveTimers() {
-  for (const timer of timers.keys()) if (timer._destroyed) timers.delete(timer);
-  return [...timers];
-}
-
-// build/runtime/handler/web-assembly.ts
-var OPTIMISING = ["wasm-dynamic-tiering", "wasm-tier-up"];
-var isOptimising = true;
-function watchWebAssembly() {
-  let value = Reflect.get(globalThis, "WebAssembly");
-  Object.defineProperty(globalThis, "WebAssembly", {
-    get() {
-      nextAsyncId();
-      setOptimising(false);
-      return value;
-    },
-    set(replacement) {
-      value = replacement;
-    }
-  });
-}
-function setOptimising(wanted) {
-  if (wanted === isOptimising) return;
-  isOptimising = wanted;
-  const { setFlagsFromString } = require("node:v8");
-  for (const flag of OPTIMISING) setFlagsFromString(`--${wanted ? "" : "no-"}${flag}`);
-}
-
-// build/runtime/handler/handler.ts
-var NO_WAIT = { ending: "clean", idleMs: 0 };
-var POLL_MS = 10;
-var { setImmediate: setImmediate2, setInterval: setInterval2 } = globalThis;
-var bundles = /* @__PURE__ */ new Map();
-var contained = false;
-var current;
-var untracked;
-var tracker;
-function runHandler(session, call, terms) {
-  const load = loadBundle(session, call.hook.event)?.[call.hook.id];
-  if (!load) return { outcome: FILES_DAMAGED, leftovers: false, idleMs: 0 };
-  if (!contained) containHandlers(session);
-  markChildren(terms.mark);
-  const turn = { call };
-  const given = "lastAnswer" in call.hook.action ? withTranscript(session, call) : call.input;
-  const ctx = lazyObject(() => contextOf(session, turn).ctx);
-  const start = () => answerOf(turn, () => handlerOf(load())(copyJson(given), ctx));
-  return outsidePromiseCallbacks(() => {
-    if (untracked) tracker ??= startTracking();
-    current = turn;
-    const idBefore = nextAsyncId();
-    void (tracker ? tracker.run(turn, start) : start());
-    const startedWork = hasStartedWork(idBefore);
-    if (startedWork) untracked ??= turn;
-    const waits = startedWork || !turn.answer || hasExitListeners();
-    return waits ? waitForWork(turn, terms).then((wait) => endTurn(session, turn, wait)) : endTurn(session, turn, NO_WAIT);
-  });
-}
-function contextOf(session, turn) {
-  const { hook, input } = turn.call;
-  turn.context ??= createContext(session, hook, () => transcriptOf(session, input));
-  return turn.context;
-}
-function endTurn(session, turn, { ending, idleMs }) {
-  const { timeoutMs } = turn.call.hook;
-  if (ending === "timeout") {
-    contextOf(session, turn).abort();
-    if (turn.answer) warn(session, turn, `had answered, but its work was not done after ${timeoutMs} ms`);
-    else turn.error ??= timedOut(timeoutMs).error;
-  }
-  current = void 0;
-  setOptimising(true);
-  if (ending === "clean" && surroundingsChanged()) {
-    restoreSurroundings();
-    bundles.clear();
-  }
-  const answer = turn.error === void 0 ? turn.answer ?? {} : failed(turn.error, turn.answer?.result);
-  const outcome = turn.warning ? { ...answer, warning: turn.warning } : answer;
-  return { outcome, leftovers: ending !== "clean", idleMs };
-}
-async function answerOf(turn, call) {
-  try {
-    const value = call();
-    turn.answer = readResult(value && await value);
-  } catch (cause) {
-    const isDamaged = codeOf(cause) === DAMAGED_INSTALL;
-    turn.answer = isDamaged ? FILES_DAMAGED : {};
-    if (!isDamaged) turn.error ??= describe(cause);
-  }
-  turn.onProgress?.();
-}
-function waitForWork(turn, { until, idleAllowanceMs, onDeny }) {
-  return new Promise((resolve) => {
-    let answeredAt;
-    let listened = false;
-    const end = (ending) => {
-      clearInterval(poll);
-      process.off("beforeExit", onEmpty);
-      resolve({ ending, idleMs: ending === "leftovers" && answeredAt ? Date.now() - answeredAt : 0 });
-    };
-    const poll = setInterval2(() => {
-      if (Date.now() >= until) end("timeout");
-      else if (answeredAt && !isWorthWaiting(Math.min(until - 2 * POLL_MS, answeredAt + idleAllowanceMs)))
-        end("leftovers");
-    }, POLL_MS);
-    const onEmpty = () => {
-      if (process.listenerCount("beforeExit") === 1)
-        return end(listened || process.listenerCount("exit") ? "leftovers" : "clean");
-      listened = true;
-      process.removeAllListeners("beforeExit").on("beforeExit", onEmpty);
-      setImmediate2(() => {
-      });
-    };
-    process.prependListener("beforeExit", onEmpty);
-    setImmediate2(() => {
-    });
-    turn.onProgress = () => {
-      if (turn.answer) answeredAt ??= Date.now();
-      if (turn.answer?.result?.deny !== void 0) onDeny(turn.answer.result.deny);
-      if (turn.answer || turn.error !== void 0) poll.unref();
-    };
-    turn.onProgress();
-  });
-}
-var hasExitListeners = () => process.listenerCount("exit") + process.listenerCount("beforeExit") > 0;
-function containHandlers(session) {
-  contained = true;
-  const blame = (error) => {
-    const turn = tracker?.getStore() ?? untracked ?? current;
-    if (turn !== current) return turn && warn(session, turn, `failed after it had answered: ${error}`);
-    if (turn) turn.error ??= error;
-    turn?.onProgress?.();
-  };
-  process.on("uncaughtException", (cause) => blame(describe(cause)));
-  process.on("unhandledRejection", (cause) => blame(`unhandled rejection: ${describe(cause)}`));
-  process.exit = (code) => {
-    const error = `called process.exit(${code ?? ""}); a handler returns its result instead`;
-    blame(error);
-    throw new Error(error);
-  };
-  watchSurroundings();
-  watchTimers();
-  watchWebAssembly();
-  if (!OUTLIVES_LAUNCHER) watchSockets();
-}
-function startTracking() {
-  const { queueMicrotask } = globalThis;
-  globalThis.queueMicrotask = (callback) => queueMicrotask(() => {
-    try {
-      callback();
-    } catch (cause) {
-      process.emit("uncaughtException", cause);
-    }
-  });
-  return new async_hooks_default.AsyncLocalStorage();
-}
-function warn({ table: table2, log }, { call: { hook, input } }, text) {
-  log("error", hook.id, redact(text, input));
-  if (current) current.warning ??= `The hook ${table2.plugin}/${hook.id} ${text}`;
-}
-function loadBundle({ loader: loader2 }, event) {
-  try {
-    if (!bundles.has(event)) bundles.set(event, loader2.load(`handlers/${event}.cjs`));
-  } catch {
-  }
-  return bundles.get(event);
-}
-function handlerOf(module2) {
-  const handler = module2.default ?? module2;
-  if (typeof handler !== "function") throw new Error("its default export is not a function");
-  return handler;
-}
-
-// build/runtime/dispatch/rules.ts
-function ruledOut({ loader: loader2, launchDir }, { hook, input }) {
-  let evaluator;
-  try {
-    evaluator = loader2.share(RULES_FILE);
-  } catch {
-    return FILES_DAMAGED;
-  }
-  const context = {
-    launchDir,
-    hasCode: !("text" in hook.action),
-    get projectDir() {
-      return projectDirOf(launchDir, input.cwd);
-    }
-  };
-  try {
-    return evaluator.matchesAnyRule(hook.rules ?? [], input, context) ? void 0 : {};
-  } catch (cause) {
-    return { error: `its \`if\` could not be evaluated: ${describe(cause)}` };
-  }
-}
-
-// build/runtime/dispatch/runner.ts
-var IDLE_ALLOWANCE_MS = 600;
-var LAST_WRITES_MS = 1e4;
-var POLL_MS2 = 10;
-var OUT_OF_TIME = { error: "the event's time was used up, by earlier hooks or by the earlier files of a patch" };
-var { exit } = process;
-function openRunner(session, journal, extras2, deadline) {
-  const traceFile = process.env.HOOKWRIGHT_TRACE;
-  const markPrefix = `${process.pid}-${journal.startedAt}-`;
-  let idleAllowanceMs = IDLE_ALLOWANCE_MS;
-  let keptUntil;
-  let finished = false;
-  function finish() {
-    if (finished) return;
-    finished = true;
-    journal.flush();
-    if (keptUntil === void 0) {
-      leave();
-      exit(0);
-    } else linger(keptUntil);
-  }
-  const handOver = () => new Promise(finish);
-  function perform(call, step) {
-    const { action, timeoutMs } = call.hook;
-    if ("text" in action) return { result: { [action.kind]: action.text } };
-    const limitMs = Math.min(timeoutMs, deadline - Date.now());
-    if (limitMs < 1) return OUT_OF_TIME;
-    const begun = { until: Date.now() + limitMs, mark: markPrefix + step };
-    journal.begin(step, begun);
-    if (action.kind !== "handler") extendLimit(deadline);
-    const running2 = action.kind === "handler" ? performHandler(call, step, begun) : extras2.runScript(session, call, limitMs, begun.mark);
-    return after(running2, (outcome) => {
-      const cutShort = outcome.error && limitMs < timeoutMs && Date.now() >= begun.until - POLL_MS2;
-      return withoutSecrets(session, cutShort ? { ...outcome, ...OUT_OF_TIME } : outcome);
-    });
-  }
-  function performHandler(call, step, { until, mark: mark2 }) {
-    killIfStuckAfter(until);
-    const onDeny = (deny) => journal.begin(step, { until, mark: mark2, deny: session.settings?.hide(deny) ?? deny });
-    const running2 = runHandler(session, call, { until, mark: mark2, idleAllowanceMs, onDeny });
-    return after(running2, ({ outcome, leftovers, idleMs }) => {
-      if (leftovers) keptUntil = until;
-      if (outcome.error || outcome.result?.input) extendLimit(deadline);
-      return idleMs ? { ...outcome, idleMs } : outcome;
-    });
-  }
-  function performOnce(call, step) {
-    const death = journal.deaths.get(step);
-    if (death) return outcomeOfDeath(death, call);
-    if (keptUntil !== void 0) return handOver();
-    if (!call.hook.claim) return perform(call, step);
-    extendLimit(deadline);
-    return extras2.runShared(session.table, call, async () => perform(call, step));
-  }
-  function tryRules(call) {
-    if (keptUntil === void 0) extendLimit(deadline);
-    return ruledOut(session, call);
-  }
-  function run(call) {
-    const instead = call.hook.rules && journal.once(() => tryRules(call));
-    if (instead && !instead.error && !instead.broken) return instead;
-    const step = journal.nextStep();
-    const earlier = journal.values.get(step);
-    if (earlier) return account(earlier);
-    const began = Date.now();
-    return after(instead ?? performOnce(call, step), (outcome) => {
-      const recorded = toStored(outcome);
-      journal.record(step, recorded);
-      if (traceFile) {
-        const record = { ms: Date.now() - began, input: call.input, ...recorded };
-        trace(traceFile, {
-          plugin: session.table.plugin,
-          hook: call.hook.id,
-          ...session.settings?.hide(record) ?? record
-        });
-      }
-      return keptUntil !== void 0 && surroundingsChanged() ? handOver() : account(recorded);
-    });
-  }
-  function account(recorded) {
-    idleAllowanceMs -= recorded.idleMs ?? 0;
-    return fromStored(recorded);
-  }
-  return { run, finish };
-}
-function withoutSecrets({ settings }, outcome) {
-  if (!settings) return outcome;
-  const { input, env } = outcome.result ?? {};
-  const hidden2 = settings.hide(outcome);
-  return hidden2.result ? { ...hidden2, result: { ...hidden2.result, input, env } } : hidden2;
-}
-function outcomeOfDeath({ until, mark: mark2, cause, deny }, { hook }) {
-  if (Date.now() < until) return failed(cause, { deny });
-  killTree(mark2);
-  return failed(timedOut(hook.timeoutMs).error, { deny });
-}
-function linger(until) {
-  abandonTimers(until);
-  const isOver = () => Date.now() >= until || !(OUTLIVES_LAUNCHER || hasTimersOrChildren() || hasBusySocket());
-  setInterval(() => {
-    if (!OUTLIVES_LAUNCHER) abandonTimers(until);
-    if (isOver() && !hasRequests()) exit(0);
-    if (Date.now() >= until + LAST_WRITES_MS) process.kill(process.pid, "SIGKILL");
-  }, POLL_MS2).unref();
-  killIfStuckAfter(until);
-  if (OUTLIVES_LAUNCHER) setTimeout(release, 2 * POLL_MS2).unref();
-}
 
 // build/runtime/dispatch/main.ts
 var MAX_BACKGROUND_MS = 7 * 24 * 60 * 6e4;
-function dispatch(table2, protocol2, loader2, extras2) {
+function dispatch(table2, protocol2, loader2, features) {
   const [key = "", flag] = process.argv.slice(2);
-  const plugin = { table: table2, protocol: protocol2, loader: loader2, extras: extras2, pluginRoot: path_default.dirname(__dirname) };
+  const plugin = { table: table2, protocol: protocol2, loader: loader2, features, pluginRoot: path_default.dirname(__dirname) };
   const { exit: exit2 } = process;
   const journal = openJournal(flag === "--resume", loader2.cacheDir);
   restoreNodeVariables();
@@ -2164,7 +1583,7 @@ function dispatch(table2, protocol2, loader2, extras2) {
   });
 }
 async function answerEntry(plugin, entry, journal) {
-  const { table: table2, protocol: protocol2, loader: loader2, extras: extras2 } = plugin;
+  const { table: table2, protocol: protocol2, loader: loader2, features } = plugin;
   const deadline = journal.startedAt + entry.budgetMs;
   const cause = journal.stalls.at(-1);
   if (cause && (journal.stalls.length > 1 || Date.now() > deadline)) {
@@ -2183,12 +1602,12 @@ async function answerEntry(plugin, entry, journal) {
   }
   const input = events[0]?.parts[0]?.input;
   const session = openSession(plugin, raw, input);
-  if (table2.options && entry.hooks.length) session.settings = extras2.openSettings(session);
+  if (table2.options && entry.hooks.length) session.settings = features.openSettings(session);
   for (const { parts } of events) for (const part of parts) spellAsProject(part, session.launchDir);
   enter(input?.cwd);
   if (entry.deferred || entry.repeats)
-    events = journal.once(() => extras2.deferEvents(session, entry, events)) ?? events;
-  const { run, finish } = openRunner(session, journal, extras2, deadline);
+    events = journal.once(() => features.deferEvents(session, entry, events)) ?? events;
+  const { run, finish } = openRunner(session, journal, features, deadline);
   const reporter = { table: table2, log: loggingOnce(session, journal) };
   const hooks = activeHooks(table2.plugin, entry.hooks, process.env.HOOKWRIGHT_DISABLE);
   const { runs, later } = await runEvents(hooks, events, {
@@ -2200,13 +1619,13 @@ async function answerEntry(plugin, entry, journal) {
       return result;
     }
   });
-  if (later.length) journal.once(() => extras2.startBackground(session, later));
+  if (later.length) journal.once(() => features.startBackground(session, later));
   journal.flush();
   const reply = mergeReply(session, entry, runs);
   const event = events[0]?.event;
   if (event && reply.input !== void 0 && table2.delivery[event]?.input === "deny") {
     const rewriter = runs[0]?.[1].results.findLast(({ result }) => result.input)?.hook.id ?? "";
-    const offer = journal.once(() => extras2.offerRewrite(session, reply.input, rewriter));
+    const offer = journal.once(() => features.offerRewrite(session, reply.input, rewriter));
     Object.assign(reply, { input: void 0, deny: offer ?? void 0 });
   }
   if (entry.prefixesEnv) reply.input = protocol2.prefixEnv?.(raw, session.id);
@@ -2215,7 +1634,7 @@ async function answerEntry(plugin, entry, journal) {
     reply.message = [reply.message, ...notices].filter(Boolean).join("\n") || void 0;
   }
   if (entry.deferred === "deliver" && input && !input.agent_id)
-    reply.context = extras2.withUndelivered(session, entry, input, reply.context);
+    reply.context = features.withUndelivered(session, entry, input, reply.context);
   if (protocol2.resendsStopReason && reply.deny && input?.hook_event_name === "Stop")
     recordStopFeedback(table2.host, session.id, reply.deny);
   sendReply(protocol2.encode(entry.native, reply, raw));
@@ -2238,9 +1657,9 @@ async function runEvents(active, events, runner) {
 async function runJob(plugin, journal) {
   const { raw, launchDir, calls } = payloadOf(journal);
   const session = Object.assign(openSession(plugin, raw, calls[0]?.input), { launchDir });
-  if (plugin.table.options) session.settings = plugin.extras.openSettings(session);
-  const { run, finish } = openRunner(session, journal, plugin.extras, journal.startedAt + MAX_BACKGROUND_MS);
-  await plugin.extras.runBackground(calls, run, loggingOnce(session, journal));
+  if (plugin.table.options) session.settings = plugin.features.openSettings(session);
+  const { run, finish } = openRunner(session, journal, plugin.features, journal.startedAt + MAX_BACKGROUND_MS);
+  await plugin.features.runBackground(calls, run, loggingOnce(session, journal));
   sendReply("");
   journal.close();
   finish();
@@ -2640,8 +2059,34 @@ function plainExports(file) {
 // build/model/dialect.ts
 var dialectFile = (host) => `${host}-dialect.cjs`;
 
+// build/model/transcript.ts
+var TRANSCRIPT_FILE = "transcript.cjs";
+
+// build/runtime/dispatch/transcript.ts
+var readers = ({ loader: loader2 }) => loader2.share(TRANSCRIPT_FILE);
+var sourceOf = ({ raw, table: table2 }, input) => ({ ...table2, raw, input });
+var transcriptOf = (session, input) => readers(session).openTranscript(sourceOf(session, input));
+function withTranscript(session, { hook, input }) {
+  const { action } = hook;
+  const filled = { ...input };
+  try {
+    if ("lastAnswer" in action && isStopEvent(hook.event))
+      filled.last_assistant_message = transcriptOf(session, input).lastAnswer() ?? input.last_assistant_message;
+    if (!("transcript" in action)) return filled;
+    const dir = privateDir(path_default.join(session.dataDir(), "transcripts"));
+    removeExpired(dir);
+    for (const key of ["transcript_path", "agent_transcript_path"]) {
+      const own = { ...input, transcript_path: asText(input[key]) };
+      if (own.transcript_path) filled[key] = readers(session).claudeTranscriptFile(sourceOf(session, own), dir);
+    }
+  } catch (cause) {
+    session.log("broken", hook.id, `the transcript could not be read or converted: ${describe(cause)}`);
+  }
+  return filled;
+}
+
 // build/runtime/script/world.ts
-function worldOf(session, call, mark2) {
+function worldOf(session, call, mark) {
   const { hook } = call;
   const input = withTranscript(session, call);
   const { table: table2, protocol: protocol2 } = session;
@@ -2653,7 +2098,7 @@ function worldOf(session, call, mark2) {
     CLAUDE_PROJECT_DIR: session.launchDir
   };
   const needsFile = !protocol2.variables.envFile && table2.delivery[hook.event]?.env;
-  const envFile = needsFile ? emptyFile(`${folders.CLAUDE_PLUGIN_DATA}/env-${mark2}`) : void 0;
+  const envFile = needsFile ? emptyFile(`${folders.CLAUDE_PLUGIN_DATA}/env-${mark}`) : void 0;
   const env = {
     // Python would write its cache into the plugin, which some hosts take for tampering.
     PYTHONPYCACHEPREFIX: `${folders.CLAUDE_PLUGIN_DATA}/pycache`,
@@ -2670,7 +2115,7 @@ function worldOf(session, call, mark2) {
   return {
     payload: `${JSON.stringify(payload)}
 `,
-    env: { ...env, ...Object.fromEntries(own), [RUN_MARK]: mark2 },
+    env: { ...env, ...Object.fromEntries(own), [RUN_MARK]: mark },
     dialect,
     envFile
   };
@@ -2689,17 +2134,17 @@ var LINGER_MS = 50;
 var running = /* @__PURE__ */ new Map();
 var spentPipes = [];
 var watchingSignals = false;
-async function runScript(session, call, limitMs, mark2) {
+async function runScript(session, call, limitMs, mark) {
   let world;
   try {
-    world = worldOf(session, call, mark2);
+    world = worldOf(session, call, mark);
   } catch (cause) {
     return { broken: describe(cause) };
   }
-  const outcome = await runProgram(session, call, world, limitMs, mark2);
+  const outcome = await runProgram(session, call, world, limitMs, mark);
   return world.envFile ? withEnvFile(outcome, world.envFile, world.env) : outcome;
 }
-function runProgram(session, call, { payload, env, dialect }, limitMs, mark2) {
+function runProgram(session, call, { payload, env, dialect }, limitMs, mark) {
   return new Promise((resolve) => {
     const { action } = call.hook;
     passSignalsOn();
@@ -2721,7 +2166,7 @@ function runProgram(session, call, { payload, env, dialect }, limitMs, mark2) {
     } finally {
       if (stdin !== void 0) fs_default.closeSync(stdin);
     }
-    running.set(child, mark2);
+    running.set(child, mark);
     for (const pipe of spentPipes.splice(0)) pipe.destroy();
     const output = [[], []];
     let size = 0;
@@ -2733,7 +2178,7 @@ function runProgram(session, call, { payload, env, dialect }, limitMs, mark2) {
       resolve(Promise.resolve().then(outcome));
     };
     const abandon = (outcome) => finish(() => {
-      killTree(mark2, child.pid);
+      killTree(mark, child.pid);
       return outcome;
     });
     const read2 = () => finish(() => {
@@ -2786,290 +2231,8 @@ function passSignalsOn() {
   }
 }
 
-// build/runtime/store/claim.ts
-var VALID_MS = 15e3;
-var REMOVED_AFTER_MS = 6e4;
-var HEAD_START_MS = 500;
-var POLL_MS3 = 5;
-async function runShared(table2, call, run) {
-  const dir = path_default.join(ownDataDir(table2.host, table2.plugin), "claims");
-  const fileFor = (input) => path_default.join(dir, sha256(JSON.stringify([call.hook.id, input])));
-  const file = fileFor(call.input);
-  const mine = (decision2) => ({
-    copy: table2.copy,
-    sourceHash: table2.sourceHash,
-    pid: process.pid,
-    expires: Date.now() + (decision2 ? VALID_MS : call.hook.timeoutMs),
-    decision: decision2 && toStored(decision2)
-  });
-  const first = await firstClaim(file, path_default.join(dir, "../leaders", fileNameFor(String(call.input.session_id))), mine);
-  if (!first) {
-    const outcome = await run();
-    const { result, error } = outcome;
-    const decision2 = { result: { ...verdictOf(result), input: result?.input, output: result?.output } };
-    save(file, error || outcome.broken ? void 0 : mine(decision2));
-    const tool_input = result?.input && { ...asObject(call.input.tool_input), ...result.input };
-    if (tool_input) save(fileFor({ ...call.input, tool_input }), mine({}));
-    return outcome;
-  }
-  const decision = fromStored(first.decision ?? {});
-  if (first.sourceHash === table2.sourceHash || !eventInfo(call.hook.event).results.includes("deny")) return decision;
-  const own = await run();
-  return {
-    ...own,
-    result: {
-      ...verdictOf(own.result),
-      input: decision.result?.input,
-      output: own.result?.output ?? decision.result?.output
-    }
-  };
-}
-async function firstClaim(file, leaderFile, mine) {
-  try {
-    const { copy } = mine();
-    const follows = fs_default.existsSync(leaderFile) && fs_default.readFileSync(leaderFile, "utf8") !== copy;
-    for (let waited = 0; follows && waited < HEAD_START_MS && !fs_default.existsSync(file); waited += POLL_MS3) await pause();
-    removeExpired(privateDir(path_default.dirname(file)), REMOVED_AFTER_MS);
-    for (; ; ) {
-      const other = withMutex(`${file}.lock`, REMOVED_AFTER_MS, () => {
-        const held = fs_default.existsSync(file) ? JSON.parse(fs_default.readFileSync(file, "utf8")) : void 0;
-        const stands = held && held.expires > Date.now() && (held.decision || isAlive(held.pid));
-        if (stands && held.copy !== copy) {
-          if (held.decision) save(file, void 0);
-          return held;
-        }
-        save(file, mine());
-        if (!fs_default.existsSync(leaderFile)) removeExpired(privateDir(path_default.dirname(leaderFile)));
-        fs_default.writeFileSync(leaderFile, copy);
-        return void 0;
-      });
-      if (!other || other.decision) return other;
-      await pause();
-    }
-  } catch {
-    return void 0;
-  }
-}
-var pause = () => new Promise((resolve) => setTimeout(resolve, POLL_MS3));
-function save(file, claim) {
-  try {
-    if (!claim) return void fs_default.rmSync(file, { force: true });
-    fs_default.writeFileSync(`${file}.${process.pid}`, JSON.stringify(claim), { mode: 384 });
-    fs_default.renameSync(`${file}.${process.pid}`, file);
-  } catch {
-  }
-}
-
-// build/runtime/dispatch/deferred.ts
-function deferEvents(session, entry, events) {
-  const input = events[0]?.parts[0]?.input;
-  if (entry.repeats && input && isRepeat(session, input)) return [];
-  if (!entry.deferred) return events;
-  if (!input || input.agent_id) return [];
-  try {
-    const marker = markerOf(session);
-    if (entry.deferred === "deliver") return owedEvents(input, take(marker), hasNewMark(input, entry, marker + SEEN));
-    removeExpired(path_default.dirname(marker));
-    const source = input.source ?? "compact";
-    if (source !== "startup") fs_default.appendFileSync(marker, `${source}
-`);
-  } catch (cause) {
-    session.log("broken", void 0, `could not carry an event over: ${cause.message}`);
-  }
-  return [];
-}
-function withUndelivered(session, entry, input, fresh) {
-  let context = fresh;
-  try {
-    const file = markerOf(session) + SENT;
-    const transcript = input.transcript_path ?? "";
-    if (fs_default.existsSync(file)) {
-      const sent = JSON.parse(take(file).join(""));
-      if (!hasAnswerSince(transcript, sent.transcriptSize, entry.answerMark) && !fresh?.includes(sent.context))
-        context = fresh ? `${sent.context}
-
-${fresh}` : sent.context;
-    }
-    const transcriptSize = fs_default.existsSync(transcript) ? fs_default.statSync(transcript).size : 0;
-    if (context) fs_default.writeFileSync(file, JSON.stringify({ context, transcriptSize }), { mode: 384 });
-  } catch (cause) {
-    session.log("broken", void 0, `could not keep start context for the next prompt: ${cause.message}`);
-  }
-  return context;
-}
-function hasAnswerSince(transcript, size, mark2) {
-  if (!mark2 || !fs_default.existsSync(transcript)) return true;
-  const bytes = fs_default.readFileSync(transcript);
-  return bytes.length < size || bytes.includes(mark2, size);
-}
-var markerOf = ({ dataDir, table: table2, id, raw }) => path_default.join(privateDir(path_default.join(dataDir(), deferredDir(table2.copy))), fileNameFor(asText(raw.session_id) ?? id));
-function owedEvents({ session_id, cwd, transcript_path }, owed, marked) {
-  const decoded = (event, fields) => ({
-    event,
-    parts: [{ input: { hook_event_name: event, session_id, cwd, transcript_path, ...fields } }]
-  });
-  const starts = (sources) => sources.map((source) => decoded("SessionStart", { source }));
-  if (owed.includes("compact")) return [decoded("PostCompact", { trigger: "manual" }), ...starts(owed)];
-  if (!marked) return starts(owed);
-  const trigger = { trigger: "auto" };
-  return [decoded("PreCompact", trigger), decoded("PostCompact", trigger), ...starts([...owed, "compact"])];
-}
-function take(marker) {
-  if (!fs_default.existsSync(marker)) return [];
-  const lines = fs_default.readFileSync(marker, "utf8").split("\n");
-  fs_default.unlinkSync(marker);
-  return [...new Set(lines.filter(Boolean))];
-}
-function hasNewMark({ transcript_path }, { compactionMark }, file) {
-  if (!compactionMark || !transcript_path || !fs_default.existsSync(transcript_path)) return false;
-  const lines = fs_default.readFileSync(transcript_path, "latin1").split("\n");
-  const count = lines.filter((line) => line.includes(compactionMark)).length;
-  const seen = fs_default.existsSync(file) ? Number(fs_default.readFileSync(file, "utf8")) : 0;
-  if (count !== seen) fs_default.writeFileSync(file, `${count}
-`);
-  return count > seen;
-}
-function isRepeat({ state, table: table2 }, { hook_event_name, reason }) {
-  const mine = `${reason} ${process.env.HOOKWRIGHT_HOST_PID ?? Math.floor(Date.now() / 6e4)}`;
-  let repeat = false;
-  try {
-    state.update(`hookwright:${hook_event_name}:${table2.copy}:${process.argv[2]}`, (last) => {
-      repeat = last === mine;
-      return mine;
-    });
-  } catch {
-  }
-  return repeat;
-}
-
-// build/runtime/dispatch/rewrite-offer.ts
-var OFFERS = "hookwright:offered-rewrites";
-var MAX_OFFERS = 20;
-function offerRewrite(session, rewritten, hookId) {
-  const { raw, state, settings, table: table2 } = session;
-  const sent = asObject(raw.tool_input);
-  const keys = Object.keys({ ...sent, ...rewritten }).sort();
-  const changed = keys.filter((key) => JSON.stringify(sent[key]) !== JSON.stringify(rewritten[key]));
-  const valuesIn = (input) => Object.fromEntries(changed.map((key) => [key, input[key] ?? null]));
-  const hashOf = (input) => sha256(JSON.stringify([raw.tool_name, valuesIn(input)]));
-  if (!changed.length) return void 0;
-  try {
-    if (state.get(OFFERS)?.includes(hashOf(sent))) return void 0;
-    state.update(OFFERS, (offers = []) => [...offers, hashOf(rewritten)].slice(-MAX_OFFERS));
-  } catch {
-  }
-  const offer = JSON.stringify(settings ? settings.hide(valuesIn(rewritten)) : valuesIn(rewritten));
-  return `The hook ${table2.plugin}/${hookId} changes this call, so it did not run. Make it again with exactly these arguments changed (null means leave it out): ${offer}`;
-}
-
-// build/model/options.ts
-var OPTION_PREFIX = "CLAUDE_PLUGIN_OPTION_";
-var optionVariable = (name) => OPTION_PREFIX + name.toUpperCase().replace(/\W/g, "_");
-var optionText = (value) => String(value);
-function fitsOption({ type }, value) {
-  if (type === "list") return Array.isArray(value) && value.every((item) => typeof item === "string");
-  return type === "number" ? Number.isFinite(value) : typeof value === type;
-}
-var EXPECTED_VALUE = {
-  string: "text",
-  number: "a number",
-  boolean: "true or false",
-  list: "a list of texts"
-};
-
-// build/runtime/store/options.ts
-function readOptions({ plugin, options, config = {}, launchDir, variableFiles }) {
-  const problems = [];
-  const values = {};
-  for (const [name, option] of Object.entries(options)) if (option.default !== void 0) values[name] = option.default;
-  function take2(given, place, by) {
-    for (const [name, value] of Object.entries(given)) {
-      const option = Object.hasOwn(options, name) ? options[name] : void 0;
-      const ignore = (why) => problems.push(`${JSON.stringify(name)} in ${place} ${why}, so it is ignored.`);
-      if (name === "$schema" || !option && by === "user" && Object.hasOwn(config, name)) continue;
-      if (!option) ignore(`is not one of the options (${Object.keys(options).join(", ")})`);
-      else if (by === "project" && !option.project) ignore("cannot be set by a repository");
-      else if (by === "user" && option.locked) ignore("is locked");
-      else if (fitsOption(option, value)) values[name] = value;
-      else ignore(`must be ${EXPECTED_VALUE[option.type]}`);
-    }
-  }
-  const projectDir = gitRoot(launchDir) ?? launchDir;
-  const projectFile = path_default.join(projectDir, ".agents", `${plugin}.json`);
-  take2(readSettings(projectFile, problems), projectFile, "project");
-  const userFile = userConfigFile(plugin, launchDir) ?? "";
-  const user = readSettings(userFile, problems);
-  take2(user, userFile, "user");
-  for (const [name, option] of variableFiles ? Object.entries(options) : []) {
-    const text = process.env[optionVariable(name)];
-    if (!text || text === String(option.default)) continue;
-    const file = fileNaming(optionVariable(name), launchDir, projectDir, variableFiles ?? []);
-    take2({ [name]: fromText(text, option) }, file ?? "the plugin's settings", file ? "project" : "user");
-  }
-  const unchecked = Object.entries(user).filter(([name]) => Object.hasOwn(config, name));
-  return { values, config: { ...mergeDeep(config, Object.fromEntries(unchecked)), ...values }, problems };
-}
-function readSettings(file, problems) {
-  try {
-    if (!fs_default.existsSync(file)) return {};
-    const value = fs_default.statSync(file).isFile() && parseLooseJson(fs_default.readFileSync(file));
-    if (isObject(value)) return value;
-  } catch {
-  }
-  problems.push(`${file} is not one JSON object in UTF-8, so it is ignored.`);
-  return {};
-}
-function fromText(text, { type }) {
-  if (type === "number") return Number(text);
-  if (type === "boolean") return text === "true" || (text === "false" ? false : text);
-  return type === "list" ? text.split(",").map((item) => item.trim()) : text;
-}
-function fileNaming(variable2, launchDir, projectDir, names) {
-  const naming = new RegExp(`\\b${variable2}\\b`);
-  for (let dir = launchDir; ; dir = path_default.dirname(dir)) {
-    const found = names.map((name) => path_default.join(dir, name)).find((file) => fs_default.existsSync(file) && fs_default.statSync(file).isFile() && naming.test(fs_default.readFileSync(file, "utf8")));
-    if (found || dir === projectDir || dir === path_default.dirname(dir)) return found;
-  }
-}
-
-// build/runtime/dispatch/settings.ts
-var HIDDEN = "[secret]";
-function openSettings({ table: table2, protocol: protocol2, launchDir }) {
-  const { plugin, config, options = {}, copy } = table2;
-  const variableFiles = copy === "plugin" ? protocol2.variables.optionsBeside : void 0;
-  const settings = readOptions({ plugin, config, options, launchDir, variableFiles });
-  for (const name of Object.keys(options)) {
-    const value = settings.values[name];
-    if (value === void 0) delete process.env[optionVariable(name)];
-    else process.env[optionVariable(name)] = optionText(value);
-  }
-  const secrets = Object.entries(settings.values).flatMap(([name, value]) => options[name]?.secret ? value : []).flatMap((value) => spellingsOf(String(value))).filter(Boolean).sort((a, b) => b.length - a.length);
-  return { ...settings, hide: (value) => secrets.length ? hidden(value, secrets) : value };
-}
-var spellingsOf = (secret) => [
-  secret,
-  JSON.stringify(secret).slice(1, -1),
-  new URLSearchParams({ "": secret }).toString().slice(1)
-];
-function hidden(value, secrets) {
-  if (typeof value === "string")
-    return secrets.reduce((text, secret) => text.replaceAll(secret, HIDDEN), value);
-  if (Array.isArray(value)) return value.map((item) => hidden(item, secrets));
-  if (!isObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, hidden(item, secrets)]));
-}
-
-// build/runtime/dispatch/extras.ts
-var extras = {
-  runScript,
-  runShared,
-  deferEvents,
-  withUndelivered,
-  startBackground,
-  runBackground,
-  openSettings,
-  offerRewrite
-};
+// build/runtime/dispatch/features/scripts.ts
+var scripts = { runScript };
 
 // build/start
-dispatch(table, protocol(decoding), loader, extras);
+dispatch(table, protocol(decoding), loader, Object.assign(scripts));

@@ -1,0 +1,3 @@
+import { runScript } from '../../script/script.ts';
+
+export const scripts = { runScript };
