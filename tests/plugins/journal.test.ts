@@ -146,7 +146,7 @@ test('only the user can read the vault and the index', async () => {
   folder('home/brain', { 'a.md': 'x' });
   await start(folder('p'), { vault: '~/brain' });
   await start(at('p'));
-  const modes = [at(VAULT), at('data/memory/index-v3')].map((path) => statSync(path).mode & 0o777);
+  const modes = [at(VAULT), at('data/memory/index-v4')].map((path) => statSync(path).mode & 0o777);
   expect(modes).toEqual([0o700, 0o600]);
 });
 

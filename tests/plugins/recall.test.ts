@@ -57,10 +57,21 @@ test('finds a note by two rare words of its text, when they are the whole prompt
   expect(await ask('what about the kafka consumer?')).toEqual(['a']);
 });
 
+test.each([
+  ['has a capital in mid-sentence', ['The boiler was mended by Marek.'], ['0']],
+  ['speaks in a chat', ['marek: bleed the radiator'], ['0']],
+  ['only ever starts a sentence', ['Marek mended the boiler.'], []],
+  ['is also written in lower case', ['We asked Marek. The marek was cold.'], []],
+  ['is in lower case in other notes', ['We asked Marek.', 'a marek'], []],
+])('takes a word in lower case for a name, or not, if it %s', async (_, notes, wanted) => {
+  folder(VAULT, Object.fromEntries(notes.map((text, number) => [`${number}.md`, text])));
+  expect(await ask('what advice did marek offer yesterday')).toEqual(wanted);
+});
+
 test.each([0, 30, -3])('rebuilds a cache that was cut at byte %i', async (length) => {
   folder(VAULT, { 'Kafka lag.md': 'x' });
   await ask('kafka lag');
-  const cache = at('data/memory/index-v3');
+  const cache = at('data/memory/index-v4');
   truncateSync(cache, length < 0 ? readFileSync(cache).length + length : length);
   expect(await ask('kafka lag')).toEqual(['Kafka lag']);
 });
@@ -165,7 +176,7 @@ test('after many saved edits, the cache finds only what the notes now say, and d
     expect(await ask(`round${round} note7`)).toEqual(['7']);
     expect(await ask(`draft${round + 10}x7`)).toEqual(['7']);
     expect(await ask(`draft${round + 9}x7`)).toEqual([]);
-    sizes.push(readFileSync(at('data/memory/index-v3')).length);
+    sizes.push(readFileSync(at('data/memory/index-v4')).length);
   }
   expect(sizes[1]).toBeGreaterThan(sizes[0]);
   expect(Math.max(...sizes)).toBeLessThan(4 * sizes[0]);

@@ -2,11 +2,11 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { HookContext } from 'hookwright';
 import { writeWhole } from '../vault.ts';
-import { addNotes, type Index, MARKS } from './indexer.ts';
+import { addNotes, CODES_PER_NOTE, type Index, MARKS } from './indexer.ts';
 import { scanVault } from './scan.ts';
 
 /** Part of the file's name, so two releases never read each other's cache. */
-const VERSION = 3;
+const VERSION = 4;
 /** Reading a few edited notes again on each prompt is quicker than rewriting the cache. */
 const UNSAVED_BYTES = 4000;
 
@@ -40,6 +40,8 @@ export interface Occurrences {
   holders: number[];
   /** Its mark in each note, by the note's number, or 0. `indexer.ts` says what a mark holds. */
   marks: Uint8Array;
+  /** For each of the spellings in `names.ts`, how many notes write it so. */
+  spellings: number[];
 }
 
 /** Where each of these terms occurs now. A term that no note holds has no entry. */
@@ -51,16 +53,23 @@ export function lookUp({ notes, postings }: Index, terms: string[]): Map<string,
   const found = new Map<string, Occurrences>();
   for (const [, bytes = '', gaps] of postings.toString('latin1').matchAll(lines)) {
     const term = byBytes.get(bytes) ?? '';
-    const { holders, marks } = found.get(term) ?? { holders: [] as number[], marks: new Uint8Array(notes.length) };
+    const occurrences: Occurrences = found.get(term) ?? {
+      holders: [],
+      marks: new Uint8Array(notes.length),
+      spellings: [],
+    };
+    const { holders, marks, spellings } = occurrences;
     let code = 0;
     (JSON.parse(`[${gaps}]`) as number[]).forEach((gap) => {
       code += gap;
-      const number = Math.floor(code / MARKS);
+      const number = Math.floor(code / CODES_PER_NOTE);
       if (!notes[number]) return;
       holders.push(number);
       marks[number] = code % MARKS;
+      const spelling = Math.floor((code % CODES_PER_NOTE) / MARKS);
+      spellings[spelling] = (spellings[spelling] ?? 0) + 1;
     });
-    if (holders.length > 0) found.set(term, { holders, marks });
+    if (holders.length > 0) found.set(term, occurrences);
   }
   return found;
 }

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { property } from '../front-matter.ts';
 import { readNote } from '../note.ts';
 import { readProjects } from '../scope.ts';
+import { SPELLING, spellingsIn } from './names.ts';
 import { terms } from './terms.ts';
 
 export interface IndexedNote {
@@ -28,8 +29,9 @@ export interface Index {
   postings: Buffer;
 }
 
-/** A code is a note's number times this, plus the term's mark in that note. */
 export const MARKS = 16;
+/** A code is a note's number times this, plus the term's spelling in that note times `MARKS`, plus its mark there. */
+export const CODES_PER_NOTE = MARKS * Object.keys(SPELLING).length;
 /** A mark is the count of the term in the note, up to this. More repeats would hardly change the ranking. */
 const MAX_COUNT = 7;
 /** Added to the mark when the term is in the note's file name, first heading, title, aliases or tags. */
@@ -50,14 +52,19 @@ export function addNotes(index: Index, vault: string, stamps: Map<string, number
     try {
       const { title, body, ...facts } = describe(vault, path);
       const [titleTerms, bodyTerms] = [terms(title), terms(body)];
-      const firstCode = MARKS * index.notes.length;
+      const firstCode = CODES_PER_NOTE * index.notes.length;
+      const spellings = spellingsIn(body, bodyTerms);
       index.notes.push({ path, stamp, length: titleTerms.length + bodyTerms.length, ...facts });
       const add = (term: string, place: number) => {
         const codes = postings.get(term);
         const last = codes?.[codes.length - 1] ?? -1;
-        if (!codes) postings.set(term, [firstCode + place + 1]);
-        else if (last < firstCode) codes.push(firstCode + place + 1);
-        else if (last % IN_TITLE < MAX_COUNT) codes[codes.length - 1] = last + 1;
+        if (codes && last >= firstCode) {
+          if (last % IN_TITLE < MAX_COUNT) codes[codes.length - 1] = last + 1;
+          return;
+        }
+        const code = firstCode + MARKS * (spellings.get(term) ?? SPELLING.plain) + place + 1;
+        if (codes) codes.push(code);
+        else postings.set(term, [code]);
       };
       for (const term of titleTerms) add(term, IN_TITLE);
       for (const term of bodyTerms) add(term, 0);

@@ -1,3 +1,4 @@
+import { capitalisedInSentence } from './names.ts';
 import { finderOf, seemsEnglish, terms, UNSPACED_ALPHABETS } from './terms.ts';
 import { EVERYDAY_WORDS, PROGRAMMING_WORDS } from './vocabulary.ts';
 
@@ -9,13 +10,12 @@ export interface QueryTerm {
    * English, so that says nothing of a `foreign` word. A `fragment` is one of several terms that a word was cut into.
    */
   kind: 'programming' | 'everyday' | 'distinctive' | 'foreign' | 'fragment';
-  /** Whether the prompt gives it a capital in mid-sentence, as it would a person, a place or a product. */
-  isName: boolean;
+  /** Whether the prompt gives it a capital in mid-sentence. */
+  hasCapital: boolean;
 }
 
 const MAX_CHARS = 4000;
 const MAX_TERMS = 60;
-const CAPITALISED = /(?<=[a-z,] )[A-Z][a-zà-ÿ]+/g;
 
 /** The terms to search for. Of a long prompt only both ends count, as the request comes before or after a paste. */
 export function readQuery(prompt: string): QueryTerm[] {
@@ -28,7 +28,7 @@ export function readQuery(prompt: string): QueryTerm[] {
   const find = finderOf(wanted);
   const programming = find(PROGRAMMING_WORDS);
   const everyday = find(EVERYDAY_WORDS);
-  const names = find(text.match(CAPITALISED)?.join(' ') ?? '');
+  const capitalised = find(capitalisedInSentence(text));
   const isEnglish = seemsEnglish(text);
   const kindOf = (term: string): QueryTerm['kind'] => {
     if (programming.includes(term)) return 'programming';
@@ -36,8 +36,5 @@ export function readQuery(prompt: string): QueryTerm[] {
     if (term.match(UNSPACED_ALPHABETS)) return 'fragment';
     return isEnglish ? 'distinctive' : 'foreign';
   };
-  return wanted.map((term) => {
-    const kind = kindOf(term);
-    return { term, kind, isName: kind === 'distinctive' && names.includes(term) };
-  });
+  return wanted.map((term) => ({ term, kind: kindOf(term), hasCapital: capitalised.includes(term) }));
 }

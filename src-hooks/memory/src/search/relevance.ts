@@ -5,6 +5,7 @@
 import { basename } from 'node:path';
 import type { Occurrences } from './cache.ts';
 import { IN_TITLE, type IndexedNote } from './indexer.ts';
+import { isNameInVault } from './names.ts';
 import type { QueryTerm } from './query.ts';
 import { terms } from './terms.ts';
 
@@ -64,17 +65,23 @@ export function isRelevant(lookup: Lookup, note: IndexedNote, number: number, to
     if (!occurrences) missing += MISSING.fromVault;
     else if (mark === 0) missing += MISSING.fromNote;
     else if (mark > IN_TITLE || together.includes(queryTerm.term)) {
-      evidence += worthOf(queryTerm, mark, occurrences.holders.length, noteCount);
+      evidence += worthOf(queryTerm, mark, occurrences, noteCount);
     }
   }
   if (evidence >= barFor(lookup, note, missing)) return true;
   return evidence >= scaled(NAMED_BAR, noteCount) && isNamed(note, inTitle);
 }
 
-function worthOf({ kind, isName }: QueryTerm, mark: number, holders: number, noteCount: number): number {
+function worthOf(
+  { kind, hasCapital }: QueryTerm,
+  mark: number,
+  { holders, spellings }: Occurrences,
+  noteCount: number,
+): number {
   // The 20 keeps a word from looking common in a vault of three notes.
-  const commonness = Math.log(holders) / Math.log(noteCount + 20);
+  const commonness = Math.log(holders.length) / Math.log(noteCount + 20);
   const prominence = mark > IN_TITLE ? TITLE_FACTOR : 1 + REPEAT_GAIN * (1 - 1 / mark);
+  const isName = kind === 'distinctive' && (hasCapital || isNameInVault(spellings));
   return KINDS[kind].worth * (1 - COMMON_LOSS * commonness) * prominence + (isName ? NAME_BONUS : 0);
 }
 

@@ -725,6 +725,39 @@ var init_terms = __esm({
   }
 });
 
+// src/search/names.ts
+function spellingsIn(text, all) {
+  const capitals = /* @__PURE__ */ new Map();
+  for (const term of terms(matchesIn(text, CAPITALISED))) capitals.set(term, (capitals.get(term) ?? 0) + 1);
+  for (const term of all) {
+    const left = capitals.get(term);
+    if (left === 0) capitals.delete(term);
+    else if (left) capitals.set(term, left - 1);
+  }
+  const spellings = /* @__PURE__ */ new Map();
+  for (const term of capitals.keys()) spellings.set(term, SPELLING.capitalised);
+  for (const term of terms(capitalisedInSentence(text))) if (capitals.has(term)) spellings.set(term, SPELLING.name);
+  for (const term of terms(matchesIn(text, SPEAKER))) spellings.set(term, SPELLING.name);
+  return spellings;
+}
+function isNameInVault([plain = 0, capitalised = 0, name = 0]) {
+  return name > 0 && name + capitalised > AGREEMENT * (name + capitalised + plain);
+}
+var SPELLING, CAPITALISED, CAPITALISED_IN_SENTENCE, SPEAKER, AGREEMENT, capitalisedInSentence, matchesIn;
+var init_names2 = __esm({
+  "src/search/names.ts"() {
+    "use strict";
+    init_terms();
+    SPELLING = { plain: 0, capitalised: 1, name: 2 };
+    CAPITALISED = /\b[A-Z][a-zà-ÿ]+(?![\wà-ÿ])/g;
+    CAPITALISED_IN_SENTENCE = /(?<=[a-z,] )[A-Z][a-zà-ÿ]+/g;
+    SPEAKER = /^[^\s:]{2,30}(?=: )/gm;
+    AGREEMENT = 0.8;
+    capitalisedInSentence = (text) => matchesIn(text, CAPITALISED_IN_SENTENCE);
+    matchesIn = (text, pattern) => text.match(pattern)?.join(" ") ?? "";
+  }
+});
+
 // src/search/indexer.ts
 function addNotes(index, vault, stamps, log) {
   const deadline = Date.now() + BUDGET_MS;
@@ -737,14 +770,19 @@ function addNotes(index, vault, stamps, log) {
     try {
       const { title, body, ...facts } = describe(vault, path);
       const [titleTerms, bodyTerms] = [terms(title), terms(body)];
-      const firstCode = MARKS * index.notes.length;
+      const firstCode = CODES_PER_NOTE * index.notes.length;
+      const spellings = spellingsIn(body, bodyTerms);
       index.notes.push({ path, stamp, length: titleTerms.length + bodyTerms.length, ...facts });
       const add = (term, place) => {
         const codes = postings.get(term);
         const last = codes?.[codes.length - 1] ?? -1;
-        if (!codes) postings.set(term, [firstCode + place + 1]);
-        else if (last < firstCode) codes.push(firstCode + place + 1);
-        else if (last % IN_TITLE < MAX_COUNT) codes[codes.length - 1] = last + 1;
+        if (codes && last >= firstCode) {
+          if (last % IN_TITLE < MAX_COUNT) codes[codes.length - 1] = last + 1;
+          return;
+        }
+        const code = firstCode + MARKS * (spellings.get(term) ?? SPELLING.plain) + place + 1;
+        if (codes) codes.push(code);
+        else postings.set(term, [code]);
       };
       for (const term of titleTerms) add(term, IN_TITLE);
       for (const term of bodyTerms) add(term, 0);
@@ -769,7 +807,7 @@ function describe(vault, path) {
     projects: readProjects(frontMatter, body)
   };
 }
-var import_node_path8, MARKS, MAX_COUNT, IN_TITLE, BUDGET_MS;
+var import_node_path8, MARKS, CODES_PER_NOTE, MAX_COUNT, IN_TITLE, BUDGET_MS;
 var init_indexer = __esm({
   "src/search/indexer.ts"() {
     "use strict";
@@ -777,8 +815,10 @@ var init_indexer = __esm({
     init_front_matter();
     init_note();
     init_scope();
+    init_names2();
     init_terms();
     MARKS = 16;
+    CODES_PER_NOTE = MARKS * Object.keys(SPELLING).length;
     MAX_COUNT = 7;
     IN_TITLE = 8;
     BUDGET_MS = 4e3;
@@ -849,16 +889,23 @@ function lookUp({ notes, postings }, terms2) {
   const found = /* @__PURE__ */ new Map();
   for (const [, bytes = "", gaps] of postings.toString("latin1").matchAll(lines)) {
     const term = byBytes.get(bytes) ?? "";
-    const { holders, marks } = found.get(term) ?? { holders: [], marks: new Uint8Array(notes.length) };
+    const occurrences = found.get(term) ?? {
+      holders: [],
+      marks: new Uint8Array(notes.length),
+      spellings: []
+    };
+    const { holders, marks, spellings } = occurrences;
     let code = 0;
     JSON.parse(`[${gaps}]`).forEach((gap) => {
       code += gap;
-      const number = Math.floor(code / MARKS);
+      const number = Math.floor(code / CODES_PER_NOTE);
       if (!notes[number]) return;
       holders.push(number);
       marks[number] = code % MARKS;
+      const spelling = Math.floor(code % CODES_PER_NOTE / MARKS);
+      spellings[spelling] = (spellings[spelling] ?? 0) + 1;
     });
-    if (holders.length > 0) found.set(term, { holders, marks });
+    if (holders.length > 0) found.set(term, occurrences);
   }
   return found;
 }
@@ -885,7 +932,7 @@ var init_cache = __esm({
     init_vault();
     init_indexer();
     init_scan();
-    VERSION = 3;
+    VERSION = 4;
     UNSAVED_BYTES = 4e3;
   }
 });
@@ -900,7 +947,7 @@ function readQuery(prompt) {
   const find = finderOf(wanted);
   const programming = find(PROGRAMMING_WORDS);
   const everyday = find(EVERYDAY_WORDS);
-  const names = find(text.match(CAPITALISED)?.join(" ") ?? "");
+  const capitalised = find(capitalisedInSentence(text));
   const isEnglish = seemsEnglish(text);
   const kindOf = (term) => {
     if (programming.includes(term)) return "programming";
@@ -908,20 +955,17 @@ function readQuery(prompt) {
     if (term.match(UNSPACED_ALPHABETS)) return "fragment";
     return isEnglish ? "distinctive" : "foreign";
   };
-  return wanted.map((term) => {
-    const kind = kindOf(term);
-    return { term, kind, isName: kind === "distinctive" && names.includes(term) };
-  });
+  return wanted.map((term) => ({ term, kind: kindOf(term), hasCapital: capitalised.includes(term) }));
 }
-var MAX_CHARS, MAX_TERMS, CAPITALISED;
+var MAX_CHARS, MAX_TERMS;
 var init_query = __esm({
   "src/search/query.ts"() {
     "use strict";
+    init_names2();
     init_terms();
     init_vocabulary();
     MAX_CHARS = 4e3;
     MAX_TERMS = 60;
-    CAPITALISED = /(?<=[a-z,] )[A-Z][a-zà-ÿ]+/g;
   }
 });
 
@@ -972,15 +1016,16 @@ function isRelevant(lookup, note, number, together) {
     if (!occurrences) missing += MISSING.fromVault;
     else if (mark === 0) missing += MISSING.fromNote;
     else if (mark > IN_TITLE || together.includes(queryTerm.term)) {
-      evidence += worthOf(queryTerm, mark, occurrences.holders.length, noteCount);
+      evidence += worthOf(queryTerm, mark, occurrences, noteCount);
     }
   }
   if (evidence >= barFor(lookup, note, missing)) return true;
   return evidence >= scaled(NAMED_BAR, noteCount) && isNamed(note, inTitle);
 }
-function worthOf({ kind, isName }, mark, holders, noteCount) {
-  const commonness = Math.log(holders) / Math.log(noteCount + 20);
+function worthOf({ kind, hasCapital }, mark, { holders, spellings }, noteCount) {
+  const commonness = Math.log(holders.length) / Math.log(noteCount + 20);
   const prominence = mark > IN_TITLE ? TITLE_FACTOR : 1 + REPEAT_GAIN * (1 - 1 / mark);
+  const isName = kind === "distinctive" && (hasCapital || isNameInVault(spellings));
   return KINDS[kind].worth * (1 - COMMON_LOSS * commonness) * prominence + (isName ? NAME_BONUS : 0);
 }
 function barFor({ query, noteCount }, note, missing) {
@@ -1001,6 +1046,7 @@ var init_relevance = __esm({
     "use strict";
     import_node_path11 = require("node:path");
     init_indexer();
+    init_names2();
     init_terms();
     KINDS = {
       distinctive: { worth: 1, cost: 0 },

@@ -654,6 +654,35 @@ var init_terms = __esm({
   }
 });
 
+// src/search/names.ts
+function spellingsIn(text, all) {
+  const capitals = /* @__PURE__ */ new Map();
+  for (const term of terms(matchesIn(text, CAPITALISED))) capitals.set(term, (capitals.get(term) ?? 0) + 1);
+  for (const term of all) {
+    const left = capitals.get(term);
+    if (left === 0) capitals.delete(term);
+    else if (left) capitals.set(term, left - 1);
+  }
+  const spellings = /* @__PURE__ */ new Map();
+  for (const term of capitals.keys()) spellings.set(term, SPELLING.capitalised);
+  for (const term of terms(capitalisedInSentence(text))) if (capitals.has(term)) spellings.set(term, SPELLING.name);
+  for (const term of terms(matchesIn(text, SPEAKER))) spellings.set(term, SPELLING.name);
+  return spellings;
+}
+var SPELLING, CAPITALISED, CAPITALISED_IN_SENTENCE, SPEAKER, capitalisedInSentence, matchesIn;
+var init_names2 = __esm({
+  "src/search/names.ts"() {
+    "use strict";
+    init_terms();
+    SPELLING = { plain: 0, capitalised: 1, name: 2 };
+    CAPITALISED = /\b[A-Z][a-zà-ÿ]+(?![\wà-ÿ])/g;
+    CAPITALISED_IN_SENTENCE = /(?<=[a-z,] )[A-Z][a-zà-ÿ]+/g;
+    SPEAKER = /^[^\s:]{2,30}(?=: )/gm;
+    capitalisedInSentence = (text) => matchesIn(text, CAPITALISED_IN_SENTENCE);
+    matchesIn = (text, pattern) => text.match(pattern)?.join(" ") ?? "";
+  }
+});
+
 // src/search/indexer.ts
 function addNotes(index, vault, stamps, log) {
   const deadline = Date.now() + BUDGET_MS;
@@ -666,14 +695,19 @@ function addNotes(index, vault, stamps, log) {
     try {
       const { title, body, ...facts } = describe(vault, path);
       const [titleTerms, bodyTerms] = [terms(title), terms(body)];
-      const firstCode = MARKS * index.notes.length;
+      const firstCode = CODES_PER_NOTE * index.notes.length;
+      const spellings = spellingsIn(body, bodyTerms);
       index.notes.push({ path, stamp, length: titleTerms.length + bodyTerms.length, ...facts });
       const add = (term, place) => {
         const codes = postings.get(term);
         const last = codes?.[codes.length - 1] ?? -1;
-        if (!codes) postings.set(term, [firstCode + place + 1]);
-        else if (last < firstCode) codes.push(firstCode + place + 1);
-        else if (last % IN_TITLE < MAX_COUNT) codes[codes.length - 1] = last + 1;
+        if (codes && last >= firstCode) {
+          if (last % IN_TITLE < MAX_COUNT) codes[codes.length - 1] = last + 1;
+          return;
+        }
+        const code = firstCode + MARKS * (spellings.get(term) ?? SPELLING.plain) + place + 1;
+        if (codes) codes.push(code);
+        else postings.set(term, [code]);
       };
       for (const term of titleTerms) add(term, IN_TITLE);
       for (const term of bodyTerms) add(term, 0);
@@ -698,7 +732,7 @@ function describe(vault, path) {
     projects: readProjects(frontMatter, body)
   };
 }
-var import_node_path9, MARKS, MAX_COUNT, IN_TITLE, BUDGET_MS;
+var import_node_path9, MARKS, CODES_PER_NOTE, MAX_COUNT, IN_TITLE, BUDGET_MS;
 var init_indexer = __esm({
   "src/search/indexer.ts"() {
     "use strict";
@@ -706,8 +740,10 @@ var init_indexer = __esm({
     init_front_matter();
     init_note();
     init_scope();
+    init_names2();
     init_terms();
     MARKS = 16;
+    CODES_PER_NOTE = MARKS * Object.keys(SPELLING).length;
     MAX_COUNT = 7;
     IN_TITLE = 8;
     BUDGET_MS = 4e3;
@@ -794,7 +830,7 @@ var init_cache = __esm({
     init_vault();
     init_indexer();
     init_scan();
-    VERSION = 3;
+    VERSION = 4;
     UNSAVED_BYTES = 4e3;
   }
 });
