@@ -11,7 +11,7 @@ const cacheDir = `${dataDirOf(home)}/code/${home.copy}`;
 // The cache is code that we run, so it must not be one that a cloned repository has pointed this variable at.
 const isForeign =
   process.env.XDG_DATA_HOME && !process.env[home.variable ?? ''] && isInProject(cacheDir, currentFolder());
-// Node is slow to follow the links in its main file's path, so the launcher may leave that to the system. It has to be done:
-// under a linked path, a Node script that asks whether it is the main module finds that it is not, and does nothing.
+// With this option the launcher spares Node its slow way of following the links in this file's path. They must still be
+// followed: under a linked path, a Node script that asks whether it is the main module finds that it is not, and does nothing.
 const codeDir = process.execArgv.includes('--preserve-symlinks-main') ? fs.realpathSync.native(__dirname) : __dirname;
 openLoader(codeDir, isForeign ? undefined : cacheDir).load('dispatch.cjs');

@@ -63,11 +63,11 @@ hw_attempt() {
   exec 4>&1 >/dev/null
   set -- node "$hw_code/start.cjs" "$hw_entry" --from-shell
   if [ -n "$BASH_VERSINFO" ]; then
-    # The same with one process fewer, as each is slow to start in bash.
+    # PIPESTATUS spares the subshell that other shells need for the exit code, which is slow to start in bash.
     "$@" 5>&1 >/dev/null | hw_watch_by_reading
     printf '\nexit %s' "$PIPESTATUS" >&4
   else
-    # zsh can hang for good if a trap runs just as `wait` begins, so it must not sleep.
+    # zsh can hang for good if a trap runs just as `wait` begins, so it must not use the watcher that waits for a sleep.
     hw_watch=hw_watch_by_sleeping
     [ -z "$ZSH_EVAL_CONTEXT" ] || hw_watch=hw_watch_by_reading
     { "$@" 5>&1 >/dev/null; printf '\nexit %s' $? >&4; } | "$hw_watch"

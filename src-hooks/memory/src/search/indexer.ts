@@ -29,6 +29,7 @@ export interface Index {
   postings: Buffer;
 }
 
+/** How many values a term's mark in a note can have: a count, with or without `IN_TITLE`. */
 export const MARKS = 16;
 /** A code is a note's number times this, plus the term's spelling in that note times `MARKS`, plus its mark there. */
 export const CODES_PER_NOTE = MARKS * Object.keys(SPELLING).length;
